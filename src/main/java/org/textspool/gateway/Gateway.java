@@ -1,0 +1,23 @@
+package org.textspool.gateway;
+
+import java.util.Optional;
+import org.textspool.message.Message;
+import org.textspool.message.Reply;
+
+/** One SMS gateway. Safe for all workers at once. */
+public interface Gateway extends AutoCloseable {
+  /** Why this gateway cannot carry the message whole and unchanged, with the cure. */
+  Optional<String> refusal(Message message);
+
+  /** The sender that the message will bear: its own, or else the configured one. */
+  Optional<String> sender(Message message);
+
+  /** Makes at most one request, ends within the time-out, and reports every failure as a reply. */
+  Reply send(Submission submission);
+
+  /** The request that {@link #send} would make, for a person to read, with its secrets masked. */
+  String preview(Submission submission);
+
+  @Override
+  void close();
+}

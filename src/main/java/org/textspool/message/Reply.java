@@ -1,0 +1,48 @@
+package org.textspool.message;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The outcome of one attempt. Every text in it is one short line, free of secrets. */
+public sealed interface Reply {
+  /** Why it came out so, in the gateway's own words where it gave any. */
+  String reason();
+
+  /**
+   * The gateway took the message.
+   *
+   * @param notice something the operator should know all the same, worded alike for every message
+   */
+  record Accepted(@Nullable String gatewayId, @Nullable String notice) implements Reply {
+    @Override
+    public String reason() {
+      return notice == null ? "" : notice;
+    }
+  }
+
+  /** Not taken, because too much was asked. */
+  record Throttled(String reason, @Nullable Duration retryAfter) implements Reply {}
+
+  /** Surely not taken, and worth another try. */
+  record PassingFault(String reason) implements Reply {}
+
+  /**
+   * The message's own fault.
+   *
+   * @param aboutRecipient the reason is plainly this one number, so no setting can be to blame
+   */
+  record Rejected(String reason, boolean aboutRecipient) implements Reply {}
+
+  /**
+   * The request left, and the gateway may or may not have taken it.
+   *
+   * @param unanswered no reply, a 504 or an unreadable 2xx, after which it most likely was taken
+   */
+  record InDoubt(String reason, boolean unanswered) implements Reply {}
+
+  /** No byte of the request left this machine. */
+  record Unreachable(String reason) implements Reply {}
+
+  /** An account or configuration fault, which every other message would meet too. */
+  record Fatal(String reason) implements Reply {}
+}
