@@ -12,6 +12,9 @@ public interface Gateway extends AutoCloseable {
   /** The sender that the message will bear: its own, or else the configured one. */
   Optional<String> sender(Message message);
 
+  /** Does now what would otherwise delay the first request. Nothing leaves. */
+  void warmUp();
+
   /** Makes at most one request, ends within the time-out, and reports every failure as a reply. */
   Reply send(Submission submission);
 

@@ -1,5 +1,6 @@
 package org.textspool.message;
 
+import java.util.function.UnaryOperator;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -7,6 +8,25 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Reply {
   /** Why it came out so, in the gateway's own words where it gave any. */
   String reason();
+
+  /** The same reply, with every text that came from the gateway passed through the filter. */
+  default Reply reworded(UnaryOperator<String> filter) {
+    if (this instanceof Accepted accepted) {
+      String id = accepted.gatewayId();
+      return new Accepted(id == null ? null : filter.apply(id), accepted.notice());
+    }
+    String words = filter.apply(reason());
+    if (this instanceof Throttled throttled) {
+      return new Throttled(words, throttled.retryAfter());
+    } else if (this instanceof Rejected rejected) {
+      return new Rejected(words, rejected.aboutRecipient());
+    } else if (this instanceof InDoubt doubt) {
+      return new InDoubt(words, doubt.unanswered());
+    } else if (this instanceof PassingFault) {
+      return new PassingFault(words);
+    }
+    return this instanceof Unreachable ? new Unreachable(words) : new Fatal(words);
+  }
 
   /**
    * The gateway took the message.

@@ -1,0 +1,94 @@
+package org.textspool.delivery;
+
+import java.time.Instant;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Priority;
+import org.textspool.spool.FileName;
+import org.textspool.spool.Stamp;
+
+/** A waiting file's place in line: only what ordering needs, so that very many fit in memory. */
+final class Candidate {
+  /** Queue order. */
+  static final Comparator<Candidate> OLDEST_FIRST =
+      Comparator.<Candidate>comparingLong(candidate -> candidate.stamp.modifiedNanos())
+          .thenComparing(candidate -> candidate.name.original())
+          .thenComparing(candidate -> candidate.name);
+
+  static final Comparator<Candidate> SOONEST_FIRST =
+      Comparator.<Candidate, Instant>comparing(candidate -> candidate.dueAt)
+          .thenComparing(OLDEST_FIRST);
+
+  /** Where the backlog keeps it. */
+  enum Place {
+    READY,
+    /** Due, but behind another message to the same recipient. */
+    BLOCKED,
+    PARKED,
+    /** Parked for a moment, between two tries in this run. */
+    SET_ASIDE,
+    TAKEN
+  }
+
+  volatile FileName name;
+  final Stamp stamp;
+  final Priority priority;
+  final @Nullable String recipient;
+  final int segments;
+  final @Nullable Instant deadline;
+
+  /** Null if it fails without a request. */
+  @Nullable Route route;
+
+  /** It may have reached its gateway already, so it must never go through another. */
+  boolean pinned;
+
+  /** It waits for its own send time, and until then holds up nobody. */
+  boolean scheduled;
+
+  boolean tried;
+  Instant dueAt = Instant.MIN;
+  volatile Place place = Place.PARKED;
+
+  /** The last look through the directory that found it. */
+  volatile long seenInPass;
+
+  private @Nullable Progress progress;
+
+  Candidate(FileName name, Stamp stamp, Verdict verdict) {
+    this.name = name;
+    this.stamp = stamp;
+    if (verdict instanceof Verdict.Sendable sendable) {
+      priority = sendable.message().schedule().priority();
+      recipient = sendable.message().to().address();
+      segments = sendable.segments();
+      deadline = sendable.deadline();
+      route = sendable.route();
+    } else {
+      priority = Priority.NORMAL;
+      recipient = null;
+      segments = 0;
+      deadline = null;
+    }
+  }
+
+  /** A message that expires before that moment is due at its expiry, to be failed. */
+  void notBefore(Instant moment) {
+    dueAt = deadline != null && deadline.isBefore(moment) ? deadline : moment;
+  }
+
+  boolean hasExpired(Instant now) {
+    return deadline != null && !now.isBefore(deadline);
+  }
+
+  Progress progress() {
+    if (progress == null) {
+      progress = new Progress();
+    }
+    return progress;
+  }
+
+  void forgetProgress() {
+    progress = null;
+  }
+}

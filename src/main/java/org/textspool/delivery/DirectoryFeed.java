@@ -1,0 +1,139 @@
+package org.textspool.delivery;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchEvent;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.textspool.spool.FileName;
+
+/**
+ * The names in a queue, from two sources: the file system's events, which are quick but may be
+ * missing, and passes through the directory, which are slow but complete.
+ */
+final class DirectoryFeed implements Closeable {
+  private static final long LEAST_GAP_NANOS = 400_000_000L;
+  private static final long UNCHANGED_GAP_NANOS = 30_000_000_000L;
+
+  /** A pass is followed by this many times its cost in rest, so a huge queue is not read nonstop. */
+  private static final int REST_FACTOR = 20;
+
+  /** The coarsest clock of a file system: a change this soon after another may not show. */
+  private static final long TIME_STAMP_GRAIN_MILLIS = 2000;
+
+  private final Path folder;
+  private final @Nullable WatchService events;
+  private @Nullable DirectoryStream<Path> pass;
+  private Iterator<Path> entries = Collections.emptyIterator();
+  private @Nullable FileTime unchangedAt;
+  private boolean missedEvents = true;
+  private long passEnded;
+  private long passCost;
+
+  DirectoryFeed(Path folder, boolean useEvents) {
+    this.folder = folder;
+    this.events = useEvents ? watch(folder) : null;
+  }
+
+  List<FileName> arrivals() {
+    WatchKey key = events == null ? null : events.poll();
+    if (key == null) {
+      return List.of();
+    }
+    List<FileName> names = new ArrayList<>();
+    for (WatchEvent<?> event : key.pollEvents()) {
+      if (event.context() instanceof Path name) {
+        names.add(FileName.of(folder.resolve(name)));
+      } else {
+        missedEvents = true;
+      }
+    }
+    key.reset();
+    return names;
+  }
+
+  boolean isInPass() {
+    return pass != null;
+  }
+
+  boolean isPassDue() throws IOException {
+    long rested = System.nanoTime() - passEnded;
+    if (missedEvents) {
+      return true;
+    }
+    return rested >= Math.max(LEAST_GAP_NANOS, REST_FACTOR * passCost)
+        && (rested >= UNCHANGED_GAP_NANOS || !Files.getLastModifiedTime(folder).equals(unchangedAt));
+  }
+
+  void beginPass() throws IOException {
+    FileTime changed = Files.getLastModifiedTime(folder);
+    long age = Math.abs(System.currentTimeMillis() - changed.toMillis());
+    unchangedAt = age > TIME_STAMP_GRAIN_MILLIS ? changed : null;
+    missedEvents = false;
+    passCost = 0;
+    pass = Files.newDirectoryStream(folder);
+    entries = pass.iterator();
+  }
+
+  /** Null at the end of the pass. */
+  @Nullable FileName nextInPass() throws IOException {
+    try {
+      if (entries.hasNext()) {
+        return FileName.of(entries.next());
+      }
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
+    }
+    endPass();
+    return null;
+  }
+
+  /** Work that the pass spent on files which it will meet again. */
+  void wasted(long nanos) {
+    passCost += nanos;
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (events) {
+      endPass();
+    }
+  }
+
+  private void endPass() throws IOException {
+    DirectoryStream<Path> open = pass;
+    pass = null;
+    entries = Collections.emptyIterator();
+    passEnded = System.nanoTime();
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  /** Null where the system has no watch to spare; passes then find everything. */
+  private static @Nullable WatchService watch(Path folder) {
+    try {
+      WatchService service = folder.getFileSystem().newWatchService();
+      try {
+        folder.register(service, StandardWatchEventKinds.ENTRY_CREATE);
+        return service;
+      } catch (IOException e) {
+        service.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      return null;
+    }
+  }
+}

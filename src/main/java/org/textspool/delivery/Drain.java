@@ -1,0 +1,86 @@
+package org.textspool.delivery;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.textspool.message.Printable;
+
+/** One execution's work on a queue: what its partitions share. */
+public final class Drain {
+  private static final long STOP_POLL_NANOS = 400_000_000;
+  private static final long SLOW_START_NANOS = 1_000_000_000;
+
+  private final DrainPolicy policy;
+  private final Intake intake;
+  private final Courier courier;
+  private final BooleanSupplier runtimeSaysStop;
+  private final AtomicLong lastStopPoll = new AtomicLong(System.nanoTime());
+  private final long began = System.nanoTime();
+  private int present;
+  private int mostPresent;
+
+  Drain(DrainPolicy policy, Intake intake, Courier courier, BooleanSupplier runtimeSaysStop) {
+    this.policy = policy;
+    this.intake = intake;
+    this.courier = courier;
+    this.runtimeSaysStop = runtimeSaysStop;
+  }
+
+  public DrainPolicy policy() {
+    return policy;
+  }
+
+  /** Workers are numbered from 1. */
+  public synchronized Worker worker(int number) {
+    present++;
+    mostPresent = Math.max(mostPresent, present);
+    return new Worker(number, this);
+  }
+
+  /** The counts so far. */
+  public Report progress() {
+    return tally().report();
+  }
+
+  /** How many partitions the runtime ran at once, if it held some back while there was work. */
+  public synchronized java.util.OptionalInt shortOfThreads() {
+    boolean lasted = System.nanoTime() - began > SLOW_START_NANOS + policy.workers() * 20_000_000L;
+    return lasted && mostPresent > 0 && mostPresent < policy.workers()
+        ? java.util.OptionalInt.of(mostPresent)
+        : java.util.OptionalInt.empty();
+  }
+
+  static Ending crashed(Throwable fault) {
+    return Ending.failed("internal error: " + Printable.line(fault.toString(), 300));
+  }
+
+  /** The batch runtime does not interrupt a waiting worker, so one of them asks it now and then. */
+  void lookForStop() {
+    long last = lastStopPoll.get();
+    long now = System.nanoTime();
+    if (now - last > STOP_POLL_NANOS
+        && lastStopPoll.compareAndSet(last, now)
+        && runtimeSaysStop.getAsBoolean()) {
+      dispatcher().end(Ending.STOPPED);
+    }
+  }
+
+  synchronized void workerLeft() {
+    present--;
+  }
+
+  Intake intake() {
+    return intake;
+  }
+
+  Courier courier() {
+    return courier;
+  }
+
+  Dispatcher dispatcher() {
+    return courier.dispatcher();
+  }
+
+  Tally tally() {
+    return courier.tally();
+  }
+}

@@ -1,0 +1,17 @@
+package org.textspool.delivery;
+
+import java.time.Clock;
+import java.time.Instant;
+
+/** The two clocks: the wall for schedules, and a monotonic one for pacing. */
+public record Time(Clock clock, java.util.function.LongSupplier ticker) {
+  public static final Time SYSTEM = new Time(Clock.systemUTC(), System::nanoTime);
+
+  public Instant now() {
+    return clock.instant();
+  }
+
+  public long nanos() {
+    return ticker.getAsLong();
+  }
+}

@@ -1,0 +1,79 @@
+package org.textspool.format;
+
+import java.util.Arrays;
+import java.nio.charset.Charset;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.Locale;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static org.textspool.format.BadMessageException.quoted;
+
+/** The encodings that an {@code Alphabet} header can declare. */
+final class Alphabets {
+  private static final String CURE = "make the Alphabet header name the encoding of the text";
+  private static final int ESCAPE = 0x1B;
+  private static final String GSM =
+      "@£$¥èéùìòÇ\nØø\rÅåΔ_ΦΓΛΩΠΨΣΘΞ\u001BÆæßÉ !\"#¤%&'()*+,-./0123456789:;<=>?"
+          + "¡ABCDEFGHIJKLMNOPQRSTUVWXYZÄÖÑÜ§¿abcdefghijklmnopqrstuvwxyzäöñüà";
+  private static final String ESCAPED_CODES = "\n\u0014()/<=>@e";
+  private static final String ESCAPED = "\f^{}\\[~]|€";
+
+  private Alphabets() {}
+
+  static String named(String header) throws BadMessageException {
+    return switch (header.toLowerCase(Locale.ROOT).substring(0, Math.min(3, header.length()))) {
+      case "iso", "lat", "ans" -> "ISO-8859-15";
+      case "utf" -> "UTF-8";
+      case "ucs", "chi", "uni" -> "UTF-16BE";
+      case "gsm" -> "GSM";
+      case "bin" -> throw new BadMessageException("binary cannot be sent, only text");
+      default ->
+          throw new BadMessageException(quoted(header) + " is unknown: write UTF-8, ISO, UCS or GSM");
+    };
+  }
+
+  /**
+   * @param alphabet from {@link #named}, or empty to use the charset
+   */
+  static String decode(byte[] body, String alphabet, Charset charset) throws BadMessageException {
+    return switch (alphabet) {
+      case "" -> Decoding.strictly(body, charset, Decoding.SET_CHARSET);
+      case "GSM" -> gsm(body);
+      case "UTF-16BE" -> {
+        boolean strayNewline = body.length % 2 == 1 && body[body.length - 1] == '\n';
+        yield Decoding.file(Arrays.copyOf(body, body.length - (strayNewline ? 1 : 0)), UTF_16BE, CURE);
+      }
+      default -> {
+        String text = Decoding.strictly(body, Charset.forName(alphabet), CURE);
+        if (text.chars().anyMatch(c -> c >= 0x80 && c <= 0x9F)) {
+          throw new BadMessageException(
+              "the text has bytes that are no characters in " + alphabet + ": " + CURE);
+        }
+        yield text;
+      }
+    };
+  }
+
+  /** Headers are 8-bit text even where the body is not. */
+  static String decodeHeader(String undecoded, String alphabet, Charset charset)
+      throws BadMessageException {
+    boolean applies = alphabet.equals("UTF-8") || alphabet.startsWith("ISO");
+    return decode(undecoded.getBytes(ISO_8859_1), applies ? alphabet : "", charset);
+  }
+
+  private static String gsm(byte[] body) throws BadMessageException {
+    StringBuilder text = new StringBuilder();
+    boolean escaped = false;
+    for (int i = 0; i < body.length; i++) {
+      int code = escaped ? ESCAPED_CODES.indexOf(body[i]) : body[i];
+      boolean escapes = !escaped && code == ESCAPE;
+      if (code < 0 || (escapes && i == body.length - 1)) {
+        throw new BadMessageException("the text is not GSM at byte " + (i + 1) + ": " + CURE);
+      }
+      if (!escapes) {
+        text.append((escaped ? ESCAPED : GSM).charAt(code));
+      }
+      escaped = escapes;
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,170 @@
+package org.textspool.gateway;
+
+import java.security.cert.CertificateException;
+import jakarta.ws.rs.client.Client;
+import jakarta.ws.rs.client.ClientBuilder;
+import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
+import java.time.Duration;
+import org.textspool.message.Durations;
+import java.time.Instant;
+import jakarta.ws.rs.client.Invocation;
+import org.textspool.message.Message;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.textspool.message.Printable;
+import jakarta.ws.rs.ProcessingException;
+import org.textspool.message.Recipient;
+import org.textspool.message.Reply;
+import jakarta.ws.rs.core.Response;
+import org.jboss.resteasy.client.jaxrs.ResteasyClientBuilder;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.textspool.message.Segments;
+import java.util.StringJoiner;
+import java.net.URI;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.net.UnknownHostException;
+import jakarta.ws.rs.client.WebTarget;
+import static java.util.Objects.requireNonNullElse;
+
+/** A dialect spoken over RESTEasy Client. */
+public final class HttpGateway implements Gateway {
+  static final Outgoing SAMPLE =
+      new Outgoing("0", Message.of(new Recipient("+12025550100"), "Sample"), "Sample", Duration.ofHours(1));
+  private static final int LONGEST_REASON = 300;
+
+  private final Dialect dialect;
+  private final Link link;
+  private final Secrets secrets;
+  private final @Nullable String sender;
+  private final int maxSegments;
+  private @Nullable Client client;
+  private volatile @Nullable WebTarget target;
+
+  /** Opens nothing yet, so a dry run costs no client. */
+  public HttpGateway(Dialect dialect, Link link, Account account, int maxSegments) {
+    this.dialect = dialect;
+    this.link = link;
+    this.secrets = new Secrets(account);
+    this.sender = account.find("from").orElse(null);
+    this.maxSegments = maxSegments;
+  }
+
+  @Override
+  public Optional<String> refusal(Message message) {
+    int parts = Segments.of(message.text()).count();
+    if (parts > maxSegments) {
+      String first = dialect.beforeRaisingMaxSegments();
+      return Optional.of(
+          "the text takes %d segments, and max-segments is %d: shorten it, or raise that%s"
+              .formatted(parts, maxSegments, first.isEmpty() ? "" : " after setting " + first));
+    }
+    return dialect.refusal(outgoing(new Submission("", message, null)));
+  }
+
+  @Override
+  public Optional<String> sender(Message message) {
+    return Optional.ofNullable(message.from() == null ? sender : message.from());
+  }
+
+  @Override
+  public void warmUp() {
+    invocation(request(SAMPLE), new Exchange());
+  }
+
+  @Override
+  public Reply send(Submission submission) {
+    Outgoing message = outgoing(submission);
+    Exchange exchange = new Exchange();
+    Answer answer;
+    try (Response response = invocation(request(message), exchange).invoke()) {
+      answer = ((BufferedReply) response).toAnswer(Instant.now());
+    } catch (ProcessingException | IllegalStateException e) {
+      return clean(failure(e, exchange));
+    }
+    if (!exchange.hasLeft()) {
+      String refusal = "the proxy refused the connection, " + answer.words();
+      return clean(answer.status() >= 500 ? new Reply.Unreachable(refusal) : new Reply.Fatal(refusal));
+    }
+    return clean(dialect.judge(answer, message));
+  }
+
+  @Override
+  public String preview(Submission submission) {
+    Request request = request(outgoing(submission));
+    StringJoiner lines = new StringJoiner("\n").add(request.method() + " " + request.url());
+    request.headers().forEach((name, value) -> lines.add(name + ": " + value));
+    if (request.body() != null) {
+      lines.add("").add(request.body());
+    }
+    return secrets.scrub(lines.toString());
+  }
+
+  @Override
+  public synchronized void close() {
+    if (client != null) {
+      client.close();
+    }
+  }
+
+  private Outgoing outgoing(Submission submission) {
+    Message message = submission.message();
+    return new Outgoing(submission.id(), message, sender(message).orElse(null), submission.validity());
+  }
+
+  private Request request(Outgoing message) {
+    Request request = dialect.request(message);
+    Urls.Login login = Urls.login(request.url()).orElse(null);
+    return login == null
+        ? request
+        : new Request(request.method(), Urls.withoutLogin(request.url()), request.headers(), request.body())
+            .withBasic(login.user(), login.password());
+  }
+
+  private Invocation invocation(Request request, Exchange exchange) {
+    WebTarget known = target;
+    Invocation.Builder builder = (known == null ? connect(request.url()) : known).request();
+    String body = request.body();
+    ClientInvocation invocation = (ClientInvocation) builder.build(request.method());
+    if (body != null) {
+      invocation.setEntityObject(body.getBytes(UTF_8));
+    }
+    request.headers().forEach(invocation.getHeaders()::header);
+    // Set past RESTEasy's URI builder, which would read the URL as a template and escape it anew.
+    invocation.setUri(URI.create(request.url()));
+    return invocation.property(BoundedEngine.EXCHANGE, exchange);
+  }
+
+  private synchronized WebTarget connect(String url) {
+    if (target == null) {
+      BoundedEngine engine = new BoundedEngine(link, url.regionMatches(true, 0, "https", 0, 5));
+      client = ((ResteasyClientBuilder) ClientBuilder.newBuilder()).httpEngine(engine).build();
+      target = client.target("http://gateway.invalid/");
+    }
+    return target;
+  }
+
+  private Reply failure(RuntimeException failure, Exchange exchange) {
+    Throwable cause = failure;
+    boolean untrusted = false;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+      untrusted |= cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException;
+    }
+    String words = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+    String late = "within " + Durations.format(link.timeout());
+    if (exchange.hasLeft()) {
+      return new Reply.InDoubt(
+          exchange.hasTimedOut() ? "no reply " + late : "the connection broke after the request had left", true);
+    }
+    if (untrusted) {
+      return new Reply.Fatal("its certificate is not trusted; for a private CA set ca-file (" + words + ")");
+    }
+    String why = cause instanceof UnknownHostException ? "unknown host " + words : words;
+    return new Reply.Unreachable(exchange.hasTimedOut() ? "no connection " + late : "cannot connect: " + why);
+  }
+
+  private Reply clean(Reply reply) {
+    return reply.reworded(
+        text -> Printable.line(secrets.scrub(text).replaceAll("\\s+", " "), LONGEST_REASON));
+  }
+}

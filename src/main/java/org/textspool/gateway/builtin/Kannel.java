@@ -1,0 +1,73 @@
+package org.textspool.gateway.builtin;
+
+import org.textspool.gateway.Account;
+import org.textspool.gateway.Answer;
+import java.time.temporal.ChronoUnit;
+import org.textspool.gateway.Dialect;
+import org.textspool.gateway.Form;
+import org.textspool.gateway.Meaning;
+import org.textspool.gateway.Outgoing;
+import org.textspool.message.Reply;
+import org.textspool.gateway.Request;
+
+/** Kannel's sendsms interface. */
+public final class Kannel implements Dialect {
+  private final String url;
+  private final String username;
+  private final String password;
+
+  public Kannel(Account account) {
+    url = account.url(null, "/cgi-bin/sendsms");
+    username = account.require("username");
+    password = account.require("password");
+  }
+
+  @Override
+  public Request request(Outgoing message) {
+    Form query =
+        new Form()
+            .add("username", username)
+            .add("password", password)
+            .add("to", message.to())
+            .add("from", message.from())
+            .add("text", message.text())
+            .add("charset", "UTF-8")
+            .add("coding", message.isUnicode() ? 2 : 0)
+            .add("mclass", message.message().flash() ? 0 : null)
+            .add("validity", message.validityIn(ChronoUnit.MINUTES, 1, 63 * 7 * 24 * 60));
+    return Request.get(query.appendedTo(url));
+  }
+
+  @Override
+  public Reply judge(Answer answer, Outgoing message) {
+    String body = answer.body();
+    if (answer.isSuccess() && body.startsWith("3:")) {
+      return new Reply.Accepted(
+          null, "Kannel queued messages for later delivery: its link to the SMS centre is down");
+    }
+    Meaning meaning = Meaning.ofStatus(answer);
+    if (body.contains("Denied receivers") || body.contains("denied by") || body.contains("receiver number")) {
+      meaning = Meaning.BAD_NUMBER;
+    } else if (answer.isSuccess() && (body.startsWith("0:") || body.startsWith("Sent."))) {
+      meaning = Meaning.ACCEPTED;
+    } else if (body.startsWith("Not routable") || body.startsWith("Charset or body")) {
+      meaning = Meaning.REJECTED;
+    } else if (body.startsWith("Sending failed")) {
+      meaning = Meaning.FAULT;
+    } else if (answer.status() == 400) {
+      meaning = Meaning.STOP;
+    }
+    return meaning.reply(answer, answer.words());
+  }
+
+  /** Kannel's own default, beyond which it cuts the text and still accepts it. */
+  @Override
+  public int usualMaxSegments() {
+    return 1;
+  }
+
+  @Override
+  public String beforeRaisingMaxSegments() {
+    return "max-messages and concatenation = true for Kannel's sendsms-user";
+  }
+}

@@ -1,0 +1,108 @@
+package org.textspool.gateway.builtin;
+
+import org.textspool.gateway.Account;
+import org.textspool.gateway.Answer;
+import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
+import java.util.stream.Collectors;
+import org.textspool.gateway.Dialect;
+import java.time.Duration;
+import org.textspool.gateway.Form;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.textspool.gateway.Meaning;
+import java.util.Optional;
+import org.textspool.gateway.Outgoing;
+import java.util.regex.Pattern;
+import org.textspool.message.Reply;
+import org.textspool.gateway.Request;
+
+/** Vonage's SMS API, which answers 200 to failures too. The username is the API key. */
+public final class Vonage implements Dialect {
+  private static final Map<String, Meaning> CODES =
+      Meaning.byCode(
+          Map.of(
+              Meaning.THROTTLED, "1 10",
+              Meaning.FAULT, "5 13",
+              Meaning.STOP, "4 14 32 8 9 11 23 29",
+              Meaning.BAD_NUMBER, "7 33"));
+  private static final Pattern WAIT = Pattern.compile("wait \\[ ?([0-9]{1,9}) ?]");
+  private static final Pattern SHARED_FIELD = Pattern.compile("(?i)api.?(key|secret)|username|password");
+  private static final Pattern SENDER = Pattern.compile("(?i)\\bfrom\\b|sender");
+
+  private final String url;
+  private final String key;
+  private final String secret;
+
+  public Vonage(Account account) {
+    url = account.url("https://rest.nexmo.com", "/sms/json");
+    key = account.require("username");
+    secret = account.require("password");
+    account.require("from");
+  }
+
+  @Override
+  public Request request(Outgoing message) {
+    Form form =
+        new Form()
+            .add("to", message.toDigits())
+            .add("from", String.valueOf(message.from()).replaceFirst("^\\+", ""))
+            .add("text", message.text())
+            .add("type", message.isUnicode() ? "unicode" : "text")
+            .add("message-class", message.message().flash() ? 0 : null)
+            .add("ttl", message.validityIn(ChronoUnit.MILLIS, 20_000, 604_800_000))
+            .add("client-ref", message.id());
+    return Request.post(url, form).withBasic(key, secret);
+  }
+
+  @Override
+  public Reply judge(Answer answer, Outgoing message) {
+    List<String> parts = new ArrayList<>();
+    while (!answer.at("/messages/" + parts.size() + "/status").isEmpty()) {
+      parts.add("/messages/" + parts.size());
+    }
+    List<String> refused = parts.stream().filter(part -> !answer.at(part + "/status").equals("0")).toList();
+    if (parts.isEmpty()) {
+      return refusal(answer, message, "/error-code", "/error-code-label");
+    }
+    if (refused.isEmpty()) {
+      return Meaning.accepted(
+          parts.stream().map(part -> answer.at(part + "/message-id")).collect(Collectors.joining(",")));
+    }
+    String first = refused.get(0);
+    if (refused.size() < parts.size()) {
+      String words = answer.words(first + "/status", first + "/error-text");
+      return new Reply.InDoubt("only some parts were taken, " + words, true);
+    }
+    return refusal(answer, message, first + "/status", first + "/error-text");
+  }
+
+  @Override
+  public Optional<String> refusal(Outgoing message) {
+    return Dialect.overLength("Vonage", message.text().length(), 3200, "characters");
+  }
+
+  @Override
+  public int usualMaxSegments() {
+    return 6;
+  }
+
+  private static Reply refusal(Answer answer, Outgoing message, String codeAt, String textAt) {
+    String code = answer.at(codeAt);
+    String text = answer.at(textAt);
+    String words = answer.words(codeAt, textAt);
+    Matcher wait = WAIT.matcher(text);
+    if (code.equals("1") && wait.find()) {
+      return new Reply.Throttled(words, Duration.ofMillis(Long.parseLong(wait.group(1))));
+    }
+    boolean aboutField = code.equals("2") || code.equals("3");
+    Meaning meaning = code.matches("[1-9][0-9]?") ? Meaning.REJECTED : Meaning.ofStatus(answer);
+    if (aboutField && SHARED_FIELD.matcher(text).find()) {
+      meaning = Meaning.STOP;
+    } else if (code.equals("15") || (aboutField && SENDER.matcher(text).find())) {
+      meaning = message.badSender();
+    }
+    return CODES.getOrDefault(code, meaning).reply(answer, words);
+  }
+}

@@ -1,0 +1,138 @@
+package org.textspool.group;
+
+import org.textspool.spool.Claims;
+import java.time.Clock;
+import java.io.Closeable;
+import javax.sql.DataSource;
+import java.time.Duration;
+import org.textspool.spool.History;
+import org.textspool.spool.HistoryPolicy;
+import org.textspool.spool.Holder;
+import java.io.IOException;
+import java.io.InputStream;
+import org.textspool.spool.Journal;
+import org.textspool.spool.JournalIndex;
+import org.textspool.spool.JsonText;
+import org.textspool.pacing.Limiter;
+import java.util.List;
+import org.textspool.spool.QueueBusyException;
+import org.textspool.spool.QueueLayout;
+import org.textspool.pacing.Rate;
+import org.textspool.spool.Spool;
+import org.textspool.spool.Stores;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+/** A shared folder whose journal, holders and rate budget are in PostgreSQL. */
+public final class GroupSpool implements Spool {
+  private static final int FORMAT = 1;
+
+  private final QueueLayout layout;
+  private final DataSource source;
+  private final Closeable connections;
+  private final Database database;
+  private final Duration patience;
+  private final String queue;
+
+  /**
+   * Moves the queue into the group if it is not in one yet.
+   *
+   * @param connections closed with this, if the data source is ours
+   * @param patience how long a node that is draining waits for the database
+   */
+  public GroupSpool(QueueLayout layout, DataSource source, Closeable connections, Duration patience)
+      throws IOException {
+    this.layout = layout;
+    this.source = source;
+    this.connections = connections;
+    this.database = new Database(source);
+    this.patience = patience;
+    try (InputStream schema = requireNonNull(GroupSpool.class.getResourceAsStream("schema.sql"))) {
+      database.change(new String(schema.readAllBytes(), UTF_8));
+    }
+    layout.prepare();
+    this.queue = new Relocation(layout, database).moveIn(FORMAT);
+    List<Integer> format = database.query("SELECT format FROM textspool_queue WHERE id = ?", row -> row.getInt(1), queue);
+    if (format.isEmpty()) {
+      throw new IOException("the queue belongs to a group in another database: correct database");
+    }
+    if (format.get(0) != FORMAT) {
+      throw new IOException("the group's tables are from a later release: upgrade textspool");
+    }
+  }
+
+  public String id() {
+    return queue;
+  }
+
+  public DataSource source() {
+    return source;
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  public Limiter limiter(String gateway, Rate rate) {
+    return new SqlLimiter(database, queue, gateway, rate);
+  }
+
+  /** Makes it the queue of a single machine again. */
+  public void dissolve() throws IOException {
+    List<Holder> holders = holders();
+    if (!holders.isEmpty()) {
+      throw new QueueBusyException("the queue is in use by " + holders.get(0).describe() + "; end all nodes with 'textspool stop'");
+    }
+    new Relocation(layout, database).moveOut(queue);
+  }
+
+  @Override
+  public QueueLayout layout() {
+    return layout;
+  }
+
+  @Override
+  public Stores open(Holder holder, HistoryPolicy history, Clock clock) throws IOException {
+    Membership member = new Membership(database, layout, queue, holder);
+    try {
+      Claims claims = Claims.amongOthers(layout, member.folder());
+      claims.checkWritable();
+      database.setPatience(patience);
+      Journal journal = new SqlJournal(database, queue, holder.token(), List.of(member.folder(), layout.root()));
+      return new Stores(layout, member, claims, journal, history(history, clock));
+    } catch (IOException e) {
+      member.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public JournalIndex readJournal() throws IOException {
+    JournalIndex index = new JournalIndex();
+    SqlJournal.read(database, queue).forEach(index::put);
+    return index;
+  }
+
+  @Override
+  public List<Holder> holders() throws IOException {
+    return database.query(
+        "SELECT holder FROM textspool_node WHERE queue = ? AND NOT " + Membership.IS_STALE + " ORDER BY token",
+        row -> Holder.from(JsonText.parse(row.getString(1)).orElseThrow()),
+        queue);
+  }
+
+  @Override
+  public void requestStop(Holder holder) throws IOException {
+    database.change("UPDATE textspool_node SET stop = true WHERE token = ?", holder.token());
+  }
+
+  @Override
+  public History history(HistoryPolicy policy, Clock clock) {
+    return new History(layout, policy, clock, Holder.thisHost().replaceAll("[^\\w-]", "_"));
+  }
+
+  @Override
+  public void close() throws IOException {
+    connections.close();
+  }
+}

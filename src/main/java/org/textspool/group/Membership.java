@@ -1,0 +1,132 @@
+package org.textspool.group;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import java.util.ArrayList;
+import org.textspool.spool.Claims;
+import org.textspool.spool.Disk;
+import java.time.Duration;
+import org.textspool.spool.FileName;
+import java.nio.file.Files;
+import org.textspool.spool.Holder;
+import java.io.IOException;
+import org.textspool.spool.JsonText;
+import java.util.List;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.textspool.spool.QueueLayout;
+import org.textspool.spool.QueueLock;
+import java.util.UUID;
+
+/**
+ * A node's place in its group: a row that it refreshes, and a folder of claimed files named after
+ * it. Any node deletes a row that has gone stale, which fences off its owner's writes to the
+ * journal, and then renames the folder, which fences off its moves of files.
+ */
+final class Membership implements QueueLock {
+  /** After a restart of the server every row is stale, so all get a whole lease to show life. */
+  static final String IS_STALE =
+      "greatest(heartbeat, pg_postmaster_start_time()) < now() - interval '8 seconds'";
+
+  private static final Duration PATIENCE_WHEN_STOPPING = Duration.ofSeconds(3);
+
+  private final Database database;
+  private final QueueLayout layout;
+  private final String queue;
+  private final String token;
+
+  Membership(Database database, QueueLayout layout, String queue, Holder holder) throws IOException {
+    this.database = database;
+    this.layout = layout;
+    this.queue = queue;
+    this.token = holder.token();
+    database.change(
+        "INSERT INTO textspool_node (token, queue, holder, heartbeat) VALUES (?, ?, ?, now())"
+            + " ON CONFLICT DO NOTHING",
+        token,
+        queue,
+        JsonText.line(holder::writeTo));
+    Files.createDirectories(folder());
+  }
+
+  static IOException evicted() {
+    return new IOException("this node was silent for so long that its group took its messages over");
+  }
+
+  Path folder() {
+    return layout.nodes().resolve(token);
+  }
+
+  /** This is the heartbeat too. */
+  @Override
+  public boolean isStopRequested() throws IOException {
+    List<Boolean> stop =
+        database.query(
+            "UPDATE textspool_node SET heartbeat = now() WHERE token = ? RETURNING stop",
+            row -> row.getBoolean(1),
+            token);
+    return stop.stream().findFirst().orElseThrow(Membership::evicted);
+  }
+
+  @Override
+  public List<Claims> inherit() throws IOException {
+    // Listed first: a node has its row before its folder, so no newcomer is taken for dead.
+    List<Path> folders = Disk.list(layout.nodes());
+    database.change("DELETE FROM textspool_node WHERE queue = ? AND token <> ? AND " + IS_STALE, queue, token);
+    List<String> alive = database.query("SELECT token FROM textspool_node WHERE queue = ?", row -> row.getString(1), queue);
+    List<Claims> estates = new ArrayList<>();
+    for (Path folder : folders) {
+      if (alive.contains(token) && !alive.contains(ownerOf(folder))) {
+        Path ours = layout.nodes().resolve(token + "." + UUID.randomUUID());
+        try {
+          estates.add(Claims.amongOthers(layout, Files.move(folder, ours, ATOMIC_MOVE)));
+        } catch (NoSuchFileException e) {
+          // Another node was quicker.
+          continue;
+        }
+      }
+    }
+    return estates;
+  }
+
+  @Override
+  public boolean othersHaveClaims() throws IOException {
+    for (Path folder : Disk.list(layout.nodes())) {
+      if (!ownerOf(folder).equals(token)
+          && Disk.list(folder).stream().anyMatch(file -> !FileName.of(file).escaped().startsWith("."))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public boolean isLost() {
+    try {
+      return !database.change("SELECT 1 FROM textspool_node WHERE token = ?", token);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void hurry() {
+    database.setPatience(PATIENCE_WHEN_STOPPING);
+  }
+
+  /** A folder that still holds files is left for the next node to inherit. */
+  @Override
+  public void close() throws IOException {
+    List<Path> left = Disk.list(folder());
+    if (left.stream().allMatch(file -> FileName.of(file).escaped().startsWith("."))) {
+      for (Path file : left) {
+        Files.deleteIfExists(file);
+      }
+      Files.deleteIfExists(folder());
+    }
+    database.change("DELETE FROM textspool_node WHERE token = ?", token);
+  }
+
+  private static String ownerOf(Path folder) {
+    return FileName.of(folder).escaped().split("\\.", 2)[0];
+  }
+}

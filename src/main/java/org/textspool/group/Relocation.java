@@ -1,0 +1,103 @@
+package org.textspool.group;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import org.textspool.spool.Disk;
+import org.textspool.spool.FileJournal;
+import org.textspool.spool.FileQueueLock;
+import java.nio.file.Files;
+import org.textspool.spool.Holder;
+import java.io.IOException;
+import java.time.Instant;
+import org.textspool.spool.Journal;
+import org.textspool.spool.JournalEntry;
+import java.util.List;
+import java.nio.file.Path;
+import org.textspool.spool.QueueBusyException;
+import org.textspool.spool.QueueLayout;
+import org.textspool.spool.QueueLock;
+import java.util.UUID;
+
+/**
+ * Moves a queue's journal between its folder and a database, under the folder's own lock. Writing
+ * or deleting the group mark is the commit point; a move that is cut off before it can be repeated.
+ */
+record Relocation(QueueLayout layout, Database database) {
+  private static final int TRIES_FOR_THE_LOCK = 10;
+
+  /** Returns the queue's id in the database. */
+  String moveIn(int format) throws IOException {
+    for (int tries = 1; !Files.exists(layout.groupMark()); tries++) {
+      try {
+        underLock(() -> copyIn(format));
+      } catch (QueueBusyException e) {
+        // Nodes that start together all try this, and one of them is at it.
+        if (tries == TRIES_FOR_THE_LOCK) {
+          throw e;
+        }
+      }
+    }
+    // What a run on a single machine left claimed is inherited like a dead node's.
+    if (!Disk.list(layout.claimed()).isEmpty()) {
+      underLock(this::orphanClaims);
+    }
+    return Files.readString(layout.groupMark()).strip();
+  }
+
+  void moveOut(String queue) throws IOException {
+    underLock(
+        () -> {
+          database.change("DELETE FROM textspool_node WHERE queue = ?", queue);
+          Files.deleteIfExists(layout.state("journal"));
+          try (FileJournal journal = new FileJournal(layout)) {
+            for (JournalEntry entry : SqlJournal.read(database, queue)) {
+              journal.record(entry);
+            }
+          }
+          for (Path folder : Disk.list(layout.nodes())) {
+            for (Path file : Disk.list(folder)) {
+              Files.move(file, layout.claimed().resolve(file.getFileName()), ATOMIC_MOVE);
+            }
+            Files.delete(folder);
+          }
+          Disk.sync(layout.claimed());
+          Files.delete(layout.groupMark());
+          Disk.sync(layout.state());
+          database.change("DELETE FROM textspool_queue WHERE id = ?", queue);
+        });
+  }
+
+  private void copyIn(int format) throws IOException {
+    if (Files.exists(layout.groupMark())) {
+      return;
+    }
+    String queue = UUID.randomUUID().toString();
+    database.change("INSERT INTO textspool_queue VALUES (?, ?)", queue, format);
+    Holder mover = Holder.thisProcess("move", Instant.now());
+    try (Membership member = new Membership(database, layout, queue, mover)) {
+      Journal journal = new SqlJournal(database, queue, mover.token(), List.of(member.folder()));
+      for (JournalEntry entry : FileJournal.read(layout).entries()) {
+        journal.record(entry);
+      }
+    }
+    Disk.replace(layout.groupMark(), queue + "\n");
+    Disk.sync(layout.groupMark());
+    Disk.sync(layout.state());
+  }
+
+  private void orphanClaims() throws IOException {
+    Path estate = Files.createDirectories(layout.nodes()).resolve(UUID.randomUUID().toString());
+    Files.move(layout.claimed(), estate, ATOMIC_MOVE);
+    Files.createDirectories(layout.claimed());
+  }
+
+  private void underLock(Step step) throws IOException {
+    QueueLock lock = FileQueueLock.acquire(layout, Holder.thisProcess("move", Instant.now()));
+    try (lock) {
+      step.run();
+    }
+  }
+
+  private interface Step {
+    void run() throws IOException;
+  }
+}

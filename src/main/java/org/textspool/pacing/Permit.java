@@ -1,0 +1,18 @@
+package org.textspool.pacing;
+
+/** The right to one request. It goes back to the pacer exactly once. */
+public final class Permit implements Admission {
+  final long issued;
+  final int cost;
+
+  /** Counts the back-offs before it. A reply to an older permit says nothing about the new pace. */
+  final long era;
+
+  boolean refused;
+
+  Permit(long issued, int cost, long era) {
+    this.issued = issued;
+    this.cost = cost;
+    this.era = era;
+  }
+}

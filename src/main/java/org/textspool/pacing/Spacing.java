@@ -1,0 +1,24 @@
+package org.textspool.pacing;
+
+/** Even gaps between requests. Time that was not used is gone, so a pause earns no burst. */
+final class Spacing {
+  /** A thread wakes a little late. At a high rate that would add up, so this much is made good. */
+  private static final long CATCH_UP = 10_000_000;
+
+  private boolean started;
+  private long next;
+
+  long waitAt(long now) {
+    return started ? Math.max(0, next - now) : 0;
+  }
+
+  void advance(long now, long gap) {
+    boolean justLate = started && gap <= 2 * CATCH_UP && now - next <= CATCH_UP;
+    restart(justLate ? next : now, gap);
+  }
+
+  void restart(long from, long gap) {
+    next = from + gap;
+    started = true;
+  }
+}

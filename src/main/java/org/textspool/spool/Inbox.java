@@ -1,0 +1,50 @@
+package org.textspool.spool;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** The public part of a queue, where producers write. Looking here changes nothing. */
+public record Inbox(Path folder) {
+  private static final List<String> IGNORED_ENDINGS = List.of(".tmp", ".part", "~", ".lock");
+  private static final Set<String> IGNORED_NAMES = Set.of("thumbs.db", "desktop.ini");
+
+  /** False for temporary files, locks and the litter of file managers. */
+  public static boolean isMessageName(FileName name) {
+    String lower = name.escaped().toLowerCase(Locale.ROOT);
+    for (String ending : IGNORED_ENDINGS) {
+      if (lower.endsWith(ending)) {
+        return false;
+      }
+    }
+    return !lower.startsWith(".") && !IGNORED_NAMES.contains(lower);
+  }
+
+  /** Empty if the file is gone or is no regular file. */
+  public Optional<Stamp> stamp(FileName name) throws IOException {
+    return Stamp.of(name.in(folder));
+  }
+
+  /** Whether a producer has put {@code NAME.LOCK} beside the file, as smstools' users do. */
+  public boolean isLocked(FileName name) {
+    return Files.exists(new FileName(name.escaped() + ".LOCK").in(folder));
+  }
+
+  public byte[] read(FileName name, int limit) throws IOException {
+    return read(name.in(folder), limit);
+  }
+
+  /** At most one byte more than the limit, which tells the caller that the file is over it. */
+  public static byte[] read(Path file, int limit) throws IOException {
+    try (var channel = Files.newByteChannel(file, NOFOLLOW_LINKS)) {
+      int expected = (int) Math.min(channel.size(), limit + 1L);
+      return java.nio.channels.Channels.newInputStream(channel).readNBytes(expected);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package org.textspool.spool;
+
+import java.time.Clock;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+
+/** The queue of a single machine, with all its state in {@code .textspool}. */
+public record LocalSpool(QueueLayout layout) implements Spool {
+  @Override
+  public Stores open(Holder holder, HistoryPolicy history, Clock clock) throws IOException {
+    layout.prepare();
+    FileQueueLock lock = FileQueueLock.acquire(layout, holder);
+    try {
+      if (Files.exists(layout.groupMark())) {
+        throw new QueueBusyException("the queue has just become a group's: set database");
+      }
+      Claims claims = Claims.alone(layout);
+      claims.checkWritable();
+      return new Stores(layout, lock, claims, new FileJournal(layout), history(history, clock));
+    } catch (IOException | RuntimeException e) {
+      lock.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public JournalIndex readJournal() throws IOException {
+    return FileJournal.read(layout);
+  }
+
+  @Override
+  public List<Holder> holders() throws IOException {
+    return FileQueueLock.holderOf(layout).stream().toList();
+  }
+
+  @Override
+  public void requestStop(Holder holder) throws IOException {
+    FileQueueLock.requestStop(layout, holder);
+  }
+
+  @Override
+  public History history(HistoryPolicy policy, Clock clock) {
+    return new History(layout, policy, clock, "");
+  }
+
+  @Override
+  public void close() {
+    // Holds nothing itself.
+  }
+}

@@ -1,0 +1,78 @@
+package org.textspool.spool;
+
+import java.util.List;
+import java.util.stream.Stream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** Where things are in a queue directory. */
+public record QueueLayout(Path root) {
+  private static final String FORMAT = "1";
+
+  public Path state() {
+    return root.resolve(".textspool");
+  }
+
+  public Path state(String name) {
+    return state().resolve(name);
+  }
+
+  public Path claimed() {
+    return state("claimed");
+  }
+
+  /** Exists while the queue belongs to a group, and holds its id in the group's database. */
+  public Path groupMark() {
+    return state("group");
+  }
+
+  /** Holds a folder of claimed files for each node of a group. */
+  public Path nodes() {
+    return state("nodes");
+  }
+
+  /** Every folder that can hold claimed files. */
+  public List<Path> claimFolders() throws IOException {
+    return Stream.concat(Stream.of(claimed()), Disk.list(nodes()).stream()).toList();
+  }
+
+  public Shelf failed() {
+    return new Shelf(root.resolve("failed"));
+  }
+
+  public Shelf held() {
+    return new Shelf(root.resolve("held"));
+  }
+
+  /** Creates the state folder, closed to other users since it holds recipients and texts. */
+  public void prepare() throws IOException {
+    if (!Files.isDirectory(state())) {
+      Files.createDirectories(
+          state(),
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+    if (!hasKnownFormat()) {
+      Disk.replace(state("format"), FORMAT + "\n");
+    }
+    Files.createDirectories(claimed());
+  }
+
+  /** False for a queue that no run has touched. Refuses one that a later release wrote. */
+  public boolean hasKnownFormat() throws IOException {
+    String found;
+    try {
+      found = Files.readString(state("format")).strip();
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+    if (!found.isEmpty() && !found.equals(FORMAT)) {
+      throw new IOException(
+          "%s has format %s, and this textspool reads format %s: upgrade textspool"
+              .formatted(state(), found, FORMAT));
+    }
+    return !found.isEmpty();
+  }
+}
