@@ -27,12 +27,12 @@
       <version>3.1.0.Final</version>
       <exclusions>
         <exclusion>
-          <groupId>org.mongodb</groupId>
-          <artifactId>*</artifactId>
+          <groupId>org.jberet</groupId>
+          <artifactId>jberet-mongo-repository</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>org.infinispan</groupId>
-          <artifactId>*</artifactId>
+          <groupId>org.jberet</groupId>
+          <artifactId>jberet-infinispan-repository</artifactId>
         </exclusion>
         <exclusion>
           <groupId>org.jboss.marshalling</groupId>
@@ -53,6 +53,12 @@
       <groupId>org.jboss.weld.se</groupId>
       <artifactId>weld-se-core</artifactId>
       <version>5.1.6.Final</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jboss.logging</groupId>
+          <artifactId>jboss-logging-processor</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>jakarta.transaction</groupId>
@@ -118,6 +124,11 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.20.0</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -191,6 +202,23 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.3.1</version>
+        <executions>
+          <execution>
+            <id>cli</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${cli.home}/bin</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>src/dist/bin</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -1,13 +1,14 @@
 package org.textspool.batch;
 
 import jakarta.batch.runtime.BatchStatus;
-import java.time.Instant;
 import jakarta.json.stream.JsonGenerator;
-import org.textspool.spool.JsonText;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Report;
-import java.util.TreeMap;
+import org.textspool.spool.JsonText;
 
 /**
  * One execution of the job, as both the command line and the REST API show it.
@@ -24,13 +25,20 @@ public record Execution(
     Report report,
     Map<String, Long> metrics) {
 
-  public boolean isRunning() {
+  /** Stands for a watcher's run in which no message came. */
+public static final Execution NONE = new Execution(0, 0, BatchStatus.COMPLETED, null, null, null, Report.EMPTY, Map.of());
+
+public boolean isRunning() {
     return status == BatchStatus.STARTING || status == BatchStatus.STARTED || status == BatchStatus.STOPPING;
   }
 
   public Execution with(BatchStatus other, Report otherReport) {
-    return new Execution(id, instance, other, exitStatus, started, ended, otherReport, metrics);
-  }
+    String exit = other == status ? exitStatus : other.name();
+return new Execution(id, instance, other, exit, started, ended, otherReport, metrics); }
+
+public Execution failed(String problem) {
+  return with(BatchStatus.FAILED, new Report(report.counts(), report.details(), report.notices(), problem));
+}
 
   /** This and a later execution of the same run, as one. */
   public Execution then(Execution later, long stillDeferred) {
@@ -40,7 +48,16 @@ public record Execution(
         later.id, later.instance, later.status, later.exitStatus, started, later.ended, report.then(later.report, stillDeferred), sum);
   }
 
-  public void writeTo(JsonGenerator json) {
+  public static void writeAll(JsonGenerator json, List<Execution> executions) {
+  json.writeStartArray("executions");
+  for (Execution execution : executions) {
+    execution.writeTo(json.writeStartObject());
+    json.writeEnd();
+  }
+  json.writeEnd();
+}
+
+public void writeTo(JsonGenerator json) {
     json.write("execution", id).write("instance", instance).write("status", status.name());
     JsonText.optional(json, "exitStatus", exitStatus);
     JsonText.optional(json, "started", started);

@@ -1,25 +1,25 @@
 package org.textspool.batch;
 
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.batch.operations.JobOperator;
+import jakarta.batch.operations.NoSuchJobException;
 import jakarta.batch.runtime.BatchStatus;
+import jakarta.batch.runtime.JobExecution;
+import jakarta.batch.runtime.JobInstance;
+import jakarta.batch.runtime.Metric;
+import jakarta.batch.runtime.StepExecution;
 import java.util.Comparator;
 import java.util.Date;
 import java.util.HashMap;
-import java.time.Instant;
-import jakarta.batch.runtime.JobExecution;
-import jakarta.batch.runtime.JobInstance;
-import jakarta.batch.operations.JobOperator;
-import org.textspool.spool.JsonText;
 import java.util.List;
 import java.util.Map;
-import jakarta.batch.runtime.Metric;
-import jakarta.batch.operations.NoSuchJobException;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
-import org.textspool.delivery.Report;
-import jakarta.batch.runtime.StepExecution;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import org.textspool.delivery.Report;
+import org.textspool.spool.JsonText;
 
 /** The job's executions, through the standard {@link JobOperator} of any runtime. */
 public record Executions(JobOperator operator) {
@@ -88,7 +88,17 @@ public record Executions(JobOperator operator) {
         .max();
   }
 
-  public long start(Map<String, String> parameters) {
+  public Optional<String> whyNotRestartable(long id) {
+  BatchStatus status = operator.getJobExecution(id).getBatchStatus();
+  if (status != BatchStatus.FAILED && status != BatchStatus.STOPPED) {
+    return Optional.of("execution %d is %s, and only a failed or stopped one can be restarted".formatted(id, status));
+  }
+  return operator.getJobExecutions(operator.getJobInstance(id)).stream()
+      .map(JobExecution::getExecutionId).filter(other -> other > id).max(Comparator.naturalOrder())
+      .map(later -> "execution %d was restarted already, as %d".formatted(id, later));
+}
+
+public long start(Map<String, String> parameters) {
     return operator.start(JOB, properties(parameters));
   }
 

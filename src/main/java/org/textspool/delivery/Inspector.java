@@ -1,14 +1,13 @@
 package org.textspool.delivery;
 
-import org.textspool.format.MessageReader;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.textspool.format.MessageReader;
 import org.textspool.message.Schedule;
-import org.textspool.spool.Disk;
 import org.textspool.spool.FileName;
 import org.textspool.spool.Inbox;
 import org.textspool.spool.Journal;
@@ -26,7 +25,7 @@ record Inspector(Inbox inbox, Screening screening, Journal journal) {
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
-      unreadable.accept(cannotRead(e));
+      unreadable.accept(Inbox.cannotRead(e));
       return Optional.empty();
     }
     Verdict verdict = screening.judge(name, stamp, content, now);
@@ -34,13 +33,7 @@ record Inspector(Inbox inbox, Screening screening, Journal journal) {
     if (verdict instanceof Verdict.Sendable sendable) {
       schedule(candidate, sendable.message().schedule(), now);
     }
-    return Optional.of(candidate);
-  }
-
-  static String cannotRead(IOException failure) {
-    return "user %s cannot read it (%s): give that user or its group read access"
-        .formatted(System.getProperty("user.name"), Disk.cause(failure));
-  }
+    return Optional.of(candidate); }
 
   private void schedule(Candidate candidate, Schedule schedule, Instant now) throws IOException {
     Instant due = Objects.requireNonNullElse(schedule.sendAt(), Instant.MIN);

@@ -1,13 +1,13 @@
 package org.textspool.delivery;
 
-import org.textspool.format.MessageReader;
-import java.util.Objects;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Candidate.Place;
+import org.textspool.format.MessageReader;
 import org.textspool.spool.Attempts;
 import org.textspool.spool.Claim;
 import org.textspool.spool.Disk;
@@ -72,7 +72,7 @@ record Intake(Stores stores, Screening screening, Bookkeeper books, Tally tally,
       }
       bytes = Inbox.read(claim.path(), MessageReader.MAX_BYTES);
     } catch (IOException e) {
-      return leaveWaiting(candidate, Inspector.cannotRead(e));
+      return leaveWaiting(candidate, Inbox.cannotRead(e));
     }
     Fingerprint content = Fingerprint.of(candidate.stamp, bytes);
     if (earlier != null && !earlier.content().equals(content)) {

@@ -1,6 +1,5 @@
 package org.textspool.delivery;
 
-import org.textspool.pacing.Pace;
 import jakarta.json.JsonNumber;
 import jakarta.json.JsonObject;
 import jakarta.json.stream.JsonGenerator;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.textspool.pacing.Pace;
 import org.textspool.spool.JsonText;
 import org.textspool.spool.QueueLayout;
 
@@ -18,14 +18,14 @@ import org.textspool.spool.QueueLayout;
  * @param running still true after a crash
  * @param sent by this owner, since it took the queue
  * @param problem why its last execution failed
+ * @param quietHoursEnd set during quiet hours
  */
 public record Pulse(
     boolean running,
     long sent,
     @Nullable Instant lastSuccess,
-    @Nullable String problem,
-    List<GatewayPace> gateways) {
-  public static final Pulse NONE = new Pulse(false, 0, null, null, List.of());
+    @Nullable String problem, @Nullable Instant quietHoursEnd, List<GatewayPace> gateways) {
+  public static final Pulse NONE = new Pulse(false, 0, null, null, null, List.of());
 
   /**
    * One gateway's pace.
@@ -85,7 +85,7 @@ public record Pulse(
                     json.getBoolean("running"),
                     JsonText.number(json, "sent"),
                     JsonText.instant(json, "lastSuccess"),
-                    JsonText.text(json, "problem"),
+                    JsonText.text(json, "problem"), JsonText.instant(json, "quietHoursEnd"),
                     json.getJsonArray("gateways").getValuesAs(GatewayPace::from)))
         .orElse(NONE);
   }
@@ -95,7 +95,7 @@ public record Pulse(
         json -> {
           json.write("running", running).write("sent", sent);
           JsonText.optional(json, "lastSuccess", lastSuccess);
-          JsonText.optional(json, "problem", problem);
+          JsonText.optional(json, "problem", problem); JsonText.optional(json, "quietHoursEnd", quietHoursEnd);
           json.writeStartArray("gateways");
           gateways.forEach(gateway -> gateway.writeTo(json));
           json.writeEnd();

@@ -1,14 +1,15 @@
 package org.textspool.delivery;
 
-import org.textspool.pacing.Rate;
-import org.textspool.spool.Stores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Priority;
+import org.textspool.pacing.Rate;
 import org.textspool.spool.Disk;
+import org.textspool.spool.Stores;
 
 /** Carries the pace from one owner of a queue to the next, and publishes it meanwhile. */
 final class PulseKeeper {
@@ -16,11 +17,12 @@ final class PulseKeeper {
   private final Path whileRunning;
   private final Board board;
   private final Tally tally;
-  private final Pulse inherited;
+  private final SendingRules rules;
+private final Pulse inherited;
   private Pulse written = Pulse.NONE;
   private @Nullable String problem;
 
-  PulseKeeper(Stores stores, Board board, Tally tally) throws IOException {
+  PulseKeeper(Stores stores, Board board, Tally tally, SendingRules rules) throws IOException { this.rules = rules;
     this.file = Pulse.fileOf(stores.layout());
     this.whileRunning = stores.claims().isShared() ? Pulse.fileOfNode(stores.claims().folder()) : file;
     this.board = board;
@@ -44,13 +46,14 @@ final class PulseKeeper {
         board.read(
             () -> board.routes.all().stream().map(r -> Pulse.GatewayPace.of(r, board.time)).toList());
     Instant success = tally.lastSuccess();
+Instant now = board.time.now();
+Instant opening = rules.nextOpening(now, Priority.NORMAL);
     Pulse pulse =
         new Pulse(
             running,
             tally.sentEver(),
             success == null ? inherited.lastSuccess() : success,
-            problem,
-            paces);
+            problem, opening.isAfter(now) ? opening : null, paces);
     if (!pulse.equals(written)) {
       Disk.replace(running ? whileRunning : file, pulse.toJson());
       written = pulse;

@@ -2,7 +2,6 @@ package org.textspool.delivery;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -48,7 +47,7 @@ public final class QueueOwner implements Closeable {
     tally = new Tally(observer, plan.time());
     board = new Board(plan.policy().ordered(), plan.screening(), stores.inbox(), plan.time());
     books = new Bookkeeper(stores, plan.screening(), plan.time());
-    pulse = new PulseKeeper(stores, board, tally);
+    pulse = new PulseKeeper(stores, board, tally, plan.screening().rules());
     new Recovery(books, tally).run();
     pulse.publish(true);
     Inspector inspector = new Inspector(stores.inbox(), plan.screening(), stores.journal());

@@ -1,8 +1,8 @@
 package org.textspool.delivery;
 
-import org.textspool.pacing.Rate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.textspool.pacing.Rate;
 
 /**
  * A gateway's place among the others, and its pace.
@@ -21,7 +21,8 @@ public record RoutePlan(
   /** The name of the gateway that the unprefixed settings describe. */
   public static final String DEFAULT = "default";
 
-  int cost(int segments) {
+  /** How much of the rate a message of so many parts uses. */
+public int cost(int segments) {
     return countsSegments ? segments : 1;
   }
 }

@@ -147,7 +147,7 @@ final class Scanner implements DrySpell.Lookout, Closeable {
       settling.forget(name);
     } else if (stamp == null || inbox.isLocked(name)) {
       settling.forget(name);
-    } else if (settling.isSettled(name, stamp, now)) {
+    } else if (name.isEnqueued() || settling.isSettled(name, stamp, now)) {
       inspector.inspect(name, stamp, now, why -> noteUnreadable(name, why)).ifPresent(found::add);
     }
   }

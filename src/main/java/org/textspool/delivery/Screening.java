@@ -1,9 +1,9 @@
 package org.textspool.delivery;
 
-import org.textspool.format.BadMessageException;
-import org.textspool.format.MessageReader;
 import java.time.Instant;
 import java.util.Optional;
+import org.textspool.format.BadMessageException;
+import org.textspool.format.MessageReader;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
 import org.textspool.spool.FileName;
@@ -20,7 +20,7 @@ public record Screening(MessageReader reader, SendingRules rules, Routes routes)
     }
   }
 
-  private Verdict judge(Message message, Instant queuedAt, Instant now) {
+  public Verdict judge(Message message, Instant queuedAt, Instant now) {
     Instant deadline = rules.deadline(message.schedule(), queuedAt);
     if (deadline != null && !now.isBefore(deadline)) {
       return new Verdict.Unsendable(message, "expired before it could be sent");

@@ -1,28 +1,29 @@
 package org.textspool.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.textspool.format.BadMessageException.quoted;
+
 import jakarta.json.JsonException;
+import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonGenerator;
 import jakarta.json.stream.JsonGeneratorFactory;
 import jakarta.json.stream.JsonParser;
 import jakarta.json.stream.JsonParserFactory;
 import jakarta.json.stream.JsonParsingException;
-import jakarta.json.spi.JsonProvider;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import org.textspool.message.Message;
 import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Schedule;
-import java.util.Set;
-import java.io.StringReader;
-import java.io.StringWriter;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.ZoneId;
-import static org.textspool.format.BadMessageException.quoted;
 
 /** textspool's own format: one JSON object. */
 public final class JsonFormat {
@@ -74,9 +75,12 @@ public final class JsonFormat {
   }
 
   Message read(byte[] content) throws BadMessageException {
-    Fields fields =
-        fields(Decoding.file(content, UTF_8, "save it as UTF-8; charset does not apply to JSON"));
-    return new Message(
+    return message(fields(Decoding.file(content, UTF_8, "save it as UTF-8; charset does not apply to JSON")));
+}
+
+/** The keys are those of the file, in lower case. */
+Message message(Fields fields) throws BadMessageException {
+return new Message(
         fields.require("to", numbers::parse, "\"to\" is missing or empty: add the recipient"),
         fields.require("text", Values::text, "\"text\" is missing or empty: add the message"),
         fields.get("from", Values::sender).orElse(null),

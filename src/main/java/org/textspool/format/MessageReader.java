@@ -1,11 +1,12 @@
 package org.textspool.format;
 
 import java.nio.charset.Charset;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.textspool.message.Message;
-import org.jspecify.annotations.Nullable;
 import java.time.ZoneId;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
 
 /** Reads a message file in the format that its name selects. Safe for all workers at once. */
 public final class MessageReader {
@@ -49,7 +50,16 @@ public final class MessageReader {
         : headers.read(content);
   }
 
-  public Numbers numbers() {
+  /** A message from values that a person typed, by the names of {@code enqueue}'s options. */
+public Message compose(Map<String, String> values) throws BadMessageException {
+  Fields fields = new Fields();
+  for (Map.Entry<String, String> value : values.entrySet()) {
+    fields.put(value.getKey().replace("-", ""), value.getKey(), value.getValue());
+  }
+  return json.message(fields);
+}
+
+public Numbers numbers() {
     return numbers;
   }
 }

@@ -1,17 +1,17 @@
 package org.textspool.group;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.time.Duration;
 import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
-import org.textspool.message.Printable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
+import org.textspool.message.Printable;
 
 /**
  * Runs single statements, each its own transaction, so that a frozen node can never hold a lock
@@ -24,7 +24,7 @@ public final class Database {
   private volatile Duration patience = Duration.ZERO;
 
   /** Reads one row. */
-  interface Row<T> {
+  public interface Row<T> {
     T from(ResultSet row) throws SQLException;
   }
 
@@ -42,7 +42,7 @@ public final class Database {
     patience = limit;
   }
 
-  <T> List<T> query(String sql, Row<T> reader, Object... values) throws IOException {
+  public <T> List<T> query(String sql, Row<T> reader, Object... values) throws IOException {
     try {
       return persevere(() -> once(sql, reader, values));
     } catch (SQLException e) {
@@ -51,7 +51,7 @@ public final class Database {
   }
 
   /** The statement must return a row if it took effect. */
-  boolean change(String sql, Object... values) throws IOException {
+  public boolean change(String sql, Object... values) throws IOException {
     return !query(sql, row -> true, values).isEmpty();
   }
 

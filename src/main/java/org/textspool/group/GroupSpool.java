@@ -1,27 +1,28 @@
 package org.textspool.group;
 
-import org.textspool.spool.Claims;
-import java.time.Clock;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
-import javax.sql.DataSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
+import javax.sql.DataSource;
+import org.textspool.pacing.Limiter;
+import org.textspool.pacing.Rate;
+import org.textspool.spool.Claims;
 import org.textspool.spool.History;
 import org.textspool.spool.HistoryPolicy;
 import org.textspool.spool.Holder;
-import java.io.IOException;
-import java.io.InputStream;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalIndex;
 import org.textspool.spool.JsonText;
-import org.textspool.pacing.Limiter;
-import java.util.List;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueLayout;
-import org.textspool.pacing.Rate;
 import org.textspool.spool.Spool;
 import org.textspool.spool.Stores;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** A shared folder whose journal, holders and rate budget are in PostgreSQL. */
 public final class GroupSpool implements Spool {
@@ -81,7 +82,7 @@ public final class GroupSpool implements Spool {
   public void dissolve() throws IOException {
     List<Holder> holders = holders();
     if (!holders.isEmpty()) {
-      throw new QueueBusyException("the queue is in use by " + holders.get(0).describe() + "; end all nodes with 'textspool stop'");
+      throw QueueBusyException.heldBy(layout, holders.get(0).describe());
     }
     new Relocation(layout, database).moveOut(queue);
   }

@@ -81,23 +81,27 @@ public final class Claims {
 
   /** What an earlier owner left behind. */
   public List<Claim> leftOver() throws IOException {
-    List<Claim> found = new ArrayList<>();
     for (Path entry : Disk.list(folder)) {
-      String name = FileName.of(entry).escaped();
-      if (name.startsWith(".")) {
-        Files.delete(entry);
-      } else if (name.length() > ID_LENGTH + 1) {
+  if (FileName.of(entry).escaped().startsWith(".") || (Files.isDirectory(entry) && Disk.list(entry).isEmpty())) {
+    Files.delete(entry);
+  }
+}
+List<Claim> found = lookInto(folder);
+found.forEach(claim -> idsInUse.add(claim.id()));
+return found;
+}
+
+/** The claims in a folder, for those who hold no lock. */
+public static List<Claim> lookInto(Path folder) throws IOException {
+List<Claim> found = new ArrayList<>();
+for (Path entry : Disk.list(folder)) {
+String name = FileName.of(entry).escaped();
+if (name.startsWith(".")) { continue; }
+if (name.length() > ID_LENGTH + 1) {
         FileName original = new FileName(name.substring(ID_LENGTH + 1));
         found.add(new Claim(name.substring(0, ID_LENGTH), original, entry));
       } else if (Files.isDirectory(entry)) {
-        List<Path> inside = Disk.list(entry);
-        if (inside.isEmpty()) {
-          Files.delete(entry);
-        }
-        inside.forEach(file -> found.add(new Claim(name, FileName.of(file), file)));
-      }
-    }
-    found.forEach(claim -> idsInUse.add(claim.id()));
+        Disk.list(entry).forEach(file -> found.add(new Claim(name, FileName.of(file), file))); } }
     return found;
   }
 

@@ -71,7 +71,12 @@ public record FileName(String escaped) implements Comparable<FileName> {
     return ofBytes((OURS + id + "-" + bytes).getBytes(ISO_8859_1));
   }
 
-  /** The producer's name for the file, which differs only for an alias. */
+  /** Whether {@code enqueue} wrote the file, which therefore appeared whole. */
+public boolean isEnqueued() {
+  return escaped.startsWith(OURS) && embeddedId().map(FileName::forNew).filter(this::equals).isPresent();
+}
+
+/** The producer's name for the file, which differs only for an alias. */
   public FileName original() {
     if (!escaped.startsWith(OURS) || escaped.length() <= OURS.length() + 36 || escaped.charAt(OURS.length() + 36) != '-') {
       return this;

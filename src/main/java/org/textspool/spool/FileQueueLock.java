@@ -45,10 +45,7 @@ public final class FileQueueLock implements QueueLock {
       }
       LockSupport.parkNanos(PAUSE_NANOS);
     }
-    throw new QueueBusyException(
-        "the queue %s is in use by %s; wait for it, or end it with 'textspool stop'"
-            .formatted(
-                layout.root(), holderOf(layout).map(Holder::describe).orElse("another process")));
+    throw QueueBusyException.heldBy(layout, holderOf(layout).map(Holder::describe).orElse("another process"));
   }
 
   /** Empty if nobody holds the lock now. */

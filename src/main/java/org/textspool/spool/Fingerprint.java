@@ -11,9 +11,11 @@ public record Fingerprint(Stamp stamp, String sha256) {
   }
 
   public static String sha256(byte[] content) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
-    } catch (NoSuchAlgorithmException e) {
+    return HexFormat.of().formatHex(newDigest().digest(content));
+}
+
+public static MessageDigest newDigest() {
+try { return MessageDigest.getInstance("SHA-256"); } catch (NoSuchAlgorithmException e) {
       throw new AssertionError("every JVM has SHA-256", e);
     }
   }

@@ -3,6 +3,7 @@ package org.textspool.spool;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,7 +37,11 @@ public record Inbox(Path folder) {
     return Files.exists(new FileName(name.escaped() + ".LOCK").in(folder));
   }
 
-  public byte[] read(FileName name, int limit) throws IOException {
+  public static String cannotRead(IOException failure) {
+  return "user %s cannot read it (%s): give that user or its group read access".formatted(System.getProperty("user.name"), Disk.cause(failure));
+}
+
+public byte[] read(FileName name, int limit) throws IOException {
     return read(name.in(folder), limit);
   }
 
@@ -44,7 +49,7 @@ public record Inbox(Path folder) {
   public static byte[] read(Path file, int limit) throws IOException {
     try (var channel = Files.newByteChannel(file, NOFOLLOW_LINKS)) {
       int expected = (int) Math.min(channel.size(), limit + 1L);
-      return java.nio.channels.Channels.newInputStream(channel).readNBytes(expected);
+      return Channels.newInputStream(channel).readNBytes(expected);
     }
   }
 }

@@ -1,12 +1,12 @@
 package org.textspool.spool;
 
-import java.util.List;
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Where things are in a queue directory. */
 public record QueueLayout(Path root) {
@@ -54,7 +54,12 @@ public record QueueLayout(Path root) {
           state(),
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
-    if (!hasKnownFormat()) {
+    String owner = Files.getOwner(state()).getName();
+if ("root".equals(System.getProperty("user.name")) && !owner.equals("root")) {
+  throw new IOException(
+      "%s belongs to user %s, who could not use files that root leaves there: run this as that user".formatted(state(), owner));
+}
+if (!hasKnownFormat()) {
       Disk.replace(state("format"), FORMAT + "\n");
     }
     Files.createDirectories(claimed());

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder of messages that wait for a person, each with its note in {@code NAME.reason}.
@@ -34,7 +35,7 @@ public record Shelf(Path folder) {
     try {
       Files.move(file, place.in(folder), ATOMIC_MOVE);
     } catch (IOException e) {
-      removeNote(place);
+      removeNoteOf(place, note.id());
       throw e;
     }
     return place;
@@ -50,9 +51,16 @@ public record Shelf(Path folder) {
         : JsonText.read(noteOf(name)).flatMap(Note::from);
   }
 
-  public void removeNote(FileName name) throws IOException {
+  public void replaceNote(FileName name, Note note) throws IOException {
+  Disk.replace(noteOf(name), note.toJson(name));
+}
+
+/** Removes the note of a message that has left, unless another has taken the name since. */
+public void removeNoteOf(FileName name, @Nullable String id) throws IOException {
+  if (note(name).filter(note -> note.id().equals(id)).isPresent()) {
     Files.deleteIfExists(noteOf(name));
   }
+}
 
   private boolean reserve(FileName name, Note note) throws IOException {
     if (name.byteLength() > LONGEST_NAME

@@ -1,0 +1,63 @@
+package org.textspool.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.json.stream.JsonGenerator;
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.textspool.message.Printable;
+import org.textspool.spool.JsonText;
+
+/** The standard streams. Every line is made printable here, so no caller can forget it. */
+record Console(InputStream in, PrintStream out, PrintStream err, boolean interactive) {
+  static Console system() {
+    return new Console(System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.console() != null);
+  }
+
+  void say(String line) {
+    out.println(Printable.line(line));
+  }
+
+  void warn(String line) {
+    err.println("textspool: " + Printable.line(line));
+  }
+
+  /** Escapes what JSON allows as it is, and a terminal would act on. */
+  void json(Consumer<JsonGenerator> members) {
+    out.println(Printable.line(JsonText.line(members)));
+  }
+
+  /** Aligns all columns but the last. */
+  void table(List<List<String>> rows) {
+    int[] widths = new int[rows.get(0).size()];
+    for (List<String> row : rows) {
+      Arrays.setAll(widths, i -> Math.max(widths[i], Printable.line(row.get(i)).length()));
+    }
+    for (List<String> row : rows) {
+      StringBuilder line = new StringBuilder();
+      for (int i = 0; i < widths.length; i++) {
+        String cell = Printable.line(row.get(i));
+        line.append(cell).append(" ".repeat(widths[i] - cell.length() + 2));
+      }
+      out.println(line.toString().stripTrailing());
+    }
+  }
+
+  boolean confirm(String question) throws IOException {
+    err.print(question + " [y/N] ");
+    String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+    return answer != null && answer.strip().matches("(?i)y|yes");
+  }
+
+  private static PrintStream utf8(FileDescriptor stream) {
+    return new PrintStream(new FileOutputStream(stream), true, UTF_8);
+  }
+}

@@ -1,0 +1,52 @@
+package org.textspool.cli;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jberet.creation.BatchCDIExtension;
+import org.jboss.weld.bootstrap.api.helpers.RegistrySingletonProvider;
+import org.jboss.weld.environment.se.Weld;
+import org.jboss.weld.environment.se.WeldContainer;
+import org.textspool.batch.DeletingWriter;
+import org.textspool.batch.DrainListener;
+import org.textspool.batch.Drains;
+import org.textspool.batch.PacedCheckpoints;
+import org.textspool.batch.QueueReader;
+import org.textspool.batch.SendProcessor;
+import org.textspool.batch.WorkerMapper;
+
+/** Weld SE with the job's artifacts. They are listed, since scanning every jar takes a second. */
+final class Container {
+  private static final CompletableFuture<WeldContainer> WELD = new CompletableFuture<>();
+  private static final AtomicBoolean BEGUN = new AtomicBoolean();
+
+  private Container() {}
+
+  /** Starts it in the background, so that the caller can open the queue meanwhile. */
+  static void warmUp() {
+    if (BEGUN.compareAndSet(false, true)) {
+      WELD.completeAsync(Container::boot, Container::inBackground);
+    }
+  }
+
+  static Drains drains() {
+    warmUp();
+    return WELD.join().select(Drains.class).get();
+  }
+
+  static void inBackground(Runnable task) {
+    Thread thread = new Thread(task, "textspool-start");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private static WeldContainer boot() {
+    return new Weld(RegistrySingletonProvider.STATIC_INSTANCE)
+        .disableDiscovery()
+        .skipShutdownHook()
+        .property("org.jboss.weld.bootstrap.concurrentDeployment", false)
+        .property("org.jboss.weld.bootstrap.preloaderThreadPoolSize", 0)
+        .addExtension(new BatchCDIExtension())
+        .addBeanClasses(Drains.class, DrainListener.class, WorkerMapper.class, QueueReader.class, SendProcessor.class, DeletingWriter.class, PacedCheckpoints.class)
+        .initialize();
+  }
+}

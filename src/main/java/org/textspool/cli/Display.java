@@ -1,0 +1,113 @@
+package org.textspool.cli;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+import me.tongfei.progressbar.ConsoleProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
+import org.textspool.batch.Execution;
+import org.textspool.delivery.Mode;
+import org.textspool.delivery.Observer;
+import org.textspool.delivery.Outcome;
+import org.textspool.message.Printable;
+import org.textspool.spool.FileName;
+import org.textspool.spool.Inbox;
+import org.textspool.spool.QueueLayout;
+
+/** Shows a run as it goes: line by line, as a progress bar, or only its news. */
+final class Display implements Observer, AutoCloseable {
+  private static final int SMALL_QUEUE = 100;
+
+  private final Console console;
+  private final @Nullable PrintStream lines;
+  private final @Nullable ProgressBar bar;
+  private final boolean eachExecution;
+
+  private Display(Console console, @Nullable PrintStream lines, @Nullable ProgressBar bar, boolean eachExecution) {
+    this.console = console;
+    this.lines = lines;
+    this.bar = bar;
+    this.eachExecution = eachExecution;
+  }
+
+  static Display open(Call call, QueueLayout layout, Mode mode) throws IOException {
+    Console console = call.console();
+    boolean json = call.has("json");
+    if (json || call.has("verbose") || mode == Mode.WATCH) {
+      PrintStream lines = json ? console.err() : console.out();
+      return new Display(console, call.has("verbose") ? lines : null, null, mode == Mode.WATCH && !json);
+    }
+    long size = count(layout, console.interactive() ? Long.MAX_VALUE : SMALL_QUEUE + 1);
+    if (size <= SMALL_QUEUE) {
+      return new Display(console, console.out(), null, false);
+    }
+    return new Display(console, null, console.interactive() ? bar(console, size) : null, false);
+  }
+
+  @Override
+  public void started(int worker, int sequence, String addressee) {
+    line(worker, sequence, addressee, "sending");
+  }
+
+  @Override
+  public void ended(int worker, int sequence, String addressee, Outcome outcome, String reason) {
+    String result = outcome == Outcome.AGAIN ? "not yet" : outcome.label();
+    line(worker, sequence, addressee, reason.isEmpty() ? result : result + ": " + reason);
+    if (bar != null && outcome != Outcome.AGAIN) {
+      bar.step();
+    }
+  }
+
+  @Override
+  public void announce(String news) {
+    if (bar != null) {
+      console.err().println();
+    }
+    console.warn(news);
+  }
+
+  void executionEnded(Execution execution) {
+    if (eachExecution) {
+      console.say(Words.time(execution.ended()) + " " + Summary.headline(execution));
+      Optional.ofNullable(execution.report().problem()).ifPresent(console::warn);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (bar != null) {
+      bar.close();
+    }
+  }
+
+  private void line(int worker, int sequence, String addressee, String words) {
+    if (lines != null) {
+      lines.println(Printable.line("%-7s %-15s %s".formatted(worker + "." + sequence, addressee, words)));
+    }
+  }
+
+  private static long count(QueueLayout layout, long most) throws IOException {
+    try (Stream<Path> files = Files.list(layout.root())) {
+      return files.filter(file -> !file.equals(layout.failed().folder()) && !file.equals(layout.held().folder()))
+          .map(FileName::of).filter(Inbox::isMessageName).limit(most).count();
+    }
+  }
+
+  private static ProgressBar bar(Console console, long size) {
+    return new ProgressBarBuilder()
+        .setInitialMax(size)
+        .setStyle(ProgressBarStyle.ASCII)
+        .setUpdateIntervalMillis(250)
+        .setUnit(" msg", 1)
+        .showSpeed()
+        .continuousUpdate()
+        .setConsumer(new ConsoleProgressBarConsumer(console.err(), 78))
+        .build();
+  }
+}

@@ -1,0 +1,132 @@
+package org.textspool.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import javax.sql.DataSource;
+import org.jberet.operations.JobOperatorImpl;
+import org.jberet.repository.JdbcRepository;
+import org.jberet.repository.JobRepository;
+import org.textspool.batch.Executions;
+import org.textspool.group.Database;
+import org.textspool.group.GroupSpool;
+import org.textspool.spool.Holder;
+import org.textspool.spool.Spool;
+
+/** A queue's job repository: SQLite in its folder, or tables in its group's database. */
+final class JobStore implements Closeable {
+  private static final int INSTANCES_KEPT = 1000;
+  private static final String RUNNING = " WHERE BATCHSTATUS IN ('STARTING', 'STARTED', 'STOPPING')";
+
+  private final Spool spool;
+  private final DataSource source;
+  private final Database database;
+  private final String prefix;
+
+  private JobStore(Spool spool, DataSource source, Database database, String prefix) {
+    this.spool = spool;
+    this.source = source;
+    this.database = database;
+    this.prefix = prefix;
+  }
+
+  static JobStore open(Spool spool) throws IOException {
+    spool.layout().prepare();
+    String tables;
+    try (InputStream text = requireNonNull(JobStore.class.getResourceAsStream("executions.sql"))) {
+      tables = new String(text.readAllBytes(), UTF_8).replaceAll("--.*", "").strip();
+    }
+    if (spool instanceof GroupSpool group) {
+      String prefix = "textspool_" + group.id().substring(0, 8) + "_";
+      tables = tables.replace("{id}", "bigserial PRIMARY KEY").replace("{time}", "timestamptz").replace("{bytes}", "bytea");
+      group.database().change("DO $$ BEGIN PERFORM pg_advisory_xact_lock(hashtext('textspool schema')); " + tables.replace("{prefix}", prefix) + " END $$");
+      return new JobStore(spool, group.source(), group.database(), prefix);
+    }
+    DataSource file = Sqlite.open(spool.layout().state("executions.db"));
+    JobStore store = new JobStore(spool, file, new Database(file), "");
+    tables = tables.replace("{id}", "integer PRIMARY KEY AUTOINCREMENT").replace("{time}", "timestamp").replace("{bytes}", "blob");
+    for (String table : tables.replace("{prefix}", "").split(";", 0)) {
+      store.database.change(table);
+    }
+    return store;
+  }
+
+  static IOException unusable(RuntimeException failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    return new IOException("the job repository cannot be used: " + cause.getMessage(), failure);
+  }
+
+  /**
+   * A new view, in which executions whose process has died are FAILED. JBeret caches all that it has
+   * seen, so a watcher takes a new one for each execution.
+   */
+  Environment environment() throws IOException {
+    failTheDead();
+    Properties naming = new Properties();
+    naming.setProperty("db-table-prefix", prefix);
+    JobRepository plain = database.persevere(() -> new JdbcRepository(source, naming));
+    InvocationHandler patient = (proxy, method, arguments) -> {
+      try {
+        // SQLite takes one writer, and makes the others sleep if they do not wait in line here.
+        synchronized (plain) {
+          return database.persevere(() -> method.invoke(plain, arguments));
+        }
+      } catch (InvocationTargetException e) {
+        throw requireNonNullElse(e.getCause(), e);
+      }
+    };
+    return new Environment((JobRepository) Proxy.newProxyInstance(JobStore.class.getClassLoader(), new Class<?>[] {JobRepository.class}, patient));
+  }
+
+  Executions executions() throws IOException {
+    return new Executions(new JobOperatorImpl(environment()));
+  }
+
+  /** Keeps the repository bounded, however long a watcher runs. */
+  void prune(long newestInstance) throws IOException {
+    if (newestInstance > INSTANCES_KEPT) {
+      database.change(
+          "DELETE FROM %sJOB_INSTANCE WHERE JOBINSTANCEID <= ? AND JOBINSTANCEID NOT IN (SELECT JOBINSTANCEID FROM %1$sJOB_EXECUTION%s)".formatted(prefix, RUNNING),
+          newestInstance - INSTANCES_KEPT);
+    }
+  }
+
+  void dropTables() throws IOException {
+    database.change("DROP TABLE %sPARTITION_EXECUTION, %1$sSTEP_EXECUTION, %1$sJOB_EXECUTION, %1$sJOB_INSTANCE".formatted(prefix));
+  }
+
+  @Override
+  public void close() {
+    if (prefix.isEmpty()) {
+      ((HikariDataSource) source).close();
+    }
+  }
+
+  /** Holders are read second: an execution's is there before it begins, and until after its end. */
+  private void failTheDead() throws IOException {
+    List<Map.Entry<Long, String>> running =
+        database.query("SELECT JOBEXECUTIONID, JOBPARAMETERS FROM " + prefix + "JOB_EXECUTION" + RUNNING, row -> Map.entry(row.getLong(1), row.getString(2)));
+    List<Holder> alive = running.isEmpty() ? List.of() : spool.holders();
+    for (Map.Entry<Long, String> execution : running) {
+      if (alive.stream().noneMatch(holder -> execution.getValue().contains(holder.token()))) {
+        for (String table : List.of("STEP_EXECUTION", "JOB_EXECUTION")) {
+          database.change("UPDATE " + prefix + table + " SET BATCHSTATUS = 'FAILED', EXITSTATUS = 'FAILED'" + RUNNING + " AND JOBEXECUTIONID = ?", execution.getKey());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package org.textspool.format;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyReader;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a CSV file under one delimiter, with every fault put in words. */
+final class CsvRecords implements Closeable {
+  private static final int LONGEST_ROW = 1 << 20;
+  private static final Pattern OUTER_BLANKS = Pattern.compile("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]++$");
+
+  private final Charset charset;
+  private final CSVParser parser;
+  private final Iterator<CSVRecord> records;
+  private long sinceLastRow;
+
+  CsvRecords(Path file, Charset unmarked, char delimiter) throws IOException {
+    BOMInputStream bytes = BOMInputStream.builder().setPath(file).setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE).get();
+charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : unmarked;
+    Reader bounded =
+        new ProxyReader(new InputStreamReader(bytes, charset.newDecoder())) {
+          @Override
+          protected void afterRead(int count) throws IOException {
+            sinceLastRow += count;
+            if (sinceLastRow > LONGEST_ROW) {
+              throw new CSVException("the row does not end");
+            }
+          }
+        };
+    parser = CSVFormat.RFC4180.builder().setDelimiter(delimiter).setIgnoreSurroundingSpaces(true).get().parse(bounded);
+records = parser.iterator();
+  }
+
+  /** Null after the last. Empty rows are passed over. */
+  CsvTable.@Nullable Row next() throws IOException, BadMessageException {
+    while (true) {
+      long line = parser.getCurrentLineNumber() + 1;
+      List<String> cells = read(line);
+      if (cells == null) {
+        return null;
+      }
+      if (cells.stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
+        throw new BadMessageException("the file holds zero bytes, as workbooks and UTF-16 without a mark do: save it as CSV in UTF-8");
+      }
+      if (!cells.stream().allMatch(String::isEmpty)) {
+        return new CsvTable.Row(line, cells);
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    parser.close();
+  }
+
+  private @Nullable List<String> read(long line) throws IOException, BadMessageException {
+    sinceLastRow = 0;
+    try {
+      return records.hasNext()
+          ? records.next().stream().map(cell -> OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll("")).toList()
+          : null;
+    } catch (UncheckedIOException e) {
+      if (e.getCause() instanceof CharacterCodingException) {
+        throw new BadMessageException("the file is not CSV in " + charset + ": " + Decoding.SET_CHARSET);
+      }
+      if (e.getCause() instanceof CSVException) {
+        throw new BadMessageException("line " + line + ": a quote is not closed, or text follows it: put the whole cell in quotes, and double those inside it");
+      }
+      throw e.getCause();
+    }
+  }
+}
