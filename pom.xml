@@ -18,6 +18,9 @@
     <!-- Unchanged sources give an unchanged jar, which keeps the class-data archive valid. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <cli.home>${project.build.directory}/cli</cli.home>
+    <servers>${project.build.directory}/servers</servers>
+    <wildfly.version>39.0.1.Final</wildfly.version>
+    <skipITs>false</skipITs>
   </properties>
 
   <dependencies>
@@ -276,6 +279,63 @@
               <includeScope>runtime</includeScope>
               <outputDirectory>${cli.home}/lib</outputDirectory>
               <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
+            <id>wildfly</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <outputDirectory>${servers}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.wildfly</groupId>
+                  <artifactId>wildfly-dist</artifactId>
+                  <version>${wildfly.version}</version>
+                  <type>zip</type>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>liberty</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <outputDirectory>${servers}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.openliberty</groupId>
+                  <artifactId>openliberty-runtime</artifactId>
+                  <version>26.0.0.3</version>
+                  <type>zip</type>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>h2</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <outputDirectory>${servers}</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.h2database</groupId>
+                  <artifactId>h2</artifactId>
+                  <version>2.3.232</version>
+                </artifactItem>
+              </artifactItems>
             </configuration>
           </execution>
         </executions>

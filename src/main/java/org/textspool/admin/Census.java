@@ -32,7 +32,8 @@ public final class Census implements Consumer<Item> {
   private final Map<State, Long> counts = new EnumMap<>(State.class);
   private final long[] byAge = new long[AGES.size() + 1];
   private final Map<String, Reason> reasons = new HashMap<>();
-  private Duration oldest = Duration.ZERO;
+  private boolean hasDue;
+private Duration oldest = Duration.ZERO;
   private @Nullable Instant nextDue;
 
   /** A reason, in the words of the first message that had it. */
@@ -49,6 +50,7 @@ public final class Census implements Consumer<Item> {
       countAge(item);
     }
     Instant due = item.dueAt();
+hasDue |= !item.state().isShelved() && (due == null || !due.isAfter(now));
     if (due != null && (nextDue == null || due.isBefore(nextDue))) {
       nextDue = due;
     }
@@ -60,7 +62,12 @@ public final class Census implements Consumer<Item> {
     }
   }
 
-  public long count(State state) {
+  /** Whether a run would find anything to send or to recover. */
+public boolean hasDue() {
+  return hasDue;
+}
+
+public long count(State state) {
     return counts.getOrDefault(state, 0L);
   }
 

@@ -2,6 +2,7 @@ package org.textspool.admin;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
+import jakarta.json.stream.JsonGenerator;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import org.textspool.format.BadMessageException;
 import org.textspool.format.JsonFormat;
 import org.textspool.format.MessageReader;
 import org.textspool.message.Message;
+import org.textspool.message.Segments;
 import org.textspool.spool.Disk;
 import org.textspool.spool.FileName;
 
@@ -59,7 +61,11 @@ public final class Producer {
     return id;
   }
 
-  static byte[] contentOf(Message message) throws BadMessageException {
+  public static void writeReceipt(JsonGenerator json, String id, Message message) {
+  json.write("id", id).write("to", message.to().address()).write("segments", Segments.of(message.text()).count());
+}
+
+static byte[] contentOf(Message message) throws BadMessageException {
     byte[] content = JsonFormat.write(message);
     if (content.length > MessageReader.MAX_BYTES) {
       throw new BadMessageException("the message is over the limit of " + MessageReader.MAX_BYTES / 1024 + " KiB: shorten it");

@@ -30,7 +30,8 @@ public final class Prometheus {
       page.sample(younger, label("max_seconds", i < Census.AGES.size() ? String.valueOf(Census.AGES.get(i).toSeconds()) : "+Inf"));
     }
     page.family("oldest_message_age_seconds", "Age of the oldest unsent message.").sample(census.oldest().toSeconds());
-    page.family("nodes", "Processes that are draining the queue.").sample(status.nodes().size());
+    page.family("sent_total", "Messages that a gateway has taken.").sample(status.sent());
+page.family("nodes", "Processes that are draining the queue.").sample(status.nodes().size());
     page.family("watcher_up", "1 if one of them is watching.").sample(status.isWatched() ? 1 : 0);
     page.family("last_execution_failed", "1 if the last execution failed.").sample(status.problem() == null ? 0 : 1);
     page.family("last_success_timestamp_seconds", "When a gateway last took a message.").time(status.lastSuccess());
@@ -42,7 +43,7 @@ public final class Prometheus {
 
   private Prometheus family(String name, String help) {
     family = "textspool_" + name;
-    text.append("# HELP %s %s\n# TYPE %1$s gauge\n".formatted(family, help));
+    text.append("# HELP %s %s\n# TYPE %1$s %3$s\n".formatted(family, help, name.endsWith("_total") ? "counter" : "gauge"));
     return this;
   }
 

@@ -21,9 +21,10 @@ import org.textspool.spool.QueueLayout;
 /**
  * How a queue is doing, and why.
  *
+ * @param sent by all runs so far; a crash can lose a little of the count
  * @param problem why the last execution failed
  */
-public record Status(Path queue, Instant time, Census census, List<Node> nodes, @Nullable Instant lastSuccess, @Nullable String problem) {
+public record Status(Path queue, Instant time, Census census, List<Node> nodes, long sent, @Nullable Instant lastSuccess, @Nullable String problem) {
   /** A process that drains the queue now. */
   public record Node(Holder holder, Pulse pulse) {}
 
@@ -46,7 +47,8 @@ public record Status(Path queue, Instant time, Census census, List<Node> nodes, 
     if (nodes.isEmpty() && last.running()) {
       problem = "its process ended without a word";
     }
-    return new Status(layout.root(), survey.clock().instant(), census, nodes, success, problem);
+    long sent = last.sentEver() + (group ? nodes.stream().mapToLong(node -> node.pulse().sent()).sum() : 0);
+return new Status(layout.root(), survey.clock().instant(), census, nodes, sent, success, problem);
   }
 
   public static Census census(Survey survey) throws IOException {
@@ -76,7 +78,7 @@ public record Status(Path queue, Instant time, Census census, List<Node> nodes, 
     if (pulse.quietHoursEnd() != null) {
       return "quiet hours, until " + pulse.quietHoursEnd();
     }
-    if (unsent == census.count(State.DEFERRED) && census.nextDue() != null && census.nextDue().isAfter(time)) {
+    if (!census.hasDue()) {
       return "deferred messages wait for their next try";
     }
     return "draining; " + pulse.gateways().stream().map(Pulse.GatewayPace::why).distinct().collect(Collectors.joining("; "));
@@ -85,7 +87,7 @@ public record Status(Path queue, Instant time, Census census, List<Node> nodes, 
   public void writeTo(JsonGenerator json) {
     json.write("queue", queue.toString()).write("time", time.toString()).write("diagnosis", diagnosis());
     census.writeTo(json);
-    json.write("watcher", isWatched());
+    json.write("sent", sent).write("watcher", isWatched());
     JsonText.optional(json, "lastSuccess", lastSuccess);
     JsonText.optional(json, "problem", problem);
     json.writeStartArray("nodes");

@@ -28,7 +28,7 @@ public record Executions(JobOperator operator) {
   /** The parameter that names the queue's holder for whom the command line started an execution. */
   public static final String HOLDER = "holder";
 
-  private static final String KILLED = "its process ended without a word; a run or a restart recovers";
+  public static final String KILLED = "its process ended without a word; a run or a restart recovers";
 
   /** The settings among an execution's parameters, without what runtimes add. */
   public Map<String, String> settingsOf(long id) {

@@ -15,7 +15,6 @@ import org.textspool.format.BadMessageException;
 import org.textspool.format.Decoding;
 import org.textspool.format.MessageReader;
 import org.textspool.message.Message;
-import org.textspool.message.Segments;
 
 /** {@code enqueue}, of one message or of a sheet. */
 final class EnqueueCommand implements Command {
@@ -59,7 +58,7 @@ final class EnqueueCommand implements Command {
     Message message = wiring.reader().compose(values);
     String id = producer.enqueue(message);
     call.answer(
-        json -> json.write("id", id).write("to", message.to().address()).write("segments", Segments.of(message.text()).count()),
+        json -> Producer.writeReceipt(json, id, message),
         () -> call.console().say(id));
     return Exit.OK;
   }

@@ -1,21 +1,22 @@
 package org.textspool.config;
 
-import org.textspool.format.BadMessageException;
-import org.textspool.format.Decoding;
-import org.textspool.spool.Disk;
-import java.nio.file.Files;
-import java.util.HashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.textspool.message.Printable;
 import java.util.Properties;
-import java.io.StringReader;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.textspool.format.BadMessageException;
+import org.textspool.format.Decoding;
+import org.textspool.message.Printable;
+import org.textspool.spool.Disk;
 
 /** The places that settings come from, each read into values by bare name, with every name checked. */
 public final class Sources {
@@ -27,14 +28,20 @@ public final class Sources {
 
   /** In falling order: what was given directly, the environment, and the file that either names. */
   public static Settings layered(Map<String, String> given, Map<String, String> environment) {
-    Map<String, String> upper = variables(environment);
-    upper.putAll(given);
+  return layered(given, environment, Map.of());
+}
+
+/** With a server's properties, which rank between the environment and the file. */
+public static Settings layered(Map<String, String> given, Map<String, String> environment, Map<String, String> server) {
+Map<String, String> upper = properties(server);
+upper.putAll(variables(environment));
+upper.putAll(given);
     Map<String, String> values = Settings.of(upper).path(Keys.CONFIG).map(Sources::file).orElseGet(HashMap::new);
     values.putAll(upper);
     return Settings.of(values);
   }
 
-  public static Map<String, String> variables(Map<String, String> environment) {
+  private static Map<String, String> variables(Map<String, String> environment) {
     Map<String, String> values = new HashMap<>();
     environment.forEach(
         (variable, value) -> {
@@ -50,7 +57,7 @@ public final class Sources {
   }
 
   /** Takes those that begin with {@code textspool.}. */
-  public static Map<String, String> properties(Map<String, String> properties) {
+  private static Map<String, String> properties(Map<String, String> properties) {
     Map<String, String> values = new HashMap<>();
     properties.forEach(
         (property, value) -> {

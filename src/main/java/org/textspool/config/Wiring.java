@@ -1,39 +1,39 @@
 package org.textspool.config;
 
+import java.io.IOException;
 import java.nio.charset.Charset;
-import java.time.temporal.ChronoUnit;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.textspool.delivery.DeliveryPlan;
 import org.textspool.delivery.DrainPolicy;
-import java.time.Duration;
-import org.textspool.pacing.EvenLimiter;
-import java.nio.file.Files;
-import org.textspool.group.GroupSpool;
-import org.textspool.spool.HistoryPolicy;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.textspool.spool.LocalSpool;
-import java.time.LocalTime;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.textspool.format.MessageReader;
 import org.textspool.delivery.Mode;
-import org.textspool.format.Numbers;
 import org.textspool.delivery.OptOutException;
 import org.textspool.delivery.OptOutList;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.textspool.spool.QueueLayout;
 import org.textspool.delivery.QuietHours;
-import java.util.Random;
 import org.textspool.delivery.RetryPolicy;
 import org.textspool.delivery.Routes;
 import org.textspool.delivery.Screening;
 import org.textspool.delivery.SendingRules;
-import org.textspool.spool.Spool;
 import org.textspool.delivery.Time;
-import java.time.ZoneId;
+import org.textspool.format.MessageReader;
+import org.textspool.format.Numbers;
+import org.textspool.group.GroupSpool;
+import org.textspool.pacing.EvenLimiter;
+import org.textspool.spool.HistoryPolicy;
+import org.textspool.spool.LocalSpool;
+import org.textspool.spool.QueueLayout;
+import org.textspool.spool.Spool;
 
 /** Turns settings into the parts that do the work. Whatever is wrong is a {@link SettingsException}. */
 public record Wiring(Settings settings, Time time) {
@@ -137,7 +137,11 @@ public record Wiring(Settings settings, Time time) {
     }
   }
 
-  public HistoryPolicy history() {
+  public Optional<Timetable> timetable() {
+  return settings.parsed(Keys.SCHEDULE, typed -> Timetable.parse(typed, () -> zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE))));
+}
+
+public HistoryPolicy history() {
     Duration keep =
         switch (settings.required(Keys.HISTORY).strip().toLowerCase(Locale.ROOT)) {
           case "forever" -> null;

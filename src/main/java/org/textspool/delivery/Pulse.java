@@ -17,15 +17,15 @@ import org.textspool.spool.QueueLayout;
  *
  * @param running still true after a crash
  * @param sent by this owner, since it took the queue
+ * @param sentBefore by all owners that had left when this was written
  * @param problem why its last execution failed
  * @param quietHoursEnd set during quiet hours
  */
 public record Pulse(
-    boolean running,
-    long sent,
+    boolean running, long sent, long sentBefore,
     @Nullable Instant lastSuccess,
     @Nullable String problem, @Nullable Instant quietHoursEnd, List<GatewayPace> gateways) {
-  public static final Pulse NONE = new Pulse(false, 0, null, null, null, List.of());
+  public static final Pulse NONE = new Pulse(false, 0, 0, null, null, null, List.of());
 
   /**
    * One gateway's pace.
@@ -68,7 +68,11 @@ public record Pulse(
     }
   }
 
-  public static Path fileOf(QueueLayout layout) {
+  public long sentEver() {
+  return sentBefore + sent;
+}
+
+public static Path fileOf(QueueLayout layout) {
     return layout.state("pulse");
   }
 
@@ -83,7 +87,7 @@ public record Pulse(
             json ->
                 new Pulse(
                     json.getBoolean("running"),
-                    JsonText.number(json, "sent"),
+                    JsonText.number(json, "sent"), JsonText.number(json, "sentBefore"),
                     JsonText.instant(json, "lastSuccess"),
                     JsonText.text(json, "problem"), JsonText.instant(json, "quietHoursEnd"),
                     json.getJsonArray("gateways").getValuesAs(GatewayPace::from)))
@@ -93,7 +97,7 @@ public record Pulse(
   String toJson() {
     return JsonText.line(
         json -> {
-          json.write("running", running).write("sent", sent);
+          json.write("running", running).write("sent", sent).write("sentBefore", sentBefore);
           JsonText.optional(json, "lastSuccess", lastSuccess);
           JsonText.optional(json, "problem", problem); JsonText.optional(json, "quietHoursEnd", quietHoursEnd);
           json.writeStartArray("gateways");

@@ -48,10 +48,9 @@ private final Pulse inherited;
     Instant success = tally.lastSuccess();
 Instant now = board.time.now();
 Instant opening = rules.nextOpening(now, Priority.NORMAL);
-    Pulse pulse =
-        new Pulse(
-            running,
-            tally.sentEver(),
+    // Other nodes may have left since this one came.
+Pulse before = running || whileRunning.equals(file) ? inherited : Pulse.read(file);
+Pulse pulse = new Pulse( running, tally.sentEver(), before.sentEver(),
             success == null ? inherited.lastSuccess() : success,
             problem, opening.isAfter(now) ? opening : null, paces);
     if (!pulse.equals(written)) {

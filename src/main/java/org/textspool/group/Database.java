@@ -58,7 +58,11 @@ public final class Database {
   <T> List<T> once(String sql, Row<T> reader, Object... values) throws SQLException {
     try (Connection connection = source.getConnection();
         PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < values.length; i++) {
+      if (!connection.getAutoCommit()) {
+  // An attempt would be recorded only when its chunk commits, long after the request.
+  throw new SQLException("its data source takes part in transactions; turn that off");
+}
+for (int i = 0; i < values.length; i++) {
         statement.setObject(i + 1, values[i]);
       }
       List<T> rows = new ArrayList<>();

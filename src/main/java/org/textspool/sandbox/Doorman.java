@@ -16,7 +16,7 @@ final class Doorman {
   private int mostInFlight;
 
   /** A reply. Status 0 cuts the connection instead. */
-  record Ruling(int status, String key, String words) {
+  record Ruling(int status, String body) {
     boolean isThrottled() {
       return status == 429 || status == 503;
     }
@@ -31,24 +31,24 @@ final class Doorman {
     requests++;
     if (behaviour.capacity() > 0 && inFlight >= behaviour.capacity()) {
       throttled++;
-      return new Ruling(503, "error", "too many requests at once");
+      return new Ruling(503, "too many requests at once");
     }
     if (isOverRate(now)) {
       throttled++;
-      return new Ruling(429, "error", "too many requests");
+      return new Ruling(429, "too many requests");
     }
     mostInFlight = Math.max(mostInFlight, ++inFlight);
     if (to.isEmpty() || text.isEmpty()) {
-      return new Ruling(400, "error", "to and text are required");
+      return new Ruling(400, "to and text are required");
     } else if (to.equals(Behaviour.UNKNOWN_NUMBER)) {
-      return new Ruling(400, "error", "this number does not exist");
+      return new Ruling(400, "this number does not exist");
     } else if (to.equals(Behaviour.TROUBLED_NUMBER)) {
-      return new Ruling(408, "error", "the carrier did not answer in time");
+      return new Ruling(408, "the carrier did not answer in time");
     } else if (behaviour.random().nextDouble() < behaviour.failShare()) {
-      return new Ruling(500, "error", "internal error");
+      return new Ruling(500, "internal error");
     }
     accepted++;
-    return new Ruling(behaviour.random().nextDouble() < behaviour.dropShare() ? 0 : 200, "id", "sandbox-" + accepted);
+    return new Ruling(behaviour.random().nextDouble() < behaviour.dropShare() ? 0 : 200, "{\"id\":\"sandbox-" + accepted + "\"}");
   }
 
   synchronized void leave() {

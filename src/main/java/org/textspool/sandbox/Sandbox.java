@@ -69,7 +69,7 @@ public final class Sandbox implements AutoCloseable {
     if (ruling.status() == 429) {
       exchange.getResponseHeaders().add("Retry-After", "1");
     }
-    reply(exchange, ruling.status(), JsonText.line(json -> json.write(ruling.key(), ruling.words())));
+    reply(exchange, ruling.status(), ruling.body());
   }
 
   private static Map<String, String> fields(HttpExchange exchange) throws IOException {
@@ -84,9 +84,7 @@ public final class Sandbox implements AutoCloseable {
     return fields;
   }
 
-  private static void reply(HttpExchange exchange, int status, String json) throws IOException {
-    byte[] body = json.getBytes(UTF_8);
-    exchange.getResponseHeaders().add("Content-Type", "application/json");
+  private static void reply(HttpExchange exchange, int status, String text) throws IOException { byte[] body = text.getBytes(UTF_8); exchange.getResponseHeaders().add("Content-Type", status == 200 ? "application/json" : "text/plain");
     exchange.sendResponseHeaders(status, body.length);
     try (OutputStream out = exchange.getResponseBody()) {
       out.write(body);

@@ -1,0 +1,63 @@
+package org.textspool.web;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.logging.Logger;
+import org.textspool.admin.Status;
+import org.textspool.admin.Survey;
+import org.textspool.config.Wiring;
+import org.textspool.spool.Disk;
+import org.textspool.spool.Spool;
+
+/**
+ * Starts the job by its timetable. A time that finds it running, the queue in use or nothing due is
+ * passed over, so executions neither overlap nor pile up.
+ */
+final class Scheduler implements Runnable {
+  private static final Logger LOG = Logger.getLogger("textspool");
+
+  private final Job job;
+  private final Clock clock;
+  private Instant since;
+  private String lastComplaint = "";
+
+  Scheduler(Job job, Clock clock) {
+    this.job = job;
+    this.clock = clock;
+    this.since = clock.instant();
+  }
+
+  /** Throws nothing, which would cancel every later round. */
+  @Override
+  public synchronized void run() {
+    try {
+      Wiring wiring = ServerSettings.wiring();
+      Instant now = clock.instant();
+      Optional<Instant> next = wiring.timetable().map(timetable -> timetable.next(since));
+      if (next.filter(now::isBefore).isEmpty()) {
+        since = now;
+        if (next.isPresent()) {
+          startIfUseful(wiring);
+          lastComplaint = "";
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      String complaint = e instanceof IOException io ? Disk.describe(io) : String.valueOf(e.getMessage());
+      if (!complaint.equals(lastComplaint)) {
+        LOG.warning("The schedule cannot start the job, and will try again: " + complaint);
+      }
+      lastComplaint = complaint;
+    }
+  }
+
+  private void startIfUseful(Wiring wiring) throws IOException {
+    try (Spool spool = wiring.spool()) {
+      if (!job.isBusy() && Status.census(new Survey(spool, wiring.reader(), clock)).hasDue()) {
+        job.start(Map.of());
+      }
+    }
+  }
+}

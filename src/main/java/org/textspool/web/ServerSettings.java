@@ -1,0 +1,41 @@
+package org.textspool.web;
+
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.eclipse.microprofile.config.spi.ConfigSource;
+import org.textspool.config.Key;
+import org.textspool.config.SettingsException;
+import org.textspool.config.Sources;
+import org.textspool.config.Wiring;
+import org.textspool.delivery.Mode;
+
+/** Settings on a server. They are read anew each time, so a changed file needs no redeployment. */
+final class ServerSettings {
+  private ServerSettings() {}
+
+  static Wiring wiring() {
+    return wiring(Map.of());
+  }
+
+  static Wiring wiring(Map<String, String> jobParameters) {
+    for (String name : jobParameters.keySet()) {
+      if (Sources.keyOf(name, name).exposure() != Key.Exposure.OPEN) {
+        throw new SettingsException(name + " cannot be a job parameter, because those are stored: set textspool." + name);
+      }
+    }
+    Map<String, String> properties = new HashMap<>();
+    for (ConfigSource source : ConfigProvider.getConfig().getConfigSources()) {
+      // That one respells each variable with dots, which would lose the hyphens in our names.
+      if (!source.getName().toLowerCase(Locale.ROOT).contains("env")) {
+        source.getProperties().forEach(properties::putIfAbsent);
+      }
+    }
+    Wiring wiring = new Wiring(Sources.layered(jobParameters, System.getenv(), properties));
+    if (wiring.mode() != Mode.ONCE) {
+      throw new SettingsException("watch and wait are for the command line: on a server, set schedule");
+    }
+    return wiring;
+  }
+}
