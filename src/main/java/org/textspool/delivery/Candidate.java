@@ -1,8 +1,10 @@
 package org.textspool.delivery;
 
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.spool.FileName;
 import org.textspool.spool.Stamp;
@@ -19,7 +21,12 @@ final class Candidate {
       Comparator.<Candidate, Instant>comparing(candidate -> candidate.dueAt)
           .thenComparing(OLDEST_FIRST);
 
-  /** Where the backlog keeps it. */
+  /** With the next, bounds the memory that remembered contents take. */
+static final int MOST_REMEMBERED = 20_000;
+
+private static final int LONGEST_REMEMBERED = 512;
+
+/** Where the backlog keeps it. */
   enum Place {
     READY,
     /** Due, but behind another message to the same recipient. */
@@ -54,6 +61,10 @@ final class Candidate {
   volatile long seenInPass;
 
   private @Nullable Progress progress;
+private @Nullable Reading reading;
+
+/** What the file held when it got its place, which spares parsing the same bytes twice. */
+private record Reading(ByteBuffer content, Message message) {}
 
   Candidate(FileName name, Stamp stamp, Verdict verdict) {
     this.name = name;
@@ -81,7 +92,20 @@ final class Candidate {
     return deadline != null && !now.isBefore(deadline);
   }
 
-  Progress progress() {
+  void remember(byte[] content, Message message) {
+  reading = content.length <= LONGEST_REMEMBERED ? new Reading(ByteBuffer.wrap(content), message) : null;
+}
+
+/** The message, if these are the bytes that it was read from. */
+@Nullable Message recall(byte[] content) {
+  return reading != null && reading.content().equals(ByteBuffer.wrap(content)) ? reading.message() : null;
+}
+
+void forgetContent() {
+  reading = null;
+}
+
+Progress progress() {
     if (progress == null) {
       progress = new Progress();
     }

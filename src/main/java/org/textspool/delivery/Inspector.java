@@ -31,7 +31,8 @@ record Inspector(Inbox inbox, Screening screening, Journal journal) {
     Verdict verdict = screening.judge(name, stamp, content, now);
     Candidate candidate = new Candidate(name, stamp, verdict);
     if (verdict instanceof Verdict.Sendable sendable) {
-      schedule(candidate, sendable.message().schedule(), now);
+      candidate.remember(content, sendable.message());
+schedule(candidate, sendable.message().schedule(), now);
     }
     return Optional.of(candidate); }
 

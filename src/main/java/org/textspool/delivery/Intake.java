@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Candidate.Place;
 import org.textspool.format.MessageReader;
+import org.textspool.message.Message;
 import org.textspool.spool.Attempts;
 import org.textspool.spool.Claim;
 import org.textspool.spool.Disk;
@@ -81,7 +82,8 @@ record Intake(Stores stores, Screening screening, Bookkeeper books, Tally tally,
       return Result.NOTHING;
     }
     Instant now = time.now();
-    Verdict verdict = screening.judge(candidate.name, candidate.stamp, bytes, now);
+    Message known = candidate.recall(bytes);
+Verdict verdict = known == null ? screening.judge(candidate.name, candidate.stamp, bytes, now) : screening.judge(known, candidate.stamp.modified(), now);
     if (verdict instanceof Verdict.Sendable sendable) {
       Route route = turn.route();
       if (route == null || (earlier != null && isTooEarly(earlier, candidate, now))) {

@@ -1,7 +1,14 @@
 package org.textspool.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -23,6 +30,27 @@ public final class Programs {
       throw new AssertionError(nameOrPath + " is not installed, and CI must not skip its tests");
     }
     assumeTrue(found.isPresent(), nameOrPath + " is not installed");
-    return found.orElseThrow();
+    return found.orElseThrow(); }
+
+/** Returns what it printed, and fails unless it exits with 0. */
+public static String run(Object... command) throws IOException, InterruptedException {
+  Process process = new ProcessBuilder(Arrays.stream(command).map(Object::toString).toList()).redirectErrorStream(true).start();
+  String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+  assertThat(process.waitFor()).as(Arrays.toString(command) + ": " + output).isZero();
+  return output;
+}
+
+public static boolean isRoot() {
+  return System.getProperty("user.name").equals("root");
+}
+
+public static int freePort() throws IOException {
+  try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+    return socket.getLocalPort();
   }
+}
+
+public static void awaitPort(int port) {
+  await().ignoreExceptions().untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
+}
 }

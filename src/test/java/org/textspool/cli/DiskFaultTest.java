@@ -1,0 +1,121 @@
+package org.textspool.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.textspool.testing.TestQueue.ANN;
+
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.textspool.spool.FileName;
+import org.textspool.testing.FakeGateway.Response;
+import org.textspool.testing.Programs;
+import org.textspool.testing.Scene;
+import org.textspool.testing.TestQueue;
+
+class DiskFaultTest extends Scene {
+  @Test
+  void aFileThatCannotBeDeletedIsReportedAndNeverSentAgain() throws Exception {
+    queue.add("a", ANN);
+    dropPrivileges();
+    Path claimed = queue.root().resolve(".textspool/claimed");
+    gateway.answer(request -> {
+      Programs.run("chmod", "a-w", claimed);
+      return Response.OK;
+    });
+    assertThat(run().expect(1).json().getString("problem")).contains("a.json was sent but cannot be deleted");
+    run().expect(1);
+    Programs.run("chmod", "u+w", claimed);
+    run().expect(0);
+    assertThat(gateway.requests()).hasSize(1);
+    assertThat(claimed).isEmptyDirectory();
+  }
+
+  @Test
+  void aReadOnlyQueueSendsNothing() throws Exception {
+    dropPrivileges();
+    run().expect(0);
+    queue.add("a", ANN);
+    Programs.run("chmod", "a-w", queue);
+    assertThat(run().expect(1).err()).contains(queue + ": Permission denied");
+    assertThat(gateway.requests()).isEmpty();
+  }
+
+  @Test
+  void anUnreadableFileStaysWaitingAndTheSummarySaysWhy() throws Exception {
+    Programs.run("chmod", "000", queue.add("secret", ANN));
+    queue.add("open", ANN);
+    dropPrivileges();
+    assertThat(cli.run("run", "--queue", queue, "--url", gateway.url()).expect(3).out()).contains("1 left waiting", "cannot read it", "secret.json");
+    assertThat(queue.waiting()).containsExactly("secret.json");
+    assertThat(gateway.texts()).containsExactly("open");
+  }
+
+  @Test
+  void rootDoesNotLeaveItsFilesInAnotherUsersQueue() throws Exception {
+    assumeTrue(Programs.isRoot(), "needs root");
+    run().expect(0);
+    Programs.run("chown", "-R", "nobody", queue);
+    assertThat(run().expect(1).err()).contains("belongs to user nobody");
+  }
+
+  @Test
+  void aDiskThatFillsStopsTheRunAndLosesNothing() throws Exception {
+    assumeTrue(new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", queue.toString()).start().waitFor() == 0, "needs the right to mount");
+    try {
+      List<String> texts = queue.fill(300);
+      Path ballast = queue.root().resolve(".ballast");
+      Path link = Files.createDirectory(queue.root().resolve(".links"));
+      for (String name : queue.waiting()) {
+        // Deleting a message then frees no space.
+        Files.createLink(link.resolve(name), queue.root().resolve(name));
+      }
+      gateway.answer(request -> {
+        if (request.text().equals("m50")) {
+          assertThatThrownBy(() -> Files.write(ballast, new byte[9 << 20])).isInstanceOf(IOException.class);
+        }
+        return Response.OK;
+      });
+      assertThat(run().expect(1).json().getString("problem")).containsIgnoringCase("space");
+      int before = gateway.requests().size();
+      assertThat(before).isLessThan(300);
+      assertThat(run().expect(1).err()).contains("No space left");
+      assertThat(gateway.requests()).hasSize(before);
+      Files.delete(ballast);
+      run().expect(0);
+      assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
+    } finally {
+      Programs.run("umount", "-l", queue);
+    }
+  }
+
+  @Test
+  void junkAndOddNamesHoldUpNothingInASmallHeap() throws Exception {
+    queue.put("empty.json", "");
+    queue.put(FileName.typed("junk"), new byte[] {0, -1, -2, 7});
+    queue.put("deep.json", "{\"x\":" + "[".repeat(30_000));
+    try (RandomAccessFile huge = new RandomAccessFile(queue.root().resolve("huge.json").toFile(), "rw")) {
+      huge.setLength(1L << 30);
+    }
+    Programs.run("mkfifo", queue + "/pipe.json");
+    Files.createSymbolicLink(queue.root().resolve("link.json"), Files.writeString(folder.resolve("outside"), TestQueue.json(ANN, "outside")));
+    List<String> names = List.of("a#{b.json", "-rf .json", "line%0Abreak.json", "%FF%FE.json", "%FF%FD.json", "100%25.json", "x".repeat(250) + ".json");
+    for (String name : names) {
+      queue.put(new FileName(name), TestQueue.json(ANN, name.substring(0, 8)).getBytes(UTF_8));
+    }
+    queue.put("y".repeat(255), "no header");
+    cli.set("JAVA_OPTS", "-Xms32m -Xmn8m -Xmx48m");
+    JsonObject result = run("--settle", 0).expect(3).json();
+    assertThat(Stream.of("sent", "failed").map(result::getInt)).containsExactly(names.size(), 5);
+    assertThat(gateway.texts()).doesNotHaveDuplicates().doesNotContain("outside");
+    assertThat(queue.reasonOf("failed/huge.json")).contains("over the limit of 64 KiB");
+    assertThat(queue.root().resolve("pipe.json")).exists();
+  }
+}
