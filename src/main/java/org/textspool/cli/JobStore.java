@@ -97,13 +97,11 @@ final class JobStore implements Closeable {
   }
 
   /** Keeps the repository bounded, however long a watcher runs. */
-  void prune(long newestInstance) throws IOException {
-    if (newestInstance > INSTANCES_KEPT) {
-      database.change(
-          "DELETE FROM %sJOB_INSTANCE WHERE JOBINSTANCEID <= ? AND JOBINSTANCEID NOT IN (SELECT JOBINSTANCEID FROM %1$sJOB_EXECUTION%s)".formatted(prefix, RUNNING),
-          newestInstance - INSTANCES_KEPT);
-    }
-  }
+  void prune() throws IOException {
+  database.change(
+      ("DELETE FROM %1$sJOB_INSTANCE WHERE JOBINSTANCEID <= (SELECT max(JOBINSTANCEID) - ? FROM %1$sJOB_INSTANCE)"
+          + " AND JOBINSTANCEID NOT IN (SELECT JOBINSTANCEID FROM %1$sJOB_EXECUTION%2$s)").formatted(prefix, RUNNING), INSTANCES_KEPT);
+}
 
   void dropTables() throws IOException {
     database.change("DROP TABLE %sPARTITION_EXECUTION, %1$sSTEP_EXECUTION, %1$sJOB_EXECUTION, %1$sJOB_INSTANCE".formatted(prefix));

@@ -77,7 +77,8 @@ final class Shift implements OwnerSource {
 
   private Execution execute(OptionalLong toRestart) throws IOException {
     latest = null;
-    Environment environment = store.environment();
+    store.prune();
+Environment environment = store.environment();
     Executions executions = new Executions(new JobOperatorImpl(environment));
     long id = toRestart.isPresent() ? executions.restart(toRestart.getAsLong(), parameters) : executions.start(parameters);
     try {
@@ -87,9 +88,7 @@ final class Shift implements OwnerSource {
       Report report = cutShort.report();
       return cutShort.failed(requireNonNullElse(report.problem(), Disk.describe(JobStore.unusable(e))));
     }
-    Execution execution = executions.show(id);
-    store.prune(execution.instance());
-    return execution;
+    return executions.show(id);
   }
 
   private boolean awaitWork(Mode mode) throws InterruptedException {

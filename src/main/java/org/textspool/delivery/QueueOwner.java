@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.textspool.spool.Disk;
 import org.textspool.spool.Stores;
 
 /** Holds a queue's lock, journal, index and pace, for one execution after another. */
@@ -135,8 +136,8 @@ public final class QueueOwner implements Closeable {
     return Optional.ofNullable(halted);
   }
 
-  @Override
-  public void close() throws IOException {
+  /** A failure is announced and not thrown, since it would hide the report of what was sent. */
+@Override public void close() {
     stores.lock().hurry();
     inheriting.close();
     scanning.close();
@@ -144,8 +145,9 @@ public final class QueueOwner implements Closeable {
     try (stores;
         scanner) {
       plan.screening().routes().close();
-      pulse.publish(false);
-    }
+      pulse.publish(false); } catch (IOException e) {
+  tally.announce("the queue's records were not closed cleanly, so the next run will recover: " + Disk.describe(e));
+}
   }
 
   private synchronized void halt(Ending ending) {

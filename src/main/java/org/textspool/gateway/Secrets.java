@@ -1,27 +1,30 @@
 package org.textspool.gateway;
 
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.SortedSet;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Removes credentials from a text, in every spelling that a gateway or a URL may give them. */
 public final class Secrets {
   private static final String MASK = "***";
   private static final Pattern SECRET_NAME = Pattern.compile("(?i)pass|pw|secret|token|key|auth|sig|user");
 
-  /** A literal value in a query, a form, a header or a JSON body. */
+  /** A literal value in a query, a form or a JSON body. */
   private static final Pattern NAMED_VALUE =
-      Pattern.compile("(?m)([\\w-]+)(?:=([^&\\s]+)|\"\\s*:\\s*\"([^\"]+)\"|: *(?:\\w+ )?([^\\s/]\\S*)$)");
+      Pattern.compile("(?m)([\\w-]+)(?:=([^&\\s]+)|\"\\s*:\\s*\"([^\"]+)\")");
+
+/** A header's value may hold what ends a value elsewhere. */
+private static final Pattern HEADER = Pattern.compile("(?m)^\\s*([\\w-]+)\\s*: *(?:\\w+ )?(\\S.*?)\\s*$");
 
   private static final Pattern LONG_PATH_SEGMENT = Pattern.compile("/([\\w:%+=~-]{16,})");
   private static final int LONG_ENOUGH_FOR_A_KEY = 12;
@@ -34,9 +37,8 @@ public final class Secrets {
     Template.CREDENTIALS.forEach(name -> account.find(name).ifPresent(this::add));
     String user = account.find("username").orElse("");
     Stream.of("password", "token").forEach(name -> account.find(name).ifPresent(value -> add(Request.basic(user, value))));
-    for (String setting : List.of("url", "proxy", "headers", "body")) {
-      account.find(setting).ifPresent(this::addLiterals);
-    }
+    for (String setting : List.of("url", "proxy", "body")) { account.find(setting).ifPresent(this::addLiterals); }
+HEADER.matcher(account.find("headers").orElse("")).results().forEach(header -> addIfTelling(header.group(1), header.group(2)));
   }
 
   public String scrub(String text) {
@@ -53,19 +55,19 @@ public final class Secrets {
   }
 
   private void addLiterals(String text) {
-    Matcher named = NAMED_VALUE.matcher(text);
-    while (named.find()) {
-      String value = requireNonNullElse(named.group(2), requireNonNullElse(named.group(3), String.valueOf(named.group(4))));
-      boolean telling = SECRET_NAME.matcher(named.group(1)).find() || value.length() >= LONG_ENOUGH_FOR_A_KEY;
-      if (telling && !Template.PLACEHOLDER.matcher(value).find() && !named.group(1).equalsIgnoreCase("content-type")) {
-        addEscaped(value);
-      }
-    }
+    NAMED_VALUE.matcher(text).results().forEach(named -> addIfTelling(named.group(1), requireNonNullElse(named.group(2), named.group(3))));
     LONG_PATH_SEGMENT.matcher(text).results().forEach(segment -> addEscaped(segment.group(1)));
     Urls.login(text).ifPresent(login -> List.of(login.user(), login.password(), Request.basic(login.user(), login.password())).forEach(this::add));
   }
 
-  private void addEscaped(String value) {
+  private void addIfTelling(String name, String value) {
+  boolean telling = SECRET_NAME.matcher(name).find() || value.length() >= LONG_ENOUGH_FOR_A_KEY;
+  if (telling && !Template.PLACEHOLDER.matcher(value).find() && !name.matches("(?i)content-type|accept")) {
+    addEscaped(value);
+  }
+}
+
+private void addEscaped(String value) {
     add(value);
     if (value.matches("(?:[^%]|%\\p{XDigit}{2})*+")) {
       add(URLDecoder.decode(value, UTF_8));

@@ -1,0 +1,160 @@
+package org.textspool.group;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+import static org.textspool.testing.TestQueue.ANN;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.textspool.admin.Filter;
+import org.textspool.admin.Item;
+import org.textspool.admin.State;
+import org.textspool.testing.Cli;
+import org.textspool.testing.FakeGateway.Response;
+import org.textspool.testing.Postgres;
+import org.textspool.testing.RateGate;
+import org.textspool.testing.Scene;
+
+/** Real JVMs on one folder and one PostgreSQL, checked against the gateway's own log. */
+class GroupTest extends Scene {
+  private static final int WORKERS = 8;
+
+  @AutoClose private static Postgres postgres;
+
+  @BeforeAll
+  static void startDatabase() throws Exception {
+    postgres = new Postgres();
+  }
+
+  @BeforeEach
+  void useDatabase() {
+    cli.set("TEXTSPOOL_DATABASE", postgres.url());
+    gateway.answer(request -> Response.okAfter(30));
+  }
+
+  @Test
+  void tenThousandArriveOnceEachAndEveryNodeSendsAFairShare() throws Exception {
+    List<String> texts = queue.fill(10_000);
+    List<Integer> shares = new ArrayList<>();
+    for (Cli.Child node : threeNodes()) {
+      shares.add(node.finish().expect(0).count("sent"));
+    }
+    System.out.println("shares: " + shares);
+    assertThat(gateway.texts().stream().sorted().toList()).isEqualTo(texts.stream().sorted().toList());
+    assertThat(shares).allMatch(share -> share > 2500);
+    assertThat(cli.run(on("executions")).json().getJsonArray("executions")).hasSize(3);
+    assertThat(cli.run(on("list"), "--sent").count("total")).isEqualTo(10_000);
+  }
+
+  @Test
+  void theRateIsTheGroupsAndNotEachNodes() throws Exception {
+    queue.fill(3000);
+    RateGate gate = new RateGate(200, 20);
+    gateway.answer(gate);
+    for (Cli.Child node : threeNodes("--rate", "200/s")) {
+      node.finish().expect(0);
+    }
+    assertThat(gateway.acceptedCount()).isEqualTo(3000);
+    assertThat(gate.refused()).isLessThan(15);
+  }
+
+  @Test
+  void theOthersTakeOverFromANodeThatIsKilled() throws Exception {
+    List<String> texts = queue.fill(2000);
+    List<Cli.Child> nodes = busyNodes();
+    nodes.get(0).kill();
+    finish(nodes.subList(1, 3), texts);
+  }
+
+  @Test
+  void aFrozenNodeIsFencedOffAndJoinsAgain() throws Exception {
+    List<String> texts = queue.fill(2000);
+    List<Cli.Child> nodes = busyNodes();
+    nodes.get(0).signal("STOP");
+    nodes.get(1).finish().expect(0);
+    assertThat(Set.copyOf(gateway.texts())).hasSameSizeAs(texts);
+    nodes.get(0).signal("CONT");
+    finish(nodes, texts);
+    assertThat(nodes.get(0).finish().err()).contains("joining again");
+  }
+
+  @Test
+  void withoutTheDatabaseNodesStopSendingAndThenCarryOn() throws Exception {
+    List<String> texts = queue.fill(2000);
+    List<Cli.Child> nodes = busyNodes();
+    postgres.stop();
+    int most = gateway.requests().size() + 3 * WORKERS;
+    try {
+      await().during(Duration.ofSeconds(10)).until(() -> gateway.requests().size() <= most);
+    } finally {
+      postgres.start();
+    }
+    finish(nodes, texts);
+  }
+
+  @Test
+  void movingIntoAGroupAndBackKeepsScheduleAndDoubts() throws Exception {
+    queue.add("deferred", ANN);
+    gateway.answer(request -> Response.of(500, "oops"));
+    drainer.set("backoff", "1h").run();
+    List<Item> before = deferred();
+    assertThat(before).singleElement().matches(item -> item.attempts().inDoubt() == 3);
+
+    assertThat(run().expect(0).count("notDue")).isEqualTo(1);
+    assertThatThrownBy(drainer::run).hasMessageContaining("belongs to a group");
+    assertThat(cli.run(on("status")).json().getJsonObject("counts").getInt("deferred")).isEqualTo(1);
+    cli.run(on("leave-group")).expect(0);
+    assertThat(deferred()).isEqualTo(before);
+    assertThat(gateway.requests()).hasSize(3);
+  }
+
+  @Test
+  void statusRetryAndStopActOnTheWholeGroup() throws Exception {
+    queue.add("a", ANN);
+    gateway.answer(request -> Response.of(408, "later"));
+    List<Cli.Child> nodes = threeNodes("--watch", "--backoff", "1h");
+    await().until(() -> cli.run(on("status")).json().getJsonArray("nodes").size() == 3 && queue.history("deferred").size() == 1);
+    gateway.answer(request -> Response.OK);
+    cli.run(on("retry"), "a.json").expect(0);
+    awaitAccepted(1);
+    assertThat(cli.run(on("stop")).count("stopped")).isEqualTo(3);
+    finish(nodes, List.of("a"));
+    assertThat(gateway.requests()).hasSize(4);
+  }
+
+  private List<Item> deferred() throws IOException {
+    return drainer.finder().items(EnumSet.of(State.DEFERRED), Filter.ANY, 10).shown();
+  }
+
+  private List<Cli.Child> threeNodes(Object... options) throws IOException {
+    List<Cli.Child> nodes = new ArrayList<>();
+    for (int i = 0; i < 3; i++) {
+      nodes.add(cli.start(on("run"), "--url", gateway.url(), "--workers", WORKERS, List.of(options)));
+    }
+    return nodes;
+  }
+
+  private List<Cli.Child> busyNodes() throws IOException {
+    List<Cli.Child> nodes = threeNodes();
+    await().until(() -> gateway.mostInFlight() > 2 * WORKERS && gateway.acceptedCount() > 300);
+    return nodes;
+  }
+
+  private void finish(List<Cli.Child> nodes, List<String> texts) throws Exception {
+    for (Cli.Child node : nodes) {
+      node.finish().expect(0);
+    }
+    assertThat(Set.copyOf(gateway.texts())).isEqualTo(Set.copyOf(texts));
+    assertThat(queue.recorded("in-doubt")).hasSizeLessThanOrEqualTo(WORKERS).containsAll(gateway.duplicates());
+    assertThat(queue.waiting()).isEmpty();
+  }
+}

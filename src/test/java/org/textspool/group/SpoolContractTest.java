@@ -1,0 +1,94 @@
+package org.textspool.group;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.textspool.pacing.EvenLimiter;
+import org.textspool.pacing.Limiter;
+import org.textspool.pacing.Rate;
+import org.textspool.spool.Entries;
+import org.textspool.spool.Event;
+import org.textspool.spool.Holder;
+import org.textspool.spool.JournalEntry;
+import org.textspool.spool.Spool;
+import org.textspool.spool.Stamp;
+import org.textspool.spool.Stores;
+import org.textspool.testing.Postgres;
+import org.textspool.testing.Scene;
+
+/** What the local journal, lock and limiter promise, and their PostgreSQL forms too. */
+@ParameterizedClass
+@ValueSource(booleans = {false, true})
+class SpoolContractTest extends Scene {
+  @AutoClose private static Postgres postgres;
+  @org.junit.jupiter.params.Parameter boolean inGroup;
+  @AutoClose private Spool spool;
+
+  @BeforeEach
+  void openSpool() throws Exception {
+    if (inGroup) {
+      postgres = postgres == null ? new Postgres() : postgres;
+      drainer.set("database", postgres.url());
+    }
+    spool = drainer.wiring().spoolToDrain();
+  }
+
+  @Test
+  void anEntryOutlivesItsWriterAndOnlyTheLatestCounts() throws Exception {
+    JournalEntry waiting = Entries.of("a", Event.FAULT);
+    try (Stores stores = open()) {
+      stores.journal().record(Entries.of("a", Event.SENDING));
+      assertThat(stores.journal().waiting(waiting.name(), waiting.content().stamp())).isEmpty();
+      stores.journal().record(waiting);
+      stores.journal().sync();
+      assertThat(spool.readJournal().entries()).containsExactly(waiting);
+    }
+    try (Stores stores = open()) {
+      assertThat(stores.journal().waiting(waiting.name(), waiting.content().stamp())).contains(waiting);
+      assertThat(stores.journal().waiting(waiting.name(), new Stamp(1, 1))).isEmpty();
+    }
+  }
+
+  @Test
+  void aStaleForgettingLeavesANewerEntry() throws Exception {
+    try (Stores stores = open()) {
+      stores.journal().record(Entries.of("a", Event.SENT));
+      stores.journal().forgetIfStill(Entries.of("a", Event.FAULT));
+      assertThat(stores.journal().find("a")).isPresent();
+      stores.journal().forget("a");
+      assertThat(stores.journal().entries()).isEmpty();
+    }
+  }
+
+  @Test
+  void aHolderIsSeenAndHearsOnlyItsOwnStop() throws Exception {
+    try (Stores stores = open()) {
+      assertThat(stores.lock().isStopRequested()).isFalse();
+      spool.requestStop(spool.holders().get(0));
+      assertThat(stores.lock().isStopRequested()).isTrue();
+    }
+    assertThat(spool.holders()).isEmpty();
+    try (Stores stores = open()) {
+      assertThat(stores.lock().isStopRequested()).isFalse();
+    }
+  }
+
+  @Test
+  void theLimiterSpacesByCost() {
+    Rate rate = Rate.parse("10/h");
+    Limiter limiter = spool instanceof GroupSpool group ? group.limiter("default", rate) : new EvenLimiter(rate);
+    assertThat(limiter.tryTake(0, 3)).isZero();
+    assertThat(Duration.ofNanos(limiter.tryTake(0, 1)).toMinutes()).isEqualTo(18);
+  }
+
+  private Stores open() throws IOException {
+    return spool.open(Holder.thisProcess("run", Instant.now()), drainer.wiring().history(), drainer.clock);
+  }
+}
