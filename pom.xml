@@ -23,6 +23,25 @@
     <skipITs>false</skipITs>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.14.5</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.jboss.arquillian</groupId>
+        <artifactId>arquillian-bom</artifactId>
+        <version>1.10.2.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.jberet</groupId>
@@ -161,7 +180,11 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jboss.arquillian.junit5</groupId>
+      <artifactId>arquillian-junit5-container</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -346,6 +369,87 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipITs}</skip>
+              <executable>bash</executable>
+              <commandlineArgs>scripts/lib/configure-test-servers</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The same tests twice. Arquillian takes only one adapter on a class path. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.6</version>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+        </configuration>
+        <executions>
+          <execution>
+            <id>wildfly</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>wildfly</reportNameSuffix>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.wildfly.arquillian</groupId>
+                  <artifactId>wildfly-arquillian-container-managed</artifactId>
+                  <version>5.1.0.Final</version>
+                </dependency>
+              </additionalClasspathDependencies>
+              <systemPropertyVariables>
+                <arquillian.launch>wildfly</arquillian.launch>
+                <server.home>${servers}/wildfly-${wildfly.version}</server.home>
+                <server.base>${servers}/test-wildfly</server.base>
+                <server.settings>configuration/textspool.properties</server.settings>
+                <server.log>log/server.log</server.log>
+                <server.port>28080</server.port>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>liberty</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <reportNameSuffix>liberty</reportNameSuffix>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>io.openliberty.arquillian</groupId>
+                  <artifactId>arquillian-liberty-managed-jakarta</artifactId>
+                  <version>2.1.3</version>
+                </dependency>
+              </additionalClasspathDependencies>
+              <environmentVariables>
+                <WLP_USER_DIR>${servers}/test-liberty</WLP_USER_DIR>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <arquillian.launch>liberty</arquillian.launch>
+                <server.home>${servers}/wlp</server.home>
+                <server.base>${servers}/test-liberty/servers/textspool</server.base>
+                <server.settings>textspool.properties</server.settings>
+                <server.log>logs/messages.log</server.log>
+                <server.port>29080</server.port>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-war-plugin</artifactId>

@@ -23,6 +23,16 @@
   <include location="${server.config.dir}/users.xml" optional="true"/>
   <webAppSecurity singleSignonEnabled="false"/>
 
+  <!--
+    The schedule starts the job as no user. This opens the JobOperator to code in this server, and to
+    nobody outside it unless you add the batchManagement feature.
+  -->
+  <authorization-roles id="com.ibm.ws.batch">
+    <security-role name="batchAdmin">
+      <special-subject type="EVERYONE"/>
+    </security-role>
+  </authorization-roles>
+
   <!-- Each worker is a thread of this pool, which otherwise grows only slowly. -->
   <executor coreThreads="100"/>
 

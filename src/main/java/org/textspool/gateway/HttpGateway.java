@@ -1,30 +1,30 @@
 package org.textspool.gateway;
 
-import java.security.cert.CertificateException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.client.Client;
 import jakarta.ws.rs.client.ClientBuilder;
-import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
-import java.time.Duration;
-import org.textspool.message.Durations;
-import java.time.Instant;
 import jakarta.ws.rs.client.Invocation;
-import org.textspool.message.Message;
-import org.jspecify.annotations.Nullable;
+import jakarta.ws.rs.client.WebTarget;
+import jakarta.ws.rs.core.Response;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
+import java.util.StringJoiner;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Durations;
+import org.textspool.message.Message;
 import org.textspool.message.Printable;
-import jakarta.ws.rs.ProcessingException;
 import org.textspool.message.Recipient;
 import org.textspool.message.Reply;
-import jakarta.ws.rs.core.Response;
-import org.jboss.resteasy.client.jaxrs.ResteasyClientBuilder;
-import javax.net.ssl.SSLPeerUnverifiedException;
 import org.textspool.message.Segments;
-import java.util.StringJoiner;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.UnknownHostException;
-import jakarta.ws.rs.client.WebTarget;
-import static java.util.Objects.requireNonNullElse;
 
 /** A dialect spoken over RESTEasy Client. */
 public final class HttpGateway implements Gateway {
@@ -137,7 +137,8 @@ public final class HttpGateway implements Gateway {
   private synchronized WebTarget connect(String url) {
     if (target == null) {
       BoundedEngine engine = new BoundedEngine(link, url.regionMatches(true, 0, "https", 0, 5));
-      client = ((ResteasyClientBuilder) ClientBuilder.newBuilder()).httpEngine(engine).build();
+      // Not ClientBuilder.newBuilder(): Open Liberty's builder swaps in an engine that retries.
+client = new org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl().httpEngine(engine).build();
       target = client.target("http://gateway.invalid/");
     }
     return target;

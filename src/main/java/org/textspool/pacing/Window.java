@@ -10,7 +10,8 @@ package org.textspool.pacing;
  */
 final class Window {
   private static final long TRIAL_NANOS = 1_100_000_000;
-  private static final int PROBE_AFTER = 200;
+  private static final int PROBE_AFTER = 100;
+private static final int PAUSES_BETWEEN_PROBES = 20;
   private static final int MOST_STEPS_DOWN = 3;
 
   private final int workers;
@@ -21,6 +22,7 @@ final class Window {
   private int stepsDown;
   private boolean onTrial;
   private long trialEnds;
+private long nextProbe;
   private int rampTo;
 
   Window(int workers) {
@@ -59,11 +61,15 @@ final class Window {
     rampTo = 0;
     onTrial = onTrial && now - trialEnds < 0;
     boolean probing = size + 1 >= refusedAt;
-    if (!onTrial && size < workers && accepted >= (probing ? patience : size)) {
-      if (size >= refusedAt) {
-        patience = Math.max(size, patience / 4);
-      }
-      size++;
+    boolean earned = probing ? accepted >= patience && now - nextProbe >= 0 : accepted >= size;
+if (!onTrial && size < workers && earned) {
+      boolean limitHasRisen = size >= refusedAt;
+size = Math.min(workers, size + (limitHasRisen ? Math.max(1, size / 8) : 1));
+if (probing) {
+  // Each new level is kept long enough for a limit on rate to show.
+  patience = size;
+  nextProbe = now + TRIAL_NANOS;
+}
       accepted = 0;
       stepsDown = 0;
     }
@@ -78,13 +84,15 @@ final class Window {
    */
   boolean explains(int level, boolean paced, long now, long pause) {
     boolean bornTwiceOver = accepted >= 2L * Math.min(size, Math.max(level, onTrial ? size : 0));
-    if (level <= 1 || (bornTwiceOver && (onTrial || paced))) {
+    // A limit on concurrency refuses a probe at once, and a limit on rate only after a while.
+if (level <= 1 || (bornTwiceOver && (onTrial || paced || size >= refusedAt))) {
       return false;
     }
     accepted = 0;
     rampTo = 0;
-    // Each probe costs a pause of the whole pool, so a longer pause makes probes rarer.
-    patience = Math.max(PROBE_AFTER, 4L * level) * (1 + pause / 50_000_000);
+    patience = Math.max(PROBE_AFTER, 8L * level);
+// Each probe costs a pause of the whole pool, so a longer pause makes probes rarer.
+nextProbe = now + PAUSES_BETWEEN_PROBES * pause;
     if (!onTrial && size < workers && stepsDown++ < MOST_STEPS_DOWN) {
       refusedAt = size;
       size = Math.max(1, size - Math.max(1, size / 16));

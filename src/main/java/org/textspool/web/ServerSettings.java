@@ -3,6 +3,7 @@ package org.textspool.web;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.textspool.config.Key;
@@ -26,10 +27,12 @@ final class ServerSettings {
       }
     }
     Map<String, String> properties = new HashMap<>();
-    for (ConfigSource source : ConfigProvider.getConfig().getConfigSources()) {
+    Config server = ConfigProvider.getConfig();
+for (ConfigSource source : server.getConfigSources()) {
       // That one respells each variable with dots, which would lose the hyphens in our names.
       if (!source.getName().toLowerCase(Locale.ROOT).contains("env")) {
-        source.getProperties().forEach(properties::putIfAbsent);
+        source.getPropertyNames().stream().filter(name -> name.startsWith("textspool."))
+    .forEach(name -> properties.put(name, server.getOptionalValue(name, String.class).orElse("")));
       }
     }
     Wiring wiring = new Wiring(Sources.layered(jobParameters, System.getenv(), properties));

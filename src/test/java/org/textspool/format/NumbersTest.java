@@ -28,7 +28,7 @@ class NumbersTest {
       6465550101                |    | set region
       12025550101               | GB | could be +12025550101
       555-0101                  | US | area code
-      +1202555010               |    | wrong length
+      +1202555010               |    | too few digits
       +12025550101,+12025550102 |    | not one phone number
       +12025550101 ext 7        |    | not one phone number
       +1202555O101              |    | not one phone number
