@@ -19,6 +19,9 @@
   <variable name="http.port" defaultValue="9080"/>
   <httpEndpoint id="defaultHttpEndpoint" host="127.0.0.1" httpPort="${http.port}" httpsPort="-1"/>
 
+  <!-- Liberty notices a deleted WAR only afterwards, and the job still needs its classes to stop. -->
+  <applicationManager autoExpand="true"/>
+
   <!-- A registry with the groups textspool-reader and textspool-operator. Without one, nobody gets in. -->
   <include location="${server.config.dir}/users.xml" optional="true"/>
   <webAppSecurity singleSignonEnabled="false"/>

@@ -11,18 +11,39 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  private static final List<String> LAYERS = List.of("cli web", "admin sandbox", "batch", "config", "group", "delivery", "spool gateway pacing", "format", "message");
-  private static final JavaClasses PRODUCT = new ClassFileImporter().withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages("org.textspool");
+  private static final List<String> LAYERS =
+      List.of(
+          "cli web",
+          "admin sandbox",
+          "batch",
+          "config",
+          "group",
+          "delivery",
+          "spool gateway pacing",
+          "format",
+          "message");
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("org.textspool");
 
   @Test
   void packagesDependOnlyOnLowerLayers() {
     List<String> notLower = new ArrayList<>();
     for (String layer : LAYERS) {
-      List<String> packages = Arrays.stream(layer.split(" ")).map(name -> "org.textspool." + name + "..").toList();
+      List<String> packages =
+          Arrays.stream(layer.split(" ")).map(name -> "org.textspool." + name + "..").toList();
       notLower.addAll(packages);
       for (String own : packages) {
-        String[] others = notLower.stream().filter(other -> !other.equals(own)).toArray(String[]::new);
-        noClasses().that().resideInAPackage(own).should().dependOnClassesThat().resideInAnyPackage(others).check(PRODUCT);
+        String[] others =
+            notLower.stream().filter(other -> !other.equals(own)).toArray(String[]::new);
+        noClasses()
+            .that()
+            .resideInAPackage(own)
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(others)
+            .check(PRODUCT);
       }
     }
     noClasses().should().resideOutsideOfPackages(notLower.toArray(String[]::new)).check(PRODUCT);
@@ -30,6 +51,12 @@ class ArchitectureTest {
 
   @Test
   void onlyTheCommandLineKnowsJberetAndWeld() {
-    noClasses().that().resideOutsideOfPackage("..cli..").should().dependOnClassesThat().resideInAnyPackage("org.jberet..", "org.jboss.weld..").check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..cli..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.jberet..", "org.jboss.weld..")
+        .check(PRODUCT);
   }
 }

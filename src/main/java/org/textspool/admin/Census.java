@@ -21,10 +21,12 @@ import org.textspool.spool.JsonText;
 /** The messages of a queue in numbers: by state, by age and by reason. */
 public final class Census implements Consumer<Item> {
   /** The upper ends of the age classes. A last class takes the rest. */
-  public static final List<Duration> AGES = Stream.of("1m", "5m", "30m", "2h", "12h", "2d").map(Durations::parse).toList();
+  public static final List<Duration> AGES =
+      Stream.of("1m", "5m", "30m", "2h", "12h", "2d").map(Durations::parse).toList();
 
   /** Values, ids and positions differ between reasons that mean the same. */
   private static final Pattern VARYING = Pattern.compile("'[^']*'|[\\w-]*\\d[\\w-]{3,}");
+
   private static final int MOST_KINDS = 1000;
   private static final int REASONS_SHOWN = 5;
 
@@ -33,7 +35,7 @@ public final class Census implements Consumer<Item> {
   private final long[] byAge = new long[AGES.size() + 1];
   private final Map<String, Reason> reasons = new HashMap<>();
   private boolean hasDue;
-private Duration oldest = Duration.ZERO;
+  private Duration oldest = Duration.ZERO;
   private @Nullable Instant nextDue;
 
   /** A reason, in the words of the first message that had it. */
@@ -50,24 +52,27 @@ private Duration oldest = Duration.ZERO;
       countAge(item);
     }
     Instant due = item.dueAt();
-hasDue |= !item.state().isShelved() && (due == null || !due.isAfter(now));
+    hasDue |= !item.state().isShelved() && (due == null || !due.isAfter(now));
     if (due != null && (nextDue == null || due.isBefore(nextDue))) {
       nextDue = due;
     }
     if (!item.reason().isEmpty()) {
       String kind = item.state() + VARYING.matcher(item.reason()).replaceAll("#");
       if (reasons.size() < MOST_KINDS || reasons.containsKey(kind)) {
-        reasons.merge(kind, new Reason(item.state(), item.reason(), 1), (first, next) -> new Reason(first.state(), first.text(), first.count() + 1));
+        reasons.merge(
+            kind,
+            new Reason(item.state(), item.reason(), 1),
+            (first, next) -> new Reason(first.state(), first.text(), first.count() + 1));
       }
     }
   }
 
   /** Whether a run would find anything to send or to recover. */
-public boolean hasDue() {
-  return hasDue;
-}
+  public boolean hasDue() {
+    return hasDue;
+  }
 
-public long count(State state) {
+  public long count(State state) {
     return counts.getOrDefault(state, 0L);
   }
 
@@ -90,7 +95,10 @@ public long count(State state) {
   }
 
   public List<Reason> commonestReasons() {
-    return reasons.values().stream().sorted(Comparator.comparing(Reason::count).reversed().thenComparing(Reason::text)).limit(REASONS_SHOWN).toList();
+    return reasons.values().stream()
+        .sorted(Comparator.comparing(Reason::count).reversed().thenComparing(Reason::text))
+        .limit(REASONS_SHOWN)
+        .toList();
   }
 
   void writeTo(JsonGenerator json) {
@@ -99,7 +107,14 @@ public long count(State state) {
     json.writeEnd().writeStartObject("ages");
     IntStream.range(0, byAge.length).forEach(i -> json.write(ageLabel(i), byAge[i]));
     json.writeEnd().write("oldestSeconds", oldest.toSeconds()).writeStartArray("reasons");
-    commonestReasons().forEach(reason -> json.writeStartObject().write("state", reason.state().label()).write("count", reason.count()).write("reason", reason.text()).writeEnd());
+    commonestReasons()
+        .forEach(
+            reason ->
+                json.writeStartObject()
+                    .write("state", reason.state().label())
+                    .write("count", reason.count())
+                    .write("reason", reason.text())
+                    .writeEnd());
     json.writeEnd();
     JsonText.optional(json, "nextDue", nextDue);
   }
@@ -109,7 +124,8 @@ public long count(State state) {
     Message message = item.message();
     Instant sendAt = message == null ? null : message.schedule().sendAt();
     Instant queued = item.stamp().modified();
-    Duration age = Duration.between(sendAt != null && sendAt.isAfter(queued) ? sendAt : queued, now);
+    Duration age =
+        Duration.between(sendAt != null && sendAt.isAfter(queued) ? sendAt : queued, now);
     oldest = age.compareTo(oldest) > 0 ? age : oldest;
     byAge[(int) AGES.stream().filter(end -> age.compareTo(end) >= 0).count()]++;
   }

@@ -26,15 +26,29 @@ import org.textspool.spool.JsonText;
  * @param reason a part of the reason, in any case
  * @param before with {@code since}, bounds the time of queueing, or of an event in the history
  */
-public record Filter(Set<String> names, @Nullable Recipient to, @Nullable String ref, @Nullable String reason, Instant since, Instant before) {
+public record Filter(
+    Set<String> names,
+    @Nullable Recipient to,
+    @Nullable String ref,
+    @Nullable String reason,
+    Instant since,
+    Instant before) {
   public static final Filter ANY = named(Set.of());
 
   public static Filter named(Set<String> names) {
     return new Filter(names, null, null, null, Instant.EPOCH, Instant.MAX);
   }
 
-  /** Reads the options {@code to}, {@code ref}, {@code reason}, {@code since} and {@code older-than}. */
-  public static Filter parse(Collection<String> names, Function<String, Optional<String>> options, Numbers numbers, Instant now) throws BadMessageException {
+  /**
+   * Reads the options {@code to}, {@code ref}, {@code reason}, {@code since} and {@code
+   * older-than}.
+   */
+  public static Filter parse(
+      Collection<String> names,
+      Function<String, Optional<String>> options,
+      Numbers numbers,
+      Instant now)
+      throws BadMessageException {
     String to = options.apply("to").orElse(null);
     return new Filter(
         Set.copyOf(names),
@@ -46,26 +60,37 @@ public record Filter(Set<String> names, @Nullable Recipient to, @Nullable String
   }
 
   /** A name that was asked for and is not among those found. */
-public Optional<String> firstNameMissingFrom(List<Item> found) {
-  Set<String> missing = new TreeSet<>(names);
-  for (Item item : found) {
-    Stream.of(item.id(), item.file(), item.name().toString()).filter(Objects::nonNull).forEach(missing::remove);
+  public Optional<String> firstNameMissingFrom(List<Item> found) {
+    Set<String> missing = new TreeSet<>(names);
+    for (Item item : found) {
+      Stream.of(item.id(), item.file(), item.name().toString())
+          .filter(Objects::nonNull)
+          .forEach(missing::remove);
+    }
+    return missing.stream().findFirst();
   }
-  return missing.stream().findFirst();
-}
 
-boolean matches(Item item) {
+  boolean matches(Item item) {
     Message message = item.message();
     return isNamed(item.id(), item.file(), item.name().toString())
-        && matches(item.to(), message == null ? null : message.ref(), item.reason(), item.stamp().modified());
+        && matches(
+            item.to(),
+            message == null ? null : message.ref(),
+            item.reason(),
+            item.stamp().modified());
   }
 
   boolean matches(JsonObject event) {
     return isNamed(JsonText.text(event, "id"), event.getString("file"), null)
-        && matches(JsonText.text(event, "to"), JsonText.text(event, "ref"), event.getString("reason", ""), Instant.parse(event.getString("time")));
+        && matches(
+            JsonText.text(event, "to"),
+            JsonText.text(event, "ref"),
+            event.getString("reason", ""),
+            Instant.parse(event.getString("time")));
   }
 
-  private boolean matches(@Nullable String address, @Nullable String itsRef, String itsReason, Instant time) {
+  private boolean matches(
+      @Nullable String address, @Nullable String itsRef, String itsReason, Instant time) {
     return (to == null || to.address().equals(address))
         && (ref == null || ref.equals(itsRef))
         && (reason == null || itsReason.toLowerCase(Locale.ROOT).contains(reason))
@@ -74,10 +99,15 @@ boolean matches(Item item) {
   }
 
   private boolean isNamed(@Nullable String id, String file, @Nullable String storedAs) {
-    return names.isEmpty() || names.contains(file) || (id != null && names.contains(id)) || (storedAs != null && names.contains(storedAs));
+    return names.isEmpty()
+        || names.contains(file)
+        || (id != null && names.contains(id))
+        || (storedAs != null && names.contains(storedAs));
   }
 
-  private static Optional<Instant> ago(String name, Function<String, Optional<String>> options, Instant now) throws BadMessageException {
+  private static Optional<Instant> ago(
+      String name, Function<String, Optional<String>> options, Instant now)
+      throws BadMessageException {
     try {
       return options.apply(name).map(Durations::parse).map(now::minus);
     } catch (IllegalArgumentException e) {

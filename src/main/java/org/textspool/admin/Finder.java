@@ -44,17 +44,21 @@ public record Finder(Survey survey, HistoryPolicy policy) {
   /** The oldest, oldest first. */
   public Listing<Item> items(Set<State> states, Filter filter, int limit) throws IOException {
     Listing.Top<Item> top = new Listing.Top<>(Item.OLDEST_FIRST, limit);
-    survey.forEach(states, item -> {
-      if (filter.matches(item)) {
-        top.accept(item);
-      }
-    });
+    survey.forEach(
+        states,
+        item -> {
+          if (filter.matches(item)) {
+            top.accept(item);
+          }
+        });
     return top.listing();
   }
 
   /** The newest, newest first. */
   public Listing<JsonObject> events(boolean sentOnly, Filter filter, int limit) throws IOException {
-    Listing.Top<Numbered> top = new Listing.Top<>(Comparator.comparing(Numbered::time).thenComparing(Numbered::place).reversed(), limit);
+    Listing.Top<Numbered> top =
+        new Listing.Top<>(
+            Comparator.comparing(Numbered::time).thenComparing(Numbered::place).reversed(), limit);
     AtomicLong place = new AtomicLong();
     Recipient to = filter.to();
     try (History history = survey.spool().history(policy, survey.clock())) {
@@ -62,8 +66,11 @@ public record Finder(Survey survey, HistoryPolicy policy) {
           LocalDate.ofInstant(filter.since(), ZoneOffset.UTC),
           line -> to == null || line.contains(to.address()),
           event -> {
-            if ((!sentOnly || event.getString("event").equals(Event.SENT.label())) && filter.matches(event)) {
-              top.accept(new Numbered(Instant.parse(event.getString("time")), place.incrementAndGet(), event));
+            if ((!sentOnly || event.getString("event").equals(Event.SENT.label()))
+                && filter.matches(event)) {
+              top.accept(
+                  new Numbered(
+                      Instant.parse(event.getString("time")), place.incrementAndGet(), event));
             }
           });
     }
@@ -72,10 +79,12 @@ public record Finder(Survey survey, HistoryPolicy policy) {
   }
 
   public Story story(String nameOrId) throws IOException {
-    List<Item> items = items(EnumSet.allOf(State.class), Filter.named(Set.of(nameOrId)), 100).shown();
+    List<Item> items =
+        items(EnumSet.allOf(State.class), Filter.named(Set.of(nameOrId)), 100).shown();
     Set<String> names = new HashSet<>(Set.of(nameOrId));
     items.stream().map(Item::id).filter(Objects::nonNull).forEach(names::add);
-    List<JsonObject> events = new ArrayList<>(events(false, Filter.named(names), MOST_EVENTS_OF_A_STORY).shown());
+    List<JsonObject> events =
+        new ArrayList<>(events(false, Filter.named(names), MOST_EVENTS_OF_A_STORY).shown());
     Collections.reverse(events);
     return new Story(items, events);
   }

@@ -52,16 +52,41 @@ public final class Forecast {
    * @param time how long the set rates allow at best; null if a gateway in use has none
    * @param sample a request, with its secrets masked
    */
-  public record Result(long messages, long segments, long unicode, List<Costly> forcing, long notDue, long unsendable, List<Problem> problems, @Nullable Duration time, @Nullable String sample) {
+  public record Result(
+      long messages,
+      long segments,
+      long unicode,
+      List<Costly> forcing,
+      long notDue,
+      long unsendable,
+      List<Problem> problems,
+      @Nullable Duration time,
+      @Nullable String sample) {
     public void writeTo(JsonGenerator json) {
-      json.write("dryRun", true).write("messages", messages).write("segments", segments).write("ucs2", unicode).write("notDue", notDue).write("unsendable", unsendable);
+      json.write("dryRun", true)
+          .write("messages", messages)
+          .write("segments", segments)
+          .write("ucs2", unicode)
+          .write("notDue", notDue)
+          .write("unsendable", unsendable);
       if (time != null) {
         json.write("seconds", time.toMillis() / 1000.0);
       }
       json.writeStartArray("forcingUcs2");
-      forcing.forEach(costly -> json.writeStartObject().write("character", costly.character()).write("code", costly.code()).write("messages", costly.messages()).writeEnd());
+      forcing.forEach(
+          costly ->
+              json.writeStartObject()
+                  .write("character", costly.character())
+                  .write("code", costly.code())
+                  .write("messages", costly.messages())
+                  .writeEnd());
       json.writeEnd().writeStartArray("problems");
-      problems.forEach(problem -> json.writeStartObject().write("file", problem.file()).write("reason", problem.reason()).writeEnd());
+      problems.forEach(
+          problem ->
+              json.writeStartObject()
+                  .write("file", problem.file())
+                  .write("reason", problem.reason())
+                  .writeEnd());
       json.writeEnd();
       JsonText.optional(json, "sampleRequest", sample);
     }
@@ -74,19 +99,24 @@ public final class Forecast {
 
   public static Result of(Survey survey, Screening screening) throws IOException {
     Forecast forecast = new Forecast(screening, survey.clock().instant());
-    survey.forEach(EnumSet.of(State.WAITING, State.SCHEDULED, State.DEFERRED, State.SENDING), forecast::add);
+    survey.forEach(
+        EnumSet.of(State.WAITING, State.SCHEDULED, State.DEFERRED, State.SENDING), forecast::add);
     return forecast.result();
   }
 
   private void add(Item item) {
     Message message = item.message();
-    Verdict verdict = message == null ? new Verdict.Unsendable(null, item.reason()) : screening.judge(message, item.stamp().modified(), now);
+    Verdict verdict =
+        message == null
+            ? new Verdict.Unsendable(null, item.reason())
+            : screening.judge(message, item.stamp().modified(), now);
     if (verdict instanceof Verdict.Unsendable refused) {
       if (unsendable++ < MOST_NAMED) {
         problems.add(new Problem(item.file(), refused.reason()));
       }
     } else if (verdict instanceof Verdict.Sendable sendable) {
-      Instant opening = screening.rules().nextOpening(now, sendable.message().schedule().priority());
+      Instant opening =
+          screening.rules().nextOpening(now, sendable.message().schedule().priority());
       if (opening.isAfter(now) || requireNonNullElse(item.dueAt(), now).isAfter(now)) {
         notDue++;
       } else {
@@ -100,24 +130,41 @@ public final class Forecast {
     messages++;
     segments += sendable.segments();
     loads.merge(route, (long) route.plan().cost(sendable.segments()), Long::sum);
-    int[] costly = sendable.message().text().codePoints().filter(c -> !Segments.isGsm(c)).distinct().toArray();
+    int[] costly =
+        sendable.message().text().codePoints().filter(c -> !Segments.isGsm(c)).distinct().toArray();
     unicode += costly.length > 0 ? 1 : 0;
     Arrays.stream(costly).forEach(character -> forcing.merge(character, 1L, Long::sum));
     if (sample == null) {
       Instant deadline = sendable.deadline();
-      sample = route.gateway().preview(new Submission(id, sendable.message(), deadline == null ? null : Duration.between(now, deadline)));
+      sample =
+          route
+              .gateway()
+              .preview(
+                  new Submission(
+                      id,
+                      sendable.message(),
+                      deadline == null ? null : Duration.between(now, deadline)));
     }
   }
 
   private Result result() {
     List<Costly> commonest =
         forcing.entrySet().stream()
-            .sorted(Map.Entry.<Integer, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
+            .sorted(
+                Map.Entry.<Integer, Long>comparingByValue()
+                    .reversed()
+                    .thenComparing(Map.Entry.comparingByKey()))
             .limit(MOST_CHARACTERS)
-            .map(found -> new Costly(Character.toString(found.getKey()), "U+%04X".formatted(found.getKey()), found.getValue()))
+            .map(
+                found ->
+                    new Costly(
+                        Character.toString(found.getKey()),
+                        "U+%04X".formatted(found.getKey()),
+                        found.getValue()))
             .toList();
     problems.sort(Comparator.comparing(Problem::file));
-    return new Result(messages, segments, unicode, commonest, notDue, unsendable, problems, time(), sample);
+    return new Result(
+        messages, segments, unicode, commonest, notDue, unsendable, problems, time(), sample);
   }
 
   private @Nullable Duration time() {

@@ -36,8 +36,8 @@ import org.textspool.spool.Stamp;
  * Retries, holds and drops messages, also during a run.
  *
  * <p>Guarantee: a file leaves its place by one rename, as it does when a worker claims it, so only
- * one of the two gets it. A waiting file is dropped by way of {@code held/}, so that what is deleted
- * was checked after it had left its producer's reach, and a crash half-way loses nothing.
+ * one of the two gets it. A waiting file is dropped by way of {@code held/}, so that what is
+ * deleted was checked after it had left its producer's reach, and a crash half-way loses nothing.
  */
 public final class Intervention {
   private final Survey survey;
@@ -45,7 +45,9 @@ public final class Intervention {
   private final History history;
   private final String user;
 
-  /** @param missed those that a run or another person got to first */
+  /**
+   * @param missed those that a run or another person got to first
+   */
   public record Result(Action action, List<Item> done, int missed) {
     public void writeTo(JsonGenerator json) {
       json.write("action", action.label()).write("done", done.size()).write("missed", missed);
@@ -62,12 +64,14 @@ public final class Intervention {
     this.user = user;
   }
 
-  public static Result perform(Action action, List<Item> items, Finder finder, String user) throws IOException {
+  public static Result perform(Action action, List<Item> items, Finder finder, String user)
+      throws IOException {
     Survey survey = finder.survey();
     survey.spool().layout().prepare();
     try (History history = survey.spool().history(finder.policy(), survey.clock())) {
       Intervention intervention = new Intervention(survey, history, user);
-      List<Item> done = action == Action.RETRY ? intervention.retry(items) : intervention.remove(action, items);
+      List<Item> done =
+          action == Action.RETRY ? intervention.retry(items) : intervention.remove(action, items);
       return new Result(action, done, items.size() - done.size());
     }
   }
@@ -91,7 +95,8 @@ public final class Intervention {
   private boolean makeDue(Item item, JournalIndex journal) throws IOException {
     JournalEntry entry = journal.waiting(item.name(), item.stamp()).orElse(null);
     if (entry != null) {
-      new Amendments(layout).post(entry.after(retried(entry.last().gateway()), entry.attempts().forgiven(), null));
+      new Amendments(layout)
+          .post(entry.after(retried(entry.last().gateway()), entry.attempts().forgiven(), null));
       log(Event.RETRIED, entry.id(), item);
     }
     return entry != null;
@@ -105,11 +110,16 @@ public final class Intervention {
       return false;
     }
     Fingerprint content = Fingerprint.of(item.stamp(), Inbox.read(file, MessageReader.MAX_BYTES));
-    Note note = shelf.note(item.name()).filter(found -> found.sha256().equals(content.sha256())).orElse(null);
+    Note note =
+        shelf
+            .note(item.name())
+            .filter(found -> found.sha256().equals(content.sha256()))
+            .orElse(null);
     String id = note == null ? UUID.randomUUID().toString() : note.id();
     FileName name = item.name().aliasFor(id);
     if (note != null) {
-      new Amendments(layout).post(new JournalEntry(id, name, content, note.attempts().forgiven(), retried(""), null));
+      new Amendments(layout)
+          .post(new JournalEntry(id, name, content, note.attempts().forgiven(), retried(""), null));
     }
     HistoryLine line = line(Event.RETRIED, id, item);
     Files.move(file, name.in(layout.root()), ATOMIC_MOVE);
@@ -163,7 +173,10 @@ public final class Intervention {
       if (!isUnchanged(file, item)) {
         return Optional.empty();
       }
-      String sha256 = Files.isReadable(file) ? Fingerprint.sha256(Inbox.read(file, MessageReader.MAX_BYTES)) : "";
+      String sha256 =
+          Files.isReadable(file)
+              ? Fingerprint.sha256(Inbox.read(file, MessageReader.MAX_BYTES))
+              : "";
       name = held.put(file, item.name(), note(id, item.attempts(), sha256));
     } catch (NoSuchFileException e) {
       return Optional.empty();
@@ -171,7 +184,10 @@ public final class Intervention {
     if (isUnchanged(name.in(held.folder()), item)) {
       return Optional.of(name);
     }
-    Files.move(name.in(held.folder()), name.aliasFor(UUID.randomUUID().toString()).in(layout.root()), ATOMIC_MOVE);
+    Files.move(
+        name.in(held.folder()),
+        name.aliasFor(UUID.randomUUID().toString()).in(layout.root()),
+        ATOMIC_MOVE);
     held.removeNoteOf(name, id);
     return Optional.empty();
   }
@@ -194,6 +210,8 @@ public final class Intervention {
 
   private HistoryLine line(Event event, String id, Item item) {
     Message message = item.message();
-    return new HistoryLine(event, survey.clock().instant(), id, item.name()).about(message, message == null ? null : message.from()).by(user);
+    return new HistoryLine(event, survey.clock().instant(), id, item.name())
+        .about(message, message == null ? null : message.from())
+        .by(user);
   }
 }

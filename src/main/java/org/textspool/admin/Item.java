@@ -19,8 +19,17 @@ import org.textspool.spool.Stamp;
  * @param message null if the file makes no sense or cannot be read
  * @param reason why it has not gone, or empty
  */
-public record Item(State state, FileName name, Stamp stamp, @Nullable String id, @Nullable Message message, String reason, Attempts attempts, @Nullable Instant dueAt) {
-  public static final Comparator<Item> OLDEST_FIRST = Comparator.<Item>comparingLong(item -> item.stamp.modifiedNanos()).thenComparing(Item::name);
+public record Item(
+    State state,
+    FileName name,
+    Stamp stamp,
+    @Nullable String id,
+    @Nullable Message message,
+    String reason,
+    Attempts attempts,
+    @Nullable Instant dueAt) {
+  public static final Comparator<Item> OLDEST_FIRST =
+      Comparator.<Item>comparingLong(item -> item.stamp.modifiedNanos()).thenComparing(Item::name);
 
   /** The name that its producer gave it. */
   public String file() {

@@ -62,13 +62,18 @@ public final class Producer {
   }
 
   public static void writeReceipt(JsonGenerator json, String id, Message message) {
-  json.write("id", id).write("to", message.to().address()).write("segments", Segments.of(message.text()).count());
-}
+    json.write("id", id)
+        .write("to", message.to().address())
+        .write("segments", Segments.of(message.text()).count());
+  }
 
-static byte[] contentOf(Message message) throws BadMessageException {
+  static byte[] contentOf(Message message) throws BadMessageException {
     byte[] content = JsonFormat.write(message);
     if (content.length > MessageReader.MAX_BYTES) {
-      throw new BadMessageException("the message is over the limit of " + MessageReader.MAX_BYTES / 1024 + " KiB: shorten it");
+      throw new BadMessageException(
+          "the message is over the limit of "
+              + MessageReader.MAX_BYTES / 1024
+              + " KiB: shorten it");
     }
     return content;
   }
@@ -90,7 +95,8 @@ static byte[] contentOf(Message message) throws BadMessageException {
   void share(Path path) throws IOException {
     Set<PosixFilePermission> rights = EnumSet.copyOf(folder.permissions());
     if (!Files.isDirectory(path)) {
-      rights.removeIf(right -> right.name().endsWith("EXECUTE") || right == PosixFilePermission.OTHERS_WRITE);
+      rights.removeIf(
+          right -> right.name().endsWith("EXECUTE") || right == PosixFilePermission.OTHERS_WRITE);
     }
     PosixFileAttributeView file = Files.getFileAttributeView(path, PosixFileAttributeView.class);
     try {
@@ -101,7 +107,9 @@ static byte[] contentOf(Message message) throws BadMessageException {
     } catch (FileSystemException e) {
       // Not a member, so the rights that the queue gives its group are not for this file's.
       rights.remove(PosixFilePermission.GROUP_WRITE);
-if (!rights.contains(PosixFilePermission.OTHERS_READ)) { rights.remove(PosixFilePermission.GROUP_READ); }
+      if (!rights.contains(PosixFilePermission.OTHERS_READ)) {
+        rights.remove(PosixFilePermission.GROUP_READ);
+      }
     }
     file.setPermissions(rights);
   }

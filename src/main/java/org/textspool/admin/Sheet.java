@@ -21,7 +21,12 @@ import org.textspool.spool.Fingerprint;
  *
  * @param toColumn null to go by the usual names
  */
-public record Sheet(Path file, Charset charset, @Nullable String toColumn, MessageReader reader, Map<String, String> options) {
+public record Sheet(
+    Path file,
+    Charset charset,
+    @Nullable String toColumn,
+    MessageReader reader,
+    Map<String, String> options) {
   public static final int MOST_ROWS = 1_000_000;
 
   /** Is told of each row in turn. */
@@ -32,8 +37,8 @@ public record Sheet(Path file, Charset charset, @Nullable String toColumn, Messa
   }
 
   /**
-   * Returns a hash of who gets which text. It leaves out times and the file's form, so an old export
-   * is known again under another name or with another send time.
+   * Returns a hash of who gets which text. It leaves out times and the file's form, so an old
+   * export is known again under another name or with another send time.
    */
   String read(Rows rows) throws IOException, BadMessageException {
     MessageDigest all = Fingerprint.newDigest();

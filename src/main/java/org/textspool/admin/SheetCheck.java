@@ -27,28 +27,33 @@ public final class SheetCheck {
 
   private SheetCheck() {}
 
-  public static SheetCheck of(Sheet sheet, Listener listener) throws IOException, BadMessageException {
+  public static SheetCheck of(Sheet sheet, Listener listener)
+      throws IOException, BadMessageException {
     SheetCheck check = new SheetCheck();
     MessageDigest digest = Fingerprint.newDigest();
     Map<Long, Long> firstLines = new HashMap<>();
-    check.identity = sheet.read(new Sheet.Rows() {
-      @Override
-      public void good(long line, Message message, byte[] content) {
-        check.messages++;
-        check.segments += Segments.of(message.text()).count();
-        Long first = firstLines.putIfAbsent(ByteBuffer.wrap(digest.digest(Sheet.identity(message))).getLong(), line);
-        if (first != null) {
-          check.repeatedRows++;
-          listener.repeated(line, first);
-        }
-      }
+    check.identity =
+        sheet.read(
+            new Sheet.Rows() {
+              @Override
+              public void good(long line, Message message, byte[] content) {
+                check.messages++;
+                check.segments += Segments.of(message.text()).count();
+                Long first =
+                    firstLines.putIfAbsent(
+                        ByteBuffer.wrap(digest.digest(Sheet.identity(message))).getLong(), line);
+                if (first != null) {
+                  check.repeatedRows++;
+                  listener.repeated(line, first);
+                }
+              }
 
-      @Override
-      public void bad(long line, String reason) {
-        check.badRows++;
-        listener.bad(line, reason);
-      }
-    });
+              @Override
+              public void bad(long line, String reason) {
+                check.badRows++;
+                listener.bad(line, reason);
+              }
+            });
     return check;
   }
 

@@ -25,9 +25,9 @@ import org.textspool.spool.Stamp;
 /**
  * Queues a checked sheet, once.
  *
- * <p>Guarantee: however often it is cut off and run again, each row is queued one time. All files are
- * first written to a folder in {@code .imports}. Renaming that folder is the commit point: before
- * it, a new try starts afresh, and after it, a new try moves on whatever is still there.
+ * <p>Guarantee: however often it is cut off and run again, each row is queued one time. All files
+ * are first written to a folder in {@code .imports}. Renaming that folder is the commit point:
+ * before it, a new try starts afresh, and after it, a new try moves on whatever is still there.
  */
 public record SheetImport(Producer producer, Sheet sheet, SheetCheck check) {
   private static final int SYNC_BATCH = 1000;
@@ -39,7 +39,8 @@ public record SheetImport(Producer producer, Sheet sheet, SheetCheck check) {
     // Doubles as the lock. It is empty until the import is whole, and then holds the time.
     Path record = imports.resolve(check.identity());
     boolean isNew = !Files.exists(record);
-    try (FileChannel channel = FileChannel.open(record, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+    try (FileChannel channel =
+        FileChannel.open(record, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
       if (channel.tryLock() == null) {
         throw new BadMessageException("the same import is running now: wait for it");
       }
@@ -48,8 +49,12 @@ public record SheetImport(Producer producer, Sheet sheet, SheetCheck check) {
       }
       if (!Files.exists(ready)) {
         if (channel.size() > 0 && !again) {
-          Instant when = Files.getLastModifiedTime(record).toInstant().truncatedTo(ChronoUnit.SECONDS);
-          throw new BadMessageException("the same messages were queued at " + when + "; to send them a second time, add --again");
+          Instant when =
+              Files.getLastModifiedTime(record).toInstant().truncatedTo(ChronoUnit.SECONDS);
+          throw new BadMessageException(
+              "the same messages were queued at "
+                  + when
+                  + "; to send them a second time, add --again");
         }
         stage(imports.resolve(check.identity() + ".draft"), ready);
       }
@@ -65,17 +70,20 @@ public record SheetImport(Producer producer, Sheet sheet, SheetCheck check) {
   private void stage(Path draft, Path ready) throws IOException, BadMessageException {
     PathUtils.cleanDirectory(sharedFolder(draft));
     List<Path> unsynced = new ArrayList<>();
-    String identity = sheet.read((line, message, content) -> {
-      Path file = FileName.forNew(UUID.randomUUID().toString()).in(draft);
-      producer.write(file, content);
-      unsynced.add(file);
-      if (unsynced.size() == SYNC_BATCH) {
-        sync(unsynced);
-      }
-    });
+    String identity =
+        sheet.read(
+            (line, message, content) -> {
+              Path file = FileName.forNew(UUID.randomUUID().toString()).in(draft);
+              producer.write(file, content);
+              unsynced.add(file);
+              if (unsynced.size() == SYNC_BATCH) {
+                sync(unsynced);
+              }
+            });
     if (!identity.equals(check.identity())) {
       PathUtils.deleteDirectory(draft);
-      throw new BadMessageException("the file changed while it was read: try again when it is whole");
+      throw new BadMessageException(
+          "the file changed while it was read: try again when it is whole");
     }
     sync(unsynced);
     Disk.sync(draft);
@@ -89,7 +97,10 @@ public record SheetImport(Producer producer, Sheet sheet, SheetCheck check) {
     List<Staged> files = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(ready)) {
       for (Path file : entries) {
-        files.add(new Staged(Stamp.of(file).orElseThrow().modifiedNanos(), UUID.fromString(FileName.of(file).embeddedId().orElseThrow())));
+        files.add(
+            new Staged(
+                Stamp.of(file).orElseThrow().modifiedNanos(),
+                UUID.fromString(FileName.of(file).embeddedId().orElseThrow())));
       }
     }
     files.sort(Comparator.comparingLong(Staged::time));

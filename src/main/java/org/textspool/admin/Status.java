@@ -24,7 +24,14 @@ import org.textspool.spool.QueueLayout;
  * @param sent by all runs so far; a crash can lose a little of the count
  * @param problem why the last execution failed
  */
-public record Status(Path queue, Instant time, Census census, List<Node> nodes, long sent, @Nullable Instant lastSuccess, @Nullable String problem) {
+public record Status(
+    Path queue,
+    Instant time,
+    Census census,
+    List<Node> nodes,
+    long sent,
+    @Nullable Instant lastSuccess,
+    @Nullable String problem) {
   /** A process that drains the queue now. */
   public record Node(Holder holder, Pulse pulse) {}
 
@@ -39,16 +46,28 @@ public record Status(Path queue, Instant time, Census census, List<Node> nodes, 
     boolean group = Files.exists(layout.groupMark());
     List<Node> nodes = new ArrayList<>();
     for (Holder holder : survey.spool().holders()) {
-      nodes.add(new Node(holder, group ? Pulse.read(Pulse.fileOfNode(layout.nodes().resolve(holder.token()))) : last));
+      nodes.add(
+          new Node(
+              holder,
+              group ? Pulse.read(Pulse.fileOfNode(layout.nodes().resolve(holder.token()))) : last));
     }
-    List<Pulse> current = nodes.isEmpty() ? List.of(last) : nodes.stream().map(Node::pulse).toList();
-    Instant success = Stream.concat(Stream.of(last), current.stream()).map(Pulse::lastSuccess).filter(Objects::nonNull).max(Comparator.naturalOrder()).orElse(null);
-    String problem = current.stream().map(Pulse::problem).filter(Objects::nonNull).findFirst().orElse(null);
+    List<Pulse> current =
+        nodes.isEmpty() ? List.of(last) : nodes.stream().map(Node::pulse).toList();
+    Instant success =
+        Stream.concat(Stream.of(last), current.stream())
+            .map(Pulse::lastSuccess)
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElse(null);
+    String problem =
+        current.stream().map(Pulse::problem).filter(Objects::nonNull).findFirst().orElse(null);
     if (nodes.isEmpty() && last.running()) {
       problem = "its process ended without a word";
     }
-    long sent = last.sentEver() + (group ? nodes.stream().mapToLong(node -> node.pulse().sent()).sum() : 0);
-return new Status(layout.root(), survey.clock().instant(), census, nodes, sent, success, problem);
+    long sent =
+        last.sentEver() + (group ? nodes.stream().mapToLong(node -> node.pulse().sent()).sum() : 0);
+    return new Status(
+        layout.root(), survey.clock().instant(), census, nodes, sent, success, problem);
   }
 
   public static Census census(Survey survey) throws IOException {
@@ -63,13 +82,16 @@ return new Status(layout.root(), survey.clock().instant(), census, nodes, sent, 
 
   /** The one thing that a person most needs to know. */
   public String diagnosis() {
-    long unsent = census.count(State.WAITING) + census.count(State.DEFERRED) + census.count(State.SENDING);
+    long unsent =
+        census.count(State.WAITING) + census.count(State.DEFERRED) + census.count(State.SENDING);
     if (problem != null) {
       return "the last execution failed: " + problem;
     }
     if (unsent == 0) {
       long shelved = census.count(State.FAILED) + census.count(State.HELD);
-      return shelved == 0 ? "nothing is due" : "nothing is due, but failed or held messages wait for a person";
+      return shelved == 0
+          ? "nothing is due"
+          : "nothing is due, but failed or held messages wait for a person";
     }
     if (nodes.isEmpty()) {
       return "messages are waiting, and nothing is draining the queue now";
@@ -81,11 +103,17 @@ return new Status(layout.root(), survey.clock().instant(), census, nodes, sent, 
     if (!census.hasDue()) {
       return "deferred messages wait for their next try";
     }
-    return "draining; " + pulse.gateways().stream().map(Pulse.GatewayPace::why).distinct().collect(Collectors.joining("; "));
+    return "draining; "
+        + pulse.gateways().stream()
+            .map(Pulse.GatewayPace::why)
+            .distinct()
+            .collect(Collectors.joining("; "));
   }
 
   public void writeTo(JsonGenerator json) {
-    json.write("queue", queue.toString()).write("time", time.toString()).write("diagnosis", diagnosis());
+    json.write("queue", queue.toString())
+        .write("time", time.toString())
+        .write("diagnosis", diagnosis());
     census.writeTo(json);
     json.write("sent", sent).write("watcher", isWatched());
     JsonText.optional(json, "lastSuccess", lastSuccess);

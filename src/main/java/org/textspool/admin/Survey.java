@@ -39,21 +39,24 @@ public record Survey(Spool spool, MessageReader reader, Clock clock) {
   }
 
   public void forEach(Set<State> states, Consumer<Item> action) throws IOException {
-    Consumer<Item> wanted = item -> {
-      if (states.contains(item.state())) {
-        action.accept(item);
-      }
-    };
+    Consumer<Item> wanted =
+        item -> {
+          if (states.contains(item.state())) {
+            action.accept(item);
+          }
+        };
     if (!states.stream().allMatch(State::isShelved)) {
       JournalIndex journal = journal();
       Set<String> claimed = claimed(journal, wanted);
-      walk(spool.layout().root(), (name, stamp) -> {
-        JournalEntry entry = journal.waiting(name, stamp).orElse(null);
-        // A file on its way back to the queue is in both places for a moment.
-        if (entry == null || !claimed.contains(entry.id())) {
-          queued(name, stamp, entry).ifPresent(wanted);
-        }
-      });
+      walk(
+          spool.layout().root(),
+          (name, stamp) -> {
+            JournalEntry entry = journal.waiting(name, stamp).orElse(null);
+            // A file on its way back to the queue is in both places for a moment.
+            if (entry == null || !claimed.contains(entry.id())) {
+              queued(name, stamp, entry).ifPresent(wanted);
+            }
+          });
     }
     for (State state : states) {
       if (state.isShelved()) {
@@ -67,7 +70,10 @@ public record Survey(Spool spool, MessageReader reader, Clock clock) {
     List<JournalEntry> posted = new Amendments(spool.layout()).pending();
     JournalIndex journal = spool.readJournal();
     for (JournalEntry entry : posted) {
-      if (journal.find(entry.id()).filter(known -> known.attempts().requests() > entry.attempts().requests()).isEmpty()) {
+      if (journal
+          .find(entry.id())
+          .filter(known -> known.attempts().requests() > entry.attempts().requests())
+          .isEmpty()) {
         journal.put(entry);
       }
     }
@@ -86,9 +92,20 @@ public record Survey(Spool spool, MessageReader reader, Clock clock) {
         JournalEntry entry = journal.find(claim.id()).orElse(null);
         Stamp stamp = Stamp.of(claim.path()).orElse(null);
         Content content = read(claim.path(), claim.name());
-        if (stamp != null && content != null && (entry == null || entry.last().result() != Event.SENT)) {
+        if (stamp != null
+            && content != null
+            && (entry == null || entry.last().result() != Event.SENT)) {
           Attempts attempts = entry == null ? Attempts.NONE : entry.attempts();
-          action.accept(new Item(State.SENDING, claim.name(), stamp, claim.id(), content.message(), "", attempts, null));
+          action.accept(
+              new Item(
+                  State.SENDING,
+                  claim.name(),
+                  stamp,
+                  claim.id(),
+                  content.message(),
+                  "",
+                  attempts,
+                  null));
         }
       }
     }
@@ -106,28 +123,50 @@ public record Survey(Spool spool, MessageReader reader, Clock clock) {
     String id = entry == null ? name.embeddedId().orElse(null) : entry.id();
     Attempts attempts = entry == null ? Attempts.NONE : entry.attempts();
     if (!scheduled && entry != null && entry.last().result() != Event.RETRIED) {
-      return Optional.of(new Item(State.DEFERRED, name, stamp, id, message, entry.last().reason(), attempts, entry.dueAt()));
+      return Optional.of(
+          new Item(
+              State.DEFERRED,
+              name,
+              stamp,
+              id,
+              message,
+              entry.last().reason(),
+              attempts,
+              entry.dueAt()));
     }
     State state = scheduled ? State.SCHEDULED : State.WAITING;
-    return Optional.of(new Item(state, name, stamp, id, message, content.fault(), attempts, scheduled ? sendAt : null));
+    return Optional.of(
+        new Item(
+            state, name, stamp, id, message, content.fault(), attempts, scheduled ? sendAt : null));
   }
 
   private void shelved(State state, Consumer<Item> action) throws IOException {
     Shelf shelf = shelf(state);
-    walk(shelf.folder(), (name, stamp) -> {
-      Content content = Shelf.isNote(name) ? null : read(name.in(shelf.folder()), name);
-      if (content != null) {
-        Optional<Note> note = shelf.note(name);
-        action.accept(new Item(state, name, stamp, note.map(Note::id).orElse(null), content.message(),
-            note.map(Note::reason).orElse("moved here by hand"), note.map(Note::attempts).orElse(Attempts.NONE), null));
-      }
-    });
+    walk(
+        shelf.folder(),
+        (name, stamp) -> {
+          Content content = Shelf.isNote(name) ? null : read(name.in(shelf.folder()), name);
+          if (content != null) {
+            Optional<Note> note = shelf.note(name);
+            action.accept(
+                new Item(
+                    state,
+                    name,
+                    stamp,
+                    note.map(Note::id).orElse(null),
+                    content.message(),
+                    note.map(Note::reason).orElse("moved here by hand"),
+                    note.map(Note::attempts).orElse(Attempts.NONE),
+                    null));
+          }
+        });
   }
 
   /** Null if the file has gone since it was listed. */
   private @Nullable Content read(Path file, FileName name) {
     try {
-      return new Content(reader.read(name.original().toString(), Inbox.read(file, MessageReader.MAX_BYTES)), "");
+      return new Content(
+          reader.read(name.original().toString(), Inbox.read(file, MessageReader.MAX_BYTES)), "");
     } catch (BadMessageException e) {
       return new Content(null, e.reason());
     } catch (NoSuchFileException e) {

@@ -1,12 +1,12 @@
 package org.textspool.batch;
 
 import jakarta.batch.api.chunk.AbstractItemWriter;
+import jakarta.batch.runtime.context.StepContext;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
-import java.util.List;
 import jakarta.inject.Named;
+import java.util.List;
 import org.textspool.delivery.Parcel;
-import jakarta.batch.runtime.context.StepContext;
 import org.textspool.delivery.Worker;
 
 /** Deletes the files that were sent, and closes their entries in the journal. */

@@ -1,19 +1,19 @@
 package org.textspool.batch;
 
+import jakarta.batch.api.listener.StepListener;
 import jakarta.batch.runtime.BatchStatus;
-import jakarta.enterprise.context.Dependent;
-import org.textspool.spool.Disk;
-import org.textspool.delivery.Ending;
-import java.io.IOException;
-import jakarta.inject.Inject;
 import jakarta.batch.runtime.context.JobContext;
-import org.textspool.spool.JsonText;
+import jakarta.batch.runtime.context.StepContext;
+import jakarta.enterprise.context.Dependent;
+import jakarta.inject.Inject;
 import jakarta.inject.Named;
+import java.io.IOException;
+import org.textspool.config.SettingsException;
+import org.textspool.delivery.Ending;
 import org.textspool.delivery.QueueOwner;
 import org.textspool.delivery.Report;
-import org.textspool.config.SettingsException;
-import jakarta.batch.runtime.context.StepContext;
-import jakarta.batch.api.listener.StepListener;
+import org.textspool.spool.Disk;
+import org.textspool.spool.JsonText;
 
 /** Begins and ends the drain around the step, and stores its report with the execution. */
 @Named("textspoolListener")
@@ -26,11 +26,12 @@ public class DrainListener implements StepListener {
   @Override
   public void beforeStep() throws IOException {
     step.setPersistentUserData(null);
-    
+
     try {
       drains.begin(job.getExecutionId());
     } catch (IOException | SettingsException e) {
-      String problem = e instanceof IOException io ? Disk.describe(io) : String.valueOf(e.getMessage());
+      String problem =
+          e instanceof IOException io ? Disk.describe(io) : String.valueOf(e.getMessage());
       store(Report.failure(problem), "FAILED");
       throw e;
     }
@@ -38,7 +39,9 @@ public class DrainListener implements StepListener {
 
   @Override
   public void afterStep() throws IOException {
-    drains.end(job.getExecutionId()).ifPresent(result -> store(result.report(), exitStatus(result)));
+    drains
+        .end(job.getExecutionId())
+        .ifPresent(result -> store(result.report(), exitStatus(result)));
   }
 
   private String exitStatus(QueueOwner.Result result) {

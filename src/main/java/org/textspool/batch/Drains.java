@@ -1,16 +1,17 @@
 package org.textspool.batch;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.enterprise.context.ApplicationScoped;
 import java.io.Closeable;
-import java.util.concurrent.ConcurrentHashMap;
-import org.textspool.delivery.Drain;
 import java.io.IOException;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.textspool.delivery.Drain;
 import org.textspool.delivery.QueueOwner;
 import org.textspool.delivery.Report;
-import static java.util.Objects.requireNonNull;
 
 /** The drains of the executions that run in this JVM, where their partitions find them. */
 @ApplicationScoped
@@ -40,7 +41,9 @@ public class Drains {
   public void begin(long execution) throws IOException {
     OwnerSource owners = requireNonNull(source, "the application has not started");
     OwnerSource.Loan loan = owners.borrow(execution);
-    running.put(execution, new Running(loan, loan.owner().begin(execution, () -> owners.isStopping(execution))));
+    running.put(
+        execution,
+        new Running(loan, loan.owner().begin(execution, () -> owners.isStopping(execution))));
   }
 
   public Drain of(long execution) {

@@ -28,7 +28,8 @@ public record Executions(JobOperator operator) {
   /** The parameter that names the queue's holder for whom the command line started an execution. */
   public static final String HOLDER = "holder";
 
-  public static final String KILLED = "its process ended without a word; a run or a restart recovers";
+  public static final String KILLED =
+      "its process ended without a word; a run or a restart recovers";
 
   /** The settings among an execution's parameters, without what runtimes add. */
   public Map<String, String> settingsOf(long id) {
@@ -44,7 +45,8 @@ public record Executions(JobOperator operator) {
 
   public Execution show(long id) {
     JobExecution execution = operator.getJobExecution(id);
-    Report report = execution.getBatchStatus() == BatchStatus.FAILED ? Report.failure(KILLED) : Report.EMPTY;
+    Report report =
+        execution.getBatchStatus() == BatchStatus.FAILED ? Report.failure(KILLED) : Report.EMPTY;
     Map<String, Long> metrics = new TreeMap<>();
     for (Metric.MetricType type : Metric.MetricType.values()) {
       metrics.put(type.name(), 0L);
@@ -82,23 +84,34 @@ public record Executions(JobOperator operator) {
   /** The newest execution that failed or was stopped, and has not been restarted. */
   public OptionalLong newestRestartable() {
     return instances(1000).stream()
-        .flatMap(instance -> operator.getJobExecutions(instance).stream().max(Comparator.comparing(JobExecution::getExecutionId)).stream())
-        .filter(last -> last.getBatchStatus() == BatchStatus.FAILED || last.getBatchStatus() == BatchStatus.STOPPED)
+        .flatMap(
+            instance ->
+                operator.getJobExecutions(instance).stream()
+                    .max(Comparator.comparing(JobExecution::getExecutionId))
+                    .stream())
+        .filter(
+            last ->
+                last.getBatchStatus() == BatchStatus.FAILED
+                    || last.getBatchStatus() == BatchStatus.STOPPED)
         .mapToLong(JobExecution::getExecutionId)
         .max();
   }
 
   public Optional<String> whyNotRestartable(long id) {
-  BatchStatus status = operator.getJobExecution(id).getBatchStatus();
-  if (status != BatchStatus.FAILED && status != BatchStatus.STOPPED) {
-    return Optional.of("execution %d is %s, and only a failed or stopped one can be restarted".formatted(id, status));
+    BatchStatus status = operator.getJobExecution(id).getBatchStatus();
+    if (status != BatchStatus.FAILED && status != BatchStatus.STOPPED) {
+      return Optional.of(
+          "execution %d is %s, and only a failed or stopped one can be restarted"
+              .formatted(id, status));
+    }
+    return operator.getJobExecutions(operator.getJobInstance(id)).stream()
+        .map(JobExecution::getExecutionId)
+        .filter(other -> other > id)
+        .max(Comparator.naturalOrder())
+        .map(later -> "execution %d was restarted already, as %d".formatted(id, later));
   }
-  return operator.getJobExecutions(operator.getJobInstance(id)).stream()
-      .map(JobExecution::getExecutionId).filter(other -> other > id).max(Comparator.naturalOrder())
-      .map(later -> "execution %d was restarted already, as %d".formatted(id, later));
-}
 
-public long start(Map<String, String> parameters) {
+  public long start(Map<String, String> parameters) {
     return operator.start(JOB, properties(parameters));
   }
 
@@ -116,8 +129,6 @@ public long start(Map<String, String> parameters) {
       return List.of();
     }
   }
-
-  
 
   private static Properties properties(Map<String, String> values) {
     Properties properties = new Properties();

@@ -1,10 +1,10 @@
 package org.textspool.batch;
 
 import jakarta.batch.api.chunk.AbstractCheckpointAlgorithm;
+import jakarta.batch.runtime.context.StepContext;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import jakarta.batch.runtime.context.StepContext;
 
 /**
  * Ends a chunk when it is long, or when the next permit is not in sight. The wait for that permit

@@ -1,15 +1,17 @@
 package org.textspool.batch;
 
-import jakarta.batch.api.chunk.AbstractItemReader;
 import jakarta.batch.api.BatchProperty;
+import jakarta.batch.api.chunk.AbstractItemReader;
+import jakarta.batch.runtime.context.StepContext;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
-import jakarta.batch.runtime.context.StepContext;
+import org.jspecify.annotations.Nullable;
 
-/** Claims and reads message files. It keeps no checkpoint: the directory and the journal are that. */
+/**
+ * Claims and reads message files. It keeps no checkpoint: the directory and the journal are that.
+ */
 @Named("textspoolReader")
 @Dependent
 public class QueueReader extends AbstractItemReader {
@@ -27,7 +29,8 @@ public class QueueReader extends AbstractItemReader {
   @Override
   public void open(@Nullable Serializable checkpoint) {
     int number = Integer.parseInt(worker);
-    step.setTransientUserData(new Partition(number, drains.of(Long.parseLong(execution)).worker(number)));
+    step.setTransientUserData(
+        new Partition(number, drains.of(Long.parseLong(execution)).worker(number)));
   }
 
   @Override

@@ -1,12 +1,12 @@
 package org.textspool.batch;
 
+import jakarta.batch.api.chunk.ItemProcessor;
+import jakarta.batch.runtime.context.StepContext;
 import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
-import jakarta.batch.api.chunk.ItemProcessor;
 import jakarta.inject.Named;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Parcel;
-import jakarta.batch.runtime.context.StepContext;
 import org.textspool.delivery.Worker;
 
 /** Sends. Sent messages go on to the writer, deferred ones are filtered, and the rest are skips. */

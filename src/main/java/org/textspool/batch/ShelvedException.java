@@ -1,6 +1,8 @@
 package org.textspool.batch;
 
-/** A message went to {@code failed/} or {@code held/}. Thrown so that it counts as a process skip. */
+/**
+ * A message went to {@code failed/} or {@code held/}. Thrown so that it counts as a process skip.
+ */
 public class ShelvedException extends Exception {
   private static final long serialVersionUID = 1L;
 

@@ -1,4 +1,6 @@
-/** The Jakarta Batch artifacts. They translate between the runtime and a drain, and decide nothing. */
+/**
+ * The Jakarta Batch artifacts. They translate between the runtime and a drain, and decide nothing.
+ */
 @NullMarked
 package org.textspool.batch;
 

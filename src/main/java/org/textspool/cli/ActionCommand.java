@@ -19,12 +19,15 @@ import org.textspool.spool.Spool;
 record ActionCommand(Action action) implements Command {
   @Override
   public Usage usage() {
-    String summary = switch (action) {
-      case RETRY -> "Make failed, held or deferred messages due now.";
-      case HOLD -> "Move waiting messages to held/.";
-      case DROP -> "Delete messages unsent.";
-    };
-    Usage usage = Selection.addTo(Usage.onQueue(action.label(), summary), action.appliesTo()).flag("all", "Every message that it applies to.");
+    String summary =
+        switch (action) {
+          case RETRY -> "Make failed, held or deferred messages due now.";
+          case HOLD -> "Move waiting messages to held/.";
+          case DROP -> "Delete messages unsent.";
+        };
+    Usage usage =
+        Selection.addTo(Usage.onQueue(action.label(), summary), action.appliesTo())
+            .flag("all", "Every message that it applies to.");
     return action == Action.DROP ? usage.flag("yes", "Do not ask before dropping several.") : usage;
   }
 
@@ -34,28 +37,45 @@ record ActionCommand(Action action) implements Command {
     Set<State> states = Selection.states(call);
     Filter filter = Selection.filter(call, wiring);
     if (states.isEmpty() && filter.equals(Filter.ANY) && !call.has("all")) {
-      throw new SettingsException("say which messages: by name, by a filter such as --to, or with --all");
+      throw new SettingsException(
+          "say which messages: by name, by a filter such as --to, or with --all");
     }
     try (Spool spool = wiring.spool()) {
       Finder finder = call.finder(wiring, spool);
-      List<Item> items = finder.items(states.isEmpty() ? action.appliesTo() : states, filter, Integer.MAX_VALUE).shown();
+      List<Item> items =
+          finder
+              .items(states.isEmpty() ? action.appliesTo() : states, filter, Integer.MAX_VALUE)
+              .shown();
       Optional<String> missing = filter.firstNameMissingFrom(items);
       if (missing.isPresent()) {
-        throw new SettingsException("there is nothing to %s under the name %s; 'textspool show' tells where it is".formatted(action.label(), missing.get()));
+        throw new SettingsException(
+            "there is nothing to %s under the name %s; 'textspool show' tells where it is"
+                .formatted(action.label(), missing.get()));
       }
       if (action == Action.DROP && items.size() > 1 && !call.has("yes")) {
         confirm(call.console(), items.size());
       }
       Intervention.Result result = Intervention.perform(action, items, finder, user(call));
-      call.answer(result::writeTo, () -> call.console().say(
-          "%s %s%s.".formatted(Words.count(result.done().size(), "message"), action.event().label(), result.missed() == 0 ? "" : "; a run had already taken " + result.missed() + " more")));
+      call.answer(
+          result::writeTo,
+          () ->
+              call.console()
+                  .say(
+                      "%s %s%s."
+                          .formatted(
+                              Words.count(result.done().size(), "message"),
+                              action.event().label(),
+                              result.missed() == 0
+                                  ? ""
+                                  : "; a run had already taken " + result.missed() + " more")));
       return result.missed() == 0 ? Exit.OK : Exit.SOME_LEFT;
     }
   }
 
   private static void confirm(Console console, int count) throws IOException {
     if (!console.interactive() || !console.confirm("Delete " + count + " messages unsent?")) {
-      throw new SettingsException("nothing was dropped; to delete all " + count + " unsent, add --yes");
+      throw new SettingsException(
+          "nothing was dropped; to delete all " + count + " unsent, add --yes");
     }
   }
 

@@ -1,6 +1,5 @@
 package org.textspool.cli;
 
-
 import jakarta.json.stream.JsonGenerator;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +26,8 @@ record Call(ParseResult parsed, Map<String, String> environment, Console console
   }
 
   Optional<String> option(String name) {
-    return Optional.ofNullable(parsed.matchedOption("--" + name)).map(option -> option.originalStringValues().get(0));
+    return Optional.ofNullable(parsed.matchedOption("--" + name))
+        .map(option -> option.originalStringValues().get(0));
   }
 
   /** Reads an option that is no setting, with a parser whose exception says what is right. */
@@ -36,7 +36,9 @@ record Call(ParseResult parsed, Map<String, String> environment, Console console
       return option(name).map(parser);
     } catch (IllegalArgumentException e) {
       String cure = e instanceof NumberFormatException ? "give a number" : e.getMessage();
-      throw new SettingsException("--%s cannot be %s: %s".formatted(name, BadMessageException.quoted(option(name).orElse("")), cure));
+      throw new SettingsException(
+          "--%s cannot be %s: %s"
+              .formatted(name, BadMessageException.quoted(option(name).orElse("")), cure));
     }
   }
 
@@ -56,9 +58,14 @@ record Call(ParseResult parsed, Map<String, String> environment, Console console
     for (OptionSpec option : parsed.matchedOptions()) {
       if (option.userObject() instanceof Key key) {
         if (key.exposure() == Key.Exposure.SECRET) {
-          throw new SettingsException("other users can read flags, so " + Settings.of(Map.of()).missing(key).getMessage());
+          throw new SettingsException(
+              "other users can read flags, so " + Settings.of(Map.of()).missing(key).getMessage());
         }
-        given.put(key.name(), key.isSwitch() ? String.valueOf(has(key.name())) : option.originalStringValues().get(0));
+        given.put(
+            key.name(),
+            key.isSwitch()
+                ? String.valueOf(has(key.name()))
+                : option.originalStringValues().get(0));
       }
     }
     return given;

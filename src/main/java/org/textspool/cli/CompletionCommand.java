@@ -4,12 +4,17 @@ package org.textspool.cli;
 final class CompletionCommand implements Command {
   @Override
   public Usage usage() {
-    return new Usage("completion", "Print a completion script for bash and zsh.").footer("Load it with: source <(textspool completion)");
+    return new Usage("completion", "Print a completion script for bash and zsh.")
+        .footer("Load it with: source <(textspool completion)");
   }
 
   @Override
   public int run(Call call) {
-    call.console().out().print(picocli.AutoComplete.bash("textspool", call.parsed().commandSpec().root().commandLine()));
+    call.console()
+        .out()
+        .print(
+            picocli.AutoComplete.bash(
+                "textspool", call.parsed().commandSpec().root().commandLine()));
     return Exit.OK;
   }
 }

@@ -19,7 +19,8 @@ import org.textspool.spool.JsonText;
 /** The standard streams. Every line is made printable here, so no caller can forget it. */
 record Console(InputStream in, PrintStream out, PrintStream err, boolean interactive) {
   static Console system() {
-    return new Console(System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.console() != null);
+    return new Console(
+        System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.console() != null);
   }
 
   void say(String line) {

@@ -46,7 +46,14 @@ final class Container {
         .property("org.jboss.weld.bootstrap.concurrentDeployment", false)
         .property("org.jboss.weld.bootstrap.preloaderThreadPoolSize", 0)
         .addExtension(new BatchCDIExtension())
-        .addBeanClasses(Drains.class, DrainListener.class, WorkerMapper.class, QueueReader.class, SendProcessor.class, DeletingWriter.class, PacedCheckpoints.class)
+        .addBeanClasses(
+            Drains.class,
+            DrainListener.class,
+            WorkerMapper.class,
+            QueueReader.class,
+            SendProcessor.class,
+            DeletingWriter.class,
+            PacedCheckpoints.class)
         .initialize();
   }
 }

@@ -14,11 +14,13 @@ import org.textspool.spool.JsonText;
 /** {@code demo}: the real job on a sample queue, against the sandbox. */
 final class DemoCommand implements Command {
   private static final int MESSAGES = 15;
-  private static final Map<Integer, String> ODD_NUMBERS = Map.of(4, Behaviour.UNKNOWN_NUMBER, 9, Behaviour.TROUBLED_NUMBER, 12, "+1202555");
+  private static final Map<Integer, String> ODD_NUMBERS =
+      Map.of(4, Behaviour.UNKNOWN_NUMBER, 9, Behaviour.TROUBLED_NUMBER, 12, "+1202555");
 
   @Override
   public Usage usage() {
-    return new Usage("demo", "Send a sample queue through the built-in sandbox gateway.").flag("json", "Print one JSON object, and nothing else.");
+    return new Usage("demo", "Send a sample queue through the built-in sandbox gateway.")
+        .flag("json", "Print one JSON object, and nothing else.");
   }
 
   @Override
@@ -27,17 +29,35 @@ final class DemoCommand implements Command {
     for (int i = 1; i <= MESSAGES; i++) {
       String to = ODD_NUMBERS.getOrDefault(i, "+1202555" + "01%02d".formatted(i));
       String text = "Your parcel is at locker " + i + ".";
-      Files.writeString(queue.resolve("parcel-%02d.json".formatted(i)), JsonText.line(json -> json.write("to", to).write("text", text)));
+      Files.writeString(
+          queue.resolve("parcel-%02d.json".formatted(i)),
+          JsonText.line(json -> json.write("to", to).write("text", text)));
     }
     Console console = call.console();
-    try (Sandbox sandbox = new Sandbox(0, new Behaviour(Duration.ofMillis(120), null, 0, 0, 0, new Random()), line -> {})) {
+    try (Sandbox sandbox =
+        new Sandbox(
+            0, new Behaviour(Duration.ofMillis(120), null, 0, 0, 0, new Random()), line -> {})) {
       if (!call.has("json")) {
-        console.say("Sending %d messages on 2 workers to the sandbox at %s".formatted(MESSAGES, sandbox.url()));
+        console.say(
+            "Sending %d messages on 2 workers to the sandbox at %s"
+                .formatted(MESSAGES, sandbox.url()));
         console.say("(1.7 is worker 1 with the seventh message)");
       }
       // No environment, so that a user's real gateway and credentials play no part.
       Call sealed = new Call(call.parsed(), Map.of(), console);
-      int code = new Run(sealed, Map.of("queue", queue.toString(), "url", sandbox.url(), "workers", "2", "settle", "0")).drain(OptionalLong.empty());
+      int code =
+          new Run(
+                  sealed,
+                  Map.of(
+                      "queue",
+                      queue.toString(),
+                      "url",
+                      sandbox.url(),
+                      "workers",
+                      "2",
+                      "settle",
+                      "0"))
+              .drain(OptionalLong.empty());
       if (!call.has("json")) {
         console.say("Try it: textspool list --queue " + queue);
       }

@@ -29,7 +29,11 @@ final class Display implements Observer, AutoCloseable {
   private final @Nullable ProgressBar bar;
   private final boolean eachExecution;
 
-  private Display(Console console, @Nullable PrintStream lines, @Nullable ProgressBar bar, boolean eachExecution) {
+  private Display(
+      Console console,
+      @Nullable PrintStream lines,
+      @Nullable ProgressBar bar,
+      boolean eachExecution) {
     this.console = console;
     this.lines = lines;
     this.bar = bar;
@@ -41,7 +45,8 @@ final class Display implements Observer, AutoCloseable {
     boolean json = call.has("json");
     if (json || call.has("verbose") || mode == Mode.WATCH) {
       PrintStream lines = json ? console.err() : console.out();
-      return new Display(console, call.has("verbose") ? lines : null, null, mode == Mode.WATCH && !json);
+      return new Display(
+          console, call.has("verbose") ? lines : null, null, mode == Mode.WATCH && !json);
     }
     long size = count(layout, console.interactive() ? Long.MAX_VALUE : SMALL_QUEUE + 1);
     if (size <= SMALL_QUEUE) {
@@ -88,14 +93,21 @@ final class Display implements Observer, AutoCloseable {
 
   private void line(int worker, int sequence, String addressee, String words) {
     if (lines != null) {
-      lines.println(Printable.line("%-7s %-15s %s".formatted(worker + "." + sequence, addressee, words)));
+      lines.println(
+          Printable.line("%-7s %-15s %s".formatted(worker + "." + sequence, addressee, words)));
     }
   }
 
   private static long count(QueueLayout layout, long most) throws IOException {
     try (Stream<Path> files = Files.list(layout.root())) {
-      return files.filter(file -> !file.equals(layout.failed().folder()) && !file.equals(layout.held().folder()))
-          .map(FileName::of).filter(Inbox::isMessageName).limit(most).count();
+      return files
+          .filter(
+              file ->
+                  !file.equals(layout.failed().folder()) && !file.equals(layout.held().folder()))
+          .map(FileName::of)
+          .filter(Inbox::isMessageName)
+          .limit(most)
+          .count();
     }
   }
 

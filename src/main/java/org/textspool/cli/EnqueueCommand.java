@@ -18,13 +18,17 @@ import org.textspool.message.Message;
 
 /** {@code enqueue}, of one message or of a sheet. */
 final class EnqueueCommand implements Command {
-  private static final List<String> VALUES = List.of("to", "text", "from", "ref", "priority", "send-at", "expires-at", "gateway");
+  private static final List<String> VALUES =
+      List.of("to", "text", "from", "ref", "priority", "send-at", "expires-at", "gateway");
 
   @Override
   public Usage usage() {
     return Usage.onQueue("enqueue", "Queue a message, or one for each row of a CSV file.")
         .option("to", "NUMBER", "The recipient.")
-        .option("text", "TEXT", "The text; without it, standard input. With --csv, a template such as 'Hi {name}'.")
+        .option(
+            "text",
+            "TEXT",
+            "The text; without it, standard input. With --csv, a template such as 'Hi {name}'.")
         .option("from", "SENDER", "The sender.")
         .option("ref", "TEXT", "Your own reference, kept in the history.")
         .option("priority", "high|normal|low", "Default: normal.")
@@ -32,8 +36,12 @@ final class EnqueueCommand implements Command {
         .option("expires-at", "TIME", "Not after this one.")
         .option("gateway", "NAME", "A configured gateway, where there are several.")
         .flag("flash", "Show it at once, where the gateway can.")
-        .option("csv", "FILE", "A header row, and a row for each message. Every option above may name {columns}.")
-        .option("to-column", "NAME", "The recipients' column. Default: to, phone, mobile or number.")
+        .option(
+            "csv",
+            "FILE",
+            "A header row, and a row for each message. Every option above may name {columns}.")
+        .option(
+            "to-column", "NAME", "The recipients' column. Default: to, phone, mobile or number.")
         .flag("skip-bad-rows", "Queue the good rows even if some are bad.")
         .flag("again", "Queue an import that was queued before.")
         .settings(Keys.READING);
@@ -49,7 +57,13 @@ final class EnqueueCommand implements Command {
     }
     if (!values.containsKey("to")) {
       Path file = call.option("csv", Path::of).orElseThrow();
-      Sheet sheet = new Sheet(file, wiring.charset(), call.option("to-column").orElse(null), wiring.reader(), values);
+      Sheet sheet =
+          new Sheet(
+              file,
+              wiring.charset(),
+              call.option("to-column").orElse(null),
+              wiring.reader(),
+              values);
       return new ImportDialogue(call).run(producer, sheet);
     }
     if (!values.containsKey("text")) {
@@ -57,9 +71,7 @@ final class EnqueueCommand implements Command {
     }
     Message message = wiring.reader().compose(values);
     String id = producer.enqueue(message);
-    call.answer(
-        json -> Producer.writeReceipt(json, id, message),
-        () -> call.console().say(id));
+    call.answer(json -> Producer.writeReceipt(json, id, message), () -> call.console().say(id));
     return Exit.OK;
   }
 
@@ -69,7 +81,11 @@ final class EnqueueCommand implements Command {
       call.option(name).ifPresent(value -> values.put(name, value));
       // The JVM has put this mark where the locale could not decode the argument.
       if (values.getOrDefault(name, "").contains("\uFFFD")) {
-        throw new BadMessageException("--" + name + " is not in the terminal's encoding: use a UTF-8 locale, or standard input with --charset");
+        throw new BadMessageException(
+            "--"
+                + name
+                + " is not in the terminal's encoding: use a UTF-8 locale, or standard input with"
+                + " --charset");
       }
     }
     if (call.has("flash")) {
@@ -79,14 +95,18 @@ final class EnqueueCommand implements Command {
   }
 
   /** The last line break is the one that echo or an editor adds. */
-  private static String standardInput(Console console, Charset charset) throws IOException, BadMessageException {
+  private static String standardInput(Console console, Charset charset)
+      throws IOException, BadMessageException {
     if (console.interactive()) {
       console.warn("type the text, and end it with Ctrl-D");
     }
     byte[] typed = console.in().readNBytes(MessageReader.MAX_BYTES + 1);
     if (typed.length > MessageReader.MAX_BYTES) {
-      throw new BadMessageException("the text is over the limit of " + MessageReader.MAX_BYTES / 1024 + " KiB: shorten it");
+      throw new BadMessageException(
+          "the text is over the limit of " + MessageReader.MAX_BYTES / 1024 + " KiB: shorten it");
     }
-    return Decoding.file(typed, charset, Decoding.SET_CHARSET).replace("\r\n", "\n").replaceFirst("\n\\z", "");
+    return Decoding.file(typed, charset, Decoding.SET_CHARSET)
+        .replace("\r\n", "\n")
+        .replaceFirst("\n\\z", "");
   }
 }

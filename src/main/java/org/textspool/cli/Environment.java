@@ -40,15 +40,16 @@ final class Environment implements BatchEnvironment {
   @Override
   public void submitTask(JobTask task) {
     tasks.register();
-    Runnable tracked = () -> {
-      try {
-        task.run();
-      } catch (BatchRuntimeException e) {
-        failure.set(e);
-      } finally {
-        tasks.arriveAndDeregister();
-      }
-    };
+    Runnable tracked =
+        () -> {
+          try {
+            task.run();
+          } catch (BatchRuntimeException e) {
+            failure.set(e);
+          } finally {
+            tasks.arriveAndDeregister();
+          }
+        };
     Thread thread = new Thread(tracked, "textspool-batch");
     thread.setDaemon(true);
     thread.start();

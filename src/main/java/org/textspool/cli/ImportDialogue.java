@@ -29,11 +29,16 @@ final class ImportDialogue implements SheetCheck.Listener {
     file = sheet.file().toString();
     try {
       if (!Files.isRegularFile(sheet.file()) || !Files.isReadable(sheet.file())) {
-        throw new BadMessageException("there is no such file, or this user cannot read it; a pipe will not do, as it is read twice");
+        throw new BadMessageException(
+            "there is no such file, or this user cannot read it; a pipe will not do, as it is read"
+                + " twice");
       }
       SheetCheck check = SheetCheck.of(sheet, this);
       boolean refused = check.badRows() > 0 && !call.has("skip-bad-rows");
-      long queued = refused || check.messages() == 0 ? 0 : new SheetImport(producer, sheet, check).run(call.has("again"));
+      long queued =
+          refused || check.messages() == 0
+              ? 0
+              : new SheetImport(producer, sheet, check).run(call.has("again"));
       call.answer(json -> write(json, check, queued), () -> print(check, queued, refused));
       if (check.badRows() > 0) {
         return refused ? Exit.USAGE : Exit.SOME_LEFT;
@@ -55,32 +60,54 @@ final class ImportDialogue implements SheetCheck.Listener {
   @Override
   public void repeated(long line, long firstLine) {
     if (warnings++ < MOST_WARNINGS) {
-      call.console().warn("%s: line %d repeats line %d, so that person gets the text twice".formatted(file, line, firstLine));
+      call.console()
+          .warn(
+              "%s: line %d repeats line %d, so that person gets the text twice"
+                  .formatted(file, line, firstLine));
     }
   }
 
   private void print(SheetCheck check, long queued, boolean refused) {
     Console console = call.console();
     if (refused) {
-      console.warn("nothing was queued: correct the " + Words.count(check.badRows(), "bad row") + ", or add --skip-bad-rows");
+      console.warn(
+          "nothing was queued: correct the "
+              + Words.count(check.badRows(), "bad row")
+              + ", or add --skip-bad-rows");
       return;
     }
-    console.say("Queued %s in %s.".formatted(Words.count(check.messages(), "message"), Words.count(check.segments(), "segment")));
+    console.say(
+        "Queued %s in %s."
+            .formatted(
+                Words.count(check.messages(), "message"),
+                Words.count(check.segments(), "segment")));
     if (queued < check.messages()) {
-      console.say("An earlier try, which was cut off, had queued " + (check.messages() - queued) + " of them.");
+      console.say(
+          "An earlier try, which was cut off, had queued "
+              + (check.messages() - queued)
+              + " of them.");
     }
     if (check.repeatedRows() > 0) {
       console.say(Words.count(check.repeatedRows(), "row") + " repeated an earlier one.");
     }
     if (check.badRows() > 0) {
-      console.say("Skipped " + Words.count(check.badRows(), "bad row") + ". Import corrections from a file of their own, or the good rows go twice.");
+      console.say(
+          "Skipped "
+              + Words.count(check.badRows(), "bad row")
+              + ". Import corrections from a file of their own, or the good rows go twice.");
     }
   }
 
   private void write(JsonGenerator json, SheetCheck check, long queued) {
-    json.write("queued", queued).write("messages", check.messages()).write("segments", check.segments()).write("badRows", check.badRows()).write("repeatedRows", check.repeatedRows());
+    json.write("queued", queued)
+        .write("messages", check.messages())
+        .write("segments", check.segments())
+        .write("badRows", check.badRows())
+        .write("repeatedRows", check.repeatedRows());
     json.writeStartArray("problems");
-    badRows.forEach((line, reason) -> json.writeStartObject().write("line", line).write("reason", reason).writeEnd());
+    badRows.forEach(
+        (line, reason) ->
+            json.writeStartObject().write("line", line).write("reason", reason).writeEnd());
     json.writeEnd();
   }
 }

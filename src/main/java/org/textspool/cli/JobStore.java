@@ -49,13 +49,26 @@ final class JobStore implements Closeable {
     }
     if (spool instanceof GroupSpool group) {
       String prefix = "textspool_" + group.id().substring(0, 8) + "_";
-      tables = tables.replace("{id}", "bigserial PRIMARY KEY").replace("{time}", "timestamptz").replace("{bytes}", "bytea");
-      group.database().change("DO $$ BEGIN PERFORM pg_advisory_xact_lock(hashtext('textspool schema')); " + tables.replace("{prefix}", prefix) + " END $$");
+      tables =
+          tables
+              .replace("{id}", "bigserial PRIMARY KEY")
+              .replace("{time}", "timestamptz")
+              .replace("{bytes}", "bytea");
+      group
+          .database()
+          .change(
+              "DO $$ BEGIN PERFORM pg_advisory_xact_lock(hashtext('textspool schema')); "
+                  + tables.replace("{prefix}", prefix)
+                  + " END $$");
       return new JobStore(spool, group.source(), group.database(), prefix);
     }
     DataSource file = Sqlite.open(spool.layout().state("executions.db"));
     JobStore store = new JobStore(spool, file, new Database(file), "");
-    tables = tables.replace("{id}", "integer PRIMARY KEY AUTOINCREMENT").replace("{time}", "timestamp").replace("{bytes}", "blob");
+    tables =
+        tables
+            .replace("{id}", "integer PRIMARY KEY AUTOINCREMENT")
+            .replace("{time}", "timestamp")
+            .replace("{bytes}", "blob");
     for (String table : tables.replace("{prefix}", "").split(";", 0)) {
       store.database.change(table);
     }
@@ -71,25 +84,29 @@ final class JobStore implements Closeable {
   }
 
   /**
-   * A new view, in which executions whose process has died are FAILED. JBeret caches all that it has
-   * seen, so a watcher takes a new one for each execution.
+   * A new view, in which executions whose process has died are FAILED. JBeret caches all that it
+   * has seen, so a watcher takes a new one for each execution.
    */
   Environment environment() throws IOException {
     failTheDead();
     Properties naming = new Properties();
     naming.setProperty("db-table-prefix", prefix);
     JobRepository plain = database.persevere(() -> new JdbcRepository(source, naming));
-    InvocationHandler patient = (proxy, method, arguments) -> {
-      try {
-        // SQLite takes one writer, and makes the others sleep if they do not wait in line here.
-        synchronized (plain) {
-          return database.persevere(() -> method.invoke(plain, arguments));
-        }
-      } catch (InvocationTargetException e) {
-        throw requireNonNullElse(e.getCause(), e);
-      }
-    };
-    return new Environment((JobRepository) Proxy.newProxyInstance(JobStore.class.getClassLoader(), new Class<?>[] {JobRepository.class}, patient));
+    InvocationHandler patient =
+        (proxy, method, arguments) -> {
+          try {
+            // SQLite takes one writer, and makes the others sleep if they do not wait in line here.
+            synchronized (plain) {
+              return database.persevere(() -> method.invoke(plain, arguments));
+            }
+          } catch (InvocationTargetException e) {
+            throw requireNonNullElse(e.getCause(), e);
+          }
+        };
+    return new Environment(
+        (JobRepository)
+            Proxy.newProxyInstance(
+                JobStore.class.getClassLoader(), new Class<?>[] {JobRepository.class}, patient));
   }
 
   Executions executions() throws IOException {
@@ -98,13 +115,18 @@ final class JobStore implements Closeable {
 
   /** Keeps the repository bounded, however long a watcher runs. */
   void prune() throws IOException {
-  database.change(
-      ("DELETE FROM %1$sJOB_INSTANCE WHERE JOBINSTANCEID <= (SELECT max(JOBINSTANCEID) - ? FROM %1$sJOB_INSTANCE)"
-          + " AND JOBINSTANCEID NOT IN (SELECT JOBINSTANCEID FROM %1$sJOB_EXECUTION%2$s)").formatted(prefix, RUNNING), INSTANCES_KEPT);
-}
+    database.change(
+        ("DELETE FROM %1$sJOB_INSTANCE WHERE JOBINSTANCEID <= (SELECT max(JOBINSTANCEID) - ? FROM"
+                + " %1$sJOB_INSTANCE) AND JOBINSTANCEID NOT IN (SELECT JOBINSTANCEID FROM"
+                + " %1$sJOB_EXECUTION%2$s)")
+            .formatted(prefix, RUNNING),
+        INSTANCES_KEPT);
+  }
 
   void dropTables() throws IOException {
-    database.change("DROP TABLE %sPARTITION_EXECUTION, %1$sSTEP_EXECUTION, %1$sJOB_EXECUTION, %1$sJOB_INSTANCE".formatted(prefix));
+    database.change(
+        "DROP TABLE %sPARTITION_EXECUTION, %1$sSTEP_EXECUTION, %1$sJOB_EXECUTION, %1$sJOB_INSTANCE"
+            .formatted(prefix));
   }
 
   @Override
@@ -117,12 +139,21 @@ final class JobStore implements Closeable {
   /** Holders are read second: an execution's is there before it begins, and until after its end. */
   private void failTheDead() throws IOException {
     List<Map.Entry<Long, String>> running =
-        database.query("SELECT JOBEXECUTIONID, JOBPARAMETERS FROM " + prefix + "JOB_EXECUTION" + RUNNING, row -> Map.entry(row.getLong(1), row.getString(2)));
+        database.query(
+            "SELECT JOBEXECUTIONID, JOBPARAMETERS FROM " + prefix + "JOB_EXECUTION" + RUNNING,
+            row -> Map.entry(row.getLong(1), row.getString(2)));
     List<Holder> alive = running.isEmpty() ? List.of() : spool.holders();
     for (Map.Entry<Long, String> execution : running) {
       if (alive.stream().noneMatch(holder -> execution.getValue().contains(holder.token()))) {
         for (String table : List.of("STEP_EXECUTION", "JOB_EXECUTION")) {
-          database.change("UPDATE " + prefix + table + " SET BATCHSTATUS = 'FAILED', EXITSTATUS = 'FAILED'" + RUNNING + " AND JOBEXECUTIONID = ?", execution.getKey());
+          database.change(
+              "UPDATE "
+                  + prefix
+                  + table
+                  + " SET BATCHSTATUS = 'FAILED', EXITSTATUS = 'FAILED'"
+                  + RUNNING
+                  + " AND JOBEXECUTIONID = ?",
+              execution.getKey());
         }
       }
     }

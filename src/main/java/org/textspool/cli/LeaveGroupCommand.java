@@ -22,7 +22,11 @@ final class LeaveGroupCommand implements Command {
         group.dissolve();
         store.dropTables();
       }
-      call.answer(json -> json.write("left", group.id()), () -> call.console().say("The queue has left its group. Run it without the database setting."));
+      call.answer(
+          json -> json.write("left", group.id()),
+          () ->
+              call.console()
+                  .say("The queue has left its group. Run it without the database setting."));
       return Exit.OK;
     }
   }

@@ -20,7 +20,9 @@ import org.textspool.spool.Spool;
 final class ListCommand implements Command {
   @Override
   public Usage usage() {
-    return Selection.addTo(Usage.onQueue("list", "List messages, and why they have not gone."), EnumSet.allOf(State.class))
+    return Selection.addTo(
+            Usage.onQueue("list", "List messages, and why they have not gone."),
+            EnumSet.allOf(State.class))
         .flag("sent", "Those that were sent, from the history.")
         .flag("events", "Every attempt and outcome, from the history.")
         .option("limit", "N", "How many to show; 0 for all. Default: 100.");
@@ -32,7 +34,8 @@ final class ListCommand implements Command {
     Set<State> states = Selection.states(call);
     boolean history = call.has("sent") || call.has("events");
     if (history && !states.isEmpty()) {
-      throw new SettingsException("--sent and --events read the history, so they take no other state");
+      throw new SettingsException(
+          "--sent and --events read the history, so they take no other state");
     }
     Filter filter = Selection.filter(call, wiring);
     Console console = call.console();
@@ -40,23 +43,30 @@ final class ListCommand implements Command {
       Finder finder = call.finder(wiring, spool);
       if (history) {
         Listing<JsonObject> events = finder.events(call.has("sent"), filter, call.limit(100));
-        call.answer(json -> Finder.writeEvents(json, events), () -> print(console, events, Tables::events));
+        call.answer(
+            json -> Finder.writeEvents(json, events), () -> print(console, events, Tables::events));
       } else {
-        Listing<Item> items = finder.items(states.isEmpty() ? EnumSet.allOf(State.class) : states, filter, call.limit(100));
-        call.answer(json -> Finder.writeItems(json, items), () -> print(console, items, shown -> Tables.items(shown, wiring.time().now())));
+        Listing<Item> items =
+            finder.items(
+                states.isEmpty() ? EnumSet.allOf(State.class) : states, filter, call.limit(100));
+        call.answer(
+            json -> Finder.writeItems(json, items),
+            () -> print(console, items, shown -> Tables.items(shown, wiring.time().now())));
       }
       return Exit.OK;
     }
   }
 
-  private static <T> void print(Console console, Listing<T> listing, Function<List<T>, List<List<String>>> table) {
+  private static <T> void print(
+      Console console, Listing<T> listing, Function<List<T>, List<List<String>>> table) {
     if (listing.total() == 0) {
       console.say("None.");
       return;
     }
     console.table(table.apply(listing.shown()));
     if (listing.total() > listing.shown().size()) {
-      console.say("%d of %d; --limit 0 shows all.".formatted(listing.shown().size(), listing.total()));
+      console.say(
+          "%d of %d; --limit 0 shows all.".formatted(listing.shown().size(), listing.total()));
     }
   }
 }

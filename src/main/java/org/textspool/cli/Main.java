@@ -27,14 +27,34 @@ public final class Main {
   private final CommandLine parser;
 
   Main() {
-    String version = requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
-    CommandSpec root = new Usage("textspool", "Sends a folder of text messages through an HTTP SMS gateway.").spec();
+    String version =
+        requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
+    CommandSpec root =
+        new Usage("textspool", "Sends a folder of text messages through an HTTP SMS gateway.")
+            .spec();
     root.version("textspool " + version);
-    root.addOption(OptionSpec.builder("-V", "--version").versionHelp(true).description("Show the version.").build());
-    List<Command> all = List.of(
-        new DemoCommand(), new SandboxCommand(), new EnqueueCommand(), new RunCommand(), new RestartCommand(), new StopCommand(), new ExecutionsCommand(),
-        new StatusCommand(), new ListCommand(), new ShowCommand(), new ActionCommand(Action.RETRY), new ActionCommand(Action.HOLD), new ActionCommand(Action.DROP),
-        new LeaveGroupCommand(), new CompletionCommand());
+    root.addOption(
+        OptionSpec.builder("-V", "--version")
+            .versionHelp(true)
+            .description("Show the version.")
+            .build());
+    List<Command> all =
+        List.of(
+            new DemoCommand(),
+            new SandboxCommand(),
+            new EnqueueCommand(),
+            new RunCommand(),
+            new RestartCommand(),
+            new StopCommand(),
+            new ExecutionsCommand(),
+            new StatusCommand(),
+            new ListCommand(),
+            new ShowCommand(),
+            new ActionCommand(Action.RETRY),
+            new ActionCommand(Action.HOLD),
+            new ActionCommand(Action.DROP),
+            new LeaveGroupCommand(),
+            new CompletionCommand());
     for (Command command : all) {
       CommandSpec spec = command.usage().spec();
       commands.put(spec.name(), command);
@@ -54,12 +74,13 @@ public final class Main {
   }
 
   int run(String[] args, Map<String, String> environment, Console console) {
-    Consumer<String> complain = problem -> {
-      console.warn(problem);
-      if (List.of(args).contains("--json")) {
-        console.json(json -> json.write("error", problem));
-      }
-    };
+    Consumer<String> complain =
+        problem -> {
+          console.warn(problem);
+          if (List.of(args).contains("--json")) {
+            console.json(json -> json.write("error", problem));
+          }
+        };
     try {
       return dispatch(parser.parseArgs(args), environment, console);
     } catch (ParameterException e) {
@@ -80,7 +101,8 @@ public final class Main {
     }
   }
 
-  private int dispatch(ParseResult parsed, Map<String, String> environment, Console console) throws IOException, BadMessageException, InterruptedException {
+  private int dispatch(ParseResult parsed, Map<String, String> environment, Console console)
+      throws IOException, BadMessageException, InterruptedException {
     ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
     if (parsed.isVersionHelpRequested()) {
       parser.printVersionHelp(console.out());
@@ -89,7 +111,10 @@ public final class Main {
     Command command = commands.get(chosen.commandSpec().name());
     boolean asked = chosen.isUsageHelpRequested() || parsed.isUsageHelpRequested();
     if (asked || command == null) {
-      chosen.commandSpec().commandLine().usage(asked ? console.out() : console.err(), CommandLine.Help.Ansi.OFF);
+      chosen
+          .commandSpec()
+          .commandLine()
+          .usage(asked ? console.out() : console.err(), CommandLine.Help.Ansi.OFF);
       return asked ? Exit.OK : Exit.USAGE;
     }
     return command.run(new Call(chosen, environment, console));
@@ -97,14 +122,21 @@ public final class Main {
 
   /** Quotes no value, since a misspelt flag's may be a secret. */
   private static String describe(ParameterException failure) {
-    String help = "; see '" + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
-    if (failure instanceof UnmatchedArgumentException unmatched && !unmatched.getUnmatched().isEmpty()) {
+    String help =
+        "; see '" + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
+    if (failure instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()) {
       String name = unmatched.getUnmatched().get(0).split("=", 2)[0];
       if (!name.matches("[\\w-]{1,30}")) {
         return "an argument has no option in front of it" + help;
       }
       List<String> near = unmatched.getSuggestions();
-      return name + " is unknown here" + (near.isEmpty() || near.size() > 3 ? "" : " (did you mean " + String.join(" or ", near) + "?)") + help;
+      return name
+          + " is unknown here"
+          + (near.isEmpty() || near.size() > 3
+              ? ""
+              : " (did you mean " + String.join(" or ", near) + "?)")
+          + help;
     }
     return String.valueOf(failure.getMessage()).replaceAll(" but found '.*", "") + help;
   }

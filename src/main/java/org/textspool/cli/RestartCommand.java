@@ -17,7 +17,9 @@ import org.textspool.spool.Spool;
 final class RestartCommand implements Command {
   @Override
   public Usage usage() {
-    return Run.usage("restart", "Restart a failed, stopped or killed execution, with its flags but for --url.")
+    return Run.usage(
+            "restart",
+            "Restart a failed, stopped or killed execution, with its flags but for --url.")
         .arguments("ID", "0..1", "The execution. Default: the newest such.");
   }
 
@@ -26,7 +28,8 @@ final class RestartCommand implements Command {
     Container.warmUp();
     Map<String, String> given;
     long id;
-    try (Spool spool = call.wiring().spool(); JobStore store = JobStore.open(spool)) {
+    try (Spool spool = call.wiring().spool();
+        JobStore store = JobStore.open(spool)) {
       Executions executions = store.executions();
       id = choose(call, executions, spool);
       given = executions.settingsOf(id);
@@ -41,7 +44,12 @@ final class RestartCommand implements Command {
       throw QueueBusyException.heldBy(spool.layout(), holders.get(0).describe());
     }
     if (call.arguments().isEmpty()) {
-      return executions.newestRestartable().orElseThrow(() -> new SettingsException("no execution is failed, stopped or killed: use 'textspool run'"));
+      return executions
+          .newestRestartable()
+          .orElseThrow(
+              () ->
+                  new SettingsException(
+                      "no execution is failed, stopped or killed: use 'textspool run'"));
     }
     String typed = call.arguments().get(0);
     long id = typed.matches("[0-9]{1,18}") ? Long.parseLong(typed) : -1;

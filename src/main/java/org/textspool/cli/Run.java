@@ -42,9 +42,14 @@ final class Run {
 
   static Usage usage(String name, String summary) {
     return Usage.onQueue(name, summary)
-        .settings(GatewayKeys.unnamed()).settings(Keys.RUN).settings(Keys.READING)
+        .settings(GatewayKeys.unnamed())
+        .settings(Keys.RUN)
+        .settings(Keys.READING)
         .flag("verbose", "A line when each message starts and ends, however many there are.")
-        .footer("Each setting is also a variable, as TEXTSPOOL_RETRY_FOR, and a property in the --config file, as textspool.retry-for. Credentials come only from there: TEXTSPOOL_USERNAME, TEXTSPOOL_PASSWORD, TEXTSPOOL_TOKEN.");
+        .footer(
+            "Each setting is also a variable, as TEXTSPOOL_RETRY_FOR, and a property in the"
+                + " --config file, as textspool.retry-for. Credentials come only from there:"
+                + " TEXTSPOOL_USERNAME, TEXTSPOOL_PASSWORD, TEXTSPOOL_TOKEN.");
   }
 
   /** Returns the exit code. */
@@ -54,31 +59,48 @@ final class Run {
     Mode mode = checked.policy().mode();
     long began = System.nanoTime();
     Execution total;
-    try (Spool spool = wiring.spoolToDrain(); Display display = Display.open(call, spool.layout(), mode)) {
+    try (Spool spool = wiring.spoolToDrain();
+        Display display = Display.open(call, spool.layout(), mode)) {
       CompletableFuture<Void> unused = signal.thenRun(() -> stop(display));
-      total = work(spool, spool instanceof GroupSpool ? wiring.plan(spool) : checked, display, toRestart);
+      total =
+          work(
+              spool,
+              spool instanceof GroupSpool ? wiring.plan(spool) : checked,
+              display,
+              toRestart);
     }
     Duration took = Duration.ofNanos(System.nanoTime() - began);
     call.answer(total::writeTo, () -> new Summary(call.console()).print(total, took));
     return exitCode(total, mode);
   }
 
-  private Execution work(Spool spool, DeliveryPlan plan, Display display, OptionalLong toRestart) throws IOException, InterruptedException {
-    plan.screening().routes().all().forEach(route -> Container.inBackground(route.gateway()::warmUp));
-    Holder holder = Holder.thisProcess(plan.policy().mode() == Mode.WATCH ? "watch" : "run", wiring.time().now());
+  private Execution work(Spool spool, DeliveryPlan plan, Display display, OptionalLong toRestart)
+      throws IOException, InterruptedException {
+    plan.screening()
+        .routes()
+        .all()
+        .forEach(route -> Container.inBackground(route.gateway()::warmUp));
+    Holder holder =
+        Holder.thisProcess(
+            plan.policy().mode() == Mode.WATCH ? "watch" : "run", wiring.time().now());
     Execution total;
-    try (QueueOwner owner = QueueOwner.open(spool.open(holder, wiring.history(), wiring.time().clock()), plan, display);
+    try (QueueOwner owner =
+            QueueOwner.open(
+                spool.open(holder, wiring.history(), wiring.time().clock()), plan, display);
         JobStore store = JobStore.open(spool)) {
       current = owner;
       if (signal.isDone()) {
         owner.stop();
       }
-      total = new Shift(owner, plan, store, parameters(holder)).work(toRestart, display::executionEnded);
+      total =
+          new Shift(owner, plan, store, parameters(holder))
+              .work(toRestart, display::executionEnded);
       if (total.status() != BatchStatus.FAILED || signal.isDone() || !owner.wasEvicted()) {
         return total;
       }
     }
-    display.announce("this node was silent for so long that its group took its messages over; joining again");
+    display.announce(
+        "this node was silent for so long that its group took its messages over; joining again");
     Execution later = work(spool, wiring.plan(spool), display, OptionalLong.empty());
     return total.then(later, later.report().counts().deferred());
   }
@@ -94,13 +116,15 @@ final class Run {
   /** What a restart is to reuse. Paths are made absolute, since it may run in another folder. */
   private Map<String, String> parameters(Holder holder) {
     Map<String, String> stored = new HashMap<>(Map.of(Executions.HOLDER, holder.token()));
-    given.forEach((name, value) -> {
-      Key key = Sources.keyOf(name, name);
-      if (key.exposure() == Key.Exposure.OPEN && !List.of(Keys.QUEUE, Keys.WATCH, Keys.WAIT).contains(key)) {
-        boolean isPath = key.label().equals("FILE") && !value.isEmpty();
-        stored.put(name, isPath ? Path.of(value).toAbsolutePath().toString() : value);
-      }
-    });
+    given.forEach(
+        (name, value) -> {
+          Key key = Sources.keyOf(name, name);
+          if (key.exposure() == Key.Exposure.OPEN
+              && !List.of(Keys.QUEUE, Keys.WATCH, Keys.WAIT).contains(key)) {
+            boolean isPath = key.label().equals("FILE") && !value.isEmpty();
+            stored.put(name, isPath ? Path.of(value).toAbsolutePath().toString() : value);
+          }
+        });
     return stored;
   }
 

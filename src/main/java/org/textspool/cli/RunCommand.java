@@ -12,7 +12,8 @@ import org.textspool.spool.Spool;
 final class RunCommand implements Command {
   @Override
   public Usage usage() {
-    return Run.usage("run", "Send what is due.").flag("dry-run", "Report what would be sent, and change nothing.");
+    return Run.usage("run", "Send what is due.")
+        .flag("dry-run", "Report what would be sent, and change nothing.");
   }
 
   @Override
@@ -22,7 +23,8 @@ final class RunCommand implements Command {
     }
     Wiring wiring = call.wiring();
     try (Spool spool = wiring.spool()) {
-      Forecast.Result forecast = Forecast.of(call.finder(wiring, spool).survey(), wiring.plan(spool).screening());
+      Forecast.Result forecast =
+          Forecast.of(call.finder(wiring, spool).survey(), wiring.plan(spool).screening());
       call.answer(forecast::writeTo, () -> print(forecast, call.console()));
       return forecast.unsendable() > 0 ? Exit.SOME_LEFT : Exit.OK;
     }
@@ -30,18 +32,31 @@ final class RunCommand implements Command {
 
   private static void print(Forecast.Result forecast, Console console) {
     Duration time = forecast.time();
-    console.say("Would send %s in %s%s.".formatted(Words.count(forecast.messages(), "message"), Words.count(forecast.segments(), "segment"),
-        time == null ? "" : ", taking " + Durations.format(time) + " at the set rate"));
+    console.say(
+        "Would send %s in %s%s."
+            .formatted(
+                Words.count(forecast.messages(), "message"),
+                Words.count(forecast.segments(), "segment"),
+                time == null ? "" : ", taking " + Durations.format(time) + " at the set rate"));
     if (forecast.notDue() > 0) {
       console.say(forecast.notDue() + " not due yet.");
     }
     if (forecast.unicode() > 0) {
-      console.say(forecast.unicode() + " in UCS-2, at 70 characters a segment instead of 160, because of:");
-      forecast.forcing().forEach(costly -> console.say("  %s %s in %d".formatted(costly.code(), costly.character(), costly.messages())));
+      console.say(
+          forecast.unicode() + " in UCS-2, at 70 characters a segment instead of 160, because of:");
+      forecast
+          .forcing()
+          .forEach(
+              costly ->
+                  console.say(
+                      "  %s %s in %d"
+                          .formatted(costly.code(), costly.character(), costly.messages())));
     }
     if (forecast.unsendable() > 0) {
       console.say(forecast.unsendable() + " would not be sent:");
-      forecast.problems().forEach(problem -> console.say("  " + problem.file() + ": " + problem.reason()));
+      forecast
+          .problems()
+          .forEach(problem -> console.say("  " + problem.file() + ": " + problem.reason()));
     }
     if (forecast.sample() != null) {
       console.say("A sample request:");

@@ -26,23 +26,32 @@ final class SandboxCommand implements Command {
         .option("seed", "N", "Makes those shares repeatable.")
         .flag("quiet", "No line for each request.")
         .flag("json", "Print the URL as a JSON object, and nothing else.")
-        .footer("%s always gets 400, and %s always 408. GET /stats gives the counts.".formatted(Behaviour.UNKNOWN_NUMBER, Behaviour.TROUBLED_NUMBER));
+        .footer(
+            "%s always gets 400, and %s always 408. GET /stats gives the counts."
+                .formatted(Behaviour.UNKNOWN_NUMBER, Behaviour.TROUBLED_NUMBER));
   }
 
   @Override
   public int run(Call call) throws IOException {
-    Behaviour behaviour = new Behaviour(
-        call.option("latency", Durations::parse).orElse(Duration.ofMillis(100)),
-        call.option("rate", Rate::parse).orElse(null),
-        call.option("capacity", Integer::parseUnsignedInt).orElse(0),
-        call.option("fail-share", SandboxCommand::share).orElse(0.0),
-        call.option("drop-share", SandboxCommand::share).orElse(0.0),
-        call.option("seed", Long::parseLong).map(Random::new).orElseGet(Random::new));
-    int port = call.option("port", typed -> new InetSocketAddress(Integer.parseInt(typed)).getPort()).orElse(8089);
+    Behaviour behaviour =
+        new Behaviour(
+            call.option("latency", Durations::parse).orElse(Duration.ofMillis(100)),
+            call.option("rate", Rate::parse).orElse(null),
+            call.option("capacity", Integer::parseUnsignedInt).orElse(0),
+            call.option("fail-share", SandboxCommand::share).orElse(0.0),
+            call.option("drop-share", SandboxCommand::share).orElse(0.0),
+            call.option("seed", Long::parseLong).map(Random::new).orElseGet(Random::new));
+    int port =
+        call.option("port", typed -> new InetSocketAddress(Integer.parseInt(typed)).getPort())
+            .orElse(8089);
     Console console = call.console();
-    try (Sandbox sandbox = new Sandbox(port, behaviour, call.has("quiet") || call.has("json") ? line -> {} : console::say)) {
+    try (Sandbox sandbox =
+        new Sandbox(
+            port, behaviour, call.has("quiet") || call.has("json") ? line -> {} : console::say)) {
       CompletableFuture<Boolean> signal = Signals.handle();
-      call.answer(json -> json.write("url", sandbox.url()), () -> console.say("The sandbox gateway is at " + sandbox.url() + " until Ctrl-C."));
+      call.answer(
+          json -> json.write("url", sandbox.url()),
+          () -> console.say("The sandbox gateway is at " + sandbox.url() + " until Ctrl-C."));
       signal.join();
       return Exit.OK;
     } catch (BindException e) {

@@ -11,7 +11,10 @@ import org.textspool.config.Keys;
 import org.textspool.config.Wiring;
 import org.textspool.format.BadMessageException;
 
-/** The options with which {@code list}, {@code retry}, {@code hold} and {@code drop} choose messages. */
+/**
+ * The options with which {@code list}, {@code retry}, {@code hold} and {@code drop} choose
+ * messages.
+ */
 final class Selection {
   private Selection() {}
 
@@ -29,7 +32,9 @@ final class Selection {
 
   /** Empty if none was named. */
   static Set<State> states(Call call) {
-    return Arrays.stream(State.values()).filter(state -> call.has(state.label())).collect(Collectors.toCollection(() -> EnumSet.noneOf(State.class)));
+    return Arrays.stream(State.values())
+        .filter(state -> call.has(state.label()))
+        .collect(Collectors.toCollection(() -> EnumSet.noneOf(State.class)));
   }
 
   /** A name may come with its folder, as the shell completes it. */

@@ -22,7 +22,9 @@ import org.textspool.delivery.QueueOwner;
 import org.textspool.delivery.Report;
 import org.textspool.spool.Disk;
 
-/** One holding of a queue's lock: an execution, or under {@code watch} and {@code wait} a series. */
+/**
+ * One holding of a queue's lock: an execution, or under {@code watch} and {@code wait} a series.
+ */
 final class Shift implements OwnerSource {
   private static final Duration POLL = Duration.ofMillis(100);
 
@@ -40,7 +42,8 @@ final class Shift implements OwnerSource {
   }
 
   /** Returns the sum of its executions, and tells the listener of each. */
-  Execution work(OptionalLong toRestart, Consumer<Execution> listener) throws IOException, InterruptedException {
+  Execution work(OptionalLong toRestart, Consumer<Execution> listener)
+      throws IOException, InterruptedException {
     Container.drains().supplyFrom(this);
     Mode mode = plan.policy().mode();
     Execution total = null;
@@ -50,8 +53,12 @@ final class Shift implements OwnerSource {
       Execution execution = execute(total == null ? toRestart : OptionalLong.empty());
       listener.accept(execution);
       QueueOwner.Result result = latest;
-      total = total == null ? execution : total.then(execution, result == null ? 0 : result.stillDeferred());
-      boolean mayMend = mode == Mode.WATCH && result != null && result.ending().kind() == Ending.Kind.BLOCKED;
+      total =
+          total == null
+              ? execution
+              : total.then(execution, result == null ? 0 : result.stillDeferred());
+      boolean mayMend =
+          mode == Mode.WATCH && result != null && result.ending().kind() == Ending.Kind.BLOCKED;
       if (mode == Mode.ONCE || (execution.status() != BatchStatus.COMPLETED && !mayMend)) {
         return total;
       }
@@ -78,15 +85,19 @@ final class Shift implements OwnerSource {
   private Execution execute(OptionalLong toRestart) throws IOException {
     latest = null;
     store.prune();
-Environment environment = store.environment();
+    Environment environment = store.environment();
     Executions executions = new Executions(new JobOperatorImpl(environment));
-    long id = toRestart.isPresent() ? executions.restart(toRestart.getAsLong(), parameters) : executions.start(parameters);
+    long id =
+        toRestart.isPresent()
+            ? executions.restart(toRestart.getAsLong(), parameters)
+            : executions.start(parameters);
     try {
       environment.awaitIdle();
     } catch (BatchRuntimeException e) {
       Execution cutShort = executions.show(id);
       Report report = cutShort.report();
-      return cutShort.failed(requireNonNullElse(report.problem(), Disk.describe(JobStore.unusable(e))));
+      return cutShort.failed(
+          requireNonNullElse(report.problem(), Disk.describe(JobStore.unusable(e))));
     }
     return executions.show(id);
   }
@@ -116,6 +127,13 @@ Environment environment = store.environment();
   }
 
   private Execution endedBetweenExecutions(Execution total) {
-    return owner.halted().map(ending -> ending.isFailure() ? total.failed(ending.reason()) : total.with(BatchStatus.STOPPED, total.report())).orElse(total);
+    return owner
+        .halted()
+        .map(
+            ending ->
+                ending.isFailure()
+                    ? total.failed(ending.reason())
+                    : total.with(BatchStatus.STOPPED, total.report()))
+        .orElse(total);
   }
 }

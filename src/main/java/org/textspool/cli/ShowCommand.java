@@ -15,14 +15,17 @@ import org.textspool.spool.Spool;
 final class ShowCommand implements Command {
   @Override
   public Usage usage() {
-    return Usage.onQueue("show", "Show a message with its attempts and their replies.").arguments("NAME", "1", "Its file name or id.").settings(Keys.READING);
+    return Usage.onQueue("show", "Show a message with its attempts and their replies.")
+        .arguments("NAME", "1", "Its file name or id.")
+        .settings(Keys.READING);
   }
 
   @Override
   public int run(Call call) throws IOException {
     Wiring wiring = call.wiring();
     try (Spool spool = wiring.spool()) {
-      Finder.Story story = call.finder(wiring, spool).story(Selection.bareName(call.arguments().get(0)));
+      Finder.Story story =
+          call.finder(wiring, spool).story(Selection.bareName(call.arguments().get(0)));
       if (story.isEmpty()) {
         throw new SettingsException("no message in the queue or its history has that name or id");
       }
@@ -34,7 +37,14 @@ final class ShowCommand implements Command {
   private static void print(Finder.Story story, Console console) {
     for (Item item : story.items()) {
       JsonObject facts = JsonText.parse(JsonText.line(item::writeTo)).orElseThrow();
-      console.table(facts.entrySet().stream().map(fact -> List.of(fact.getKey(), facts.getString(fact.getKey(), fact.getValue().toString()))).toList());
+      console.table(
+          facts.entrySet().stream()
+              .map(
+                  fact ->
+                      List.of(
+                          fact.getKey(),
+                          facts.getString(fact.getKey(), fact.getValue().toString())))
+              .toList());
       console.say("");
     }
     if (story.events().isEmpty()) {

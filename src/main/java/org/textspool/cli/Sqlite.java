@@ -44,7 +44,11 @@ final class Sqlite {
       try {
         SQLiteJDBCLoader.initialize();
       } catch (Exception e) {
-        throw new IOException("SQLite cannot be loaded from " + folder.getParent() + ": put -Djava.io.tmpdir=FOLDER in JAVA_OPTS, for a folder that allows programs", e);
+        throw new IOException(
+            "SQLite cannot be loaded from "
+                + folder.getParent()
+                + ": put -Djava.io.tmpdir=FOLDER in JAVA_OPTS, for a folder that allows programs",
+            e);
       } finally {
         PathUtils.deleteDirectory(folder);
       }

@@ -23,7 +23,9 @@ import org.textspool.spool.Spool;
 final class StatusCommand implements Command {
   @Override
   public Usage usage() {
-    return Usage.onQueue("status", "Show how a queue is doing, and why.").flag("prometheus", "Print it in Prometheus' text format.").settings(Keys.READING);
+    return Usage.onQueue("status", "Show how a queue is doing, and why.")
+        .flag("prometheus", "Print it in Prometheus' text format.")
+        .settings(Keys.READING);
   }
 
   @Override
@@ -32,7 +34,11 @@ final class StatusCommand implements Command {
     try (Spool spool = wiring.spool()) {
       Status status = Status.of(call.finder(wiring, spool).survey());
       Console console = call.console();
-      call.answer(status::writeTo, call.has("prometheus") ? () -> console.out().print(Prometheus.render(status)) : () -> console.table(rows(status)));
+      call.answer(
+          status::writeTo,
+          call.has("prometheus")
+              ? () -> console.out().print(Prometheus.render(status))
+              : () -> console.table(rows(status)));
       return Exit.OK;
     }
   }
@@ -43,13 +49,24 @@ final class StatusCommand implements Command {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("Queue", status.queue().toString()));
     rows.add(List.of("State", status.diagnosis()));
-    rows.add(List.of("Messages", Arrays.stream(State.values()).map(state -> census.count(state) + " " + state.label()).collect(Collectors.joining(", "))));
-    rows.add(List.of("Age of unsent", IntStream.rangeClosed(0, Census.AGES.size()).mapToObj(i -> Census.ageLabel(i) + ": " + census.aged(i)).collect(Collectors.joining("  "))));
+    rows.add(
+        List.of(
+            "Messages",
+            Arrays.stream(State.values())
+                .map(state -> census.count(state) + " " + state.label())
+                .collect(Collectors.joining(", "))));
+    rows.add(
+        List.of(
+            "Age of unsent",
+            IntStream.rangeClosed(0, Census.AGES.size())
+                .mapToObj(i -> Census.ageLabel(i) + ": " + census.aged(i))
+                .collect(Collectors.joining("  "))));
     if (status.nodes().isEmpty()) {
       rows.add(List.of("Drained by", "nobody"));
     }
     for (Status.Node node : status.nodes()) {
-      rows.add(List.of("Drained by", node.holder().describe() + ", " + node.pulse().sent() + " sent"));
+      rows.add(
+          List.of("Drained by", node.holder().describe() + ", " + node.pulse().sent() + " sent"));
       node.pulse().gateways().forEach(pace -> rows.add(List.of("Pace", describe(pace, now))));
     }
     Instant success = status.lastSuccess();
@@ -58,7 +75,14 @@ final class StatusCommand implements Command {
     if (due != null) {
       rows.add(List.of("Next due", Words.time(due) + ", " + Words.relative(due, now)));
     }
-    census.commonestReasons().forEach(reason -> rows.add(List.of("Reason", reason.count() + " " + reason.state().label() + ": " + reason.text())));
+    census
+        .commonestReasons()
+        .forEach(
+            reason ->
+                rows.add(
+                    List.of(
+                        "Reason",
+                        reason.count() + " " + reason.state().label() + ": " + reason.text())));
     return rows;
   }
 
@@ -67,7 +91,11 @@ final class StatusCommand implements Command {
     Instant quiet = pace.quietUntil();
     return (pace.name().equals(RoutePlan.DEFAULT) ? "" : pace.name() + ": ")
         + (rate == null ? "" : new BigDecimal(rate, new MathContext(3)).toPlainString() + "/s, ")
-        + pace.concurrency() + " at once: " + pace.why()
-        + (quiet != null && quiet.isAfter(now.plusSeconds(1)) ? "; next request " + Words.relative(quiet, now) : "");
+        + pace.concurrency()
+        + " at once: "
+        + pace.why()
+        + (quiet != null && quiet.isAfter(now.plusSeconds(1))
+            ? "; next request " + Words.relative(quiet, now)
+            : "");
   }
 }

@@ -13,7 +13,8 @@ final class StopCommand implements Command {
 
   @Override
   public Usage usage() {
-    return Usage.onQueue("stop", "End the run on a queue, once its requests in flight have finished.");
+    return Usage.onQueue(
+        "stop", "End the run on a queue, once its requests in flight have finished.");
   }
 
   @Override
@@ -31,12 +32,14 @@ final class StopCommand implements Command {
         }
         Thread.sleep(100);
       }
-      call.answer(json -> json.write("stopped", asked.size()), () -> {
-        asked.forEach(holder -> call.console().say("Stopped " + holder.describe() + "."));
-        if (asked.isEmpty()) {
-          call.console().say("Nothing is draining this queue.");
-        }
-      });
+      call.answer(
+          json -> json.write("stopped", asked.size()),
+          () -> {
+            asked.forEach(holder -> call.console().say("Stopped " + holder.describe() + "."));
+            if (asked.isEmpty()) {
+              call.console().say("Nothing is draining this queue.");
+            }
+          });
       return Exit.OK;
     }
   }

@@ -28,7 +28,10 @@ record Summary(Console console) {
     if (counts.inDoubt() > 0) {
       parts.add(Words.count(counts.inDoubt(), "attempt") + " in doubt");
     }
-    return (execution.id() == 0 ? "" : "Execution " + execution.id() + " ") + execution.status() + ": " + parts;
+    return (execution.id() == 0 ? "" : "Execution " + execution.id() + " ")
+        + execution.status()
+        + ": "
+        + parts;
   }
 
   void print(Execution execution, Duration took) {
@@ -36,7 +39,9 @@ record Summary(Console console) {
     console.say(headline(execution) + " (" + Durations.format(took) + ")");
     Map<String, List<Detail>> byReason = new TreeMap<>();
     for (Detail detail : report.details()) {
-      byReason.computeIfAbsent(detail.kind() + ": " + detail.reason(), reason -> new ArrayList<>()).add(detail);
+      byReason
+          .computeIfAbsent(detail.kind() + ": " + detail.reason(), reason -> new ArrayList<>())
+          .add(detail);
     }
     byReason.forEach(this::printReason);
     report.notices().forEach(notice -> console.say("  note: " + notice));
@@ -47,7 +52,9 @@ record Summary(Console console) {
       console.warn(report.problem());
     }
     if (execution.status() != BatchStatus.COMPLETED && execution.id() > 0) {
-      console.say("What was not sent is still queued; 'textspool run' or 'textspool restart' goes on with it.");
+      console.say(
+          "What was not sent is still queued; 'textspool run' or 'textspool restart' goes on with"
+              + " it.");
     }
   }
 
@@ -55,7 +62,12 @@ record Summary(Console console) {
   private void printReason(String reason, List<Detail> details) {
     console.say("  " + reason);
     int named = details.get(0).kind().equals(Detail.IN_DOUBT) ? details.size() : NAMED_FOR_A_REASON;
-    details.stream().limit(named).forEach(detail -> console.say("    " + detail.file() + (detail.to() == null ? "" : "  " + detail.to())));
+    details.stream()
+        .limit(named)
+        .forEach(
+            detail ->
+                console.say(
+                    "    " + detail.file() + (detail.to() == null ? "" : "  " + detail.to())));
     if (details.size() > named) {
       console.say("    and more");
     }

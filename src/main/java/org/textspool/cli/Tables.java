@@ -14,22 +14,38 @@ final class Tables {
   private Tables() {}
 
   static List<List<String>> items(List<Item> items, Instant now) {
-    List<List<String>> rows = new ArrayList<>(List.of(List.of("STATE", "FILE", "TO", "QUEUED", "DUE", "REASON")));
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("STATE", "FILE", "TO", "QUEUED", "DUE", "REASON")));
     for (Item item : items) {
       Instant due = item.dueAt();
-      rows.add(List.of(item.state().label(), item.file(), Words.orDash(item.to()), Words.relative(item.stamp().modified(), now), due == null ? "-" : Words.relative(due, now), item.reason()));
+      rows.add(
+          List.of(
+              item.state().label(),
+              item.file(),
+              Words.orDash(item.to()),
+              Words.relative(item.stamp().modified(), now),
+              due == null ? "-" : Words.relative(due, now),
+              item.reason()));
     }
     return rows;
   }
 
   static List<List<String>> events(List<JsonObject> events) {
-    List<List<String>> rows = new ArrayList<>(List.of(List.of("TIME", "EVENT", "FILE", "TO", "DETAIL")));
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("TIME", "EVENT", "FILE", "TO", "DETAIL")));
     for (JsonObject event : events) {
       StringJoiner detail = new StringJoiner("; ");
-      Optional.ofNullable(JsonText.text(event, "gatewayId")).ifPresent(id -> detail.add("gateway's id " + id));
+      Optional.ofNullable(JsonText.text(event, "gatewayId"))
+          .ifPresent(id -> detail.add("gateway's id " + id));
       Optional.ofNullable(JsonText.text(event, "reason")).ifPresent(detail::add);
       Optional.ofNullable(JsonText.text(event, "by")).ifPresent(user -> detail.add("by " + user));
-      rows.add(List.of(Words.time(JsonText.instant(event, "time")), event.getString("event"), event.getString("file"), event.getString("to", "-"), detail.toString()));
+      rows.add(
+          List.of(
+              Words.time(JsonText.instant(event, "time")),
+              event.getString("event"),
+              event.getString("file"),
+              event.getString("to", "-"),
+              detail.toString()));
     }
     return rows;
   }

@@ -1,13 +1,13 @@
 package org.textspool.config;
 
-import javax.sql.DataSource;
-import java.time.Duration;
-import org.textspool.group.GroupSpool;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
+import java.time.Duration;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
+import javax.sql.DataSource;
+import org.textspool.group.GroupSpool;
 import org.textspool.spool.QueueLayout;
 
 /** Reaches a group's database: by a JDBC URL on the command line, by a JNDI name on a server. */
@@ -16,9 +16,11 @@ final class DatabaseSettings {
 
   private DatabaseSettings() {}
 
-  static GroupSpool open(Settings settings, QueueLayout layout, Duration patience) throws IOException {
+  static GroupSpool open(Settings settings, QueueLayout layout, Duration patience)
+      throws IOException {
     String name = settings.required(Keys.DATABASE).strip();
-    String cure = "give a URL that begins with " + POSTGRESQL + ", or on a server a data source's JNDI name";
+    String cure =
+        "give a URL that begins with " + POSTGRESQL + ", or on a server a data source's JNDI name";
     if (name.startsWith(POSTGRESQL)) {
       try {
         return Pool.open(name, settings, layout, patience);
@@ -39,9 +41,11 @@ final class DatabaseSettings {
 
   /** A class of its own, because the WAR has neither the pool nor the driver. */
   private static final class Pool {
-    static GroupSpool open(String url, Settings settings, QueueLayout layout, Duration patience) throws IOException {
+    static GroupSpool open(String url, Settings settings, QueueLayout layout, Duration patience)
+        throws IOException {
       if (org.postgresql.Driver.parseURL(url, null) == null) {
-        throw settings.wrong(Keys.DATABASE, "write it like jdbc:postgresql://host/name?user=textspool");
+        throw settings.wrong(
+            Keys.DATABASE, "write it like jdbc:postgresql://host/name?user=textspool");
       }
       HikariConfig config = new HikariConfig();
       config.setJdbcUrl(url);

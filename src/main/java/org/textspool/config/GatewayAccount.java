@@ -1,12 +1,13 @@
 package org.textspool.config;
 
-import org.textspool.gateway.Account;
-import org.textspool.format.BadMessageException;
-import java.util.Optional;
-import org.textspool.message.Printable;
-import org.textspool.gateway.Urls;
-import org.textspool.format.Values;
 import static java.util.Objects.requireNonNullElse;
+
+import java.util.Optional;
+import org.textspool.format.BadMessageException;
+import org.textspool.format.Values;
+import org.textspool.gateway.Account;
+import org.textspool.gateway.Urls;
+import org.textspool.message.Printable;
 
 /** One gateway's settings, as its dialect asks for them. */
 record GatewayAccount(Settings settings) implements Account {
@@ -20,7 +21,8 @@ record GatewayAccount(Settings settings) implements Account {
       return settings.parsed(key, GatewayAccount::sender);
     }
     Optional<String> value = settings.text(key).map(String::strip);
-    if (key.exposure() == Key.Exposure.SECRET && value.filter(text -> !Printable.line(text).equals(text)).isPresent()) {
+    if (key.exposure() == Key.Exposure.SECRET
+        && value.filter(text -> !Printable.line(text).equals(text)).isPresent()) {
       throw wrong(setting, "remove the line break or control character from it");
     }
     return value;

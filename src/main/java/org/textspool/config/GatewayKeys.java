@@ -1,24 +1,41 @@
 package org.textspool.config;
 
+import java.net.URL;
 import java.util.List;
 import java.util.stream.Stream;
-import java.net.URL;
 
-/** The settings of a gateway: bare for the default one, and after {@code gateway.NAME.} for others. */
+/**
+ * The settings of a gateway: bare for the default one, and after {@code gateway.NAME.} for others.
+ */
 public final class GatewayKeys {
   static final String KINDS = "twilio, vonage, infobip, kannel, jasmin, android";
-  static final Key GATEWAY = Key.open("gateway", "NAME", null, "One of " + KINDS + ", or a configured one.");
+  static final Key GATEWAY =
+      Key.open("gateway", "NAME", null, "One of " + KINDS + ", or a configured one.");
   static final Key TYPE = Key.open("type", "NAME", null, "One of " + KINDS + ".");
   static final Key PREFIXES = Key.open("prefixes", "+44,+33", null, "The numbers that it serves.");
-  static final Key URL = Key.unstored("url", "URL", "The endpoint. With {to} and {text} in it, a GET.");
-  static final Key FROM = Key.open("from", "SENDER", null, "The sender of messages that name none.");
-  static final Key RATE = Key.open("rate", "200/s", null, "A ceiling, such as 200/s, 30/min or 1000/h.");
-  static final Key RATE_UNIT = Key.open("rate-unit", "messages|segments", "messages", "What the rate counts.");
-  static final Key TIMEOUT = Key.open("timeout", "TIME", "30s", "The longest that one request may take.");
-  static final Key MAX_SEGMENTS = Key.open("max-segments", "N", null, "A longer message fails. Default: 10; Vonage 6, Jasmin 5, Kannel 1.");
-  static final Key MAX_REJECTIONS = Key.open("max-rejections", "N", "20", "Stop after this many like rejections in a row; 0 never.");
-  static final Key FALLBACK = Key.open("fallback", "NAME", null, "The gateway to use while this one is out.");
-  static final Key CA_FILE = Key.open("ca-file", "FILE", null, "PEM certificates to trust in place of the JVM's.");
+  static final Key URL =
+      Key.unstored("url", "URL", "The endpoint. With {to} and {text} in it, a GET.");
+  static final Key FROM =
+      Key.open("from", "SENDER", null, "The sender of messages that name none.");
+  static final Key RATE =
+      Key.open("rate", "200/s", null, "A ceiling, such as 200/s, 30/min or 1000/h.");
+  static final Key RATE_UNIT =
+      Key.open("rate-unit", "messages|segments", "messages", "What the rate counts.");
+  static final Key TIMEOUT =
+      Key.open("timeout", "TIME", "30s", "The longest that one request may take.");
+  static final Key MAX_SEGMENTS =
+      Key.open(
+          "max-segments",
+          "N",
+          null,
+          "A longer message fails. Default: 10; Vonage 6, Jasmin 5, Kannel 1.");
+  static final Key MAX_REJECTIONS =
+      Key.open(
+          "max-rejections", "N", "20", "Stop after this many like rejections in a row; 0 never.");
+  static final Key FALLBACK =
+      Key.open("fallback", "NAME", null, "The gateway to use while this one is out.");
+  static final Key CA_FILE =
+      Key.open("ca-file", "FILE", null, "PEM certificates to trust in place of the JVM's.");
   static final Key PROXY = Key.unstored("proxy", "URL", "An HTTP proxy.");
 
   /** These describe a gateway that is not built in. */
@@ -39,7 +56,16 @@ public final class GatewayKeys {
 
   private static final List<Key> COMMON =
       List.of(
-          URL, FROM, RATE, RATE_UNIT, TIMEOUT, MAX_SEGMENTS, MAX_REJECTIONS, FALLBACK, CA_FILE, PROXY,
+          URL,
+          FROM,
+          RATE,
+          RATE_UNIT,
+          TIMEOUT,
+          MAX_SEGMENTS,
+          MAX_REJECTIONS,
+          FALLBACK,
+          CA_FILE,
+          PROXY,
           Key.open("device", "ID", null, "For android: the phone to send from."),
           Key.secret("username", "The account, API key or user."),
           Key.secret("password", "Its password or secret."),

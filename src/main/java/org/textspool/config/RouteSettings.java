@@ -1,27 +1,27 @@
 package org.textspool.config;
 
-import org.textspool.gateway.Account;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.function.BiFunction;
-import org.textspool.gateway.CustomDialect;
-import org.textspool.gateway.Dialect;
 import java.util.HashSet;
-import org.textspool.gateway.HttpGateway;
-import org.textspool.pacing.Limiter;
-import org.textspool.gateway.Link;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.textspool.pacing.Pacer;
-import java.nio.file.Path;
-import org.textspool.pacing.Rate;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.function.BiFunction;
 import org.textspool.delivery.Route;
 import org.textspool.delivery.RoutePlan;
 import org.textspool.delivery.Routes;
-import java.util.Set;
-import java.util.SortedSet;
+import org.textspool.gateway.Account;
+import org.textspool.gateway.CustomDialect;
+import org.textspool.gateway.Dialect;
+import org.textspool.gateway.HttpGateway;
+import org.textspool.gateway.Link;
+import org.textspool.pacing.Limiter;
+import org.textspool.pacing.Pacer;
+import org.textspool.pacing.Rate;
 
 /** Builds the gateways of a run, each with its place among the others and its pace. */
 record RouteSettings(Settings settings, int workers, BiFunction<String, Rate, Limiter> limiters) {
@@ -32,7 +32,8 @@ record RouteSettings(Settings settings, int workers, BiFunction<String, Rate, Li
     if (names.contains(RoutePlan.DEFAULT)) {
       throw new SettingsException("gateway.default.* is not allowed: choose another name");
     }
-    if (!names.contains(chosen) && (names.isEmpty() || !chosen.isEmpty() || settings.isSet(GatewayKeys.URL))) {
+    if (!names.contains(chosen)
+        && (names.isEmpty() || !chosen.isEmpty() || settings.isSet(GatewayKeys.URL))) {
       byName.put(RoutePlan.DEFAULT, settings);
     } else {
       refuseBareSettings();
@@ -41,7 +42,8 @@ record RouteSettings(Settings settings, int workers, BiFunction<String, Rate, Li
     List<Route> routes = new ArrayList<>();
     byName.forEach(
         (name, own) -> {
-          boolean takesTheRest = name.equals(chosen) || (byName.size() == 1 && !own.isSet(GatewayKeys.PREFIXES));
+          boolean takesTheRest =
+              name.equals(chosen) || (byName.size() == 1 && !own.isSet(GatewayKeys.PREFIXES));
           routes.add(route(plan(name, own, takesTheRest, byName), own));
         });
     return new Routes(routes);
@@ -50,24 +52,32 @@ record RouteSettings(Settings settings, int workers, BiFunction<String, Rate, Li
   /** A rate that applied to no gateway would be a nasty surprise. */
   private void refuseBareSettings() {
     for (Key key : GatewayKeys.unnamed()) {
-      if (settings.isSet(key) && !key.equals(GatewayKeys.GATEWAY) && key.exposure() != Key.Exposure.SECRET) {
+      if (settings.isSet(key)
+          && !key.equals(GatewayKeys.GATEWAY)
+          && key.exposure() != Key.Exposure.SECRET) {
         throw new SettingsException(
-            "%s applies to no gateway, since all are named: set gateway.NAME.%1$s".formatted(key.name()));
+            "%s applies to no gateway, since all are named: set gateway.NAME.%1$s"
+                .formatted(key.name()));
       }
     }
   }
 
-  private RoutePlan plan(String name, Settings own, boolean takesTheRest, Map<String, Settings> all) {
+  private RoutePlan plan(
+      String name, Settings own, boolean takesTheRest, Map<String, Settings> all) {
     Set<String> chain = new HashSet<>(Set.of(name));
     for (Settings link = own; link.isSet(GatewayKeys.FALLBACK); ) {
       String next = fallbackOf(link).orElseThrow();
       Settings target = all.get(next);
       if (target == null || !chain.add(next)) {
-        throw link.wrong(GatewayKeys.FALLBACK, "name another configured gateway, which does not lead back to this one");
+        throw link.wrong(
+            GatewayKeys.FALLBACK,
+            "name another configured gateway, which does not lead back to this one");
       }
       link = target;
     }
-    List<String> prefixes = new ArrayList<>(own.parsed(GatewayKeys.PREFIXES, RouteSettings::prefixes).orElse(List.of()));
+    List<String> prefixes =
+        new ArrayList<>(
+            own.parsed(GatewayKeys.PREFIXES, RouteSettings::prefixes).orElse(List.of()));
     if (takesTheRest) {
       prefixes.add("");
     }
@@ -93,7 +103,9 @@ record RouteSettings(Settings settings, int workers, BiFunction<String, Rate, Li
       throw own.wrong(GatewayKeys.PROXY, "give an http:// proxy; HTTPS is tunnelled through it");
     }
     int maxSegments =
-        own.isSet(GatewayKeys.MAX_SEGMENTS) ? own.number(GatewayKeys.MAX_SEGMENTS, 1, 255) : dialect.usualMaxSegments();
+        own.isSet(GatewayKeys.MAX_SEGMENTS)
+            ? own.number(GatewayKeys.MAX_SEGMENTS, 1, 255)
+            : dialect.usualMaxSegments();
     Rate rate = plan.rate();
     Limiter limiter = rate == null ? Limiter.UNLIMITED : limiters.apply(plan.name(), rate);
     return new Route(
@@ -107,7 +119,8 @@ record RouteSettings(Settings settings, int workers, BiFunction<String, Rate, Li
     String type = own.text(kind).orElse(name).strip().toLowerCase(Locale.ROOT);
     Optional<Dialect> builtIn = Dialect.builtIn(type, account);
     if (builtIn.isEmpty() && own.isSet(kind) && !type.equals("custom")) {
-      throw own.wrong(kind, "choose one of " + GatewayKeys.KINDS + ", or leave it out for a plain URL");
+      throw own.wrong(
+          kind, "choose one of " + GatewayKeys.KINDS + ", or leave it out for a plain URL");
     }
     for (Key key : GatewayKeys.CUSTOM) {
       if (builtIn.isPresent() && own.isSet(key)) {

@@ -18,7 +18,9 @@ import org.textspool.format.Decoding;
 import org.textspool.message.Printable;
 import org.textspool.spool.Disk;
 
-/** The places that settings come from, each read into values by bare name, with every name checked. */
+/**
+ * The places that settings come from, each read into values by bare name, with every name checked.
+ */
 public final class Sources {
   private static final String VARIABLE = "TEXTSPOOL_";
   private static final String PROPERTY = "textspool.";
@@ -28,15 +30,17 @@ public final class Sources {
 
   /** In falling order: what was given directly, the environment, and the file that either names. */
   public static Settings layered(Map<String, String> given, Map<String, String> environment) {
-  return layered(given, environment, Map.of());
-}
+    return layered(given, environment, Map.of());
+  }
 
-/** With a server's properties, which rank between the environment and the file. */
-public static Settings layered(Map<String, String> given, Map<String, String> environment, Map<String, String> server) {
-Map<String, String> upper = properties(server);
-upper.putAll(variables(environment));
-upper.putAll(given);
-    Map<String, String> values = Settings.of(upper).path(Keys.CONFIG).map(Sources::file).orElseGet(HashMap::new);
+  /** With a server's properties, which rank between the environment and the file. */
+  public static Settings layered(
+      Map<String, String> given, Map<String, String> environment, Map<String, String> server) {
+    Map<String, String> upper = properties(server);
+    upper.putAll(variables(environment));
+    upper.putAll(given);
+    Map<String, String> values =
+        Settings.of(upper).path(Keys.CONFIG).map(Sources::file).orElseGet(HashMap::new);
     values.putAll(upper);
     return Settings.of(values);
   }
@@ -46,8 +50,10 @@ upper.putAll(given);
     environment.forEach(
         (variable, value) -> {
           // Kubernetes sets these for a service that is named textspool.
-          if (variable.startsWith(VARIABLE) && !variable.matches(VARIABLE + "(PORT|SERVICE)(_.*)?")) {
-            String name = variable.substring(VARIABLE.length()).toLowerCase(Locale.ROOT).replace('_', '-');
+          if (variable.startsWith(VARIABLE)
+              && !variable.matches(VARIABLE + "(PORT|SERVICE)(_.*)?")) {
+            String name =
+                variable.substring(VARIABLE.length()).toLowerCase(Locale.ROOT).replace('_', '-');
             name = name.replaceFirst("^gateway-([a-z0-9]+)-", "gateway.$1.");
             keyOf(name, variable);
             values.put(name, value);
@@ -84,14 +90,18 @@ upper.putAll(given);
         .filter(key -> key.name().equals(bare))
         .findFirst()
         .orElseThrow(
-            () -> new SettingsException(
-                    Printable.line(spelling, 80) + " is no setting: correct or remove it ('textspool run --help' lists them)"));
+            () ->
+                new SettingsException(
+                    Printable.line(spelling, 80)
+                        + " is no setting: correct or remove it ('textspool run --help' lists"
+                        + " them)"));
   }
 
   private static Map<String, String> file(Path file) {
     Properties read = new Properties();
     try {
-      read.load(new StringReader(Decoding.file(Files.readAllBytes(file), UTF_8, "save it as UTF-8")));
+      read.load(
+          new StringReader(Decoding.file(Files.readAllBytes(file), UTF_8, "save it as UTF-8")));
     } catch (IOException e) {
       throw new SettingsException("config cannot be read: " + Disk.describe(e));
     } catch (BadMessageException | IllegalArgumentException e) {
@@ -99,9 +109,12 @@ upper.putAll(given);
     }
     Map<String, String> all = new HashMap<>();
     for (String name : read.stringPropertyNames()) {
-      if (name.startsWith(VARIABLE) || NAMED.matcher(name).matches() || Keys.all().stream().anyMatch(key -> key.name().equals(name))) {
+      if (name.startsWith(VARIABLE)
+          || NAMED.matcher(name).matches()
+          || Keys.all().stream().anyMatch(key -> key.name().equals(name))) {
         throw new SettingsException(
-            "%s has %s: begin each name with textspool., as in textspool.retry-for".formatted(file, Printable.line(name, 80)));
+            "%s has %s: begin each name with textspool., as in textspool.retry-for"
+                .formatted(file, Printable.line(name, 80)));
       }
       all.put(name, read.getProperty(name));
     }

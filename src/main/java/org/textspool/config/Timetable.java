@@ -30,9 +30,12 @@ public interface Timetable {
     ZoneId zone = zones.get();
     return after -> {
       LocalDate today = LocalDate.ofInstant(after, zone);
-      return today.datesUntil(today.plusDays(3))
+      return today
+          .datesUntil(today.plusDays(3))
           .flatMap(day -> times.stream().map(time -> day.atTime(time).atZone(zone).toInstant()))
-          .filter(after::isBefore).min(Comparator.naturalOrder()).orElseThrow();
+          .filter(after::isBefore)
+          .min(Comparator.naturalOrder())
+          .orElseThrow();
     };
   }
 
@@ -40,7 +43,8 @@ public interface Timetable {
     try {
       return LocalTime.parse(typed.strip(), DateTimeFormatter.ofPattern("H:mm"));
     } catch (DateTimeException e) {
-      throw new IllegalArgumentException("give an interval such as 30s, or times such as 08:00,20:00", e);
+      throw new IllegalArgumentException(
+          "give an interval such as 30s, or times such as 08:00,20:00", e);
     }
   }
 }

@@ -35,10 +35,13 @@ import org.textspool.spool.LocalSpool;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.Spool;
 
-/** Turns settings into the parts that do the work. Whatever is wrong is a {@link SettingsException}. */
+/**
+ * Turns settings into the parts that do the work. Whatever is wrong is a {@link SettingsException}.
+ */
 public record Wiring(Settings settings, Time time) {
   private static final int MOST_WORKERS = 1000;
-  private static final Pattern HOURS = Pattern.compile("([0-9]{1,2}):([0-9]{2}) ?[-\u2013] ?([0-9]{1,2}):([0-9]{2})");
+  private static final Pattern HOURS =
+      Pattern.compile("([0-9]{1,2}):([0-9]{2}) ?[-\u2013] ?([0-9]{1,2}):([0-9]{2})");
 
   public Wiring(Settings settings) {
     this(settings, Time.SYSTEM);
@@ -66,7 +69,8 @@ public record Wiring(Settings settings, Time time) {
     }
     if (!settings.isSet(Keys.DATABASE)) {
       throw new SettingsException(
-          "this queue belongs to a group: set database, or take it out with 'textspool leave-group'");
+          "this queue belongs to a group: set database, or take it out with 'textspool"
+              + " leave-group'");
     }
     return group();
   }
@@ -107,7 +111,10 @@ public record Wiring(Settings settings, Time time) {
         new RouteSettings(
                 settings,
                 policy.workers(),
-                (name, rate) -> spool instanceof GroupSpool group ? group.limiter(name, rate) : new EvenLimiter(rate))
+                (name, rate) ->
+                    spool instanceof GroupSpool group
+                        ? group.limiter(name, rate)
+                        : new EvenLimiter(rate))
             .build();
     boolean events = settings.choice(Keys.FILE_EVENTS, "on", "off").equals("on");
     return new DeliveryPlan(policy, retry, new Screening(reader(), rules(), routes), time, events);
@@ -125,7 +132,8 @@ public record Wiring(Settings settings, Time time) {
     try {
       return Charset.forName(settings.required(Keys.CHARSET).strip());
     } catch (IllegalArgumentException e) {
-      throw settings.wrong(Keys.CHARSET, "give an encoding such as UTF-8, ISO-8859-15 or windows-1252");
+      throw settings.wrong(
+          Keys.CHARSET, "give an encoding such as UTF-8, ISO-8859-15 or windows-1252");
     }
   }
 
@@ -138,10 +146,14 @@ public record Wiring(Settings settings, Time time) {
   }
 
   public Optional<Timetable> timetable() {
-  return settings.parsed(Keys.SCHEDULE, typed -> Timetable.parse(typed, () -> zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE))));
-}
+    return settings.parsed(
+        Keys.SCHEDULE,
+        typed ->
+            Timetable.parse(
+                typed, () -> zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE))));
+  }
 
-public HistoryPolicy history() {
+  public HistoryPolicy history() {
     Duration keep =
         switch (settings.required(Keys.HISTORY).strip().toLowerCase(Locale.ROOT)) {
           case "forever" -> null;
@@ -152,7 +164,10 @@ public HistoryPolicy history() {
   }
 
   private GroupSpool group() throws IOException {
-    Duration patience = mode() == Mode.WATCH ? ChronoUnit.FOREVER.getDuration() : settings.duration(Keys.GIVE_UP_AFTER);
+    Duration patience =
+        mode() == Mode.WATCH
+            ? ChronoUnit.FOREVER.getDuration()
+            : settings.duration(Keys.GIVE_UP_AFTER);
     return DatabaseSettings.open(settings, layout(), patience);
   }
 
@@ -177,7 +192,11 @@ public HistoryPolicy history() {
       throw new IllegalArgumentException(cure);
     }
     int[] parts = IntStream.rangeClosed(1, 4).map(i -> Integer.parseInt(hours.group(i))).toArray();
-    if (parts[0] > 24 || parts[2] > 24 || parts[1] > 59 || parts[3] > 59 || (parts[0] % 24 == parts[2] % 24 && parts[1] == parts[3])) {
+    if (parts[0] > 24
+        || parts[2] > 24
+        || parts[1] > 59
+        || parts[3] > 59
+        || (parts[0] % 24 == parts[2] % 24 && parts[1] == parts[3])) {
       throw new IllegalArgumentException(cure);
     }
     return new QuietHours(

@@ -188,10 +188,10 @@ final class Backlog {
   private void place(Candidate candidate, Place place) {
     candidate.place = place;
     candidate.seenInPass = pass;
-if (place != Place.TAKEN && (place != Place.READY || ready > Candidate.MOST_REMEMBERED)) {
-  candidate.forgetContent();
-}
-switch (place) {
+    if (place != Place.TAKEN && (place != Place.READY || ready > Candidate.MOST_REMEMBERED)) {
+      candidate.forgetContent();
+    }
+    switch (place) {
       case READY -> {
         laneOf(candidate).add(candidate);
         ready++;

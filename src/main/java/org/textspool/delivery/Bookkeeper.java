@@ -1,9 +1,9 @@
 package org.textspool.delivery;
 
-import org.textspool.format.MessageReader;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.MessageReader;
 import org.textspool.message.Message;
 import org.textspool.spool.Claim;
 import org.textspool.spool.Event;
@@ -16,7 +16,9 @@ import org.textspool.spool.Shelf;
 import org.textspool.spool.Stamp;
 import org.textspool.spool.Stores;
 
-/** Moves a claimed file to where its outcome says, and keeps journal and history in step with it. */
+/**
+ * Moves a claimed file to where its outcome says, and keeps journal and history in step with it.
+ */
 record Bookkeeper(Stores stores, Screening screening, Time time) {
   void log(HistoryLine line, @Nullable Message message, @Nullable String gateway)
       throws IOException {

@@ -22,11 +22,11 @@ final class Candidate {
           .thenComparing(OLDEST_FIRST);
 
   /** With the next, bounds the memory that remembered contents take. */
-static final int MOST_REMEMBERED = 20_000;
+  static final int MOST_REMEMBERED = 20_000;
 
-private static final int LONGEST_REMEMBERED = 512;
+  private static final int LONGEST_REMEMBERED = 512;
 
-/** Where the backlog keeps it. */
+  /** Where the backlog keeps it. */
   enum Place {
     READY,
     /** Due, but behind another message to the same recipient. */
@@ -61,10 +61,10 @@ private static final int LONGEST_REMEMBERED = 512;
   volatile long seenInPass;
 
   private @Nullable Progress progress;
-private @Nullable Reading reading;
+  private @Nullable Reading reading;
 
-/** What the file held when it got its place, which spares parsing the same bytes twice. */
-private record Reading(ByteBuffer content, Message message) {}
+  /** What the file held when it got its place, which spares parsing the same bytes twice. */
+  private record Reading(ByteBuffer content, Message message) {}
 
   Candidate(FileName name, Stamp stamp, Verdict verdict) {
     this.name = name;
@@ -93,19 +93,24 @@ private record Reading(ByteBuffer content, Message message) {}
   }
 
   void remember(byte[] content, Message message) {
-  reading = content.length <= LONGEST_REMEMBERED ? new Reading(ByteBuffer.wrap(content), message) : null;
-}
+    reading =
+        content.length <= LONGEST_REMEMBERED
+            ? new Reading(ByteBuffer.wrap(content), message)
+            : null;
+  }
 
-/** The message, if these are the bytes that it was read from. */
-@Nullable Message recall(byte[] content) {
-  return reading != null && reading.content().equals(ByteBuffer.wrap(content)) ? reading.message() : null;
-}
+  /** The message, if these are the bytes that it was read from. */
+  @Nullable Message recall(byte[] content) {
+    return reading != null && reading.content().equals(ByteBuffer.wrap(content))
+        ? reading.message()
+        : null;
+  }
 
-void forgetContent() {
-  reading = null;
-}
+  void forgetContent() {
+    reading = null;
+  }
 
-Progress progress() {
+  Progress progress() {
     if (progress == null) {
       progress = new Progress();
     }

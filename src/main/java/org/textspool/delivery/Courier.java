@@ -105,7 +105,11 @@ record Courier(
     logOutcome(parcel, event, decision.reason(), gateway);
     Note note =
         new Note(
-            parcel.claim.id(), now, decision.reason(), decision.attempts(), parcel.content.sha256());
+            parcel.claim.id(),
+            now,
+            decision.reason(),
+            decision.attempts(),
+            parcel.content.sha256());
     books.shelve(parcel.claim, event, note);
     return new Result(decision.outcome(), decision.reason(), null);
   }

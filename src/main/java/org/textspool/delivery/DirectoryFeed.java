@@ -26,7 +26,9 @@ final class DirectoryFeed implements Closeable {
   private static final long LEAST_GAP_NANOS = 400_000_000L;
   private static final long UNCHANGED_GAP_NANOS = 30_000_000_000L;
 
-  /** A pass is followed by this many times its cost in rest, so a huge queue is not read nonstop. */
+  /**
+   * A pass is followed by this many times its cost in rest, so a huge queue is not read nonstop.
+   */
   private static final int REST_FACTOR = 20;
 
   /** The coarsest clock of a file system: a change this soon after another may not show. */
@@ -73,7 +75,8 @@ final class DirectoryFeed implements Closeable {
       return true;
     }
     return rested >= Math.max(LEAST_GAP_NANOS, REST_FACTOR * passCost)
-        && (rested >= UNCHANGED_GAP_NANOS || !Files.getLastModifiedTime(folder).equals(unchangedAt));
+        && (rested >= UNCHANGED_GAP_NANOS
+            || !Files.getLastModifiedTime(folder).equals(unchangedAt));
   }
 
   void beginPass() throws IOException {

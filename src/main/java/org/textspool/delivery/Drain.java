@@ -1,5 +1,6 @@
 package org.textspool.delivery;
 
+import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.textspool.message.Printable;
@@ -7,7 +8,7 @@ import org.textspool.message.Printable;
 /** One execution's work on a queue: what its partitions share. */
 public final class Drain {
   private static final long STOP_POLL_NANOS = 400_000_000;
-  private static final long SLOW_START_NANOS = 1_000_000_000;
+  private static final long SLOW_START_NANOS = 2_000_000_000;
 
   private final DrainPolicy policy;
   private final Intake intake;
@@ -15,8 +16,7 @@ public final class Drain {
   private final BooleanSupplier runtimeSaysStop;
   private final AtomicLong lastStopPoll = new AtomicLong(System.nanoTime());
   private final long began = System.nanoTime();
-  private int present;
-  private int mostPresent;
+  private int startedInTime;
 
   Drain(DrainPolicy policy, Intake intake, Courier courier, BooleanSupplier runtimeSaysStop) {
     this.policy = policy;
@@ -31,8 +31,7 @@ public final class Drain {
 
   /** Workers are numbered from 1. */
   public synchronized Worker worker(int number) {
-    present++;
-    mostPresent = Math.max(mostPresent, present);
+    startedInTime += isLate() ? 0 : 1;
     return new Worker(number, this);
   }
 
@@ -41,12 +40,15 @@ public final class Drain {
     return tally().report();
   }
 
-  /** How many partitions the runtime ran at once, if it held some back while there was work. */
-  public synchronized java.util.OptionalInt shortOfThreads() {
-    boolean lasted = System.nanoTime() - began > SLOW_START_NANOS + policy.workers() * 20_000_000L;
-    return lasted && mostPresent > 0 && mostPresent < policy.workers()
-        ? java.util.OptionalInt.of(mostPresent)
-        : java.util.OptionalInt.empty();
+  /** How many partitions the runtime started, if it held the others back. */
+  public synchronized OptionalInt shortOfThreads() {
+    return startedInTime > 0 && startedInTime < policy.workers() && isLate()
+        ? OptionalInt.of(startedInTime)
+        : OptionalInt.empty();
+  }
+
+  private boolean isLate() {
+    return System.nanoTime() - began > SLOW_START_NANOS + policy.workers() * 10_000_000L;
   }
 
   static Ending crashed(Throwable fault) {
@@ -62,10 +64,6 @@ public final class Drain {
         && runtimeSaysStop.getAsBoolean()) {
       dispatcher().end(Ending.STOPPED);
     }
-  }
-
-  synchronized void workerLeft() {
-    present--;
   }
 
   Intake intake() {

@@ -1,6 +1,7 @@
 package org.textspool.delivery;
 
 import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

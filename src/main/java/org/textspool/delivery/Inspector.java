@@ -32,9 +32,10 @@ record Inspector(Inbox inbox, Screening screening, Journal journal) {
     Candidate candidate = new Candidate(name, stamp, verdict);
     if (verdict instanceof Verdict.Sendable sendable) {
       candidate.remember(content, sendable.message());
-schedule(candidate, sendable.message().schedule(), now);
+      schedule(candidate, sendable.message().schedule(), now);
     }
-    return Optional.of(candidate); }
+    return Optional.of(candidate);
+  }
 
   private void schedule(Candidate candidate, Schedule schedule, Instant now) throws IOException {
     Instant due = Objects.requireNonNullElse(schedule.sendAt(), Instant.MIN);

@@ -83,7 +83,10 @@ record Intake(Stores stores, Screening screening, Bookkeeper books, Tally tally,
     }
     Instant now = time.now();
     Message known = candidate.recall(bytes);
-Verdict verdict = known == null ? screening.judge(candidate.name, candidate.stamp, bytes, now) : screening.judge(known, candidate.stamp.modified(), now);
+    Verdict verdict =
+        known == null
+            ? screening.judge(candidate.name, candidate.stamp, bytes, now)
+            : screening.judge(known, candidate.stamp.modified(), now);
     if (verdict instanceof Verdict.Sendable sendable) {
       Route route = turn.route();
       if (route == null || (earlier != null && isTooEarly(earlier, candidate, now))) {

@@ -1,7 +1,5 @@
 package org.textspool.delivery;
 
-import org.textspool.format.BadMessageException;
-import org.textspool.format.Numbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -15,6 +13,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.BadMessageException;
+import org.textspool.format.Numbers;
 import org.textspool.message.Recipient;
 import org.textspool.spool.Disk;
 

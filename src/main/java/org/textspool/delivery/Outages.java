@@ -9,7 +9,9 @@ import java.util.stream.Collectors;
 import org.textspool.message.Durations;
 import org.textspool.message.Reply;
 
-/** Announces a gateway's going and coming, and decides when to give it up. Under the board's lock. */
+/**
+ * Announces a gateway's going and coming, and decides when to give it up. Under the board's lock.
+ */
 final class Outages {
   private final Routes routes;
   private final Tally tally;

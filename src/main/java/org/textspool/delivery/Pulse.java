@@ -22,9 +22,13 @@ import org.textspool.spool.QueueLayout;
  * @param quietHoursEnd set during quiet hours
  */
 public record Pulse(
-    boolean running, long sent, long sentBefore,
+    boolean running,
+    long sent,
+    long sentBefore,
     @Nullable Instant lastSuccess,
-    @Nullable String problem, @Nullable Instant quietHoursEnd, List<GatewayPace> gateways) {
+    @Nullable String problem,
+    @Nullable Instant quietHoursEnd,
+    List<GatewayPace> gateways) {
   public static final Pulse NONE = new Pulse(false, 0, 0, null, null, null, List.of());
 
   /**
@@ -69,10 +73,10 @@ public record Pulse(
   }
 
   public long sentEver() {
-  return sentBefore + sent;
-}
+    return sentBefore + sent;
+  }
 
-public static Path fileOf(QueueLayout layout) {
+  public static Path fileOf(QueueLayout layout) {
     return layout.state("pulse");
   }
 
@@ -87,9 +91,11 @@ public static Path fileOf(QueueLayout layout) {
             json ->
                 new Pulse(
                     json.getBoolean("running"),
-                    JsonText.number(json, "sent"), JsonText.number(json, "sentBefore"),
+                    JsonText.number(json, "sent"),
+                    JsonText.number(json, "sentBefore"),
                     JsonText.instant(json, "lastSuccess"),
-                    JsonText.text(json, "problem"), JsonText.instant(json, "quietHoursEnd"),
+                    JsonText.text(json, "problem"),
+                    JsonText.instant(json, "quietHoursEnd"),
                     json.getJsonArray("gateways").getValuesAs(GatewayPace::from)))
         .orElse(NONE);
   }
@@ -99,7 +105,8 @@ public static Path fileOf(QueueLayout layout) {
         json -> {
           json.write("running", running).write("sent", sent).write("sentBefore", sentBefore);
           JsonText.optional(json, "lastSuccess", lastSuccess);
-          JsonText.optional(json, "problem", problem); JsonText.optional(json, "quietHoursEnd", quietHoursEnd);
+          JsonText.optional(json, "problem", problem);
+          JsonText.optional(json, "quietHoursEnd", quietHoursEnd);
           json.writeStartArray("gateways");
           gateways.forEach(gateway -> gateway.writeTo(json));
           json.writeEnd();

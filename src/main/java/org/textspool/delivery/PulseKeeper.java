@@ -18,20 +18,24 @@ final class PulseKeeper {
   private final Board board;
   private final Tally tally;
   private final SendingRules rules;
-private final Pulse inherited;
+  private final Pulse inherited;
   private Pulse written = Pulse.NONE;
   private @Nullable String problem;
 
-  PulseKeeper(Stores stores, Board board, Tally tally, SendingRules rules) throws IOException { this.rules = rules;
+  PulseKeeper(Stores stores, Board board, Tally tally, SendingRules rules) throws IOException {
+    this.rules = rules;
     this.file = Pulse.fileOf(stores.layout());
-    this.whileRunning = stores.claims().isShared() ? Pulse.fileOfNode(stores.claims().folder()) : file;
+    this.whileRunning =
+        stores.claims().isShared() ? Pulse.fileOfNode(stores.claims().folder()) : file;
     this.board = board;
     this.tally = tally;
     this.inherited = Pulse.read(file);
     for (Pulse.GatewayPace earlier : inherited.gateways()) {
       Route route = board.routes.named(earlier.name());
       if (route != null) {
-        route.pacer().holdFor(board.time.nanos(), quietTime(earlier, route.plan().rate()).toNanos());
+        route
+            .pacer()
+            .holdFor(board.time.nanos(), quietTime(earlier, route.plan().rate()).toNanos());
       }
     }
   }
@@ -44,15 +48,22 @@ private final Pulse inherited;
   synchronized void publish(boolean running) throws IOException {
     List<Pulse.GatewayPace> paces =
         board.read(
-            () -> board.routes.all().stream().map(r -> Pulse.GatewayPace.of(r, board.time)).toList());
+            () ->
+                board.routes.all().stream().map(r -> Pulse.GatewayPace.of(r, board.time)).toList());
     Instant success = tally.lastSuccess();
-Instant now = board.time.now();
-Instant opening = rules.nextOpening(now, Priority.NORMAL);
+    Instant now = board.time.now();
+    Instant opening = rules.nextOpening(now, Priority.NORMAL);
     // Other nodes may have left since this one came.
-Pulse before = running || whileRunning.equals(file) ? inherited : Pulse.read(file);
-Pulse pulse = new Pulse( running, tally.sentEver(), before.sentEver(),
+    Pulse before = running || whileRunning.equals(file) ? inherited : Pulse.read(file);
+    Pulse pulse =
+        new Pulse(
+            running,
+            tally.sentEver(),
+            before.sentEver(),
             success == null ? inherited.lastSuccess() : success,
-            problem, opening.isAfter(now) ? opening : null, paces);
+            problem,
+            opening.isAfter(now) ? opening : null,
+            paces);
     if (!pulse.equals(written)) {
       Disk.replace(running ? whileRunning : file, pulse.toJson());
       written = pulse;

@@ -76,8 +76,6 @@ public final class QueueOwner implements Closeable {
     }
   }
 
-  
-
   public synchronized Drain begin(long execution, BooleanSupplier runtimeSaysStop) {
     if (drain != null) {
       throw new IllegalStateException("an execution is draining this queue already");
@@ -137,7 +135,8 @@ public final class QueueOwner implements Closeable {
   }
 
   /** A failure is announced and not thrown, since it would hide the report of what was sent. */
-@Override public void close() {
+  @Override
+  public void close() {
     stores.lock().hurry();
     inheriting.close();
     scanning.close();
@@ -145,9 +144,12 @@ public final class QueueOwner implements Closeable {
     try (stores;
         scanner) {
       plan.screening().routes().close();
-      pulse.publish(false); } catch (IOException e) {
-  tally.announce("the queue's records were not closed cleanly, so the next run will recover: " + Disk.describe(e));
-}
+      pulse.publish(false);
+    } catch (IOException e) {
+      tally.announce(
+          "the queue's records were not closed cleanly, so the next run will recover: "
+              + Disk.describe(e));
+    }
   }
 
   private synchronized void halt(Ending ending) {

@@ -1,7 +1,5 @@
 package org.textspool.delivery;
 
-import org.textspool.format.BadMessageException;
-import org.textspool.format.MessageReader;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.IOException;
@@ -16,6 +14,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.BadMessageException;
+import org.textspool.format.MessageReader;
 import org.textspool.message.Message;
 import org.textspool.message.Printable;
 import org.textspool.message.Reply;
@@ -186,7 +186,9 @@ public final class Recovery {
 
   /** The nodes of a group write to separate files, so the order of reading is not that of time. */
   private static JsonObject later(JsonObject first, JsonObject second) {
-    return Instant.parse(second.getString("time")).isBefore(Instant.parse(first.getString("time"))) ? first : second;
+    return Instant.parse(second.getString("time")).isBefore(Instant.parse(first.getString("time")))
+        ? first
+        : second;
   }
 
   /** Null if it cannot be read under today's settings, which costs the history some detail. */

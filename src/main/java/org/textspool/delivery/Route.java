@@ -1,9 +1,9 @@
 package org.textspool.delivery;
 
-import org.textspool.pacing.Pacer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.gateway.Gateway;
 import org.textspool.message.Reply;
+import org.textspool.pacing.Pacer;
 
 /** A gateway, with what this process has learnt of it. The dispatcher's lock guards all state. */
 public final class Route {

@@ -22,7 +22,7 @@ public record RoutePlan(
   public static final String DEFAULT = "default";
 
   /** How much of the rate a message of so many parts uses. */
-public int cost(int segments) {
+  public int cost(int segments) {
     return countsSegments ? segments : 1;
   }
 }

@@ -149,9 +149,9 @@ final class Scanner implements DrySpell.Lookout, Closeable {
       settling.forget(name);
     } else if (name.isEnqueued() || settling.isSettled(name, stamp, now)) {
       inspector.inspect(name, stamp, now, why -> noteUnreadable(name, why)).ifPresent(found::add);
-if (found.size() > Candidate.MOST_REMEMBERED) {
-  found.get(found.size() - 1).forgetContent();
-}
+      if (found.size() > Candidate.MOST_REMEMBERED) {
+        found.get(found.size() - 1).forgetContent();
+      }
     }
   }
 

@@ -12,7 +12,7 @@ import org.textspool.spool.Stamp;
 /** Judges a file: once to give it its place in line, and again at the moment of sending. */
 public record Screening(MessageReader reader, SendingRules rules, Routes routes) {
   public Verdict judge(FileName name, Stamp stamp, byte[] content, Instant now) {
-    
+
     try {
       return judge(reader.read(name.original().toString(), content), stamp.modified(), now);
     } catch (BadMessageException e) {

@@ -1,7 +1,5 @@
 package org.textspool.delivery;
 
-import org.textspool.pacing.Admission;
-import org.textspool.pacing.Permit;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,6 +7,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.textspool.pacing.Admission;
+import org.textspool.pacing.Permit;
 import org.textspool.spool.Inbox;
 
 /**

@@ -21,7 +21,9 @@ final class Settling {
     this.settle = settle;
   }
 
-  /** A time stamp in the future says nothing, so such a file is timed from when it was first seen. */
+  /**
+   * A time stamp in the future says nothing, so such a file is timed from when it was first seen.
+   */
   boolean isSettled(FileName name, Stamp stamp, Instant now) {
     Sighting earlier = sightings.get(name);
     Instant changed = stamp.modified().isAfter(now) ? now : stamp.modified();

@@ -1,10 +1,10 @@
 package org.textspool.delivery;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
 import org.textspool.spool.Claims;
 import org.textspool.spool.Disk;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
 import org.textspool.spool.Stores;
 
 /** In a group, finishes what dead nodes had claimed, and keeps a run from ending before that. */
@@ -26,7 +26,8 @@ final class Succession implements DrySpell.Lookout {
   Duration round() throws IOException {
     Stores stores = books.stores();
     for (Claims estate : stores.lock().inherit()) {
-      new Recovery(new Bookkeeper(stores.with(estate), books.screening(), books.time()), tally).run();
+      new Recovery(new Bookkeeper(stores.with(estate), books.screening(), books.time()), tally)
+          .run();
       if (Disk.list(estate.folder()).isEmpty()) {
         Files.delete(estate.folder());
       }

@@ -1,9 +1,9 @@
 package org.textspool.delivery;
 
-import org.textspool.spool.FileName;
-import org.textspool.pacing.Permit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.textspool.pacing.Permit;
+import org.textspool.spool.FileName;
 
 /** A worker's right to one message and, unless that is bound to fail, to one request. */
 final class Turn implements Choice {

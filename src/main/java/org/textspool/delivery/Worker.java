@@ -54,7 +54,9 @@ public final class Worker implements AutoCloseable {
     return take(false);
   }
 
-  /** Works until some message has an outcome. One that a stop or a failure cuts short is deferred. */
+  /**
+   * Works until some message has an outcome. One that a stop or a failure cuts short is deferred.
+   */
   public Delivery send(Parcel first) {
     Delivery delivery = attempt(first);
     while (delivery.outcome() == Outcome.AGAIN) {
@@ -94,7 +96,6 @@ public final class Worker implements AutoCloseable {
     }
     finishTurn(null, false);
     deleteAll();
-    drain.workerLeft();
   }
 
   private @Nullable Parcel take(boolean owed) {

@@ -1,4 +1,6 @@
-/** One message's way from the queue to its outcome: order, policy, retry, recovery and the report. */
+/**
+ * One message's way from the queue to its outcome: order, policy, retry, recovery and the report.
+ */
 @NullMarked
 package org.textspool.delivery;
 

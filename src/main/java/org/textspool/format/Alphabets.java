@@ -1,11 +1,12 @@
 package org.textspool.format;
 
-import java.util.Arrays;
-import java.nio.charset.Charset;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static org.textspool.format.BadMessageException.quoted;
+
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.Locale;
 
 /** The encodings that an {@code Alphabet} header can declare. */
 final class Alphabets {
@@ -27,7 +28,8 @@ final class Alphabets {
       case "gsm" -> "GSM";
       case "bin" -> throw new BadMessageException("binary cannot be sent, only text");
       default ->
-          throw new BadMessageException(quoted(header) + " is unknown: write UTF-8, ISO, UCS or GSM");
+          throw new BadMessageException(
+              quoted(header) + " is unknown: write UTF-8, ISO, UCS or GSM");
     };
   }
 
@@ -40,7 +42,8 @@ final class Alphabets {
       case "GSM" -> gsm(body);
       case "UTF-16BE" -> {
         boolean strayNewline = body.length % 2 == 1 && body[body.length - 1] == '\n';
-        yield Decoding.file(Arrays.copyOf(body, body.length - (strayNewline ? 1 : 0)), UTF_16BE, CURE);
+        yield Decoding.file(
+            Arrays.copyOf(body, body.length - (strayNewline ? 1 : 0)), UTF_16BE, CURE);
       }
       default -> {
         String text = Decoding.strictly(body, Charset.forName(alphabet), CURE);

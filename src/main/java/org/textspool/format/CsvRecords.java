@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** The rows of a CSV file under one delimiter, with every fault put in words. */
 final class CsvRecords implements Closeable {
   private static final int LONGEST_ROW = 1 << 20;
-  private static final Pattern OUTER_BLANKS = Pattern.compile("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]++$");
+  private static final Pattern OUTER_BLANKS =
+      Pattern.compile("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]++$");
 
   private final Charset charset;
   private final CSVParser parser;
@@ -31,8 +32,12 @@ final class CsvRecords implements Closeable {
   private long sinceLastRow;
 
   CsvRecords(Path file, Charset unmarked, char delimiter) throws IOException {
-    BOMInputStream bytes = BOMInputStream.builder().setPath(file).setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE).get();
-charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : unmarked;
+    BOMInputStream bytes =
+        BOMInputStream.builder()
+            .setPath(file)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
+    charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : unmarked;
     Reader bounded =
         new ProxyReader(new InputStreamReader(bytes, charset.newDecoder())) {
           @Override
@@ -43,8 +48,14 @@ charset = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : unmarked
             }
           }
         };
-    parser = CSVFormat.RFC4180.builder().setDelimiter(delimiter).setIgnoreSurroundingSpaces(true).get().parse(bounded);
-records = parser.iterator();
+    parser =
+        CSVFormat.RFC4180
+            .builder()
+            .setDelimiter(delimiter)
+            .setIgnoreSurroundingSpaces(true)
+            .get()
+            .parse(bounded);
+    records = parser.iterator();
   }
 
   /** Null after the last. Empty rows are passed over. */
@@ -56,7 +67,9 @@ records = parser.iterator();
         return null;
       }
       if (cells.stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
-        throw new BadMessageException("the file holds zero bytes, as workbooks and UTF-16 without a mark do: save it as CSV in UTF-8");
+        throw new BadMessageException(
+            "the file holds zero bytes, as workbooks and UTF-16 without a mark do: save it as CSV"
+                + " in UTF-8");
       }
       if (!cells.stream().allMatch(String::isEmpty)) {
         return new CsvTable.Row(line, cells);
@@ -73,14 +86,21 @@ records = parser.iterator();
     sinceLastRow = 0;
     try {
       return records.hasNext()
-          ? records.next().stream().map(cell -> OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll("")).toList()
+          ? records.next().stream()
+              .map(cell -> OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll(""))
+              .toList()
           : null;
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof CharacterCodingException) {
-        throw new BadMessageException("the file is not CSV in " + charset + ": " + Decoding.SET_CHARSET);
+        throw new BadMessageException(
+            "the file is not CSV in " + charset + ": " + Decoding.SET_CHARSET);
       }
       if (e.getCause() instanceof CSVException) {
-        throw new BadMessageException("line " + line + ": a quote is not closed, or text follows it: put the whole cell in quotes, and double those inside it");
+        throw new BadMessageException(
+            "line "
+                + line
+                + ": a quote is not closed, or text follows it: put the whole cell in quotes, and"
+                + " double those inside it");
       }
       throw e.getCause();
     }

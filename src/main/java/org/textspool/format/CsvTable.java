@@ -11,9 +11,13 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A CSV file as spreadsheets save it, read a row at a time. The header is the first row that names the recipient's column. */
+/**
+ * A CSV file as spreadsheets save it, read a row at a time. The header is the first row that names
+ * the recipient's column.
+ */
 public final class CsvTable implements Closeable {
-  private static final List<String> RECIPIENT_NAMES = List.of("to", "phone", "mobile", "number", "phonenumber", "mobilenumber", "mobilephone");
+  private static final List<String> RECIPIENT_NAMES =
+      List.of("to", "phone", "mobile", "number", "phonenumber", "mobilenumber", "mobilephone");
   private static final int MOST_TITLE_ROWS = 50;
 
   private final CsvRecords records;
@@ -33,16 +37,23 @@ public final class CsvTable implements Closeable {
     this.recipient = recipient;
   }
 
-  /** @param toColumn the recipient's column, or null to go by the usual names */
-  public static CsvTable open(Path file, Charset charset, @Nullable String toColumn) throws IOException, BadMessageException {
+  /**
+   * @param toColumn the recipient's column, or null to go by the usual names
+   */
+  public static CsvTable open(Path file, Charset charset, @Nullable String toColumn)
+      throws IOException, BadMessageException {
     List<String> names = toColumn == null ? RECIPIENT_NAMES : List.of(plain(toColumn));
     char delimiter = delimiter(file, charset, names);
     CsvRecords records = new CsvRecords(file, charset, delimiter);
     try {
       List<String> header = header(records, names);
       if (header.isEmpty()) {
-        String wanted = toColumn == null ? "to, phone, mobile or number" : BadMessageException.quoted(toColumn);
-        throw new BadMessageException("no header row has a column named " + wanted + ": add one, or name the recipients' column with --to-column");
+        String wanted =
+            toColumn == null ? "to, phone, mobile or number" : BadMessageException.quoted(toColumn);
+        throw new BadMessageException(
+            "no header row has a column named "
+                + wanted
+                + ": add one, or name the recipients' column with --to-column");
       }
       return new CsvTable(records, header, find(header, names, "--to-column").orElseThrow());
     } catch (BadMessageException | IOException e) {
@@ -79,7 +90,8 @@ public final class CsvTable implements Closeable {
   }
 
   /** The one under which the header has most columns. A {@code sep=} line is then just a title. */
-  private static char delimiter(Path file, Charset charset, List<String> names) throws IOException, BadMessageException {
+  private static char delimiter(Path file, Charset charset, List<String> names)
+      throws IOException, BadMessageException {
     char best = ',';
     int widest = 0;
     BadMessageException fault = null;
@@ -99,7 +111,8 @@ public final class CsvTable implements Closeable {
     return best;
   }
 
-  private static List<String> header(CsvRecords records, List<String> names) throws IOException, BadMessageException {
+  private static List<String> header(CsvRecords records, List<String> names)
+      throws IOException, BadMessageException {
     for (int i = 0; i <= MOST_TITLE_ROWS; i++) {
       Row row = records.next();
       if (row == null) {
@@ -112,17 +125,27 @@ public final class CsvTable implements Closeable {
     return List.of();
   }
 
-  private static OptionalInt find(List<String> header, List<String> names, String decider) throws BadMessageException {
-    List<Integer> found = IntStream.range(0, header.size()).filter(i -> names.contains(plain(header.get(i)))).boxed().toList();
+  private static OptionalInt find(List<String> header, List<String> names, String decider)
+      throws BadMessageException {
+    List<Integer> found =
+        IntStream.range(0, header.size())
+            .filter(i -> names.contains(plain(header.get(i))))
+            .boxed()
+            .toList();
     if (found.size() > 1) {
       throw new BadMessageException(
           "the columns %s and %s could both be meant: rename one, or choose with %s"
-              .formatted(BadMessageException.quoted(header.get(found.get(0))), BadMessageException.quoted(header.get(found.get(1))), decider));
+              .formatted(
+                  BadMessageException.quoted(header.get(found.get(0))),
+                  BadMessageException.quoted(header.get(found.get(1))),
+                  decider));
     }
     return found.stream().mapToInt(Integer::intValue).findFirst();
   }
 
   private static String plain(String name) {
-    return Normalizer.normalize(name, Normalizer.Form.NFC).toLowerCase(Locale.ROOT).replaceAll("[\\h\\v_-]", "");
+    return Normalizer.normalize(name, Normalizer.Form.NFC)
+        .toLowerCase(Locale.ROOT)
+        .replaceAll("[\\h\\v_-]", "");
   }
 }

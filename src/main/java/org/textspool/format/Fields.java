@@ -2,8 +2,8 @@ package org.textspool.format;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A file's named values. A fault in one is reported with the place where it stands. */
 final class Fields {

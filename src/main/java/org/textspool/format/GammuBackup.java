@@ -1,19 +1,20 @@
 package org.textspool.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.textspool.message.Message;
-import java.util.regex.Pattern;
-import org.textspool.message.Recipient;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.textspool.message.Message;
+import org.textspool.message.Recipient;
 
 /** Gammu's {@code OUT*.smsbackup}: an INI file with a section for each part of the message. */
 record GammuBackup(Numbers numbers) {
@@ -21,7 +22,8 @@ record GammuBackup(Numbers numbers) {
 
   /** The header that joins parts, with a reference of one byte or two; then count and number. */
   private static final Pattern JOINING =
-      Pattern.compile("(?i)(?:050003\\p{XDigit}{2}|060804\\p{XDigit}{4})(\\p{XDigit}{2})(\\p{XDigit}{2})");
+      Pattern.compile(
+          "(?i)(?:050003\\p{XDigit}{2}|060804\\p{XDigit}{4})(\\p{XDigit}{2})(\\p{XDigit}{2})");
 
   Message read(String name, byte[] content) throws BadMessageException {
     List<Map<String, String>> parts = sections(content);
@@ -31,7 +33,8 @@ record GammuBackup(Numbers numbers) {
     Recipient to = recipient(parts.get(0));
     SortedMap<Integer, String> hexByPlace = new TreeMap<>();
     for (Map<String, String> part : parts) {
-      if (!recipient(part).equals(to) || hexByPlace.put(place(part, parts.size()), hex(part)) != null) {
+      if (!recipient(part).equals(to)
+          || hexByPlace.put(place(part, parts.size()), hex(part)) != null) {
         throw new BadMessageException("the file holds several messages: give each its own file");
       }
     }
@@ -45,7 +48,8 @@ record GammuBackup(Numbers numbers) {
   private static List<Map<String, String>> sections(byte[] content) throws BadMessageException {
     List<Map<String, String>> sections = new ArrayList<>();
     Map<String, String> section = new HashMap<>();
-    for (String line : Decoding.file(content, ISO_8859_1, CURE).lines().map(String::strip).toList()) {
+    for (String line :
+        Decoding.file(content, ISO_8859_1, CURE).lines().map(String::strip).toList()) {
       String[] pair = line.split("=", 2);
       if (line.startsWith("[")) {
         section = new HashMap<>();
@@ -63,7 +67,9 @@ record GammuBackup(Numbers numbers) {
     String quoted = part.get("number");
     try {
       return numbers.parse(
-          quoted == null ? unhex(part.getOrDefault("numberunicode", "")) : quoted.replace("\"", ""));
+          quoted == null
+              ? unhex(part.getOrDefault("numberunicode", ""))
+              : quoted.replace("\"", ""));
     } catch (BadMessageException e) {
       throw e.at("Number");
     }
@@ -91,7 +97,8 @@ record GammuBackup(Numbers numbers) {
     if (!part.getOrDefault("coding", "").matches("(?i)(default|unicode).*")) {
       throw new BadMessageException("Coding: the message is binary, not text; " + CURE);
     }
-    List<String> keys = part.keySet().stream().filter(key -> key.matches("text[0-9]{2}")).sorted().toList();
+    List<String> keys =
+        part.keySet().stream().filter(key -> key.matches("text[0-9]{2}")).sorted().toList();
     StringBuilder hex = new StringBuilder();
     for (int i = 0; i < keys.size(); i++) {
       if (Integer.parseInt(keys.get(i).substring("text".length())) != i) {

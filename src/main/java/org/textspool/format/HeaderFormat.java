@@ -1,31 +1,42 @@
 package org.textspool.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+import static org.textspool.format.BadMessageException.quoted;
+
 import java.nio.charset.Charset;
 import java.time.Duration;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import org.textspool.message.Message;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.textspool.message.Message;
 import org.textspool.message.Printable;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
-import java.util.Set;
-import static java.util.Objects.requireNonNullElse;
-import static org.textspool.format.BadMessageException.quoted;
 
 /** Headers, an empty line and the text, as SMS Server Tools 3 reads them. */
 final class HeaderFormat {
-  private static final Pattern END_OF_HEADERS = Pattern.compile("(?<=\\S)[ \\t\\r]*\\n[ \\t\\r]*\\n");
+  private static final Pattern END_OF_HEADERS =
+      Pattern.compile("(?<=\\S)[ \\t\\r]*\\n[ \\t\\r]*\\n");
   private static final Pattern HEADER = Pattern.compile("\\s*([\\w-]+)\\s*:(.*)", Pattern.DOTALL);
   private static final Pattern VALIDITY =
       Pattern.compile("([0-9]{1,4})\\s*(?:(min|hour|day|week|month|year)(?:ute)?s?)?");
   private static final Set<String> READ =
       Set.of("to", "from", "alphabet", "flash", "priority", "validity", "provider", "queue");
   private static final Set<String> NOT_TEXT =
-      Set.of("binary", "hex", "udh", "udh-data", "text_is_pdu", "voicecall", "include", "macro", "ping");
+      Set.of(
+          "binary",
+          "hex",
+          "udh",
+          "udh-data",
+          "text_is_pdu",
+          "voicecall",
+          "include",
+          "macro",
+          "ping");
   private static final String SHAPE = "write To: NUMBER, an empty line, and the text";
 
   private final Numbers numbers = new Numbers(Numbers.INTERNATIONAL);
@@ -50,7 +61,8 @@ final class HeaderFormat {
     if (parts.length < 2) {
       throw new BadMessageException("no text follows the headers: " + SHAPE);
     }
-    String body = whole ? parts[1] : Alphabets.decode(parts[1].getBytes(ISO_8859_1), alphabet, charset);
+    String body =
+        whole ? parts[1] : Alphabets.decode(parts[1].getBytes(ISO_8859_1), alphabet, charset);
     Fields.Reading<String> sender =
         from -> Values.sender(whole ? from : Alphabets.decodeHeader(from, alphabet, charset));
     Optional<String> provider = headers.get("provider", String::strip);

@@ -65,7 +65,8 @@ public final class JsonFormat {
     StringWriter file = new StringWriter();
     try (JsonGenerator json = WRITERS.createGenerator(file)) {
       json.writeStartObject();
-      values.forEach((key, value) -> Optional.ofNullable(value).ifPresent(v -> json.write(key, v.toString())));
+      values.forEach(
+          (key, value) -> Optional.ofNullable(value).ifPresent(v -> json.write(key, v.toString())));
       if (message.flash()) {
         json.write("flash", true);
       }
@@ -75,12 +76,13 @@ public final class JsonFormat {
   }
 
   Message read(byte[] content) throws BadMessageException {
-    return message(fields(Decoding.file(content, UTF_8, "save it as UTF-8; charset does not apply to JSON")));
-}
+    return message(
+        fields(Decoding.file(content, UTF_8, "save it as UTF-8; charset does not apply to JSON")));
+  }
 
-/** The keys are those of the file, in lower case. */
-Message message(Fields fields) throws BadMessageException {
-return new Message(
+  /** The keys are those of the file, in lower case. */
+  Message message(Fields fields) throws BadMessageException {
+    return new Message(
         fields.require("to", numbers::parse, "\"to\" is missing or empty: add the recipient"),
         fields.require("text", Values::text, "\"text\" is missing or empty: add the message"),
         fields.get("from", Values::sender).orElse(null),

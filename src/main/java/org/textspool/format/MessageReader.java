@@ -51,15 +51,15 @@ public final class MessageReader {
   }
 
   /** A message from values that a person typed, by the names of {@code enqueue}'s options. */
-public Message compose(Map<String, String> values) throws BadMessageException {
-  Fields fields = new Fields();
-  for (Map.Entry<String, String> value : values.entrySet()) {
-    fields.put(value.getKey().replace("-", ""), value.getKey(), value.getValue());
+  public Message compose(Map<String, String> values) throws BadMessageException {
+    Fields fields = new Fields();
+    for (Map.Entry<String, String> value : values.entrySet()) {
+      fields.put(value.getKey().replace("-", ""), value.getKey(), value.getValue());
+    }
+    return json.message(fields);
   }
-  return json.message(fields);
-}
 
-public Numbers numbers() {
+  public Numbers numbers() {
     return numbers;
   }
 }

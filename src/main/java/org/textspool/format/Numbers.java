@@ -1,15 +1,16 @@
 package org.textspool.format;
 
+import static org.textspool.format.BadMessageException.quoted;
+
+import com.google.i18n.phonenumbers.NumberParseException;
+import com.google.i18n.phonenumbers.PhoneNumberUtil;
+import com.google.i18n.phonenumbers.Phonenumber.PhoneNumber;
+import com.google.i18n.phonenumbers.ShortNumberInfo;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import com.google.i18n.phonenumbers.NumberParseException;
 import java.util.regex.Pattern;
-import com.google.i18n.phonenumbers.Phonenumber.PhoneNumber;
-import com.google.i18n.phonenumbers.PhoneNumberUtil;
+import org.jspecify.annotations.Nullable;
 import org.textspool.message.Recipient;
-import com.google.i18n.phonenumbers.ShortNumberInfo;
-import static org.textspool.format.BadMessageException.quoted;
 
 /** Reads a recipient as people type it, and refuses whatever could be someone else's number. */
 public final class Numbers {

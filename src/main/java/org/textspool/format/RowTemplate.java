@@ -15,7 +15,10 @@ import org.textspool.message.Printable;
 public final class RowTemplate {
   /** Doubled braces stand for themselves. */
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{|}}|\\{([^{}]*)}");
-  private static final Pattern SPREADSHEET_ERROR = Pattern.compile("#(N/A|REF!|VALUE!|NAME\\?|DIV/0!|NUM!|NULL!)|#{4,}");
+
+  private static final Pattern SPREADSHEET_ERROR =
+      Pattern.compile("#(N/A|REF!|VALUE!|NAME\\?|DIV/0!|NUM!|NULL!)|#{4,}");
+
   /** The two ways in which people keep a spreadsheet from reading a number as a quantity. */
   private static final Pattern KEPT_AS_TEXT = Pattern.compile("^'|^=\"(.*)\"$");
 
@@ -26,7 +29,8 @@ public final class RowTemplate {
   private final Map<String, Integer> wholeColumns = new HashMap<>();
 
   /** The options go by the names that {@link MessageReader#compose} takes. */
-  public RowTemplate(CsvTable table, MessageReader reader, Map<String, String> options) throws BadMessageException {
+  public RowTemplate(CsvTable table, MessageReader reader, Map<String, String> options)
+      throws BadMessageException {
     this.table = table;
     this.reader = reader;
     this.options = options;
@@ -34,7 +38,9 @@ public final class RowTemplate {
       for (MatchResult found : PLACEHOLDER.matcher(template).results().toList()) {
         String name = found.group(1);
         if (name != null) {
-          byPlaceholder.put(name, table.column(List.of(name), "a name of its own").orElseThrow(() -> noColumn(name)));
+          byPlaceholder.put(
+              name,
+              table.column(List.of(name), "a name of its own").orElseThrow(() -> noColumn(name)));
         }
       }
     }
@@ -42,7 +48,8 @@ public final class RowTemplate {
     useColumn("send-at", List.of("send-at"));
     useColumn("expires-at", List.of("expires-at"));
     if (!options.containsKey("text") && !wholeColumns.containsKey("text")) {
-      throw new BadMessageException("no column is named text, message or body: add one, or give --text, such as 'Hi {name}'");
+      throw new BadMessageException(
+          "no column is named text, message or body: add one, or give --text, such as 'Hi {name}'");
     }
   }
 
@@ -51,14 +58,17 @@ public final class RowTemplate {
     for (int column = 0; column < row.cells().size(); column++) {
       boolean beyond = header.stream().skip(column).allMatch(String::isEmpty);
       if (beyond && !row.cell(column).isEmpty()) {
-        throw new BadMessageException("the row has more cells than the header: put a text with a comma or semicolon in quotes");
+        throw new BadMessageException(
+            "the row has more cells than the header: put a text with a comma or semicolon in"
+                + " quotes");
       }
     }
     Map<String, String> values = new HashMap<>();
     values.put("to", KEPT_AS_TEXT.matcher(needed(row, table.recipientColumn())).replaceFirst("$1"));
     for (Map.Entry<String, Integer> whole : wholeColumns.entrySet()) {
       int column = whole.getValue();
-      values.put(whole.getKey(), whole.getKey().equals("text") ? needed(row, column) : row.cell(column));
+      values.put(
+          whole.getKey(), whole.getKey().equals("text") ? needed(row, column) : row.cell(column));
     }
     for (int column : byPlaceholder.values()) {
       needed(row, column);
@@ -68,27 +78,40 @@ public final class RowTemplate {
   }
 
   private String fill(String template, CsvTable.Row row) {
-    return PLACEHOLDER.matcher(template).replaceAll(found ->
-        Matcher.quoteReplacement(found.group(1) == null ? found.group().substring(1) : row.cell(requireNonNull(byPlaceholder.get(found.group(1))))));
+    return PLACEHOLDER
+        .matcher(template)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    found.group(1) == null
+                        ? found.group().substring(1)
+                        : row.cell(requireNonNull(byPlaceholder.get(found.group(1))))));
   }
 
   private String needed(CsvTable.Row row, int column) throws BadMessageException {
     String cell = row.cell(column);
     if (cell.isEmpty() || SPREADSHEET_ERROR.matcher(cell).matches()) {
       throw new BadMessageException(
-          "column %s %s: fill it in".formatted(BadMessageException.quoted(table.header().get(column)), cell.isEmpty() ? "is empty" : "holds the spreadsheet error " + cell));
+          "column %s %s: fill it in"
+              .formatted(
+                  BadMessageException.quoted(table.header().get(column)),
+                  cell.isEmpty() ? "is empty" : "holds the spreadsheet error " + cell));
     }
     return cell;
   }
 
   private void useColumn(String option, List<String> names) throws BadMessageException {
     if (!options.containsKey(option)) {
-      table.column(names, "--" + option + " '{COLUMN}'").ifPresent(column -> wholeColumns.put(option, column));
+      table
+          .column(names, "--" + option + " '{COLUMN}'")
+          .ifPresent(column -> wholeColumns.put(option, column));
     }
   }
 
   private BadMessageException noColumn(String name) {
     return new BadMessageException(
-        "{%s} names no column; there are %s. For a brace itself, write two".formatted(Printable.line(name, 40), Printable.line(String.join(", ", table.header()), 200)));
+        "{%s} names no column; there are %s. For a brace itself, write two"
+            .formatted(
+                Printable.line(name, 40), Printable.line(String.join(", ", table.header()), 200)));
   }
 }

@@ -1,17 +1,18 @@
 package org.textspool.format;
 
+import static org.textspool.format.BadMessageException.quoted;
+
 import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Printable;
 import org.textspool.message.Priority;
 import org.textspool.message.Schedule;
-import java.time.temporal.TemporalAccessor;
-import java.time.ZoneId;
-import static org.textspool.format.BadMessageException.quoted;
 
 /** The fields that all formats share. */
 public final class Values {
@@ -25,7 +26,8 @@ public final class Values {
     }
     if (text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
       throw new BadMessageException(
-          "the text holds a zero character or half of an emoji: write it again in whole characters");
+          "the text holds a zero character or half of an emoji: write it again in whole"
+              + " characters");
     }
     return text;
   }

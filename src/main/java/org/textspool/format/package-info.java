@@ -1,4 +1,6 @@
-/** Turns the bytes of a message file into a message, or into a reason for the person who wrote it. */
+/**
+ * Turns the bytes of a message file into a message, or into a reason for the person who wrote it.
+ */
 @NullMarked
 package org.textspool.format;
 

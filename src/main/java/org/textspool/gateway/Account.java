@@ -1,7 +1,7 @@
 package org.textspool.gateway;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A gateway's settings, by their bare names. A missing or wrong one ends the command. */
 public interface Account {

@@ -1,8 +1,5 @@
 package org.textspool.gateway;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.time.Duration;
 import jakarta.json.Json;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
@@ -10,9 +7,12 @@ import jakarta.json.JsonReader;
 import jakarta.json.JsonReaderFactory;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.io.StringReader;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A gateway's HTTP reply. */
 public final class Answer {
@@ -74,7 +74,10 @@ public final class Answer {
   /** The values at these paths as a reason, or the whole body if it has none of them. */
   public String words(String... paths) {
     String found =
-        Arrays.stream(paths).map(this::at).filter(v -> !v.isEmpty()).collect(Collectors.joining(" "));
+        Arrays.stream(paths)
+            .map(this::at)
+            .filter(v -> !v.isEmpty())
+            .collect(Collectors.joining(" "));
     String said = found.isEmpty() ? body : found;
     return "HTTP " + status + (said.isEmpty() ? "" : ": " + said);
   }

@@ -1,25 +1,26 @@
 package org.textspool.gateway;
 
-import org.apache.http.entity.ByteArrayEntity;
-import org.jboss.resteasy.client.jaxrs.ClientHttpEngine;
-import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
-import org.apache.http.impl.client.CloseableHttpClient;
-import org.apache.http.client.methods.CloseableHttpResponse;
-import java.util.concurrent.Future;
-import javax.net.ssl.HostnameVerifier;
-import org.apache.http.client.utils.HttpClientUtils;
-import org.apache.http.client.methods.HttpUriRequest;
-import java.io.IOException;
-import jakarta.ws.rs.client.Invocation;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import jakarta.ws.rs.ProcessingException;
-import org.apache.http.client.methods.RequestBuilder;
+import jakarta.ws.rs.client.Invocation;
 import jakarta.ws.rs.core.Response;
-import org.apache.http.conn.ssl.SSLConnectionSocketFactory;
-import javax.net.ssl.SSLContext;
+import java.io.IOException;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
+import javax.net.ssl.HostnameVerifier;
+import javax.net.ssl.SSLContext;
+import org.apache.http.client.methods.CloseableHttpResponse;
+import org.apache.http.client.methods.HttpUriRequest;
+import org.apache.http.client.methods.RequestBuilder;
+import org.apache.http.client.utils.HttpClientUtils;
+import org.apache.http.conn.ssl.SSLConnectionSocketFactory;
+import org.apache.http.entity.ByteArrayEntity;
+import org.apache.http.impl.client.CloseableHttpClient;
+import org.jboss.resteasy.client.jaxrs.ClientHttpEngine;
+import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * RESTEasy's engine for gateways. The stock one cannot say whether a failed request had left, and
@@ -85,11 +86,15 @@ final class BoundedEngine implements ClientHttpEngine {
   }
 
   private static HttpUriRequest translate(ClientInvocation invocation) {
-    RequestBuilder request = RequestBuilder.create(invocation.getMethod()).setUri(invocation.getUri());
+    RequestBuilder request =
+        RequestBuilder.create(invocation.getMethod()).setUri(invocation.getUri());
     if (invocation.getEntity() instanceof byte[] body) {
       request.setEntity(new ByteArrayEntity(body));
     }
-    invocation.getHeaders().asMap().forEach((name, values) -> request.setHeader(name, values.get(0)));
+    invocation
+        .getHeaders()
+        .asMap()
+        .forEach((name, values) -> request.setHeader(name, values.get(0)));
     return request.build();
   }
 }

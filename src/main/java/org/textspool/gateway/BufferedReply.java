@@ -1,19 +1,20 @@
 package org.textspool.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.ws.rs.core.MultivaluedHashMap;
+import jakarta.ws.rs.core.MultivaluedMap;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
-import org.jboss.resteasy.client.jaxrs.internal.ClientResponse;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
+import java.time.Instant;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpResponse;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
-import jakarta.ws.rs.core.MultivaluedHashMap;
-import jakarta.ws.rs.core.MultivaluedMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
+import org.jboss.resteasy.client.jaxrs.internal.ClientResponse;
 
 /** A reply that has been read as far as the limits allow, and holds no connection. */
 final class BufferedReply extends ClientResponse {
@@ -37,7 +38,8 @@ final class BufferedReply extends ClientResponse {
   }
 
   Answer toAnswer(Instant now) {
-    Duration retryAfter = RetryAfter.parse(getHeaderString("Retry-After"), getHeaderString("Date"), now);
+    Duration retryAfter =
+        RetryAfter.parse(getHeaderString("Retry-After"), getHeaderString("Date"), now);
     return new Answer(getStatus(), new String(content, UTF_8), whole, retryAfter);
   }
 

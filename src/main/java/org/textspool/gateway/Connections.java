@@ -1,32 +1,32 @@
 package org.textspool.gateway;
 
-import org.apache.http.auth.AuthScope;
-import org.apache.http.impl.client.BasicCredentialsProvider;
-import org.apache.http.impl.client.CloseableHttpClient;
-import org.apache.http.config.ConnectionConfig;
-import org.apache.http.conn.socket.ConnectionSocketFactory;
-import org.apache.http.impl.client.DefaultConnectionKeepAliveStrategy;
-import org.apache.http.impl.client.HttpClientBuilder;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import javax.net.ssl.SSLContext;
 import org.apache.http.HttpClientConnection;
-import org.apache.http.protocol.HttpContext;
 import org.apache.http.HttpException;
 import org.apache.http.HttpHost;
-import org.apache.http.protocol.HttpRequestExecutor;
 import org.apache.http.HttpResponse;
-import java.io.IOException;
-import java.util.List;
-import org.apache.http.config.MessageConstraints;
-import org.jspecify.annotations.Nullable;
-import org.apache.http.conn.socket.PlainConnectionSocketFactory;
-import org.apache.http.impl.conn.PoolingHttpClientConnectionManager;
-import org.apache.http.config.RegistryBuilder;
-import org.apache.http.client.config.RequestConfig;
-import org.apache.http.conn.ssl.SSLConnectionSocketFactory;
-import javax.net.ssl.SSLContext;
-import org.apache.http.impl.client.TargetAuthenticationStrategy;
-import java.net.URI;
-import org.apache.http.client.utils.URIUtils;
+import org.apache.http.auth.AuthScope;
 import org.apache.http.auth.UsernamePasswordCredentials;
+import org.apache.http.client.config.RequestConfig;
+import org.apache.http.client.utils.URIUtils;
+import org.apache.http.config.ConnectionConfig;
+import org.apache.http.config.MessageConstraints;
+import org.apache.http.config.RegistryBuilder;
+import org.apache.http.conn.socket.ConnectionSocketFactory;
+import org.apache.http.conn.socket.PlainConnectionSocketFactory;
+import org.apache.http.conn.ssl.SSLConnectionSocketFactory;
+import org.apache.http.impl.client.BasicCredentialsProvider;
+import org.apache.http.impl.client.CloseableHttpClient;
+import org.apache.http.impl.client.DefaultConnectionKeepAliveStrategy;
+import org.apache.http.impl.client.HttpClientBuilder;
+import org.apache.http.impl.client.TargetAuthenticationStrategy;
+import org.apache.http.impl.conn.PoolingHttpClientConnectionManager;
+import org.apache.http.protocol.HttpContext;
+import org.apache.http.protocol.HttpRequestExecutor;
+import org.jspecify.annotations.Nullable;
 
 /** Builds an HTTP client that never repeats, redirects or alters a request by itself. */
 final class Connections {
@@ -40,15 +40,25 @@ final class Connections {
 
   static CloseableHttpClient open(Link link, boolean secure) {
     RegistryBuilder<ConnectionSocketFactory> sockets =
-        RegistryBuilder.<ConnectionSocketFactory>create().register("http", PlainConnectionSocketFactory.INSTANCE);
+        RegistryBuilder.<ConnectionSocketFactory>create()
+            .register("http", PlainConnectionSocketFactory.INSTANCE);
     if (secure) {
       SSLContext trust = link.trust();
-      sockets.register("https", trust == null ? SSLConnectionSocketFactory.getSocketFactory() : new SSLConnectionSocketFactory(trust));
+      sockets.register(
+          "https",
+          trust == null
+              ? SSLConnectionSocketFactory.getSocketFactory()
+              : new SSLConnectionSocketFactory(trust));
     }
-    PoolingHttpClientConnectionManager pool = new PoolingHttpClientConnectionManager(sockets.build());
+    PoolingHttpClientConnectionManager pool =
+        new PoolingHttpClientConnectionManager(sockets.build());
     pool.setDefaultConnectionConfig(
         ConnectionConfig.custom()
-            .setMessageConstraints(MessageConstraints.custom().setMaxLineLength(16 * 1024).setMaxHeaderCount(200).build())
+            .setMessageConstraints(
+                MessageConstraints.custom()
+                    .setMaxLineLength(16 * 1024)
+                    .setMaxHeaderCount(200)
+                    .build())
             .build());
     pool.setMaxTotal(link.connections());
     pool.setDefaultMaxPerRoute(link.connections());
@@ -56,7 +66,8 @@ final class Connections {
     HttpClientBuilder client =
         HttpClientBuilder.create()
             .setConnectionManager(pool)
-            .setPublicSuffixMatcher(new org.apache.http.conn.util.PublicSuffixMatcher(List.of(), null))
+            .setPublicSuffixMatcher(
+                new org.apache.http.conn.util.PublicSuffixMatcher(List.of(), null))
             .setRequestExecutor(new NotingExecutor())
             .setKeepAliveStrategy(Connections::keepAlive)
             .setDefaultRequestConfig(RequestConfig.custom().setNormalizeUri(false).build())
@@ -73,19 +84,26 @@ final class Connections {
     }
     HttpHost host = URIUtils.extractHost(URI.create(Urls.withoutLogin(proxy)));
     BasicCredentialsProvider logins = new BasicCredentialsProvider();
-    Urls.login(proxy).ifPresent(login -> logins.setCredentials(new AuthScope(host), new UsernamePasswordCredentials(login.user(), login.password())));
+    Urls.login(proxy)
+        .ifPresent(
+            login ->
+                logins.setCredentials(
+                    new AuthScope(host),
+                    new UsernamePasswordCredentials(login.user(), login.password())));
     return client.setProxy(host).setDefaultCredentialsProvider(logins).build();
   }
 
   private static long keepAlive(HttpResponse response, HttpContext context) {
-    long offered = DefaultConnectionKeepAliveStrategy.INSTANCE.getKeepAliveDuration(response, context);
+    long offered =
+        DefaultConnectionKeepAliveStrategy.INSTANCE.getKeepAliveDuration(response, context);
     return offered < 0 ? KEEP_ALIVE_MILLIS : Math.max(1, Math.min(offered / 2, KEEP_ALIVE_MILLIS));
   }
 
   /** Notes the moment from which a failure leaves the message in doubt. */
   private static final class NotingExecutor extends HttpRequestExecutor {
     @Override
-    protected @Nullable HttpResponse doSendRequest(org.apache.http.HttpRequest request, HttpClientConnection connection, HttpContext context)
+    protected @Nullable HttpResponse doSendRequest(
+        org.apache.http.HttpRequest request, HttpClientConnection connection, HttpContext context)
         throws IOException, HttpException {
       if (!request.getRequestLine().getMethod().equals("CONNECT")) {
         ((Exchange) context).markLeft();
@@ -97,7 +115,8 @@ final class Connections {
   /** Credentials go with the first request, so a challenge is an answer and no cue to try again. */
   private static final class NoChallenges extends TargetAuthenticationStrategy {
     @Override
-    public boolean isAuthenticationRequested(HttpHost host, HttpResponse response, HttpContext context) {
+    public boolean isAuthenticationRequested(
+        HttpHost host, HttpResponse response, HttpContext context) {
       return false;
     }
   }

@@ -3,16 +3,16 @@ package org.textspool.gateway;
 import jakarta.json.Json;
 import jakarta.json.JsonException;
 import jakarta.json.JsonReader;
+import java.io.StringReader;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import org.textspool.message.Reply;
-import java.util.stream.Stream;
-import java.io.StringReader;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Reply;
 
 /** A gateway described by settings alone. With only a URL, it is one of the two plain forms. */
 public final class CustomDialect implements Dialect {
@@ -34,12 +34,19 @@ public final class CustomDialect implements Dialect {
     String text = account.find("body").orElse("");
     boolean json = text.matches("(?s)(\\[|\\{\\s*\").*");
     bodyType = json ? Request.JSON : Request.FORM;
-    body = text.isEmpty() ? null : new Template("body", text, json ? Template::jsonEscape : Form::escape, account);
+    body =
+        text.isEmpty()
+            ? null
+            : new Template("body", text, json ? Template::jsonEscape : Form::escape, account);
     boolean hasTo = carries("to") || carries("to-digits");
     if (hasTo != carries("text") || (body != null && !hasTo)) {
       throw account.wrong(body == null ? "url" : "body", "it needs both {to} and {text}");
     }
-    method = account.find("method").orElse(hasTo && body == null ? "GET" : "POST").toUpperCase(Locale.ROOT);
+    method =
+        account
+            .find("method")
+            .orElse(hasTo && body == null ? "GET" : "POST")
+            .toUpperCase(Locale.ROOT);
     if (!method.matches(hasTo && body == null ? "GET|POST|PUT" : "POST|PUT")) {
       throw account.wrong("method", "give POST or PUT, or GET if the url holds the whole message");
     }
@@ -58,10 +65,13 @@ public final class CustomDialect implements Dialect {
     if (body != null) {
       request = new Request(method, target, Map.of("Content-Type", bodyType), body.fill(message));
     } else if (!carries("text")) {
-      request = Request.postJson(target, new Plain(message.id(), message.to(), message.from(), message.text()));
+      request =
+          Request.postJson(
+              target, new Plain(message.id(), message.to(), message.from(), message.text()));
     }
     request =
-        signIn.apply(new Request(method, target, request.headers(), request.body()))
+        signIn
+            .apply(new Request(method, target, request.headers(), request.body()))
             .with("Idempotency-Key", '"' + message.id() + '"');
     for (Map.Entry<String, Template> header : headers.entrySet()) {
       request = request.with(header.getKey(), header.getValue().fill(message));
@@ -94,7 +104,8 @@ public final class CustomDialect implements Dialect {
   private UnaryOperator<Request> signIn(Account account) {
     boolean placed =
         Stream.of("password", "token")
-            .anyMatch(name -> carries(name) || headers.values().stream().anyMatch(h -> h.uses(name)));
+            .anyMatch(
+                name -> carries(name) || headers.values().stream().anyMatch(h -> h.uses(name)));
     String usual = "none";
     if (!placed && account.find("token").isPresent()) {
       usual = "bearer";
@@ -120,7 +131,8 @@ public final class CustomDialect implements Dialect {
     try (JsonReader reader = Json.createReader(new StringReader(body.fill(HttpGateway.SAMPLE)))) {
       reader.read();
     } catch (JsonException e) {
-      throw account.wrong("body", "it is not JSON; put texts in quotes, as in {\"text\":\"{text}\"}");
+      throw account.wrong(
+          "body", "it is not JSON; put texts in quotes, as in {\"text\":\"{text}\"}");
     }
   }
 }

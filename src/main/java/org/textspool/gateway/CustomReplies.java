@@ -2,9 +2,9 @@ package org.textspool.gateway;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.textspool.message.Reply;
 
 /** The meaning of a configured gateway's replies. With no rules, any 2xx is accepted. */
@@ -34,11 +34,14 @@ final class CustomReplies {
       return Meaning.accepted(id.apply(answer));
     }
     String words = reason.apply(answer);
-    return meaning.reply(answer, words.isEmpty() ? answer.words() : "HTTP " + answer.status() + ": " + words);
+    return meaning.reply(
+        answer, words.isEmpty() ? answer.words() : "HTTP " + answer.status() + ": " + words);
   }
 
   private Meaning meaningOf(Answer answer) {
-    if (answer.isSuccess() && !answer.isWhole() && rules.stream().anyMatch(rule -> rule.body() != null)) {
+    if (answer.isSuccess()
+        && !answer.isWhole()
+        && rules.stream().anyMatch(rule -> rule.body() != null)) {
       return Meaning.UNKNOWN;
     }
     for (ReplyRule rule : rules) {
@@ -57,7 +60,8 @@ final class CustomReplies {
     parsed(account, setting, text -> ReplyRule.parse(meaning, text)).ifPresent(rules::addAll);
   }
 
-  private static <T> Optional<T> parsed(Account account, String setting, Function<String, T> parser) {
+  private static <T> Optional<T> parsed(
+      Account account, String setting, Function<String, T> parser) {
     try {
       return account.find(setting).map(parser);
     } catch (IllegalArgumentException e) {

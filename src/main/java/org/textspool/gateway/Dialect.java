@@ -31,7 +31,9 @@ public interface Dialect {
   static Optional<String> overLength(String gateway, int length, int most, String unit) {
     return length <= most
         ? Optional.empty()
-        : Optional.of("the text has %d %s, and %s takes %d: shorten it".formatted(length, unit, gateway, most));
+        : Optional.of(
+            "the text has %d %s, and %s takes %d: shorten it"
+                .formatted(length, unit, gateway, most));
   }
 
   static Optional<Dialect> builtIn(String name, Account account) {

@@ -1,9 +1,10 @@
 package org.textspool.gateway;
 
-import org.jspecify.annotations.Nullable;
-import java.util.StringJoiner;
-import java.net.URLEncoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of a query or a form, in order. */
 public final class Form {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.client.Client;
-import jakarta.ws.rs.client.ClientBuilder;
 import jakarta.ws.rs.client.Invocation;
 import jakarta.ws.rs.client.WebTarget;
 import jakarta.ws.rs.core.Response;
@@ -29,7 +28,8 @@ import org.textspool.message.Segments;
 /** A dialect spoken over RESTEasy Client. */
 public final class HttpGateway implements Gateway {
   static final Outgoing SAMPLE =
-      new Outgoing("0", Message.of(new Recipient("+12025550100"), "Sample"), "Sample", Duration.ofHours(1));
+      new Outgoing(
+          "0", Message.of(new Recipient("+12025550100"), "Sample"), "Sample", Duration.ofHours(1));
   private static final int LONGEST_REASON = 300;
 
   private final Dialect dialect;
@@ -83,7 +83,8 @@ public final class HttpGateway implements Gateway {
     }
     if (!exchange.hasLeft()) {
       String refusal = "the proxy refused the connection, " + answer.words();
-      return clean(answer.status() >= 500 ? new Reply.Unreachable(refusal) : new Reply.Fatal(refusal));
+      return clean(
+          answer.status() >= 500 ? new Reply.Unreachable(refusal) : new Reply.Fatal(refusal));
     }
     return clean(dialect.judge(answer, message));
   }
@@ -108,7 +109,8 @@ public final class HttpGateway implements Gateway {
 
   private Outgoing outgoing(Submission submission) {
     Message message = submission.message();
-    return new Outgoing(submission.id(), message, sender(message).orElse(null), submission.validity());
+    return new Outgoing(
+        submission.id(), message, sender(message).orElse(null), submission.validity());
   }
 
   private Request request(Outgoing message) {
@@ -116,7 +118,11 @@ public final class HttpGateway implements Gateway {
     Urls.Login login = Urls.login(request.url()).orElse(null);
     return login == null
         ? request
-        : new Request(request.method(), Urls.withoutLogin(request.url()), request.headers(), request.body())
+        : new Request(
+                request.method(),
+                Urls.withoutLogin(request.url()),
+                request.headers(),
+                request.body())
             .withBasic(login.user(), login.password());
   }
 
@@ -138,7 +144,10 @@ public final class HttpGateway implements Gateway {
     if (target == null) {
       BoundedEngine engine = new BoundedEngine(link, url.regionMatches(true, 0, "https", 0, 5));
       // Not ClientBuilder.newBuilder(): Open Liberty's builder swaps in an engine that retries.
-client = new org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl().httpEngine(engine).build();
+      client =
+          new org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl()
+              .httpEngine(engine)
+              .build();
       target = client.target("http://gateway.invalid/");
     }
     return target;
@@ -149,19 +158,25 @@ client = new org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl(
     boolean untrusted = false;
     while (cause.getCause() != null) {
       cause = cause.getCause();
-      untrusted |= cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException;
+      untrusted |=
+          cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException;
     }
     String words = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     String late = "within " + Durations.format(link.timeout());
     if (exchange.hasLeft()) {
       return new Reply.InDoubt(
-          exchange.hasTimedOut() ? "no reply " + late : "the connection broke after the request had left", true);
+          exchange.hasTimedOut()
+              ? "no reply " + late
+              : "the connection broke after the request had left",
+          true);
     }
     if (untrusted) {
-      return new Reply.Fatal("its certificate is not trusted; for a private CA set ca-file (" + words + ")");
+      return new Reply.Fatal(
+          "its certificate is not trusted; for a private CA set ca-file (" + words + ")");
     }
     String why = cause instanceof UnknownHostException ? "unknown host " + words : words;
-    return new Reply.Unreachable(exchange.hasTimedOut() ? "no connection " + late : "cannot connect: " + why);
+    return new Reply.Unreachable(
+        exchange.hasTimedOut() ? "no connection " + late : "cannot connect: " + why);
   }
 
   private Reply clean(Reply reply) {

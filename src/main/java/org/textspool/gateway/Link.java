@@ -1,17 +1,17 @@
 package org.textspool.gateway;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import java.io.InputStream;
-import java.security.KeyStore;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a gateway is reached.
@@ -19,7 +19,8 @@ import javax.net.ssl.SSLContext;
  * @param timeout for a whole attempt, from connecting to the last byte of the reply
  * @param trust null for the JVM's own certificate authorities
  */
-public record Link(int connections, Duration timeout, @Nullable SSLContext trust, @Nullable String proxy) {
+public record Link(
+    int connections, Duration timeout, @Nullable SSLContext trust, @Nullable String proxy) {
   /** Trusts the authorities in a PEM file, and no others. */
   public static SSLContext trusting(Path certificates) {
     try (InputStream pem = Files.newInputStream(certificates)) {

@@ -48,7 +48,8 @@ public enum Meaning {
   /** A table from codes, which are given with blanks between them. */
   public static Map<String, Meaning> byCode(Map<Meaning, String> codes) {
     Map<String, Meaning> table = new HashMap<>();
-    codes.forEach((meaning, list) -> Arrays.stream(list.split(" ")).forEach(c -> table.put(c, meaning)));
+    codes.forEach(
+        (meaning, list) -> Arrays.stream(list.split(" ")).forEach(c -> table.put(c, meaning)));
     return Map.copyOf(table);
   }
 
@@ -62,7 +63,8 @@ public enum Meaning {
       case THROTTLED -> new Reply.Throttled(reason, answer.retryAfter());
       case FAULT -> new Reply.PassingFault(reason);
       case DOUBT -> new Reply.InDoubt(reason, false);
-      case UNKNOWN -> new Reply.InDoubt((answer.isSuccess() ? "unclear reply, " : "") + reason, true);
+      case UNKNOWN ->
+          new Reply.InDoubt((answer.isSuccess() ? "unclear reply, " : "") + reason, true);
       case REJECTED -> new Reply.Rejected(reason, false);
       case BAD_NUMBER -> new Reply.Rejected(reason, true);
       case STOP -> new Reply.Fatal(reason);

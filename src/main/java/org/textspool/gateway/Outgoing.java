@@ -1,9 +1,9 @@
 package org.textspool.gateway;
 
-import java.time.temporal.ChronoUnit;
 import java.time.Duration;
-import org.textspool.message.Message;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
 import org.textspool.message.Segments;
 
 /**
@@ -11,7 +11,8 @@ import org.textspool.message.Segments;
  *
  * @param validity the time left until the message expires
  */
-public record Outgoing(String id, Message message, @Nullable String from, @Nullable Duration validity) {
+public record Outgoing(
+    String id, Message message, @Nullable String from, @Nullable Duration validity) {
   /** With its plus, unless it is a short code. */
   public String to() {
     return message.to().address();

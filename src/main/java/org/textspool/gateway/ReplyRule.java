@@ -1,14 +1,15 @@
 package org.textspool.gateway;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Arrays;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.util.function.Predicate;
-import static java.util.Objects.requireNonNullElse;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A test on a reply, as a user writes it: statuses, then optionally a value or a pattern.
@@ -25,19 +26,25 @@ record ReplyRule(Meaning meaning, Pattern status, @Nullable Predicate<Answer> bo
 
   /** Several rules are separated by semicolons. */
   static List<ReplyRule> parse(Meaning meaning, String rules) {
-    return Arrays.stream(rules.split(";")).filter(rule -> !rule.isBlank()).map(rule -> one(meaning, rule.strip())).toList();
+    return Arrays.stream(rules.split(";"))
+        .filter(rule -> !rule.isBlank())
+        .map(rule -> one(meaning, rule.strip()))
+        .toList();
   }
 
   boolean matches(Answer answer) {
-    return status.matcher(String.valueOf(answer.status())).matches() && (body == null || body.test(answer));
+    return status.matcher(String.valueOf(answer.status())).matches()
+        && (body == null || body.test(answer));
   }
 
   private static ReplyRule one(Meaning meaning, String rule) {
     Matcher typed = FORM.matcher(rule);
     if (!typed.matches()) {
-      throw new IllegalArgumentException("write rules like 429; 2xx ~ERROR:14; 400 /error/code=7,8");
+      throw new IllegalArgumentException(
+          "write rules like 429; 2xx ~ERROR:14; 400 /error/code=7,8");
     }
-    String statuses = typed.group(1).isEmpty() ? "..." : typed.group(1).replace('x', '.').replace(',', '|');
+    String statuses =
+        typed.group(1).isEmpty() ? "..." : typed.group(1).replace('x', '.').replace(',', '|');
     Predicate<Answer> body = null;
     if (typed.group(2) != null) {
       Pattern pattern = pattern(typed.group(2).strip());
@@ -61,7 +68,9 @@ record ReplyRule(Meaning meaning, Pattern status, @Nullable Predicate<Answer> bo
     Pattern pattern = pattern(place.substring(1));
     return answer -> {
       Matcher found = pattern.matcher(answer.body());
-      return found.find() ? requireNonNullElse(found.group(Math.min(1, found.groupCount())), "") : "";
+      return found.find()
+          ? requireNonNullElse(found.group(Math.min(1, found.groupCount())), "")
+          : "";
     };
   }
 

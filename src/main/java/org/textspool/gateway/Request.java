@@ -1,15 +1,17 @@
 package org.textspool.gateway;
 
-import java.util.Base64;
-import jakarta.json.bind.Jsonb;
-import jakarta.json.bind.JsonbBuilder;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.TreeMap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import jakarta.json.bind.Jsonb;
+import jakarta.json.bind.JsonbBuilder;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** An HTTP request, escaped and ready. It may hold secrets anywhere. */
-public record Request(String method, String url, Map<String, String> headers, @Nullable String body) {
+public record Request(
+    String method, String url, Map<String, String> headers, @Nullable String body) {
   public static final String FORM = "application/x-www-form-urlencoded";
   public static final String JSON = "application/json";
 

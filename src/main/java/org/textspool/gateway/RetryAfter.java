@@ -1,12 +1,13 @@
 package org.textspool.gateway;
 
-import java.util.Date;
-import org.apache.http.client.utils.DateUtils;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.Date;
 import java.util.Optional;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.http.client.utils.DateUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code Retry-After} header: seconds, or a date in one of HTTP's three forms. */
 final class RetryAfter {
@@ -29,7 +30,8 @@ final class RetryAfter {
     if (until == null) {
       return null;
     }
-    Duration wait = Duration.between(requireNonNullElse(date == null ? null : instant(date), now), until);
+    Duration wait =
+        Duration.between(requireNonNullElse(date == null ? null : instant(date), now), until);
     return wait.isNegative() ? Duration.ZERO : wait;
   }
 

@@ -1,17 +1,18 @@
 package org.textspool.gateway;
 
-import java.time.temporal.ChronoUnit;
-import java.util.function.Function;
-import java.util.HashMap;
-import jakarta.json.spi.JsonProvider;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.TreeSet;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import jakarta.json.spi.JsonProvider;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A URL, header or body with placeholders, each escaped for the place where it stands. */
 final class Template {
@@ -27,8 +28,16 @@ final class Template {
           "text", Outgoing::text,
           "unicode", Outgoing::isUnicode,
           "flash", message -> message.message().flash(),
-          "validity-minutes", message -> requireNonNullElse(message.validityIn(ChronoUnit.MINUTES, 1, A_DAY_IN_MINUTES), A_DAY_IN_MINUTES),
-          "validity-seconds", message -> requireNonNullElse(message.validityIn(ChronoUnit.SECONDS, 1, 60 * A_DAY_IN_MINUTES), 60 * A_DAY_IN_MINUTES));
+          "validity-minutes",
+              message ->
+                  requireNonNullElse(
+                      message.validityIn(ChronoUnit.MINUTES, 1, A_DAY_IN_MINUTES),
+                      A_DAY_IN_MINUTES),
+          "validity-seconds",
+              message ->
+                  requireNonNullElse(
+                      message.validityIn(ChronoUnit.SECONDS, 1, 60 * A_DAY_IN_MINUTES),
+                      60 * A_DAY_IN_MINUTES));
 
   private final String text;
   private final UnaryOperator<String> escape;
@@ -45,7 +54,9 @@ final class Template {
         used.put(name, FIELDS.get(name));
       } else {
         throw account.wrong(
-            setting, "{%s} is no placeholder; there are %s and %s".formatted(name, new TreeSet<>(FIELDS.keySet()), CREDENTIALS));
+            setting,
+            "{%s} is no placeholder; there are %s and %s"
+                .formatted(name, new TreeSet<>(FIELDS.keySet()), CREDENTIALS));
       }
     }
   }

@@ -1,13 +1,14 @@
 package org.textspool.gateway;
 
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Checks on the URLs that users give. No message here quotes one, since it may hold a secret. */
 public final class Urls {
@@ -28,7 +29,8 @@ public final class Urls {
       throw new IllegalArgumentException(cure);
     }
     if (!String.valueOf(uri.getScheme()).matches("(?i)https?")
-        || !withoutLogin(uri.toString()).matches("\\w+://([\\w.-]+|\\[[\\w:.%]+])(:[0-9]{1,5})?([/?].*)?")
+        || !withoutLogin(uri.toString())
+            .matches("\\w+://([\\w.-]+|\\[[\\w:.%]+])(:[0-9]{1,5})?([/?].*)?")
         || uri.getPort() > 65_535
         || uri.getPort() == 0) {
       throw new IllegalArgumentException(cure);
@@ -45,7 +47,8 @@ public final class Urls {
   static Optional<Login> login(String url) {
     Matcher login = LOGIN.matcher(url);
     return login.find()
-        ? Optional.of(new Login(decode(login.group(2)), decode(requireNonNullElse(login.group(3), ""))))
+        ? Optional.of(
+            new Login(decode(login.group(2)), decode(requireNonNullElse(login.group(3), ""))))
         : Optional.empty();
   }
 

@@ -37,7 +37,9 @@ public final class Database {
     this.source = source;
   }
 
-  /** How long a call waits for a server that is away. None at first, so a wrong URL shows at once. */
+  /**
+   * How long a call waits for a server that is away. None at first, so a wrong URL shows at once.
+   */
   void setPatience(Duration limit) {
     patience = limit;
   }
@@ -59,10 +61,10 @@ public final class Database {
     try (Connection connection = source.getConnection();
         PreparedStatement statement = connection.prepareStatement(sql)) {
       if (!connection.getAutoCommit()) {
-  // An attempt would be recorded only when its chunk commits, long after the request.
-  throw new SQLException("its data source takes part in transactions; turn that off");
-}
-for (int i = 0; i < values.length; i++) {
+        // An attempt would be recorded only when its chunk commits, long after the request.
+        throw new SQLException("its data source takes part in transactions; turn that off");
+      }
+      for (int i = 0; i < values.length; i++) {
         statement.setObject(i + 1, values[i]);
       }
       List<T> rows = new ArrayList<>();
@@ -85,7 +87,9 @@ for (int i = 0; i < values.length; i++) {
         return work.run();
       } catch (Exception e) {
         Duration waited = Duration.ofNanos(System.nanoTime() - began);
-        if (!isAway(e) || waited.compareTo(patience) >= 0 || Thread.currentThread().isInterrupted()) {
+        if (!isAway(e)
+            || waited.compareTo(patience) >= 0
+            || Thread.currentThread().isInterrupted()) {
           throw e;
         }
         LockSupport.parkNanos(RETRY.toNanos());
@@ -96,7 +100,8 @@ for (int i = 0; i < values.length; i++) {
   private static boolean isAway(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof SQLTransientConnectionException
-          || (cause instanceof SQLException sql && String.valueOf(sql.getSQLState()).matches("08...|57P0."))) {
+          || (cause instanceof SQLException sql
+              && String.valueOf(sql.getSQLState()).matches("08...|57P0."))) {
         return true;
       }
     }
@@ -106,6 +111,7 @@ for (int i = 0; i < values.length; i++) {
   /** The driver quotes a URL that it cannot parse, and a URL may hold a password. */
   private static String describe(SQLException failure) {
     Throwable told = failure.getCause() instanceof SQLException inner ? inner : failure;
-    return Printable.line(String.valueOf(told.getMessage()).replaceAll("jdbc:\\S+", "its URL"), 300);
+    return Printable.line(
+        String.valueOf(told.getMessage()).replaceAll("jdbc:\\S+", "its URL"), 300);
   }
 }

@@ -53,7 +53,9 @@ public final class GroupSpool implements Spool {
     }
     layout.prepare();
     this.queue = new Relocation(layout, database).moveIn(FORMAT);
-    List<Integer> format = database.query("SELECT format FROM textspool_queue WHERE id = ?", row -> row.getInt(1), queue);
+    List<Integer> format =
+        database.query(
+            "SELECT format FROM textspool_queue WHERE id = ?", row -> row.getInt(1), queue);
     if (format.isEmpty()) {
       throw new IOException("the queue belongs to a group in another database: correct database");
     }
@@ -99,7 +101,8 @@ public final class GroupSpool implements Spool {
       Claims claims = Claims.amongOthers(layout, member.folder());
       claims.checkWritable();
       database.setPatience(patience);
-      Journal journal = new SqlJournal(database, queue, holder.token(), List.of(member.folder(), layout.root()));
+      Journal journal =
+          new SqlJournal(database, queue, holder.token(), List.of(member.folder(), layout.root()));
       return new Stores(layout, member, claims, journal, history(history, clock));
     } catch (IOException e) {
       member.close();
@@ -117,7 +120,9 @@ public final class GroupSpool implements Spool {
   @Override
   public List<Holder> holders() throws IOException {
     return database.query(
-        "SELECT holder FROM textspool_node WHERE queue = ? AND NOT " + Membership.IS_STALE + " ORDER BY token",
+        "SELECT holder FROM textspool_node WHERE queue = ? AND NOT "
+            + Membership.IS_STALE
+            + " ORDER BY token",
         row -> Holder.from(JsonText.parse(row.getString(1)).orElseThrow()),
         queue);
   }

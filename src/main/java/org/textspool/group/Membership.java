@@ -1,21 +1,22 @@
 package org.textspool.group;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import java.util.ArrayList;
-import org.textspool.spool.Claims;
-import org.textspool.spool.Disk;
-import java.time.Duration;
-import org.textspool.spool.FileName;
-import java.nio.file.Files;
-import org.textspool.spool.Holder;
+
 import java.io.IOException;
-import org.textspool.spool.JsonText;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.textspool.spool.Claims;
+import org.textspool.spool.Disk;
+import org.textspool.spool.FileName;
+import org.textspool.spool.Holder;
+import org.textspool.spool.JsonText;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueLock;
-import java.util.UUID;
 
 /**
  * A node's place in its group: a row that it refreshes, and a folder of claimed files named after
@@ -34,7 +35,8 @@ final class Membership implements QueueLock {
   private final String queue;
   private final String token;
 
-  Membership(Database database, QueueLayout layout, String queue, Holder holder) throws IOException {
+  Membership(Database database, QueueLayout layout, String queue, Holder holder)
+      throws IOException {
     this.database = database;
     this.layout = layout;
     this.queue = queue;
@@ -49,7 +51,8 @@ final class Membership implements QueueLock {
   }
 
   static IOException evicted() {
-    return new IOException("this node was silent for so long that its group took its messages over");
+    return new IOException(
+        "this node was silent for so long that its group took its messages over");
   }
 
   Path folder() {
@@ -71,8 +74,11 @@ final class Membership implements QueueLock {
   public List<Claims> inherit() throws IOException {
     // Listed first: a node has its row before its folder, so no newcomer is taken for dead.
     List<Path> folders = Disk.list(layout.nodes());
-    database.change("DELETE FROM textspool_node WHERE queue = ? AND token <> ? AND " + IS_STALE, queue, token);
-    List<String> alive = database.query("SELECT token FROM textspool_node WHERE queue = ?", row -> row.getString(1), queue);
+    database.change(
+        "DELETE FROM textspool_node WHERE queue = ? AND token <> ? AND " + IS_STALE, queue, token);
+    List<String> alive =
+        database.query(
+            "SELECT token FROM textspool_node WHERE queue = ?", row -> row.getString(1), queue);
     List<Claims> estates = new ArrayList<>();
     for (Path folder : folders) {
       if (alive.contains(token) && !alive.contains(ownerOf(folder))) {
@@ -92,7 +98,8 @@ final class Membership implements QueueLock {
   public boolean othersHaveClaims() throws IOException {
     for (Path folder : Disk.list(layout.nodes())) {
       if (!ownerOf(folder).equals(token)
-          && Disk.list(folder).stream().anyMatch(file -> !FileName.of(file).escaped().startsWith("."))) {
+          && Disk.list(folder).stream()
+              .anyMatch(file -> !FileName.of(file).escaped().startsWith("."))) {
         return true;
       }
     }

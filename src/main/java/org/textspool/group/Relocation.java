@@ -1,21 +1,22 @@
 package org.textspool.group;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
 import org.textspool.spool.Disk;
 import org.textspool.spool.FileJournal;
 import org.textspool.spool.FileQueueLock;
-import java.nio.file.Files;
 import org.textspool.spool.Holder;
-import java.io.IOException;
-import java.time.Instant;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalEntry;
-import java.util.List;
-import java.nio.file.Path;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueLock;
-import java.util.UUID;
 
 /**
  * Moves a queue's journal between its folder and a database, under the folder's own lock. Writing

@@ -1,19 +1,19 @@
 package org.textspool.group;
 
-import java.util.Arrays;
-import org.textspool.spool.Disk;
-import org.textspool.spool.FileName;
 import java.io.IOException;
-import org.textspool.spool.Journal;
-import org.textspool.spool.JournalEntry;
-import org.textspool.spool.JsonText;
-import java.util.List;
-import java.util.Optional;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.textspool.spool.Stamp;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.textspool.spool.Disk;
+import org.textspool.spool.FileName;
+import org.textspool.spool.Journal;
+import org.textspool.spool.JournalEntry;
+import org.textspool.spool.JsonText;
+import org.textspool.spool.Stamp;
 
 /**
  * The journal as one row for each message.
@@ -43,7 +43,8 @@ final class SqlJournal implements Journal {
   }
 
   static List<JournalEntry> read(Database database, String queue) throws IOException {
-    return database.query("SELECT entry FROM textspool_attempt WHERE queue = ?", SqlJournal::entry, queue);
+    return database.query(
+        "SELECT entry FROM textspool_attempt WHERE queue = ?", SqlJournal::entry, queue);
   }
 
   @Override
@@ -55,7 +56,8 @@ final class SqlJournal implements Journal {
         ON CONFLICT (queue, id) DO UPDATE
         SET node = excluded.node, waiting_as = excluded.waiting_as, requests = excluded.requests,
           entry = excluded.entry, written = excluded.written
-        WHERE excluded.requests >= old.requests""",
+        WHERE excluded.requests >= old.requests\
+        """,
         entry.id(),
         entry.isWaiting() ? place(entry.name(), entry.content().stamp()) : "",
         entry.attempts().requests(),
@@ -76,7 +78,10 @@ final class SqlJournal implements Journal {
 
   @Override
   public void forgetIfStill(JournalEntry entry) throws IOException {
-    fenced("DELETE FROM textspool_attempt USING member WHERE queue = ? AND id = ? AND entry = ?", entry.id(), entry.toJson());
+    fenced(
+        "DELETE FROM textspool_attempt USING member WHERE queue = ? AND id = ? AND entry = ?",
+        entry.id(),
+        entry.toJson());
   }
 
   @Override
@@ -111,7 +116,10 @@ final class SqlJournal implements Journal {
   }
 
   private Optional<JournalEntry> first(String column, String value) throws IOException {
-    String sql = "SELECT entry FROM textspool_attempt WHERE queue = ? AND " + column + " = ? ORDER BY written DESC";
+    String sql =
+        "SELECT entry FROM textspool_attempt WHERE queue = ? AND "
+            + column
+            + " = ? ORDER BY written DESC";
     return database.query(sql, SqlJournal::entry, queue, value).stream().findFirst();
   }
 

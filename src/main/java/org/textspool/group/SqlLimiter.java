@@ -1,8 +1,8 @@
 package org.textspool.group;
 
+import java.sql.SQLException;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
-import java.sql.SQLException;
 
 /**
  * A rate for a whole group. A node books the next free moment, by the database's clock, and waits
@@ -20,7 +20,8 @@ final class SqlLimiter implements Limiter {
       SET free_at = make_interval(secs => ?) + CASE
         WHEN budget.free_at > clock_timestamp() - interval '10 ms' THEN budget.free_at
         ELSE clock_timestamp() END
-      RETURNING extract(epoch FROM free_at - clock_timestamp())""";
+      RETURNING extract(epoch FROM free_at - clock_timestamp())\
+      """;
 
   private final Database database;
   private final String queue;
@@ -44,7 +45,8 @@ final class SqlLimiter implements Limiter {
     if (booked < cost) {
       double seconds = (cost - booked) * gap / 1e9;
       try {
-        double free = database.once(BOOK, row -> row.getDouble(1), queue, gateway, seconds, seconds).get(0);
+        double free =
+            database.once(BOOK, row -> row.getDouble(1), queue, gateway, seconds, seconds).get(0);
         moment = now + (long) (Math.max(0, free - seconds) * 1e9);
         booked = cost;
       } catch (SQLException e) {

@@ -1,4 +1,6 @@
-/** The PostgreSQL forms of the journal, the lock and the limiter, for several nodes on one queue. */
+/**
+ * The PostgreSQL forms of the journal, the lock and the limiter, for several nodes on one queue.
+ */
 @NullMarked
 package org.textspool.group;
 

@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 /** Lengths of time as people type and read them: {@code 250ms}, {@code 30s}, {@code 1h30m}. */
 public final class Durations {
   private static final String UNIT = "(ms|s|sec|seconds?|m|min|minutes?|h|hours?|d|days?)";
-  private static final Pattern PART = Pattern.compile("([0-9]{1,9}(?:\\.[0-9]+)?) ?" + UNIT + "(?![a-z]) ?");
+  private static final Pattern PART =
+      Pattern.compile("([0-9]{1,9}(?:\\.[0-9]+)?) ?" + UNIT + "(?![a-z]) ?");
   private static final Duration LONGEST = Duration.ofDays(36_500);
 
   private Durations() {}
@@ -23,9 +24,11 @@ public final class Durations {
     int at = 0;
     do {
       if (!part.region(at, typed.length()).lookingAt()) {
-        throw new IllegalArgumentException("give a time with its unit, such as 500ms, 30s, 5m, 2h or 3d");
+        throw new IllegalArgumentException(
+            "give a time with its unit, such as 500ms, 30s, 5m, 2h or 3d");
       }
-      total = total.plusMillis(Math.round(Double.parseDouble(part.group(1)) * millisOf(part.group(2))));
+      total =
+          total.plusMillis(Math.round(Double.parseDouble(part.group(1)) * millisOf(part.group(2))));
       at = part.end();
     } while (at < typed.length());
     if (total.compareTo(LONGEST) > 0) {

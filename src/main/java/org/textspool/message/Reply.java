@@ -1,7 +1,7 @@
 package org.textspool.message;
 
-import java.util.function.UnaryOperator;
 import java.time.Duration;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The outcome of one attempt. Every text in it is one short line, free of secrets. */

@@ -1,9 +1,9 @@
 package org.textspool.pacing;
 
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Reply;
-import java.util.concurrent.TimeUnit;
 
 /**
  * The pace of one gateway: the stated rate, narrowed by what its replies have taught. It never

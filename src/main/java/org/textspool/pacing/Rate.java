@@ -1,10 +1,10 @@
 package org.textspool.pacing;
 
 import java.time.Duration;
-import org.textspool.message.Durations;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.textspool.message.Durations;
 
 /** A ceiling: at most {@code count} in any stretch of time as long as {@code per}. */
 public record Rate(int count, Duration per) {

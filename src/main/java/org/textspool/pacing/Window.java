@@ -5,13 +5,13 @@ package org.textspool.pacing;
  *
  * <p>A refusal does not say whether the gateway limits concurrency or rate, so the window tries it
  * out: it halves for a little over a second. A gateway that still refuses limits the rate. If not,
- * the window grows back to just under the level that was refused, and tries that level only now
- * and then.
+ * the window grows back to just under the level that was refused, and tries that level only now and
+ * then.
  */
 final class Window {
   private static final long TRIAL_NANOS = 1_100_000_000;
   private static final int PROBE_AFTER = 100;
-private static final int PAUSES_BETWEEN_PROBES = 20;
+  private static final int PAUSES_BETWEEN_PROBES = 20;
   private static final int MOST_STEPS_DOWN = 3;
 
   private final int workers;
@@ -22,7 +22,7 @@ private static final int PAUSES_BETWEEN_PROBES = 20;
   private int stepsDown;
   private boolean onTrial;
   private long trialEnds;
-private long nextProbe;
+  private long nextProbe;
   private int rampTo;
 
   Window(int workers) {
@@ -62,14 +62,14 @@ private long nextProbe;
     onTrial = onTrial && now - trialEnds < 0;
     boolean probing = size + 1 >= refusedAt;
     boolean earned = probing ? accepted >= patience && now - nextProbe >= 0 : accepted >= size;
-if (!onTrial && size < workers && earned) {
+    if (!onTrial && size < workers && earned) {
       boolean limitHasRisen = size >= refusedAt;
-size = Math.min(workers, size + (limitHasRisen ? Math.max(1, size / 8) : 1));
-if (probing) {
-  // Each new level is kept long enough for a limit on rate to show.
-  patience = size;
-  nextProbe = now + TRIAL_NANOS;
-}
+      size = Math.min(workers, size + (limitHasRisen ? Math.max(1, size / 8) : 1));
+      if (probing) {
+        // Each new level is kept long enough for a limit on rate to show.
+        patience = size;
+        nextProbe = now + TRIAL_NANOS;
+      }
       accepted = 0;
       stepsDown = 0;
     }
@@ -85,14 +85,14 @@ if (probing) {
   boolean explains(int level, boolean paced, long now, long pause) {
     boolean bornTwiceOver = accepted >= 2L * Math.min(size, Math.max(level, onTrial ? size : 0));
     // A limit on concurrency refuses a probe at once, and a limit on rate only after a while.
-if (level <= 1 || (bornTwiceOver && (onTrial || paced || size >= refusedAt))) {
+    if (level <= 1 || (bornTwiceOver && (onTrial || paced || size >= refusedAt))) {
       return false;
     }
     accepted = 0;
     rampTo = 0;
     patience = Math.max(PROBE_AFTER, 8L * level);
-// Each probe costs a pause of the whole pool, so a longer pause makes probes rarer.
-nextProbe = now + PAUSES_BETWEEN_PROBES * pause;
+    // Each probe costs a pause of the whole pool, so a longer pause makes probes rarer.
+    nextProbe = now + PAUSES_BETWEEN_PROBES * pause;
     if (!onTrial && size < workers && stepsDown++ < MOST_STEPS_DOWN) {
       refusedAt = size;
       size = Math.max(1, size - Math.max(1, size / 16));

@@ -1,4 +1,7 @@
-/** Decides when the next request may go. Pure logic: the caller passes the time in and does the waiting. */
+/**
+ * Decides when the next request may go. Pure logic: the caller passes the time in and does the
+ * waiting.
+ */
 @NullMarked
 package org.textspool.pacing;
 

@@ -13,7 +13,13 @@ import org.textspool.pacing.Rate;
  * @param failShare of requests, answered 500 and not taken
  * @param dropShare of requests, taken and then cut off without a reply
  */
-public record Behaviour(Duration latency, @Nullable Rate rate, int capacity, double failShare, double dropShare, RandomGenerator random) {
+public record Behaviour(
+    Duration latency,
+    @Nullable Rate rate,
+    int capacity,
+    double failShare,
+    double dropShare,
+    RandomGenerator random) {
   /** Always rejected. */
   public static final String UNKNOWN_NUMBER = "+12025550190";
 

@@ -48,7 +48,9 @@ final class Doorman {
       return new Ruling(500, "internal error");
     }
     accepted++;
-    return new Ruling(behaviour.random().nextDouble() < behaviour.dropShare() ? 0 : 200, "{\"id\":\"sandbox-" + accepted + "\"}");
+    return new Ruling(
+        behaviour.random().nextDouble() < behaviour.dropShare() ? 0 : 200,
+        "{\"id\":\"sandbox-" + accepted + "\"}");
   }
 
   synchronized void leave() {
@@ -56,7 +58,10 @@ final class Doorman {
   }
 
   synchronized void writeTo(JsonGenerator json) {
-    json.write("requests", requests).write("accepted", accepted).write("throttled", throttled).write("mostInFlight", mostInFlight);
+    json.write("requests", requests)
+        .write("accepted", accepted)
+        .write("throttled", throttled)
+        .write("mostInFlight", mostInFlight);
   }
 
   private boolean isOverRate(long now) {

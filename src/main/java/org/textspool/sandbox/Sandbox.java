@@ -38,7 +38,8 @@ public final class Sandbox implements AutoCloseable {
     this.log = log;
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 2048);
     server.createContext("/sms", this::submit);
-    server.createContext("/stats", exchange -> reply(exchange, 200, JsonText.line(doorman::writeTo)));
+    server.createContext(
+        "/stats", exchange -> reply(exchange, 200, JsonText.line(doorman::writeTo)));
     server.setExecutor(threads);
     server.start();
   }
@@ -76,15 +77,23 @@ public final class Sandbox implements AutoCloseable {
     String body = new String(exchange.getRequestBody().readNBytes(LONGEST_BODY), UTF_8);
     Map<String, String> fields = new HashMap<>();
     if (body.startsWith("{")) {
-      JsonText.parse(body).ifPresent(json -> json.keySet().forEach(key -> fields.put(key, json.getString(key, ""))));
+      JsonText.parse(body)
+          .ifPresent(
+              json -> json.keySet().forEach(key -> fields.put(key, json.getString(key, ""))));
     } else {
-      String form = body.isEmpty() ? requireNonNullElse(exchange.getRequestURI().getRawQuery(), "") : body;
-      URLEncodedUtils.parse(form, UTF_8).forEach(field -> fields.put(field.getName(), requireNonNullElse(field.getValue(), "")));
+      String form =
+          body.isEmpty() ? requireNonNullElse(exchange.getRequestURI().getRawQuery(), "") : body;
+      URLEncodedUtils.parse(form, UTF_8)
+          .forEach(field -> fields.put(field.getName(), requireNonNullElse(field.getValue(), "")));
     }
     return fields;
   }
 
-  private static void reply(HttpExchange exchange, int status, String text) throws IOException { byte[] body = text.getBytes(UTF_8); exchange.getResponseHeaders().add("Content-Type", status == 200 ? "application/json" : "text/plain");
+  private static void reply(HttpExchange exchange, int status, String text) throws IOException {
+    byte[] body = text.getBytes(UTF_8);
+    exchange
+        .getResponseHeaders()
+        .add("Content-Type", status == 200 ? "application/json" : "text/plain");
     exchange.sendResponseHeaders(status, body.length);
     try (OutputStream out = exchange.getResponseBody()) {
       out.write(body);

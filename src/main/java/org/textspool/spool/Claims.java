@@ -82,26 +82,31 @@ public final class Claims {
   /** What an earlier owner left behind. */
   public List<Claim> leftOver() throws IOException {
     for (Path entry : Disk.list(folder)) {
-  if (FileName.of(entry).escaped().startsWith(".") || (Files.isDirectory(entry) && Disk.list(entry).isEmpty())) {
-    Files.delete(entry);
+      if (FileName.of(entry).escaped().startsWith(".")
+          || (Files.isDirectory(entry) && Disk.list(entry).isEmpty())) {
+        Files.delete(entry);
+      }
+    }
+    List<Claim> found = lookInto(folder);
+    found.forEach(claim -> idsInUse.add(claim.id()));
+    return found;
   }
-}
-List<Claim> found = lookInto(folder);
-found.forEach(claim -> idsInUse.add(claim.id()));
-return found;
-}
 
-/** The claims in a folder, for those who hold no lock. */
-public static List<Claim> lookInto(Path folder) throws IOException {
-List<Claim> found = new ArrayList<>();
-for (Path entry : Disk.list(folder)) {
-String name = FileName.of(entry).escaped();
-if (name.startsWith(".")) { continue; }
-if (name.length() > ID_LENGTH + 1) {
+  /** The claims in a folder, for those who hold no lock. */
+  public static List<Claim> lookInto(Path folder) throws IOException {
+    List<Claim> found = new ArrayList<>();
+    for (Path entry : Disk.list(folder)) {
+      String name = FileName.of(entry).escaped();
+      if (name.startsWith(".")) {
+        continue;
+      }
+      if (name.length() > ID_LENGTH + 1) {
         FileName original = new FileName(name.substring(ID_LENGTH + 1));
         found.add(new Claim(name.substring(0, ID_LENGTH), original, entry));
       } else if (Files.isDirectory(entry)) {
-        Disk.list(entry).forEach(file -> found.add(new Claim(name, FileName.of(file), file))); } }
+        Disk.list(entry).forEach(file -> found.add(new Claim(name, FileName.of(file), file)));
+      }
+    }
     return found;
   }
 

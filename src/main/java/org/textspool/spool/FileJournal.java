@@ -57,7 +57,8 @@ public final class FileJournal implements Journal {
   public static JournalIndex read(QueueLayout layout) throws IOException {
     JournalIndex index = new JournalIndex();
     try (BufferedReader lines =
-        new BufferedReader(new InputStreamReader(Files.newInputStream(layout.state(FILE)), UTF_8))) {
+        new BufferedReader(
+            new InputStreamReader(Files.newInputStream(layout.state(FILE)), UTF_8))) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
         decode(line).ifPresent(index::put);
       }

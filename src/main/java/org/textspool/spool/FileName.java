@@ -72,13 +72,16 @@ public record FileName(String escaped) implements Comparable<FileName> {
   }
 
   /** Whether {@code enqueue} wrote the file, which therefore appeared whole. */
-public boolean isEnqueued() {
-  return escaped.startsWith(OURS) && embeddedId().map(FileName::forNew).filter(this::equals).isPresent();
-}
+  public boolean isEnqueued() {
+    return escaped.startsWith(OURS)
+        && embeddedId().map(FileName::forNew).filter(this::equals).isPresent();
+  }
 
-/** The producer's name for the file, which differs only for an alias. */
+  /** The producer's name for the file, which differs only for an alias. */
   public FileName original() {
-    if (!escaped.startsWith(OURS) || escaped.length() <= OURS.length() + 36 || escaped.charAt(OURS.length() + 36) != '-') {
+    if (!escaped.startsWith(OURS)
+        || escaped.length() <= OURS.length() + 36
+        || escaped.charAt(OURS.length() + 36) != '-') {
       return this;
     }
     Matcher ours = WITH_ID.matcher(escaped);

@@ -13,14 +13,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
-/** The lock of a single machine: the kernel's lock on a file, so a crash leaves nothing to clear. */
+/**
+ * The lock of a single machine: the kernel's lock on a file, so a crash leaves nothing to clear.
+ */
 public final class FileQueueLock implements QueueLock {
   private static final int TRIES = 10;
   private static final long PAUSE_NANOS = 30_000_000;
 
   /**
-   * POSIX drops a process's lock when it closes any descriptor of the file, so a file that is locked
-   * here must not be opened again. Guards every use of a lock file.
+   * POSIX drops a process's lock when it closes any descriptor of the file, so a file that is
+   * locked here must not be opened again. Guards every use of a lock file.
    */
   private static final Map<Path, Holder> HELD_HERE = new HashMap<>();
 
@@ -45,7 +47,8 @@ public final class FileQueueLock implements QueueLock {
       }
       LockSupport.parkNanos(PAUSE_NANOS);
     }
-    throw QueueBusyException.heldBy(layout, holderOf(layout).map(Holder::describe).orElse("another process"));
+    throw QueueBusyException.heldBy(
+        layout, holderOf(layout).map(Holder::describe).orElse("another process"));
   }
 
   /** Empty if nobody holds the lock now. */

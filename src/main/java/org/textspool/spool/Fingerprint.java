@@ -12,10 +12,12 @@ public record Fingerprint(Stamp stamp, String sha256) {
 
   public static String sha256(byte[] content) {
     return HexFormat.of().formatHex(newDigest().digest(content));
-}
+  }
 
-public static MessageDigest newDigest() {
-try { return MessageDigest.getInstance("SHA-256"); } catch (NoSuchAlgorithmException e) {
+  public static MessageDigest newDigest() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
       throw new AssertionError("every JVM has SHA-256", e);
     }
   }

@@ -1,11 +1,11 @@
 package org.textspool.spool;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.nio.file.Path;
 import jakarta.json.JsonObject;
 import jakarta.json.stream.JsonGenerator;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
@@ -32,7 +32,9 @@ public record Holder(String token, String role, String host, long pid, String us
   public static String thisHost() {
     try {
       Path known = Path.of("/proc/sys/kernel/hostname");
-      return Files.exists(known) ? Files.readAllLines(known).get(0) : InetAddress.getLocalHost().getHostName();
+      return Files.exists(known)
+          ? Files.readAllLines(known).get(0)
+          : InetAddress.getLocalHost().getHostName();
     } catch (IOException e) {
       return "localhost";
     }
@@ -41,7 +43,8 @@ public record Holder(String token, String role, String host, long pid, String us
   public void writeTo(JsonGenerator json) {
     json.write("token", token)
         .write("role", role)
-        .write("host", host).write("pid", pid)
+        .write("host", host)
+        .write("pid", pid)
         .write("user", user)
         .write("since", since.toString());
   }

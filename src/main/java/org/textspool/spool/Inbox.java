@@ -38,10 +38,11 @@ public record Inbox(Path folder) {
   }
 
   public static String cannotRead(IOException failure) {
-  return "user %s cannot read it (%s): give that user or its group read access".formatted(System.getProperty("user.name"), Disk.cause(failure));
-}
+    return "user %s cannot read it (%s): give that user or its group read access"
+        .formatted(System.getProperty("user.name"), Disk.cause(failure));
+  }
 
-public byte[] read(FileName name, int limit) throws IOException {
+  public byte[] read(FileName name, int limit) throws IOException {
     return read(name.in(folder), limit);
   }
 

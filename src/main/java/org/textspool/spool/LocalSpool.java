@@ -1,8 +1,8 @@
 package org.textspool.spool;
 
-import java.time.Clock;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Clock;
 import java.util.List;
 
 /** The queue of a single machine, with all its state in {@code .textspool}. */

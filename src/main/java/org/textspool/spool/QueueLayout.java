@@ -55,11 +55,12 @@ public record QueueLayout(Path root) {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
     String owner = Files.getOwner(state()).getName();
-if ("root".equals(System.getProperty("user.name")) && !owner.equals("root")) {
-  throw new IOException(
-      "%s belongs to user %s, who could not use files that root leaves there: run this as that user".formatted(state(), owner));
-}
-if (!hasKnownFormat()) {
+    if ("root".equals(System.getProperty("user.name")) && !owner.equals("root")) {
+      throw new IOException(
+          "%s belongs to user %s, who could not use files that root leaves there: run this as that user"
+              .formatted(state(), owner));
+    }
+    if (!hasKnownFormat()) {
       Disk.replace(state("format"), FORMAT + "\n");
     }
     Files.createDirectories(claimed());

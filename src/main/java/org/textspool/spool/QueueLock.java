@@ -1,8 +1,8 @@
 package org.textspool.spool;
 
-import java.util.List;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 
 /** The right to drain a queue. It ends with its holder's process, however that ends. */
 public interface QueueLock extends Closeable {

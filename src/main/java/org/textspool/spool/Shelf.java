@@ -52,15 +52,15 @@ public record Shelf(Path folder) {
   }
 
   public void replaceNote(FileName name, Note note) throws IOException {
-  Disk.replace(noteOf(name), note.toJson(name));
-}
-
-/** Removes the note of a message that has left, unless another has taken the name since. */
-public void removeNoteOf(FileName name, @Nullable String id) throws IOException {
-  if (note(name).filter(note -> note.id().equals(id)).isPresent()) {
-    Files.deleteIfExists(noteOf(name));
+    Disk.replace(noteOf(name), note.toJson(name));
   }
-}
+
+  /** Removes the note of a message that has left, unless another has taken the name since. */
+  public void removeNoteOf(FileName name, @Nullable String id) throws IOException {
+    if (note(name).filter(note -> note.id().equals(id)).isPresent()) {
+      Files.deleteIfExists(noteOf(name));
+    }
+  }
 
   private boolean reserve(FileName name, Note note) throws IOException {
     if (name.byteLength() > LONGEST_NAME

@@ -1,11 +1,13 @@
 package org.textspool.spool;
 
-import java.time.Clock;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.List;
 
-/** A queue together with wherever its lock and journal are kept: in the folder, or in a database. */
+/**
+ * A queue together with wherever its lock and journal are kept: in the folder, or in a database.
+ */
 public interface Spool extends Closeable {
   QueueLayout layout();
 

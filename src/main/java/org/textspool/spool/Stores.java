@@ -2,7 +2,6 @@ package org.textspool.spool;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.Clock;
 
 /** Everything on disk that the holder of a queue's lock works with. */
 public record Stores(

@@ -26,7 +26,9 @@ final class Bodies {
   static byte[] bytes(InputStream body) throws IOException {
     byte[] bytes = body.readNBytes(MessageReader.MAX_BYTES + 1);
     if (bytes.length > MessageReader.MAX_BYTES) {
-      throw new Problem(Response.Status.REQUEST_ENTITY_TOO_LARGE, "the body is over " + MessageReader.MAX_BYTES / 1024 + " KiB");
+      throw new Problem(
+          Response.Status.REQUEST_ENTITY_TOO_LARGE,
+          "the body is over " + MessageReader.MAX_BYTES / 1024 + " KiB");
     }
     return bytes;
   }
@@ -36,7 +38,9 @@ final class Bodies {
     String text = new String(bytes(body), UTF_8);
     Problem malformed = new Problem(Response.Status.BAD_REQUEST, "the body is not one JSON object");
     try {
-      return text.isBlank() ? JsonValue.EMPTY_JSON_OBJECT : JsonText.parse(text).orElseThrow(() -> malformed);
+      return text.isBlank()
+          ? JsonValue.EMPTY_JSON_OBJECT
+          : JsonText.parse(text).orElseThrow(() -> malformed);
     } catch (RuntimeException e) {
       // The parser has no one exception for broken, overlong and too deep.
       throw malformed;

@@ -56,7 +56,10 @@ public class ExecutionRoutes {
   }
 
   private Response created(long id) {
-    return Bodies.json(job.show(id)::writeTo).status(Response.Status.CREATED).location(uri.getBaseUriBuilder().path("executions/" + id).build()).build();
+    return Bodies.json(job.show(id)::writeTo)
+        .status(Response.Status.CREATED)
+        .location(uri.getBaseUriBuilder().path("executions/" + id).build())
+        .build();
   }
 
   private static Map<String, String> parameters(InputStream body) throws IOException {

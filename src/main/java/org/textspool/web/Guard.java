@@ -19,27 +19,35 @@ public class Guard extends HttpFilter {
   private static final long serialVersionUID = 1L;
 
   @Override
-  protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain) throws IOException, ServletException {
-    response.setHeader("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'");
+  protected void doFilter(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    response.setHeader(
+        "Content-Security-Policy",
+        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'");
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Cache-Control", "no-store");
     boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
     if (!reads && !request.isUserInRole(OPERATOR)) {
       new Problem(Response.Status.FORBIDDEN, "this needs the role " + OPERATOR).sendTo(response);
     } else if (!reads && isFromAnotherSite(request)) {
-      new Problem(Response.Status.FORBIDDEN, "a page of another site cannot operate textspool").sendTo(response);
+      new Problem(Response.Status.FORBIDDEN, "a page of another site cannot operate textspool")
+          .sendTo(response);
     } else {
       chain.doFilter(request, response);
     }
   }
 
-  /** Every browser sends at least one of the two headers with a POST, and no page can forge them. */
+  /**
+   * Every browser sends at least one of the two headers with a POST, and no page can forge them.
+   */
   private static boolean isFromAnotherSite(HttpServletRequest request) {
     String site = request.getHeader("Sec-Fetch-Site");
     if (site != null) {
       return !site.equals("same-origin");
     }
     String origin = request.getHeader("Origin");
-    return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeader("Host"));
+    return origin != null
+        && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeader("Host"));
   }
 }

@@ -25,7 +25,8 @@ import org.textspool.spool.Spool;
 @ApplicationScoped
 public class Job {
   /** What a caller may set. None of these chooses a file, a host or what is recorded. */
-  private static final List<String> OPEN_TO_CALLERS = List.of("workers", "rate", "in-doubt", "ordered", "timeout", "give-up-after");
+  private static final List<String> OPEN_TO_CALLERS =
+      List.of("workers", "rate", "in-doubt", "ordered", "timeout", "give-up-after");
 
   private final Instant deployed = Instant.now();
   private long lastStarted = -1;
@@ -78,9 +79,12 @@ public class Job {
     return new Executions(BatchRuntime.getJobOperator());
   }
 
-  private void checkReady(Map<String, String> earlier, Map<String, String> asked) throws IOException {
+  private void checkReady(Map<String, String> earlier, Map<String, String> asked)
+      throws IOException {
     if (!OPEN_TO_CALLERS.containsAll(asked.keySet())) {
-      throw new Problem(Response.Status.BAD_REQUEST, "a caller may set only " + String.join(", ", OPEN_TO_CALLERS));
+      throw new Problem(
+          Response.Status.BAD_REQUEST,
+          "a caller may set only " + String.join(", ", OPEN_TO_CALLERS));
     }
     Map<String, String> all = new HashMap<>(earlier);
     all.putAll(asked);
@@ -102,7 +106,9 @@ public class Job {
       wiring.plan(spool).screening().routes().close();
     } catch (SettingsException e) {
       String message = String.valueOf(e.getMessage());
-      throw asked.stream().anyMatch(message::startsWith) ? new Problem(Response.Status.BAD_REQUEST, message) : e;
+      throw asked.stream().anyMatch(message::startsWith)
+          ? new Problem(Response.Status.BAD_REQUEST, message)
+          : e;
     }
   }
 
@@ -110,11 +116,17 @@ public class Job {
     if (wasKilled(stored)) {
       return stored.failed(Executions.KILLED);
     }
-    return drains.progress(stored.id()).map(report -> stored.with(stored.status(), report)).orElse(stored);
+    return drains
+        .progress(stored.id())
+        .map(report -> stored.with(stored.status(), report))
+        .orElse(stored);
   }
 
   /** WildFly leaves such an execution STARTED, and the standard API has no call to fail it. */
   private boolean wasKilled(Execution execution) {
-    return execution.isRunning() && execution.started() != null && execution.started().isBefore(deployed) && drains.progress(execution.id()).isEmpty();
+    return execution.isRunning()
+        && execution.started() != null
+        && execution.started().isBefore(deployed)
+        && drains.progress(execution.id()).isEmpty();
   }
 }

@@ -28,7 +28,8 @@ public class Lifecycle implements ServletContextListener {
   @Override
   public void contextInitialized(ServletContextEvent event) {
     drains.supplyFrom(new ServerOwners(Job.executions(), drains));
-    ticking = timer.scheduleWithFixedDelay(new Scheduler(job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS);
+    ticking =
+        timer.scheduleWithFixedDelay(new Scheduler(job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS);
   }
 
   @Override

@@ -42,7 +42,8 @@ import org.textspool.spool.Spool;
 @Path("messages")
 @RequestScoped
 public class MessageRoutes {
-  private static final Set<String> FILTERS = Set.of("name", "state", "to", "ref", "reason", "since", "older-than");
+  private static final Set<String> FILTERS =
+      Set.of("name", "state", "to", "ref", "reason", "since", "older-than");
 
   @Context UriInfo uri;
   @Context SecurityContext caller;
@@ -53,31 +54,38 @@ public class MessageRoutes {
 
   /** The states {@code sent} and {@code events} read the history. */
   @GET
-  public Response list(@QueryParam("limit") @DefaultValue("100") int limit) throws IOException, BadMessageException {
+  public Response list(@QueryParam("limit") @DefaultValue("100") int limit)
+      throws IOException, BadMessageException {
     Map<String, List<String>> asked = new HashMap<>(uri.getQueryParameters());
     asked.remove("limit");
     List<String> states = asked.getOrDefault("state", List.of());
-    return onQueue(finder -> {
-      Filter filter = filter(asked, finder);
-      if (states.equals(List.of("sent")) || states.equals(List.of("events"))) {
-        Listing<JsonObject> events = finder.events(states.contains("sent"), filter, Bodies.limit(limit));
-        return Bodies.json(json -> Finder.writeEvents(json, events));
-      }
-      Listing<Item> items = finder.items(states(states, EnumSet.allOf(State.class)), filter, Bodies.limit(limit));
-      return Bodies.json(json -> Finder.writeItems(json, items));
-    });
+    return onQueue(
+        finder -> {
+          Filter filter = filter(asked, finder);
+          if (states.equals(List.of("sent")) || states.equals(List.of("events"))) {
+            Listing<JsonObject> events =
+                finder.events(states.contains("sent"), filter, Bodies.limit(limit));
+            return Bodies.json(json -> Finder.writeEvents(json, events));
+          }
+          Listing<Item> items =
+              finder.items(states(states, EnumSet.allOf(State.class)), filter, Bodies.limit(limit));
+          return Bodies.json(json -> Finder.writeItems(json, items));
+        });
   }
 
   @GET
   @Path("{name}")
   public Response show(@PathParam("name") String name) throws IOException, BadMessageException {
-    return onQueue(finder -> {
-      Finder.Story story = finder.story(name);
-      if (story.isEmpty()) {
-        throw new Problem(Response.Status.NOT_FOUND, "no message in the queue or its history has that name or id");
-      }
-      return Bodies.json(story::writeTo);
-    });
+    return onQueue(
+        finder -> {
+          Finder.Story story = finder.story(name);
+          if (story.isEmpty()) {
+            throw new Problem(
+                Response.Status.NOT_FOUND,
+                "no message in the queue or its history has that name or id");
+          }
+          return Bodies.json(story::writeTo);
+        });
   }
 
   /** Takes what a JSON message file holds. */
@@ -86,56 +94,102 @@ public class MessageRoutes {
     Wiring wiring = ServerSettings.wiring();
     Message message = wiring.reader().read("request.json", Bodies.bytes(body));
     String id = new Producer(wiring.layout().root(), wiring.time().clock()).enqueue(message);
-    return Bodies.json(json -> Producer.writeReceipt(json, id, message)).status(Response.Status.CREATED).location(uri.getBaseUriBuilder().path("messages/" + id).build()).build();
+    return Bodies.json(json -> Producer.writeReceipt(json, id, message))
+        .status(Response.Status.CREATED)
+        .location(uri.getBaseUriBuilder().path("messages/" + id).build())
+        .build();
   }
 
   /** Shares its path with {@link #show}, so that a message may be called "retry". */
   @POST
   @Path("{name}")
-  public Response act(@PathParam("name") String verb, InputStream body) throws IOException, BadMessageException {
-    Action action = Arrays.stream(Action.values()).filter(known -> known.label().equals(verb)).findFirst()
-        .orElseThrow(() -> new Problem(Response.Status.NOT_FOUND, "the actions are retry, hold and drop"));
+  public Response act(@PathParam("name") String verb, InputStream body)
+      throws IOException, BadMessageException {
+    Action action =
+        Arrays.stream(Action.values())
+            .filter(known -> known.label().equals(verb))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new Problem(Response.Status.NOT_FOUND, "the actions are retry, hold and drop"));
     Map<String, List<String>> asked = new HashMap<>();
-    Bodies.object(body).forEach((key, value) -> asked.put(key, value instanceof JsonArray several ? several.getValuesAs(Bodies::text) : List.of(Bodies.text(value))));
+    Bodies.object(body)
+        .forEach(
+            (key, value) ->
+                asked.put(
+                    key,
+                    value instanceof JsonArray several
+                        ? several.getValuesAs(Bodies::text)
+                        : List.of(Bodies.text(value))));
     boolean all = List.of("true").equals(asked.remove("all"));
     boolean confirmed = List.of("true").equals(asked.remove("yes"));
     if (asked.values().stream().anyMatch(List::isEmpty) || (asked.isEmpty() && !all)) {
-      throw new Problem(Response.Status.BAD_REQUEST, "say which messages: by name, by a filter, or with \"all\": true");
+      throw new Problem(
+          Response.Status.BAD_REQUEST,
+          "say which messages: by name, by a filter, or with \"all\": true");
     }
-    return onQueue(finder -> {
-      Filter filter = filter(asked, finder);
-      List<Item> items = finder.items(states(asked.getOrDefault("state", List.of()), action.appliesTo()), filter, Integer.MAX_VALUE).shown();
-      Optional<String> missing = filter.firstNameMissingFrom(items);
-      if (missing.isPresent()) {
-        throw new Problem(Response.Status.NOT_FOUND, "there is nothing to " + verb + " under the name " + missing.get());
-      }
-      if (action == Action.DROP && items.size() > 1 && !confirmed) {
-        throw new Problem(Response.Status.CONFLICT, "nothing was dropped; to delete all " + items.size() + " unsent, add \"yes\": true");
-      }
-      return Bodies.json(Intervention.perform(action, items, finder, caller.getUserPrincipal().getName())::writeTo);
-    });
+    return onQueue(
+        finder -> {
+          Filter filter = filter(asked, finder);
+          List<Item> items =
+              finder
+                  .items(
+                      states(asked.getOrDefault("state", List.of()), action.appliesTo()),
+                      filter,
+                      Integer.MAX_VALUE)
+                  .shown();
+          Optional<String> missing = filter.firstNameMissingFrom(items);
+          if (missing.isPresent()) {
+            throw new Problem(
+                Response.Status.NOT_FOUND,
+                "there is nothing to " + verb + " under the name " + missing.get());
+          }
+          if (action == Action.DROP && items.size() > 1 && !confirmed) {
+            throw new Problem(
+                Response.Status.CONFLICT,
+                "nothing was dropped; to delete all "
+                    + items.size()
+                    + " unsent, add \"yes\": true");
+          }
+          return Bodies.json(
+              Intervention.perform(action, items, finder, caller.getUserPrincipal().getName())
+                  ::writeTo);
+        });
   }
 
   private static Response onQueue(Work work) throws IOException, BadMessageException {
     Wiring wiring = ServerSettings.wiring();
     try (Spool spool = wiring.spool()) {
-      return work.with(new Finder(new Survey(spool, wiring.reader(), wiring.time().clock()), wiring.history())).build();
+      return work.with(
+              new Finder(
+                  new Survey(spool, wiring.reader(), wiring.time().clock()), wiring.history()))
+          .build();
     }
   }
 
   /** A misspelt filter is refused, since ignoring it would widen the choice. */
-  private static Filter filter(Map<String, List<String>> asked, Finder finder) throws BadMessageException {
+  private static Filter filter(Map<String, List<String>> asked, Finder finder)
+      throws BadMessageException {
     if (!FILTERS.containsAll(asked.keySet())) {
       throw new BadMessageException("the filters are " + new TreeSet<>(FILTERS));
     }
     Survey survey = finder.survey();
-    return Filter.parse(asked.getOrDefault("name", List.of()), key -> asked.getOrDefault(key, List.of()).stream().findFirst(), survey.reader().numbers(), survey.clock().instant());
+    return Filter.parse(
+        asked.getOrDefault("name", List.of()),
+        key -> asked.getOrDefault(key, List.of()).stream().findFirst(),
+        survey.reader().numbers(),
+        survey.clock().instant());
   }
 
-  private static Set<State> states(List<String> labels, Set<State> allowed) throws BadMessageException {
-    Set<State> chosen = allowed.stream().filter(state -> labels.contains(state.label())).collect(Collectors.toSet());
+  private static Set<State> states(List<String> labels, Set<State> allowed)
+      throws BadMessageException {
+    Set<State> chosen =
+        allowed.stream()
+            .filter(state -> labels.contains(state.label()))
+            .collect(Collectors.toSet());
     if (chosen.size() < Set.copyOf(labels).size()) {
-      throw new BadMessageException("state must be among " + allowed.stream().map(State::label).toList());
+      throw new BadMessageException(
+          "state must be among " + allowed.stream().map(State::label).toList());
     }
     return labels.isEmpty() ? allowed : chosen;
   }

@@ -33,6 +33,10 @@ final class Problem extends RuntimeException {
 
   private String toJson() {
     Response.Status known = Response.Status.fromStatusCode(status);
-    return JsonText.line(json -> json.write("title", known == null ? "Error" : known.getReasonPhrase()).write("status", status).write("detail", String.valueOf(getMessage())));
+    return JsonText.line(
+        json ->
+            json.write("title", known == null ? "Error" : known.getReasonPhrase())
+                .write("status", status)
+                .write("detail", String.valueOf(getMessage())));
   }
 }

@@ -31,10 +31,13 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
       return new Problem(Response.Status.BAD_REQUEST, message);
     } else if (failure instanceof NoSuchJobExecutionException) {
       return new Problem(Response.Status.NOT_FOUND, "there is no such execution");
-    } else if (failure instanceof QueueBusyException || failure instanceof JobExecutionNotRunningException || failure instanceof JobExecutionNotMostRecentException) {
+    } else if (failure instanceof QueueBusyException
+        || failure instanceof JobExecutionNotRunningException
+        || failure instanceof JobExecutionNotMostRecentException) {
       return new Problem(Response.Status.CONFLICT, message);
     } else if (failure instanceof WebApplicationException web) {
-      return new Problem(web.getResponse().getStatus(), "the API has no such route, method or value");
+      return new Problem(
+          web.getResponse().getStatus(), "the API has no such route, method or value");
     } else if (failure instanceof SettingsException) {
       return new Problem(Response.Status.SERVICE_UNAVAILABLE, message);
     } else if (failure instanceof IOException io) {

@@ -13,12 +13,17 @@ public class Refusals extends HttpServlet {
   private static final long serialVersionUID = 1L;
 
   @Override
-  protected void service(HttpServletRequest request, HttpServletResponse response) throws IOException {
-    int status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code ? code : 404;
-    String detail = switch (status) {
-      case 401, 403 -> "sign in as a user with the role textspool-reader or " + Guard.OPERATOR;
-      default -> "there is no such page";
-    };
+  protected void service(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    int status =
+        request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code
+            ? code
+            : 404;
+    String detail =
+        switch (status) {
+          case 401, 403 -> "sign in as a user with the role textspool-reader or " + Guard.OPERATOR;
+          default -> "there is no such page";
+        };
     new Problem(status, detail).sendTo(response);
   }
 }

@@ -45,7 +45,8 @@ final class Scheduler implements Runnable {
         }
       }
     } catch (IOException | RuntimeException e) {
-      String complaint = e instanceof IOException io ? Disk.describe(io) : String.valueOf(e.getMessage());
+      String complaint =
+          e instanceof IOException io ? Disk.describe(io) : String.valueOf(e.getMessage());
       if (!complaint.equals(lastComplaint)) {
         LOG.warning("The schedule cannot start the job, and will try again: " + complaint);
       }

@@ -33,19 +33,26 @@ final class ServerOwners implements OwnerSource {
     Wiring wiring = ServerSettings.wiring(executions.settingsOf(execution));
     Spool spool = wiring.spoolToDrain();
     DeliveryPlan plan = wiring.plan(spool);
-    Stores stores = spool.open(Holder.thisProcess("server", wiring.time().now()), wiring.history(), wiring.time().clock());
+    Stores stores =
+        spool.open(
+            Holder.thisProcess("server", wiring.time().now()),
+            wiring.history(),
+            wiring.time().clock());
     QueueOwner owner = QueueOwner.open(stores, plan, LOG::warning);
-    return new Loan(owner, () -> {
-      try (spool) {
-        owner.close();
-      }
-    });
+    return new Loan(
+        owner,
+        () -> {
+          try (spool) {
+            owner.close();
+          }
+        });
   }
 
   @Override
   public boolean isStopping(long execution) {
     try {
-      return executions.operator().getJobExecution(execution).getBatchStatus() == BatchStatus.STOPPING;
+      return executions.operator().getJobExecution(execution).getBatchStatus()
+          == BatchStatus.STOPPING;
     } catch (RuntimeException e) {
       // WildFly takes the operator away from an application that is being undeployed.
       return true;
@@ -60,8 +67,14 @@ final class ServerOwners implements OwnerSource {
       LOG.severe("Execution " + execution + " failed, and can be restarted: " + report.problem());
     }
     Drain drain = drains.of(execution);
-    drain.shortOfThreads().ifPresent(ran -> LOG.warning(
-        ("The server ran only %d of %d workers at once. Raise max-threads of WildFly's batch thread pool, or coreThreads of Liberty's executor, to %d or more")
-            .formatted(ran, drain.policy().workers(), drain.policy().workers() + 10)));
+    drain
+        .shortOfThreads()
+        .ifPresent(
+            ran ->
+                LOG.warning(
+                    ("The server ran only %d of %d workers at once. Raise max-threads of WildFly's"
+                            + " batch thread pool, or coreThreads of Liberty's executor, to %d or"
+                            + " more")
+                        .formatted(ran, drain.policy().workers(), drain.policy().workers() + 10)));
   }
 }

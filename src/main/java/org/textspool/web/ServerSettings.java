@@ -23,21 +23,26 @@ final class ServerSettings {
   static Wiring wiring(Map<String, String> jobParameters) {
     for (String name : jobParameters.keySet()) {
       if (Sources.keyOf(name, name).exposure() != Key.Exposure.OPEN) {
-        throw new SettingsException(name + " cannot be a job parameter, because those are stored: set textspool." + name);
+        throw new SettingsException(
+            name + " cannot be a job parameter, because those are stored: set textspool." + name);
       }
     }
     Map<String, String> properties = new HashMap<>();
     Config server = ConfigProvider.getConfig();
-for (ConfigSource source : server.getConfigSources()) {
+    for (ConfigSource source : server.getConfigSources()) {
       // That one respells each variable with dots, which would lose the hyphens in our names.
       if (!source.getName().toLowerCase(Locale.ROOT).contains("env")) {
-        source.getPropertyNames().stream().filter(name -> name.startsWith("textspool."))
-    .forEach(name -> properties.put(name, server.getOptionalValue(name, String.class).orElse("")));
+        source.getPropertyNames().stream()
+            .filter(name -> name.startsWith("textspool."))
+            .forEach(
+                name ->
+                    properties.put(name, server.getOptionalValue(name, String.class).orElse("")));
       }
     }
     Wiring wiring = new Wiring(Sources.layered(jobParameters, System.getenv(), properties));
     if (wiring.mode() != Mode.ONCE) {
-      throw new SettingsException("watch and wait are for the command line: on a server, set schedule");
+      throw new SettingsException(
+          "watch and wait are for the command line: on a server, set schedule");
     }
     return wiring;
   }

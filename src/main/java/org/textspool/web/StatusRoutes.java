@@ -31,7 +31,9 @@ public class StatusRoutes {
   @Path("status")
   public Response status(@Context SecurityContext caller) throws IOException {
     Status status = read();
-    return Bodies.json(json -> status.writeTo(json.write("mayOperate", caller.isUserInRole(Guard.OPERATOR)))).build();
+    return Bodies.json(
+            json -> status.writeTo(json.write("mayOperate", caller.isUserInRole(Guard.OPERATOR))))
+        .build();
   }
 
   @GET

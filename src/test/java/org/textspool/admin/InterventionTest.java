@@ -26,7 +26,9 @@ class InterventionTest extends Scene {
     drainer.run();
     assertThat(ids()).hasSize(2).containsOnly(ids().get(0));
     assertThat(queue.root().resolve("held")).isEmptyDirectory();
-    assertThat(queue.history("retried")).singleElement().matches(event -> event.getString("by").equals("tester"));
+    assertThat(queue.history("retried"))
+        .singleElement()
+        .matches(event -> event.getString("by").equals("tester"));
   }
 
   @Test
@@ -48,7 +50,9 @@ class InterventionTest extends Scene {
     gateway.answer(request -> Response.of(500, ""));
     drainer.run();
     act(Action.HOLD, seen);
-    assertThat(find(Action.RETRY)).singleElement().matches(item -> item.attempts().inDoubt() == 3 && ids().get(0).equals(item.id()));
+    assertThat(find(Action.RETRY))
+        .singleElement()
+        .matches(item -> item.attempts().inDoubt() == 3 && ids().get(0).equals(item.id()));
   }
 
   @Test
@@ -65,12 +69,18 @@ class InterventionTest extends Scene {
   void holdingAndRetryingDuringARunSendsEachMessageOnce() throws Exception {
     List<String> texts = queue.fill(600);
     Set<String> tried = ConcurrentHashMap.newKeySet();
-    gateway.answer(request -> tried.add(request.text()) && request.text().endsWith("3") ? Response.of(408, "") : Response.okAfter(5));
+    gateway.answer(
+        request ->
+            tried.add(request.text()) && request.text().endsWith("3")
+                ? Response.of(408, "")
+                : Response.okAfter(5));
     Cli.Child watcher = start("--watch", "--settle", 0);
     awaitAccepted(1);
     Random random = new Random(1);
     for (int round = 0; round < 12; round++) {
-      act(Action.HOLD, find(Action.HOLD).stream().limit(60).filter(item -> random.nextBoolean()).toList());
+      act(
+          Action.HOLD,
+          find(Action.HOLD).stream().limit(60).filter(item -> random.nextBoolean()).toList());
       act(Action.RETRY, find(Action.RETRY));
     }
     awaitAccepted(texts.size());

@@ -26,11 +26,13 @@ class DiskFaultTest extends Scene {
     queue.add("a", ANN);
     dropPrivileges();
     Path claimed = queue.root().resolve(".textspool/claimed");
-    gateway.answer(request -> {
-      Programs.run("chmod", "a-w", claimed);
-      return Response.OK;
-    });
-    assertThat(run().expect(1).json().getString("problem")).contains("a.json was sent but cannot be deleted");
+    gateway.answer(
+        request -> {
+          Programs.run("chmod", "a-w", claimed);
+          return Response.OK;
+        });
+    assertThat(run().expect(1).json().getString("problem"))
+        .contains("a.json was sent but cannot be deleted");
     run().expect(1);
     Programs.run("chmod", "u+w", claimed);
     run().expect(0);
@@ -53,7 +55,8 @@ class DiskFaultTest extends Scene {
     Programs.run("chmod", "000", queue.add("secret", ANN));
     queue.add("open", ANN);
     dropPrivileges();
-    assertThat(cli.run("run", "--queue", queue, "--url", gateway.url()).expect(3).out()).contains("1 left waiting", "cannot read it", "secret.json");
+    assertThat(cli.run("run", "--queue", queue, "--url", gateway.url()).expect(3).out())
+        .contains("1 left waiting", "cannot read it", "secret.json");
     assertThat(queue.waiting()).containsExactly("secret.json");
     assertThat(gateway.texts()).containsExactly("open");
   }
@@ -68,7 +71,12 @@ class DiskFaultTest extends Scene {
 
   @Test
   void aDiskThatFillsStopsTheRunAndLosesNothing() throws Exception {
-    assumeTrue(new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", queue.toString()).start().waitFor() == 0, "needs the right to mount");
+    assumeTrue(
+        new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", queue.toString())
+                .start()
+                .waitFor()
+            == 0,
+        "needs the right to mount");
     try {
       List<String> texts = queue.fill(300);
       Path ballast = queue.root().resolve(".ballast");
@@ -77,12 +85,14 @@ class DiskFaultTest extends Scene {
         // Deleting a message then frees no space.
         Files.createLink(link.resolve(name), queue.root().resolve(name));
       }
-      gateway.answer(request -> {
-        if (request.text().equals("m50")) {
-          assertThatThrownBy(() -> Files.write(ballast, new byte[9 << 20])).isInstanceOf(IOException.class);
-        }
-        return Response.OK;
-      });
+      gateway.answer(
+          request -> {
+            if (request.text().equals("m50")) {
+              assertThatThrownBy(() -> Files.write(ballast, new byte[9 << 20]))
+                  .isInstanceOf(IOException.class);
+            }
+            return Response.OK;
+          });
       assertThat(run().expect(1).json().getString("problem")).containsIgnoringCase("space");
       int before = gateway.requests().size();
       assertThat(before).isLessThan(300);
@@ -101,12 +111,23 @@ class DiskFaultTest extends Scene {
     queue.put("empty.json", "");
     queue.put(FileName.typed("junk"), new byte[] {0, -1, -2, 7});
     queue.put("deep.json", "{\"x\":" + "[".repeat(30_000));
-    try (RandomAccessFile huge = new RandomAccessFile(queue.root().resolve("huge.json").toFile(), "rw")) {
+    try (RandomAccessFile huge =
+        new RandomAccessFile(queue.root().resolve("huge.json").toFile(), "rw")) {
       huge.setLength(1L << 30);
     }
     Programs.run("mkfifo", queue + "/pipe.json");
-    Files.createSymbolicLink(queue.root().resolve("link.json"), Files.writeString(folder.resolve("outside"), TestQueue.json(ANN, "outside")));
-    List<String> names = List.of("a#{b.json", "-rf .json", "line%0Abreak.json", "%FF%FE.json", "%FF%FD.json", "100%25.json", "x".repeat(250) + ".json");
+    Files.createSymbolicLink(
+        queue.root().resolve("link.json"),
+        Files.writeString(folder.resolve("outside"), TestQueue.json(ANN, "outside")));
+    List<String> names =
+        List.of(
+            "a#{b.json",
+            "-rf .json",
+            "line%0Abreak.json",
+            "%FF%FE.json",
+            "%FF%FD.json",
+            "100%25.json",
+            "x".repeat(250) + ".json");
     for (String name : names) {
       queue.put(new FileName(name), TestQueue.json(ANN, name.substring(0, 8)).getBytes(UTF_8));
     }

@@ -36,17 +36,28 @@ class EnqueueTest extends Scene {
       ids.add(producer.finish().expect(0).out().strip());
     }
     drainer.run();
-    assertThat(gateway.requests()).extracting(request -> request.fields().get("id")).doesNotHaveDuplicates().containsExactlyInAnyOrderElementsOf(ids);
+    assertThat(gateway.requests())
+        .extracting(request -> request.fields().get("id"))
+        .doesNotHaveDuplicates()
+        .containsExactlyInAnyOrderElementsOf(ids);
     assertThat(gateway.texts()).containsOnly("@pom.xml");
   }
 
   @Test
   void standardInputAndArgumentsKeepTheirTextUnderCronsLocale() throws Exception {
-    cli.set("LANG", "C").feed("Łódź\r\n😍\n".getBytes(UTF_8), on("enqueue"), "--to", "07700 900123", "--region", "GB").expect(0);
-    Path script = Files.writeString(folder.resolve("cron"), "exec sh " + Cli.HOME + "/bin/textspool \"$@\" --text 'Łódź ${HOME} 😍'");
+    cli.set("LANG", "C")
+        .feed(
+            "Łódź\r\n😍\n".getBytes(UTF_8), on("enqueue"), "--to", "07700 900123", "--region", "GB")
+        .expect(0);
+    Path script =
+        Files.writeString(
+            folder.resolve("cron"),
+            "exec sh " + Cli.HOME + "/bin/textspool \"$@\" --text 'Łódź ${HOME} 😍'");
     cli.launchWith("sh", script.toString()).run(on("enqueue"), "--to", ANN).expect(0);
     drainer.run();
-    assertThat(gateway.requests()).extracting(request -> request.to() + " " + request.text()).containsExactly("+447700900123 Łódź\n😍", ANN + " Łódź ${HOME} 😍");
+    assertThat(gateway.requests())
+        .extracting(request -> request.to() + " " + request.text())
+        .containsExactly("+447700900123 Łódź\n😍", ANN + " Łódź ${HOME} 😍");
   }
 
   @Test
@@ -58,7 +69,11 @@ class EnqueueTest extends Scene {
     run().expect(0);
     actAs("--reuid=daemon", "--regid=daemon", "--groups=nogroup");
     cli.run(on("enqueue"), "--to", ANN, "--text", "one").expect(0);
-    cli.run(on("enqueue"), "--csv", Files.writeString(folder.resolve("a.csv"), "to,text\n" + BOB + ",two\n")).expect(0);
+    cli.run(
+            on("enqueue"),
+            "--csv",
+            Files.writeString(folder.resolve("a.csv"), "to,text\n" + BOB + ",two\n"))
+        .expect(0);
     cli.run(on("list"), "--sent").expect(1);
     dropPrivileges();
     run().expect(0);
@@ -67,12 +82,20 @@ class EnqueueTest extends Scene {
 
   @Test
   void aSheetWithBadRowsQueuesNothingUnlessToldAndOnlyOnce() throws Exception {
-    Path sheet = Files.writeString(folder.resolve("a.csv"), "Name;Phone\nA;" + ANN + "\n;" + BOB + "\nC;1.20256E+10\nA;" + ANN + "\n");
-    List<Object> command = List.of("enqueue", "--queue", queue, "--json", "--csv", sheet, "--text", "Hi {name}");
-    assertThat(cli.run(command).expect(2).err()).contains("line 3: column 'Name' is empty", "line 4:", "spreadsheet", "line 5 repeats line 2");
+    Path sheet =
+        Files.writeString(
+            folder.resolve("a.csv"),
+            "Name;Phone\nA;" + ANN + "\n;" + BOB + "\nC;1.20256E+10\nA;" + ANN + "\n");
+    List<Object> command =
+        List.of("enqueue", "--queue", queue, "--json", "--csv", sheet, "--text", "Hi {name}");
+    assertThat(cli.run(command).expect(2).err())
+        .contains(
+            "line 3: column 'Name' is empty", "line 4:", "spreadsheet", "line 5 repeats line 2");
     assertThat(queue.waiting()).isEmpty();
     assertThat(cli.run(command, "--skip-bad-rows").expect(3).count("queued")).isEqualTo(2);
-    assertThat(cli.run(command, "--skip-bad-rows", "--send-at", "2999-01-01T00:00Z").expect(2).err()).contains("--again");
+    assertThat(
+            cli.run(command, "--skip-bad-rows", "--send-at", "2999-01-01T00:00Z").expect(2).err())
+        .contains("--again");
     cli.run(command, "--skip-bad-rows", "--again").expect(3);
     drainer.run();
     assertThat(gateway.texts()).hasSize(4).containsOnly("Hi A");
@@ -81,7 +104,12 @@ class EnqueueTest extends Scene {
   @Test
   void anImportThatWasKilledQueuesNobodyTwice() throws Exception {
     int rows = 12_000;
-    Path sheet = Files.write(folder.resolve("a.csv"), Stream.concat(Stream.of("to,text"), IntStream.range(0, rows).mapToObj(i -> ANN + ",m" + i)).toList());
+    Path sheet =
+        Files.write(
+            folder.resolve("a.csv"),
+            Stream.concat(
+                    Stream.of("to,text"), IntStream.range(0, rows).mapToObj(i -> ANN + ",m" + i))
+                .toList());
     Cli.Child staging = cli.start(on("enqueue"), "--csv", sheet);
     await().until(() -> Disk.list(queue.root().resolve(".imports")).size() == 2);
     staging.kill();
@@ -90,7 +118,9 @@ class EnqueueTest extends Scene {
     publishing.kill();
     assertThat(queue.waiting().size()).isBetween(1, rows - 1);
     cli.run(on("enqueue"), "--csv", sheet).expect(0);
-    List<Item> items = drainer.finder().items(EnumSet.of(State.WAITING), Filter.ANY, Integer.MAX_VALUE).shown();
-    assertThat(items.stream().map(item -> item.message().text()).toList()).isEqualTo(IntStream.range(0, rows).mapToObj(i -> "m" + i).toList());
+    List<Item> items =
+        drainer.finder().items(EnumSet.of(State.WAITING), Filter.ANY, Integer.MAX_VALUE).shown();
+    assertThat(items.stream().map(item -> item.message().text()).toList())
+        .isEqualTo(IntStream.range(0, rows).mapToObj(i -> "m" + i).toList());
   }
 }

@@ -32,8 +32,11 @@ class KillTest extends Scene {
       int target = gateway.acceptedCount() + 1 + random.nextInt(100);
       Cli.Child child = start("--workers", WORKERS, "--in-doubt", policy);
       // Every fourth kill is timed from the start, so that some fall into start-up and recovery.
-      long deadline = System.nanoTime() + (kill % 4 == 3 ? random.nextInt(900) : 60_000) * 1_000_000L;
-      await().pollInterval(Duration.ofMillis(1)).until(() -> gateway.acceptedCount() >= target || System.nanoTime() > deadline);
+      long deadline =
+          System.nanoTime() + (kill % 4 == 3 ? random.nextInt(900) : 60_000) * 1_000_000L;
+      await()
+          .pollInterval(Duration.ofMillis(1))
+          .until(() -> gateway.acceptedCount() >= target || System.nanoTime() > deadline);
       assertThat(child.process().isAlive()).isTrue();
       child.kill();
       assertThat(queue.history("in-doubt").size() - doubts).isLessThanOrEqualTo(WORKERS);
@@ -45,7 +48,15 @@ class KillTest extends Scene {
     Set<String> lost = new HashSet<>(texts);
     gateway.texts().forEach(lost::remove);
     held.forEach(lost::remove);
-    System.out.printf("%s: %d kills, %d messages, %d lost, %d in doubt, %d duplicates, %d held%n", policy, KILLS, texts.size(), lost.size(), inDoubt.size(), gateway.duplicates().size(), held.size());
+    System.out.printf(
+        "%s: %d kills, %d messages, %d lost, %d in doubt, %d duplicates, %d held%n",
+        policy,
+        KILLS,
+        texts.size(),
+        lost.size(),
+        inDoubt.size(),
+        gateway.duplicates().size(),
+        held.size());
     assertThat(lost).isEmpty();
     assertThat(queue.waiting()).isEmpty();
     assertThat(inDoubt).isNotEmpty().containsAll(held);
@@ -56,6 +67,7 @@ class KillTest extends Scene {
     assertThat(unexplained).isEmpty();
     List<String> sent = queue.recorded("sent");
     assertThat(new HashSet<>(gateway.texts()).containsAll(sent)).isTrue();
-    assertThat(Stream.concat(sent.stream(), held.stream()).sorted().toList()).isEqualTo(texts.stream().sorted().toList());
+    assertThat(Stream.concat(sent.stream(), held.stream()).sorted().toList())
+        .isEqualTo(texts.stream().sorted().toList());
   }
 }

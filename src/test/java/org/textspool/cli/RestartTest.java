@@ -17,20 +17,24 @@ class RestartTest extends Scene {
   @Test
   void badCredentialsFailTheExecutionAndARestartFinishesTheSameInstance() throws Exception {
     List<String> texts = queue.fill(40);
-    gateway.answer(request -> gateway.acceptedCount() < 10 ? Response.OK : Response.of(401, "who are you"));
+    gateway.answer(
+        request -> gateway.acceptedCount() < 10 ? Response.OK : Response.of(401, "who are you"));
     JsonObject failed = run("--workers", 2, "--from", "Shop").expect(1).json();
     assertThat(failed.getString("status")).isEqualTo("FAILED");
     assertThat(failed.getString("problem")).contains("who are you");
     assertThat(queue.waiting()).hasSize(40 - gateway.acceptedCount());
 
     gateway.gather(5);
-    JsonObject restarted = cli.run(on("restart"), "--url", gateway.url(), "--workers", 5).expect(0).json();
+    JsonObject restarted =
+        cli.run(on("restart"), "--url", gateway.url(), "--workers", 5).expect(0).json();
     assertThat(restarted.getInt("instance")).isEqualTo(failed.getInt("instance"));
     assertThat(restarted.getInt("execution")).isEqualTo(failed.getInt("execution") + 1);
     assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
     assertThat(gateway.requests()).allMatch(request -> request.fields().get("from").equals("Shop"));
-    assertThat(cli.run(on("restart"), "--url", gateway.url()).expect(2).err()).contains("no execution is failed");
-    assertThat(cli.run(on("restart"), "--url", gateway.url(), 1).expect(2).err()).contains("restarted already");
+    assertThat(cli.run(on("restart"), "--url", gateway.url()).expect(2).err())
+        .contains("no execution is failed");
+    assertThat(cli.run(on("restart"), "--url", gateway.url(), 1).expect(2).err())
+        .contains("restarted already");
   }
 
   @Test
@@ -45,9 +49,13 @@ class RestartTest extends Scene {
 
     gateway.answer(request -> Response.OK);
     JsonObject result = cli.run(on("restart"), "--url", gateway.url()).expect(0).json();
-    assertThat(Stream.of("instance", "sent", "inDoubt").map(result::getInt)).containsExactly(1, 1, 1);
+    assertThat(Stream.of("instance", "sent", "inDoubt").map(result::getInt))
+        .containsExactly(1, 1, 1);
     assertThat(result.getJsonArray("messages").toString()).contains("m1.json");
-    assertThat(gateway.requests()).extracting(request -> request.header("Idempotency-Key")).hasSize(2).containsOnly(gateway.requests().get(0).header("Idempotency-Key"));
+    assertThat(gateway.requests())
+        .extracting(request -> request.header("Idempotency-Key"))
+        .hasSize(2)
+        .containsOnly(gateway.requests().get(0).header("Idempotency-Key"));
   }
 
   @Test
@@ -84,11 +92,20 @@ class RestartTest extends Scene {
     awaitAccepted(1);
     child.signal("TERM");
     child.finish().expect(1);
-    assertThat(cli.run(on("restart"), "--url", gateway.url(), "--rate", "500/s").expect(0).count("instance")).isEqualTo(1);
+    assertThat(
+            cli.run(on("restart"), "--url", gateway.url(), "--rate", "500/s")
+                .expect(0)
+                .count("instance"))
+        .isEqualTo(1);
     assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
   }
 
   private String newestStatus() throws Exception {
-    return cli.run(on("executions")).expect(0).json().getJsonArray("executions").getJsonObject(0).getString("status");
+    return cli.run(on("executions"))
+        .expect(0)
+        .json()
+        .getJsonArray("executions")
+        .getJsonObject(0)
+        .getString("status");
   }
 }

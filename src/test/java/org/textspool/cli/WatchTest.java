@@ -55,7 +55,8 @@ class WatchTest extends Scene {
     watch("--opt-out", list);
     Files.delete(list);
     queue.add("a", ANN);
-    await().until(() -> cli.run(on("status")).json().getString("diagnosis").contains("opt-out list"));
+    await()
+        .until(() -> cli.run(on("status")).json().getString("diagnosis").contains("opt-out list"));
     assertThat(gateway.requests()).isEmpty();
     Files.writeString(list, "");
     awaitAccepted(1);
@@ -64,7 +65,8 @@ class WatchTest extends Scene {
   @Test
   void waitStaysUntilTheDeferredMessageHasGone() throws Exception {
     queue.add("a", ANN);
-    gateway.answer(request -> gateway.requests().size() <= 3 ? Response.of(408, "later") : Response.OK);
+    gateway.answer(
+        request -> gateway.requests().size() <= 3 ? Response.of(408, "later") : Response.OK);
     JsonObject result = run("--wait", "--backoff", "1s").expect(0).json();
     assertThat(Stream.of("sent", "deferred").map(result::getInt)).containsExactly(1, 0);
     assertThat(queue.history("deferred")).hasSize(1);

@@ -23,8 +23,17 @@ class InDoubtTest extends Scene {
   void underHoldAnUnansweredRequestIsMadeOnce(String method, String fault) throws Exception {
     queue.add("warms the connection", ANN);
     queue.add("a", ANN);
-    gateway.answer(request -> !request.text().equals("a") ? Response.OK : fault.equals("cut") ? Response.CUT : Response.okAfter(60_000));
-    Report report = drainer.set("url", method.equals("GET") ? gateway.template() : gateway.url()).set("in-doubt", "hold").set("timeout", "1s").run();
+    gateway.answer(
+        request ->
+            !request.text().equals("a")
+                ? Response.OK
+                : fault.equals("cut") ? Response.CUT : Response.okAfter(60_000));
+    Report report =
+        drainer
+            .set("url", method.equals("GET") ? gateway.template() : gateway.url())
+            .set("in-doubt", "hold")
+            .set("timeout", "1s")
+            .run();
     assertThat(report.counts()).isEqualTo(new Counts(1, 0, 0, 1, 1, 0, 0));
     assertThat(gateway.requests()).hasSize(2);
     assertThat(queue.reasonOf("held/a.json")).contains("may have been sent");
@@ -41,9 +50,16 @@ class InDoubtTest extends Scene {
   @Test
   void aRefusedConnectionIsNotInDoubtAndChargesNothing() throws Exception {
     queue.fill(20);
-    Report report = drainer.set("url", "http://127.0.0.1:" + Programs.freePort()).set("in-doubt", "hold").set("give-up-after", "300ms").run();
+    Report report =
+        drainer
+            .set("url", "http://127.0.0.1:" + Programs.freePort())
+            .set("in-doubt", "hold")
+            .set("give-up-after", "300ms")
+            .run();
     assertThat(report.problem()).contains("cannot connect");
-    assertThat(report.counts()).extracting(Counts::inDoubt, Counts::failed, Counts::held).containsOnly(0L);
+    assertThat(report.counts())
+        .extracting(Counts::inDoubt, Counts::failed, Counts::held)
+        .containsOnly(0L);
     assertThat(drainer.set("url", gateway.url()).run().counts().sent()).isEqualTo(20);
   }
 
@@ -51,8 +67,12 @@ class InDoubtTest extends Scene {
   @ValueSource(ints = {0, 50})
   void aReplyWithoutEndIsCutOffAndItsStatusCounts(int pauseMillis) throws Exception {
     queue.add("a", ANN);
-    gateway.answer(request -> Response.endless("x".repeat(pauseMillis == 0 ? 4096 : 1), Duration.ofMillis(pauseMillis)));
-    assertThat(drainer.set("timeout", pauseMillis == 0 ? "1h" : "1s").run().counts().sent()).isEqualTo(1);
+    gateway.answer(
+        request ->
+            Response.endless(
+                "x".repeat(pauseMillis == 0 ? 4096 : 1), Duration.ofMillis(pauseMillis)));
+    assertThat(drainer.set("timeout", pauseMillis == 0 ? "1h" : "1s").run().counts().sent())
+        .isEqualTo(1);
     assertThat(gateway.requests()).hasSize(1);
   }
 
@@ -72,6 +92,8 @@ class InDoubtTest extends Scene {
   }
 
   private Set<String> keys() {
-    return gateway.requests().stream().map(request -> request.header("Idempotency-Key")).collect(Collectors.toSet());
+    return gateway.requests().stream()
+        .map(request -> request.header("Idempotency-Key"))
+        .collect(Collectors.toSet());
   }
 }

@@ -21,12 +21,13 @@ class ProducerRaceTest extends Scene {
   void aFileWrittenInTwoHalvesGoesWhole() throws Exception {
     Path file = Files.writeString(queue.root().resolve("halves"), "To: " + ANN + "\n\nDo not");
     queue.add("first", ANN);
-    gateway.answer(request -> {
-      if (request.text().equals("first")) {
-        Files.writeString(file, " panic", StandardOpenOption.APPEND);
-      }
-      return Response.OK;
-    });
+    gateway.answer(
+        request -> {
+          if (request.text().equals("first")) {
+            Files.writeString(file, " panic", StandardOpenOption.APPEND);
+          }
+          return Response.OK;
+        });
     drainer.set("settle", "30s").run();
     assertThat(gateway.texts()).containsExactly("first", "Do not panic");
   }
@@ -34,10 +35,11 @@ class ProducerRaceTest extends Scene {
   @Test
   void aFileRemovedMidRunIsNotSent() throws Exception {
     queue.fill(3);
-    gateway.answer(request -> {
-      Files.deleteIfExists(queue.root().resolve("m2.json"));
-      return Response.OK;
-    });
+    gateway.answer(
+        request -> {
+          Files.deleteIfExists(queue.root().resolve("m2.json"));
+          return Response.OK;
+        });
     assertThat(drainer.run().counts()).isEqualTo(new Counts(2, 0, 0, 0, 0, 0, 0));
     assertThat(gateway.texts()).containsExactly("m1", "m3");
   }
@@ -46,13 +48,14 @@ class ProducerRaceTest extends Scene {
   @ValueSource(ints = {200, 408})
   void aNameReusedDuringTheRequestCostsNeitherMessage(int firstStatus) throws Exception {
     queue.add("a", ANN);
-    gateway.answer(request -> {
-      if (gateway.requests().size() > 1) {
-        return Response.OK;
-      }
-      queue.put("a.json", TestQueue.json(ANN, "successor"));
-      return Response.of(firstStatus, "");
-    });
+    gateway.answer(
+        request -> {
+          if (gateway.requests().size() > 1) {
+            return Response.OK;
+          }
+          queue.put("a.json", TestQueue.json(ANN, "successor"));
+          return Response.of(firstStatus, "");
+        });
     drainer.run();
     assertThat(gateway.texts()).containsExactlyInAnyOrder("a", "successor");
     assertThat(queue.waiting()).isEmpty();
@@ -61,12 +64,13 @@ class ProducerRaceTest extends Scene {
   @Test
   void whatIsWrittenThroughAnOpenHandleDuringTheRequestIsNotDeletedUnsent() throws Exception {
     try (RandomAccessFile handle = new RandomAccessFile(queue.add("a", ANN).toFile(), "rw")) {
-      gateway.answer(request -> {
-        if (request.text().equals("a")) {
-          handle.write(TestQueue.json(ANN, "rewritten").getBytes(UTF_8));
-        }
-        return Response.OK;
-      });
+      gateway.answer(
+          request -> {
+            if (request.text().equals("a")) {
+              handle.write(TestQueue.json(ANN, "rewritten").getBytes(UTF_8));
+            }
+            return Response.OK;
+          });
       drainer.run();
       drainer.run();
     }
@@ -84,7 +88,8 @@ class ProducerRaceTest extends Scene {
 
   @Test
   void temporaryAndLockedFilesAreLeftAlone() throws Exception {
-    for (String name : List.of(".a.json", "a.tmp", "a.part", "a.json~", "Thumbs.db", "b.json", "b.json.LOCK")) {
+    for (String name :
+        List.of(".a.json", "a.tmp", "a.part", "a.json~", "Thumbs.db", "b.json", "b.json.LOCK")) {
       queue.put(name, TestQueue.json(ANN, name));
     }
     assertThat(drainer.run().counts()).isEqualTo(Counts.ZERO);

@@ -12,14 +12,23 @@ class PushBackTest extends Scene {
   @Test
   void throttlingSpendsNoAttempt() throws Exception {
     queue.add("a", ANN);
-    gateway.answer(request -> gateway.requests().size() <= 4 ? Response.of(429, "").with("Retry-After", "9999") : Response.OK);
-    assertThat(drainer.set("retry-after-max", "50ms").run().counts()).isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 0));
+    gateway.answer(
+        request ->
+            gateway.requests().size() <= 4
+                ? Response.of(429, "").with("Retry-After", "9999")
+                : Response.OK);
+    assertThat(drainer.set("retry-after-max", "50ms").run().counts())
+        .isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 0));
   }
 
   @Test
   void aMessageThatAloneIsThrottledIsDeferred() throws Exception {
     queue.fill(60);
-    gateway.answer(request -> request.text().equals("m1") ? Response.of(429, "this number is over its limit") : Response.okAfter(10));
+    gateway.answer(
+        request ->
+            request.text().equals("m1")
+                ? Response.of(429, "this number is over its limit")
+                : Response.okAfter(10));
     Report report = drainer.set("workers", "2").run();
     assertThat(report.counts()).isEqualTo(new Counts(59, 1, 0, 0, 0, 0, 0));
     assertThat(report.details().get(0).reason()).startsWith("throttled while others pass");
@@ -38,7 +47,8 @@ class PushBackTest extends Scene {
   @Test
   void aFewMessagesThatAlwaysGet500AreNoOutage() throws Exception {
     queue.fill(50);
-    gateway.answer(request -> request.text().matches("m[1-5]") ? Response.of(500, "oops") : Response.OK);
+    gateway.answer(
+        request -> request.text().matches("m[1-5]") ? Response.of(500, "oops") : Response.OK);
     Report report = drainer.set("give-up-after", "100ms").run();
     assertThat(report.problem()).isNull();
     assertThat(report.counts()).extracting(Counts::sent, Counts::deferred).containsExactly(45L, 5L);
@@ -47,10 +57,16 @@ class PushBackTest extends Scene {
   @Test
   void aLongRunOfLikeRejectionsStopsAndTheNextRunGetsPastIt() throws Exception {
     queue.fill(40);
-    gateway.answer(request -> Integer.parseInt(request.text().substring(1)) <= 30 ? Response.of(400, "bad template, request " + UUID.randomUUID()) : Response.OK);
+    gateway.answer(
+        request ->
+            Integer.parseInt(request.text().substring(1)) <= 30
+                ? Response.of(400, "bad template, request " + UUID.randomUUID())
+                : Response.OK);
     assertThat(drainer.run().problem()).contains("20 messages in a row were rejected alike");
     assertThat(queue.failed()).hasSize(20);
-    assertThat(drainer.run().counts()).extracting(Counts::sent, Counts::failed).containsExactly(10L, 10L);
+    assertThat(drainer.run().counts())
+        .extracting(Counts::sent, Counts::failed)
+        .containsExactly(10L, 10L);
   }
 
   @Test

@@ -39,13 +39,19 @@ class RoutingTest extends Scene {
     queue.add("slow2", "+447700900123");
     queue.fill(10);
     drainer.set("gateway.other.prefixes", "+44").set("gateway.other.rate", "1/2s").run();
-    assertThat(gateway.requests()).hasSize(10).allMatch(request -> request.nanos() < other.requests().get(1).nanos());
+    assertThat(gateway.requests())
+        .hasSize(10)
+        .allMatch(request -> request.nanos() < other.requests().get(1).nanos());
   }
 
   @Test
   void theFallbackTakesOverFromAnUnreachableGateway() throws Exception {
     List<String> texts = queue.fill(10);
-    Report report = drainer.set("url", "http://127.0.0.1:" + Programs.freePort()).set("fallback", "other").run();
+    Report report =
+        drainer
+            .set("url", "http://127.0.0.1:" + Programs.freePort())
+            .set("fallback", "other")
+            .run();
     assertThat(report.problem()).isNull();
     assertThat(other.texts()).containsExactlyInAnyOrderElementsOf(texts);
   }
@@ -54,7 +60,9 @@ class RoutingTest extends Scene {
   void aMessageInDoubtNeverFailsOverEvenInALaterRun() throws Exception {
     queue.add("doubtful", ANN);
     queue.fill(5);
-    gateway.answer(request -> gateway.requests().size() == 1 ? Response.CUT : Response.of(401, "account closed"));
+    gateway.answer(
+        request ->
+            gateway.requests().size() == 1 ? Response.CUT : Response.of(401, "account closed"));
     drainer.set("fallback", "other").run();
     drainer.clock.advance("1h");
     drainer.run();

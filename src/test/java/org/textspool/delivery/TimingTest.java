@@ -38,12 +38,13 @@ class TimingTest extends Scene {
   @Test
   void anUrgentArrivalOvertakesABacklogBeyondTheLookAhead() throws Exception {
     queue.fill(400);
-    gateway.answer(request -> {
-      if (gateway.requests().size() == 5) {
-        queue.add("urgent", ANN, "priority", "high");
-      }
-      return Response.okAfter(gateway.texts().contains("urgent") ? 0 : 50);
-    });
+    gateway.answer(
+        request -> {
+          if (gateway.requests().size() == 5) {
+            queue.add("urgent", ANN, "priority", "high");
+          }
+          return Response.okAfter(gateway.texts().contains("urgent") ? 0 : 50);
+        });
     drainer.set("look-ahead", "100").run();
     assertThat(gateway.texts().indexOf("urgent")).isBetween(5, 50);
   }
@@ -55,7 +56,8 @@ class TimingTest extends Scene {
       queue.add("later" + i, ANN, "sendAt", tomorrow);
     }
     queue.add("now", ANN);
-    assertThat(drainer.set("look-ahead", "10").run().counts()).isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 1000));
+    assertThat(drainer.set("look-ahead", "10").run().counts())
+        .isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 1000));
     drainer.clock.advance("1d");
     assertThat(drainer.run().counts().sent()).isEqualTo(1000);
   }
@@ -66,16 +68,24 @@ class TimingTest extends Scene {
     queue.add("expires", ANN, "expiresAt", drainer.clock.instant().plusSeconds(1800).toString());
     queue.put("validity", "To: " + ANN + "\nValidity: 30 min\n\nstale");
     queue.add("lasts", ANN);
-    gateway.answer(request -> {
-      drainer.clock.advance("1h");
-      return Response.OK;
-    });
+    gateway.answer(
+        request -> {
+          drainer.clock.advance("1h");
+          return Response.OK;
+        });
     queue.add("lifetime", ANN);
-    drainer.set("lifetime", "100m").set("url", gateway.template() + "&ttl={validity-minutes}").run();
+    drainer
+        .set("lifetime", "100m")
+        .set("url", gateway.template() + "&ttl={validity-minutes}")
+        .run();
     assertThat(gateway.texts()).containsExactly("first", "lasts");
-    Instant queued = Files.getLastModifiedTime(queue.root().resolve("failed/lifetime.json")).toInstant();
-    assertThat(Long.parseLong(gateway.requests().get(1).fields().get("ttl"))).isCloseTo(
-        Duration.between(drainer.clock.instant().minusSeconds(3600), queued.plusSeconds(6000)).toMinutes(), org.assertj.core.data.Offset.offset(1L));
+    Instant queued =
+        Files.getLastModifiedTime(queue.root().resolve("failed/lifetime.json")).toInstant();
+    assertThat(Long.parseLong(gateway.requests().get(1).fields().get("ttl")))
+        .isCloseTo(
+            Duration.between(drainer.clock.instant().minusSeconds(3600), queued.plusSeconds(6000))
+                .toMinutes(),
+            org.assertj.core.data.Offset.offset(1L));
     assertThat(queue.failed()).containsExactly("expires.json", "lifetime.json", "validity");
     assertThat(queue.reasonOf("failed/validity")).contains("expired");
   }
@@ -85,7 +95,10 @@ class TimingTest extends Scene {
   void quietHoursHoldMessagesUntilMorning(String high, int sentAtNight) throws Exception {
     queue.add("normal", ANN);
     queue.add("high", ANN, "priority", "high");
-    drainer.set("quiet-hours", "21:00-08:00").set("time-zone", "Asia/Tokyo").set("quiet-hours-high", high);
+    drainer
+        .set("quiet-hours", "21:00-08:00")
+        .set("time-zone", "Asia/Tokyo")
+        .set("quiet-hours-high", high);
     drainer.clock.set(Instant.parse("2099-01-01T02:00:00+09:00"));
     assertThat(drainer.run().counts().sent()).isEqualTo(sentAtNight);
     drainer.clock.advance("6h");
@@ -99,9 +112,14 @@ class TimingTest extends Scene {
     "21:00, 08:00, 2027-10-30T21:00:00Z, 2027-10-31T08:00:00Z",
     "21:00, 01:30, 2027-03-27T22:00:00Z, 2027-03-28T01:00:00Z",
     "12:00, 13:00, 2027-01-05T11:59:59Z, 2027-01-05T11:59:59Z",
-    "12:00, 13:00, 2027-01-05T12:00:00Z, 2027-01-05T13:00:00Z"})
-  void quietHoursFollowTheWallClockAcrossItsChanges(LocalTime start, LocalTime end, Instant now, Instant opening) {
-    assertThat(new QuietHours(start, end, ZoneId.of("Europe/London"), true).nextOpening(now, Priority.NORMAL)).isEqualTo(opening);
+    "12:00, 13:00, 2027-01-05T12:00:00Z, 2027-01-05T13:00:00Z"
+  })
+  void quietHoursFollowTheWallClockAcrossItsChanges(
+      LocalTime start, LocalTime end, Instant now, Instant opening) {
+    assertThat(
+            new QuietHours(start, end, ZoneId.of("Europe/London"), true)
+                .nextOpening(now, Priority.NORMAL))
+        .isEqualTo(opening);
   }
 
   @Test
@@ -130,19 +148,23 @@ class TimingTest extends Scene {
     }
     drainer.clock.advance("1h");
     drainer.run();
-    assertThat(gateway.texts()).extracting(text -> text.charAt(0)).containsExactly('m', 'n', 'm', 'n', 'm', 'n');
+    assertThat(gateway.texts())
+        .extracting(text -> text.charAt(0))
+        .containsExactly('m', 'n', 'm', 'n', 'm', 'n');
   }
 
   @Test
   void theOptOutListIsReadAgainWhenItChanges() throws Exception {
-    Path list = Files.writeString(folder.resolve("opt-out"), "\uFEFF# asked by phone\r\n+44 7700*\r\n");
+    Path list =
+        Files.writeString(folder.resolve("opt-out"), "\uFEFF# asked by phone\r\n+44 7700*\r\n");
     queue.add("prefix", "+447700900123");
     queue.add("before", BOB);
     queue.add("after", BOB);
-    gateway.answer(request -> {
-      Files.writeString(list, "+1 202-555-0102\n", StandardOpenOption.APPEND);
-      return Response.OK;
-    });
+    gateway.answer(
+        request -> {
+          Files.writeString(list, "+1 202-555-0102\n", StandardOpenOption.APPEND);
+          return Response.OK;
+        });
     drainer.set("opt-out", list.toString()).run();
     assertThat(gateway.texts()).containsExactly("before");
     assertThat(queue.reasonOf("failed/after.json")).contains("opt-out");
@@ -156,9 +178,20 @@ class TimingTest extends Scene {
       queue.add("m" + (100 + i), people.get(i % 3), "priority", i % 4 == 0 ? "high" : "low");
     }
     Set<String> tried = ConcurrentHashMap.newKeySet();
-    gateway.answer(request -> tried.add(request.text()) && request.text().matches(".*[147]") ? Response.of(request.text().endsWith("7") ? 429 : 408, "") : Response.OK);
-    assertThat(drainer.set("ordered", "true").set("workers", "8").run().counts().sent()).isEqualTo(30);
-    people.forEach(person -> assertThat(gateway.requests().stream().filter(request -> request.to().equals(person)).map(FakeGateway.Seen::text)).isSorted());
+    gateway.answer(
+        request ->
+            tried.add(request.text()) && request.text().matches(".*[147]")
+                ? Response.of(request.text().endsWith("7") ? 429 : 408, "")
+                : Response.OK);
+    assertThat(drainer.set("ordered", "true").set("workers", "8").run().counts().sent())
+        .isEqualTo(30);
+    people.forEach(
+        person ->
+            assertThat(
+                    gateway.requests().stream()
+                        .filter(request -> request.to().equals(person))
+                        .map(FakeGateway.Seen::text))
+                .isSorted());
     assertThat(gateway.mostInFlight()).isLessThanOrEqualTo(3);
   }
 

@@ -30,35 +30,43 @@ class CsvTableTest {
   @TempDir Path folder;
 
   static Stream<byte[]> savedForms() {
-    String semicolons = "Phone ; NAME;Note\r\n +1 202 555 0101 ; Zoë\u00a0;\"a, b; \"\"c\"\"\r\nd\"\r\n";
+    String semicolons =
+        "Phone ; NAME;Note\r\n +1 202 555 0101 ; Zoë\u00a0;\"a, b; \"\"c\"\"\r\nd\"\r\n";
     return Stream.of(
         CLEAN.getBytes(UTF_8),
         ("\uFEFF\"phone\"" + CLEAN.substring(5)).getBytes(UTF_8),
         ("sep=;\r\n" + semicolons).getBytes(UTF_8),
         ("Reminders, week 12;;\r\n;;\r\n" + semicolons + ";;\r\n\r\n").getBytes(UTF_8),
-        "\uFEFFMobile\tName\tNote\t\r\n'+12025550101\tZoë\t\"a, b; \"\"c\"\"\nd\"\t\r\n".getBytes(UTF_16LE));
+        "\uFEFFMobile\tName\tNote\t\r\n'+12025550101\tZoë\t\"a, b; \"\"c\"\"\nd\"\t\r\n"
+            .getBytes(UTF_16LE));
   }
 
   @ParameterizedTest
   @MethodSource("savedForms")
   void everyFormOfASheetReadsAlike(byte[] content) throws Exception {
-    assertThat(read(content, Map.of("text", "Hi {name} {{x}}: {note}"))).containsExactly(Message.of(new Recipient(ANN), "Hi Zoë {x}: a, b; \"c\"\nd"));
+    assertThat(read(content, Map.of("text", "Hi {name} {{x}}: {note}")))
+        .containsExactly(Message.of(new Recipient(ANN), "Hi Zoë {x}: a, b; \"c\"\nd"));
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
-      name,text~A,x                            | no header row
-      phone,mobile,text~1,2,x                  | --to-column
-      to,name~+12025550101,A                   | no column is named text
-      to,text~+12025550101,Hello, world        | more cells than the header
-      to,text,~+12025550101,Hello, world       | more cells than the header
-      to,text~+12025550101,x~+12025550102,"y~z | line 3: a quote is not closed
-      to,text~+12025550101,#N/A                | spreadsheet error
-      to,text~+12025550101,Café                | set charset
-      to,text,Send at~+12025550101,x,01/02/27  | no ISO 8601 time
-      """)
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          name,text~A,x                            | no header row
+          phone,mobile,text~1,2,x                  | --to-column
+          to,name~+12025550101,A                   | no column is named text
+          to,text~+12025550101,Hello, world        | more cells than the header
+          to,text,~+12025550101,Hello, world       | more cells than the header
+          to,text~+12025550101,x~+12025550102,"y~z | line 3: a quote is not closed
+          to,text~+12025550101,#N/A                | spreadsheet error
+          to,text~+12025550101,Café                | set charset
+          to,text,Send at~+12025550101,x,01/02/27  | no ISO 8601 time
+          """)
   void whatIsAmbiguousIsRefusedWithItsCause(String content, String cause) {
-    assertThatThrownBy(() -> read(content.replace('~', '\n').getBytes(ISO_8859_1), Map.of())).isInstanceOf(BadMessageException.class).hasMessageContaining(cause);
+    assertThatThrownBy(() -> read(content.replace('~', '\n').getBytes(ISO_8859_1), Map.of()))
+        .isInstanceOf(BadMessageException.class)
+        .hasMessageContaining(cause);
   }
 
   @Test
@@ -66,17 +74,21 @@ class CsvTableTest {
     Random random = new Random(1);
     for (int i = 0; i < 2000; i++) {
       try {
-        read(Damage.to(CLEAN, random), Map.of("text", "{name} {note}")).forEach(message -> assertThat(message.text()).isNotBlank());
+        read(Damage.to(CLEAN, random), Map.of("text", "{name} {note}"))
+            .forEach(message -> assertThat(message.text()).isNotBlank());
       } catch (BadMessageException e) {
         assertThat(e.reason()).isEqualTo(Printable.line(e.reason())).isNotBlank();
       }
     }
   }
 
-  private List<Message> read(byte[] content, Map<String, String> options) throws IOException, BadMessageException {
+  private List<Message> read(byte[] content, Map<String, String> options)
+      throws IOException, BadMessageException {
     List<Message> messages = new ArrayList<>();
-    try (CsvTable table = CsvTable.open(Files.write(folder.resolve("a.csv"), content), UTF_8, null)) {
-      RowTemplate template = new RowTemplate(table, new MessageReader(new Numbers(null), UTF_8, null), options);
+    try (CsvTable table =
+        CsvTable.open(Files.write(folder.resolve("a.csv"), content), UTF_8, null)) {
+      RowTemplate template =
+          new RowTemplate(table, new MessageReader(new Numbers(null), UTF_8, null), options);
       for (CsvTable.Row row = table.next(); row != null; row = table.next()) {
         messages.add(template.fill(row));
       }

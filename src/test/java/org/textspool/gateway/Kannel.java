@@ -15,14 +15,17 @@ import org.textspool.testing.Programs;
 
 /** A real Kannel on loopback, with its fake SMS centre. */
 final class Kannel implements AutoCloseable {
-  private static final Pattern ARRIVAL = Pattern.compile("(?m)Got message \\d+: <\\S+ (\\S+) (text|ucs-2|udh \\S+ data|data) (.*)>$");
+  private static final Pattern ARRIVAL =
+      Pattern.compile("(?m)Got message \\d+: <\\S+ (\\S+) (text|ucs-2|udh \\S+ data|data) (.*)>$");
 
   private final Deque<Process> processes = new ArrayDeque<>();
   private final Path folder;
   private final int centrePort = Programs.freePort();
   private final int sendPort = Programs.freePort();
 
-  /** One SMS as the network would get it. The payload is percent-encoded unless the kind is text. */
+  /**
+   * One SMS as the network would get it. The payload is percent-encoded unless the kind is text.
+   */
   record Part(String to, String kind, String payload) {}
 
   Kannel(Path folder) throws IOException {
@@ -31,11 +34,36 @@ final class Kannel implements AutoCloseable {
 
   void start() throws IOException {
     int boxPort = Programs.freePort();
-    Path config = Files.writeString(folder.resolve("kannel.conf"), String.join("\n\n",
-        group("core", "admin-port=" + Programs.freePort(), "admin-interface=127.0.0.1", "admin-password=x", "smsbox-port=" + boxPort, "smsbox-interface=127.0.0.1", "dlr-storage=internal"),
-        group("smsc", "smsc=fake", "port=" + centrePort, "our-host=127.0.0.1", "connect-allow-ip=127.0.0.1"),
-        group("smsbox", "bearerbox-host=127.0.0.1", "sendsms-port=" + sendPort, "sendsms-interface=127.0.0.1"),
-        group("sendsms-user", "username=spool", "password=s3cret", "max-messages=5", "concatenation=true\n")));
+    Path config =
+        Files.writeString(
+            folder.resolve("kannel.conf"),
+            String.join(
+                "\n\n",
+                group(
+                    "core",
+                    "admin-port=" + Programs.freePort(),
+                    "admin-interface=127.0.0.1",
+                    "admin-password=x",
+                    "smsbox-port=" + boxPort,
+                    "smsbox-interface=127.0.0.1",
+                    "dlr-storage=internal"),
+                group(
+                    "smsc",
+                    "smsc=fake",
+                    "port=" + centrePort,
+                    "our-host=127.0.0.1",
+                    "connect-allow-ip=127.0.0.1"),
+                group(
+                    "smsbox",
+                    "bearerbox-host=127.0.0.1",
+                    "sendsms-port=" + sendPort,
+                    "sendsms-interface=127.0.0.1"),
+                group(
+                    "sendsms-user",
+                    "username=spool",
+                    "password=s3cret",
+                    "max-messages=5",
+                    "concatenation=true\n")));
     launch("bearerbox", Programs.require("bearerbox").toString(), config.toString());
     Programs.awaitPort(boxPort);
     launch("smsbox", Programs.require("smsbox").toString(), config.toString());
@@ -43,8 +71,21 @@ final class Kannel implements AutoCloseable {
   }
 
   void connectCentre() throws IOException {
-    launch("centre", Programs.require("/usr/lib/kannel/test/fakesmsc").toString(), "-H", "127.0.0.1", "-r", String.valueOf(centrePort), "-m", "0", "1 2 text unused");
-    await().until(() -> Files.readString(folder.resolve("bearerbox.log"), ISO_8859_1).contains("Fakesmsc client connected"));
+    launch(
+        "centre",
+        Programs.require("/usr/lib/kannel/test/fakesmsc").toString(),
+        "-H",
+        "127.0.0.1",
+        "-r",
+        String.valueOf(centrePort),
+        "-m",
+        "0",
+        "1 2 text unused");
+    await()
+        .until(
+            () ->
+                Files.readString(folder.resolve("bearerbox.log"), ISO_8859_1)
+                    .contains("Fakesmsc client connected"));
   }
 
   String url() {
@@ -52,9 +93,15 @@ final class Kannel implements AutoCloseable {
   }
 
   List<Part> awaitParts(int count) {
-    return await().until(
-        () -> ARRIVAL.matcher(new String(Files.readAllBytes(folder.resolve("centre.log")), UTF_8)).results().map(found -> new Part(found.group(1), found.group(2), found.group(3))).toList(),
-        parts -> parts.size() >= count);
+    return await()
+        .until(
+            () ->
+                ARRIVAL
+                    .matcher(new String(Files.readAllBytes(folder.resolve("centre.log")), UTF_8))
+                    .results()
+                    .map(found -> new Part(found.group(1), found.group(2), found.group(3)))
+                    .toList(),
+            parts -> parts.size() >= count);
   }
 
   @Override
@@ -67,6 +114,10 @@ final class Kannel implements AutoCloseable {
   }
 
   private void launch(String name, String... command) throws IOException {
-    processes.push(new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(folder.resolve(name + ".log").toFile()).start());
+    processes.push(
+        new ProcessBuilder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve(name + ".log").toFile())
+            .start());
   }
 }

@@ -24,7 +24,12 @@ class KannelTest extends Scene {
   void startKannel() throws IOException {
     kannel = new Kannel(folder);
     kannel.start();
-    drainer.set("gateway", "kannel").set("url", kannel.url()).set("from", "Shop").set("username", "spool").set("password", "s3cret");
+    drainer
+        .set("gateway", "kannel")
+        .set("url", kannel.url())
+        .set("from", "Shop")
+        .set("username", "spool")
+        .set("password", "s3cret");
   }
 
   @AfterEach
@@ -36,8 +41,17 @@ class KannelTest extends Scene {
   void aThousandFilesGoByTheUrlTemplateOnceEach() throws Exception {
     kannel.connectCentre();
     List<String> texts = queue.fill(1000);
-    cli.run(on("run"), "--workers", 8, "--url", kannel.url() + "/cgi-bin/sendsms?username=spool&password=s3cret&from=Shop&to={to}&text={text}").expect(0);
-    assertThat(kannel.awaitParts(1000)).extracting(Kannel.Part::payload).containsExactlyInAnyOrderElementsOf(texts);
+    cli.run(
+            on("run"),
+            "--workers",
+            8,
+            "--url",
+            kannel.url()
+                + "/cgi-bin/sendsms?username=spool&password=s3cret&from=Shop&to={to}&text={text}")
+        .expect(0);
+    assertThat(kannel.awaitParts(1000))
+        .extracting(Kannel.Part::payload)
+        .containsExactlyInAnyOrderElementsOf(texts);
   }
 
   @Test
@@ -52,7 +66,8 @@ class KannelTest extends Scene {
     List<Kannel.Part> parts = kannel.awaitParts(6);
     assertThat(parts).hasSize(6).allMatch(part -> part.to().equals("+447700900123"));
     assertThat(parts.subList(0, 3)).extracting(KannelTest::text).isEqualTo(texts.subList(0, 3));
-    assertThat(parts.stream().skip(3).map(KannelTest::text).collect(Collectors.joining())).isEqualTo(threeParts);
+    assertThat(parts.stream().skip(3).map(KannelTest::text).collect(Collectors.joining()))
+        .isEqualTo(threeParts);
   }
 
   @Test
@@ -67,13 +82,18 @@ class KannelTest extends Scene {
     queue.add("a", ANN);
     Report report = drainer.run();
     assertThat(report.counts().sent()).isEqualTo(1);
-    assertThat(report.notices()).singleElement().asString().contains("link to the SMS centre is down");
+    assertThat(report.notices())
+        .singleElement()
+        .asString()
+        .contains("link to the SMS centre is down");
   }
 
   private static String text(Kannel.Part part) {
     if (part.kind().equals("text")) {
       return part.payload();
     }
-    return new String(URLDecoder.decode(part.payload(), ISO_8859_1).getBytes(ISO_8859_1), part.kind().equals("ucs-2") ? UTF_16BE : UTF_8);
+    return new String(
+        URLDecoder.decode(part.payload(), ISO_8859_1).getBytes(ISO_8859_1),
+        part.kind().equals("ucs-2") ? UTF_16BE : UTF_8);
   }
 }

@@ -49,7 +49,8 @@ class GroupTest extends Scene {
       shares.add(node.finish().expect(0).count("sent"));
     }
     System.out.println("shares: " + shares);
-    assertThat(gateway.texts().stream().sorted().toList()).isEqualTo(texts.stream().sorted().toList());
+    assertThat(gateway.texts().stream().sorted().toList())
+        .isEqualTo(texts.stream().sorted().toList());
     assertThat(shares).allMatch(share -> share > 2500);
     assertThat(cli.run(on("executions")).json().getJsonArray("executions")).hasSize(3);
     assertThat(cli.run(on("list"), "--sent").count("total")).isEqualTo(10_000);
@@ -111,7 +112,8 @@ class GroupTest extends Scene {
 
     assertThat(run().expect(0).count("notDue")).isEqualTo(1);
     assertThatThrownBy(drainer::run).hasMessageContaining("belongs to a group");
-    assertThat(cli.run(on("status")).json().getJsonObject("counts").getInt("deferred")).isEqualTo(1);
+    assertThat(cli.run(on("status")).json().getJsonObject("counts").getInt("deferred"))
+        .isEqualTo(1);
     cli.run(on("leave-group")).expect(0);
     assertThat(deferred()).isEqualTo(before);
     assertThat(gateway.requests()).hasSize(3);
@@ -122,7 +124,11 @@ class GroupTest extends Scene {
     queue.add("a", ANN);
     gateway.answer(request -> Response.of(408, "later"));
     List<Cli.Child> nodes = threeNodes("--watch", "--backoff", "1h");
-    await().until(() -> cli.run(on("status")).json().getJsonArray("nodes").size() == 3 && queue.history("deferred").size() == 1);
+    await()
+        .until(
+            () ->
+                cli.run(on("status")).json().getJsonArray("nodes").size() == 3
+                    && queue.history("deferred").size() == 1);
     gateway.answer(request -> Response.OK);
     cli.run(on("retry"), "a.json").expect(0);
     awaitAccepted(1);
@@ -138,7 +144,8 @@ class GroupTest extends Scene {
   private List<Cli.Child> threeNodes(Object... options) throws IOException {
     List<Cli.Child> nodes = new ArrayList<>();
     for (int i = 0; i < 3; i++) {
-      nodes.add(cli.start(on("run"), "--url", gateway.url(), "--workers", WORKERS, List.of(options)));
+      nodes.add(
+          cli.start(on("run"), "--url", gateway.url(), "--workers", WORKERS, List.of(options)));
     }
     return nodes;
   }
@@ -154,7 +161,9 @@ class GroupTest extends Scene {
       node.finish().expect(0);
     }
     assertThat(Set.copyOf(gateway.texts())).isEqualTo(Set.copyOf(texts));
-    assertThat(queue.recorded("in-doubt")).hasSizeLessThanOrEqualTo(WORKERS).containsAll(gateway.duplicates());
+    assertThat(queue.recorded("in-doubt"))
+        .hasSizeLessThanOrEqualTo(WORKERS)
+        .containsAll(gateway.duplicates());
     assertThat(queue.waiting()).isEmpty();
   }
 }

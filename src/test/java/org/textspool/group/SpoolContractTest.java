@@ -51,7 +51,8 @@ class SpoolContractTest extends Scene {
       assertThat(spool.readJournal().entries()).containsExactly(waiting);
     }
     try (Stores stores = open()) {
-      assertThat(stores.journal().waiting(waiting.name(), waiting.content().stamp())).contains(waiting);
+      assertThat(stores.journal().waiting(waiting.name(), waiting.content().stamp()))
+          .contains(waiting);
       assertThat(stores.journal().waiting(waiting.name(), new Stamp(1, 1))).isEmpty();
     }
   }
@@ -83,12 +84,14 @@ class SpoolContractTest extends Scene {
   @Test
   void theLimiterSpacesByCost() {
     Rate rate = Rate.parse("10/h");
-    Limiter limiter = spool instanceof GroupSpool group ? group.limiter("default", rate) : new EvenLimiter(rate);
+    Limiter limiter =
+        spool instanceof GroupSpool group ? group.limiter("default", rate) : new EvenLimiter(rate);
     assertThat(limiter.tryTake(0, 3)).isZero();
     assertThat(Duration.ofNanos(limiter.tryTake(0, 1)).toMinutes()).isEqualTo(18);
   }
 
   private Stores open() throws IOException {
-    return spool.open(Holder.thisProcess("run", Instant.now()), drainer.wiring().history(), drainer.clock);
+    return spool.open(
+        Holder.thisProcess("run", Instant.now()), drainer.wiring().history(), drainer.clock);
   }
 }

@@ -44,7 +44,10 @@ class SegmentsTest {
 
   @Provide
   Arbitrary<String> texts() {
-    return Arbitraries.oneOf(Arbitraries.of("k", "€", "{"), Arbitraries.just("k")).list().ofMaxSize(600).map(pieces -> String.join("", pieces))
+    return Arbitraries.oneOf(Arbitraries.of("k", "€", "{"), Arbitraries.just("k"))
+        .list()
+        .ofMaxSize(600)
+        .map(pieces -> String.join("", pieces))
         .flatMap(gsm -> Arbitraries.of(gsm, gsm.replace("€", "🚀"), gsm.replace("{", "ж")));
   }
 
@@ -55,7 +58,8 @@ class SegmentsTest {
     int room = parts.size() == 1 ? (unicode ? 70 : 160) : (unicode ? 67 : 153);
     assertThat(String.join("", parts)).isEqualTo(text);
     for (String part : parts) {
-      assertThat((unicode ? part : part.replaceAll("[€{]", "..")).length()).isLessThanOrEqualTo(room);
+      assertThat((unicode ? part : part.replaceAll("[€{]", "..")).length())
+          .isLessThanOrEqualTo(room);
       assertThat(UTF_8.newEncoder().canEncode(part)).isTrue();
     }
   }

@@ -37,7 +37,8 @@ class PacerTest {
   }
 
   @Property(seed = "1", tries = 100)
-  void noWindowHoldsMoreSegmentsThanTheRate(@ForAll @IntRange(min = 5, max = 500) int count, @ForAll long seed) {
+  void noWindowHoldsMoreSegmentsThanTheRate(
+      @ForAll @IntRange(min = 5, max = 500) int count, @ForAll long seed) {
     Random random = new Random(seed);
     EvenLimiter limiter = new EvenLimiter(new Rate(count, ONE_SECOND));
     List<Long> segments = new ArrayList<>();
@@ -49,11 +50,22 @@ class PacerTest {
       }
       segments.addAll(Collections.nCopies(cost, now));
     }
-    IntStream.range(count, segments.size()).forEach(i -> assertThat(segments.get(i) - segments.get(i - count)).isGreaterThanOrEqualTo(SECOND));
+    IntStream.range(count, segments.size())
+        .forEach(
+            i ->
+                assertThat(segments.get(i) - segments.get(i - count))
+                    .isGreaterThanOrEqualTo(SECOND));
   }
 
   @ParameterizedTest
-  @CsvSource({"200,64,20,true", "200,64,20,false", "1000,200,50,true", "30,4,100,true", "30,16,5,false", "10,8,300,true"})
+  @CsvSource({
+    "200,64,20,true",
+    "200,64,20,false",
+    "1000,200,50,true",
+    "30,4,100,true",
+    "30,16,5,false",
+    "10,8,300,true"
+  })
   void anUnknownRateIsFound(int limit, int workers, int latency, boolean saysHowLong) {
     Simulation pool = new Simulation(null, workers, latency);
     int taken = pool.run(300, () -> pool.limitedTo(limit, saysHowLong ? ONE_SECOND : null));
@@ -75,7 +87,8 @@ class PacerTest {
     Simulation pool = new Simulation(null, 64, 20);
     for (int limit : List.of(200, 40, 400)) {
       pool.run(120, () -> pool.limitedTo(limit, ONE_SECOND));
-      assertThat(pool.run(60, () -> pool.limitedTo(limit, ONE_SECOND))).isGreaterThan((int) (60 * limit * 0.85));
+      assertThat(pool.run(60, () -> pool.limitedTo(limit, ONE_SECOND)))
+          .isGreaterThan((int) (60 * limit * 0.85));
     }
   }
 
@@ -83,7 +96,9 @@ class PacerTest {
   @CsvSource({"7,7", "9999,30"})
   void retryAfterPausesTheWholePoolUpToTheCap(int asked, int honoured) {
     Simulation pool = new Simulation(null, 1, 20);
-    pool.run(40, () -> pool.requests.isEmpty() ? new Reply.Throttled("", Duration.ofSeconds(asked)) : OK);
+    pool.run(
+        40,
+        () -> pool.requests.isEmpty() ? new Reply.Throttled("", Duration.ofSeconds(asked)) : OK);
     assertThat(pool.requests.get(1)).isBetween(honoured * SECOND, honoured * SECOND + SECOND / 10);
   }
 
@@ -96,7 +111,8 @@ class PacerTest {
     int before = pool.accepted.size();
     pool.run(11, () -> OK);
     long back = pool.accepted.get(before);
-    assertThat(pool.accepted.stream().filter(time -> time >= back && time < back + SECOND / 10)).hasSizeLessThan(8);
+    assertThat(pool.accepted.stream().filter(time -> time >= back && time < back + SECOND / 10))
+        .hasSizeLessThan(8);
     assertThat(pool.run(1, () -> OK)).isGreaterThan(1200);
   }
 }

@@ -19,20 +19,27 @@ final class Simulation {
   int inFlight;
   long now;
 
-  private final PriorityQueue<Flight> flights = new PriorityQueue<>(Comparator.comparingLong(Flight::lands));
+  private final PriorityQueue<Flight> flights =
+      new PriorityQueue<>(Comparator.comparingLong(Flight::lands));
   private final Pacer pacer;
   private final long latency;
 
   private record Flight(long lands, Permit permit, Reply reply) {}
 
   Simulation(Rate rate, int workers, int latencyMillis) {
-    pacer = new Pacer(rate, rate == null ? Limiter.UNLIMITED : new EvenLimiter(rate), workers, Duration.ofSeconds(30));
+    pacer =
+        new Pacer(
+            rate,
+            rate == null ? Limiter.UNLIMITED : new EvenLimiter(rate),
+            workers,
+            Duration.ofSeconds(30));
     latency = latencyMillis * 1_000_000L;
   }
 
   /** Answers as a gateway that lets so many in over a sliding second. */
   Reply limitedTo(int perSecond, Duration retryAfter) {
-    boolean over = accepted.size() >= perSecond && now - accepted.get(accepted.size() - perSecond) < SECOND;
+    boolean over =
+        accepted.size() >= perSecond && now - accepted.get(accepted.size() - perSecond) < SECOND;
     return over ? new Reply.Throttled("", retryAfter) : OK;
   }
 

@@ -23,8 +23,17 @@ class HistoryTest extends Scene {
     queue.put("a.json", TestQueue.json(ANN, "abc", "ref", "r1"));
     drainer.set("from", "Shop").set("history-text", String.valueOf(withText)).run();
     JsonObject line = queue.history("sent").get(0);
-    assertThat(Stream.of("file", "id", "from", "to", "ref", "gatewayId", "textSha256").map(line::getString))
-        .containsExactly("a.json", gateway.requests().get(0).fields().get("id"), "Shop", ANN, "r1", "g1", "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+    assertThat(
+            Stream.of("file", "id", "from", "to", "ref", "gatewayId", "textSha256")
+                .map(line::getString))
+        .containsExactly(
+            "a.json",
+            gateway.requests().get(0).fields().get("id"),
+            "Shop",
+            ANN,
+            "r1",
+            "g1",
+            "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
     assertThat(line).containsKeys("time", "execution");
     assertThat(line.getString("text", null)).isEqualTo(withText ? "abc" : null);
   }
@@ -46,7 +55,10 @@ class HistoryTest extends Scene {
     drainer.clock.set(Instant.parse("2099-01-01T01:00:00Z"));
     queue.add("a", ANN);
     drainer.run();
-    Files.writeString(queue.root().resolve(".textspool/history/2099-01-01.jsonl"), "{\"time\":\"20", StandardOpenOption.APPEND);
+    Files.writeString(
+        queue.root().resolve(".textspool/history/2099-01-01.jsonl"),
+        "{\"time\":\"20",
+        StandardOpenOption.APPEND);
     queue.add("b", ANN);
     drainer.run();
     assertThat(drainer.finder().events(true, Filter.ANY, 10).total()).isEqualTo(2);

@@ -26,7 +26,11 @@ class JournalTest {
   @Test
   void aJournalCutAtAnyByteOpensWithItsWholeLines() throws Exception {
     Path file = layout.state("journal");
-    List<JournalEntry> entries = List.of(Entries.of("a", Event.SENDING), Entries.of("b", Event.FAULT), Entries.of("c", Event.SENT));
+    List<JournalEntry> entries =
+        List.of(
+            Entries.of("a", Event.SENDING),
+            Entries.of("b", Event.FAULT),
+            Entries.of("c", Event.SENT));
     try (FileJournal journal = new FileJournal(layout)) {
       for (JournalEntry entry : entries) {
         journal.record(entry);
@@ -35,9 +39,11 @@ class JournalTest {
     byte[] whole = Files.readAllBytes(file);
     for (int length = 0; length < whole.length; length++) {
       Files.write(file, Arrays.copyOf(whole, length));
-      int lines = (int) new String(whole, 0, length + 1, UTF_8).chars().filter(c -> c == '\n').count();
+      int lines =
+          (int) new String(whole, 0, length + 1, UTF_8).chars().filter(c -> c == '\n').count();
       try (FileJournal journal = new FileJournal(layout)) {
-        assertThat(journal.entries()).containsExactlyInAnyOrderElementsOf(entries.subList(0, lines));
+        assertThat(journal.entries())
+            .containsExactlyInAnyOrderElementsOf(entries.subList(0, lines));
         journal.record(Entries.of("d", Event.SENT));
         assertThat(FileJournal.read(layout).find("d")).isPresent();
       }
@@ -53,7 +59,8 @@ class JournalTest {
         journal.forget("m" + i);
       }
       journal.maintain();
-      assertThat(FileJournal.read(layout).entries()).containsExactly(Entries.of("kept", Event.FAULT));
+      assertThat(FileJournal.read(layout).entries())
+          .containsExactly(Entries.of("kept", Event.FAULT));
     }
   }
 

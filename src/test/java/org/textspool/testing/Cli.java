@@ -21,7 +21,8 @@ import org.textspool.spool.JsonText;
 public final class Cli implements AutoCloseable {
   public static final Path HOME = Path.of("target/cli").toAbsolutePath();
 
-  private final Map<String, String> environment = new HashMap<>(Map.of("XDG_CACHE_HOME", HOME.resolveSibling("cache").toString()));
+  private final Map<String, String> environment =
+      new HashMap<>(Map.of("XDG_CACHE_HOME", HOME.resolveSibling("cache").toString()));
   private final List<Child> children = new ArrayList<>();
   private List<String> launcher = List.of("sh", HOME.resolve("bin/textspool").toString());
 
@@ -50,7 +51,9 @@ public final class Cli implements AutoCloseable {
     }
 
     public Result finish(Duration patience) throws IOException, InterruptedException {
-      assertThat(process.waitFor(patience.toSeconds(), TimeUnit.SECONDS)).as("ended in time: " + Files.readString(err)).isTrue();
+      assertThat(process.waitFor(patience.toSeconds(), TimeUnit.SECONDS))
+          .as("ended in time: " + Files.readString(err))
+          .isTrue();
       return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
     }
 
@@ -76,11 +79,21 @@ public final class Cli implements AutoCloseable {
   /** An argument that is a list counts as its elements. */
   public Child start(Object... arguments) throws IOException {
     List<String> command = new ArrayList<>(launcher);
-    Arrays.stream(arguments).flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument)).forEach(argument -> command.add(argument.toString()));
+    Arrays.stream(arguments)
+        .flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
+        .forEach(argument -> command.add(argument.toString()));
     Path out = Files.createTempFile("textspool", ".out");
     Path err = Files.createTempFile("textspool", ".err");
-    ProcessBuilder builder = new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
-    builder.environment().keySet().removeIf(name -> name.startsWith("TEXTSPOOL_") || name.startsWith("LC_") || name.endsWith("_OPTIONS"));
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+    builder
+        .environment()
+        .keySet()
+        .removeIf(
+            name ->
+                name.startsWith("TEXTSPOOL_")
+                    || name.startsWith("LC_")
+                    || name.endsWith("_OPTIONS"));
     builder.environment().putAll(environment);
     Child child = new Child(builder.start(), out, err);
     children.add(child);

@@ -25,7 +25,10 @@ import org.textspool.spool.Holder;
 import org.textspool.spool.Spool;
 import org.textspool.spool.Stores;
 
-/** One execution in this JVM, with plain threads in place of the batch runtime, on an injected clock. */
+/**
+ * One execution in this JVM, with plain threads in place of the batch runtime, on an injected
+ * clock.
+ */
 public final class Drainer {
   public final TestClock clock = new TestClock(Instant.now());
 
@@ -52,7 +55,8 @@ public final class Drainer {
     Wiring wiring = wiring();
     try (Spool spool = wiring.spoolToDrain()) {
       DeliveryPlan plan = wiring.plan(spool);
-      Stores stores = spool.open(Holder.thisProcess("run", clock.instant()), wiring.history(), clock);
+      Stores stores =
+          spool.open(Holder.thisProcess("run", clock.instant()), wiring.history(), clock);
       try (QueueOwner owner = QueueOwner.open(stores, plan, news -> {})) {
         return execute(owner, plan.policy().workers());
       }
@@ -62,7 +66,10 @@ public final class Drainer {
   private Report execute(QueueOwner owner, int workers) throws InterruptedException {
     Drain drain = owner.begin(1, () -> false);
     ExecutorService threads = Executors.newCachedThreadPool();
-    IntStream.rangeClosed(1, workers).mapToObj(drain::worker).toList().forEach(worker -> threads.execute(() -> work(worker)));
+    IntStream.rangeClosed(1, workers)
+        .mapToObj(drain::worker)
+        .toList()
+        .forEach(worker -> threads.execute(() -> work(worker)));
     threads.shutdown();
     // Quick retries wait on the wall clock, so it runs while a drain does, and at tenfold speed.
     for (int i = 0; i < 6000 && !threads.awaitTermination(10, TimeUnit.MILLISECONDS); i++) {

@@ -53,7 +53,13 @@ public final class FakeGateway implements AutoCloseable {
   }
 
   /** A request. The fields are those of its query, form or JSON object. */
-  public record Seen(long nanos, String method, String uri, Headers headers, String body, Map<String, String> fields) {
+  public record Seen(
+      long nanos,
+      String method,
+      String uri,
+      Headers headers,
+      String body,
+      Map<String, String> fields) {
     public String to() {
       return fields.get("to");
     }
@@ -123,14 +129,19 @@ public final class FakeGateway implements AutoCloseable {
   /** Holds every request until so many are in flight, so that a smaller pool cannot pass. */
   public void gather(int atOnce) {
     CountDownLatch all = new CountDownLatch(atOnce);
-    answer(request -> {
-      all.countDown();
-      return all.await(25, TimeUnit.SECONDS) ? Response.okAfter(20) : Response.of(401, "too few at once");
-    });
+    answer(
+        request -> {
+          all.countDown();
+          return all.await(25, TimeUnit.SECONDS)
+              ? Response.okAfter(20)
+              : Response.of(401, "too few at once");
+        });
   }
 
   public String base() {
-    return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:" + server.getAddress().getPort();
+    return (server instanceof HttpsServer ? "https" : "http")
+        + "://127.0.0.1:"
+        + server.getAddress().getPort();
   }
 
   public String url() {
@@ -209,12 +220,19 @@ public final class FakeGateway implements AutoCloseable {
       JsonObject json = JsonText.parse(body).orElseThrow();
       json.forEach((key, value) -> fields.put(key, json.getString(key, value.toString())));
     } else {
-      String form = body.isEmpty() ? requireNonNullElse(exchange.getRequestURI().getRawQuery(), "") : body;
+      String form =
+          body.isEmpty() ? requireNonNullElse(exchange.getRequestURI().getRawQuery(), "") : body;
       for (String field : form.split("&")) {
         String[] pair = field.split("=", 2);
         fields.put(pair[0], pair.length == 2 ? URLDecoder.decode(pair[1], UTF_8) : "");
       }
     }
-    return new Seen(nanos, exchange.getRequestMethod(), exchange.getRequestURI().toString(), exchange.getRequestHeaders(), body, fields);
+    return new Seen(
+        nanos,
+        exchange.getRequestMethod(),
+        exchange.getRequestURI().toString(),
+        exchange.getRequestHeaders(),
+        body,
+        fields);
   }
 }

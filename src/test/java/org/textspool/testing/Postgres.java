@@ -15,11 +15,25 @@ public final class Postgres implements AutoCloseable {
 
   public Postgres() throws IOException, InterruptedException {
     List<Path> debian = Disk.list(Path.of("/usr/lib/postgresql"));
-    programs = Programs.require(debian.isEmpty() ? "pg_ctl" : debian.get(debian.size() - 1) + "/bin/pg_ctl").getParent();
+    programs =
+        Programs.require(
+                debian.isEmpty() ? "pg_ctl" : debian.get(debian.size() - 1) + "/bin/pg_ctl")
+            .getParent();
     if (Programs.isRoot()) {
       Programs.run("chown", "nobody", folder);
     }
-    run("initdb", "-D", folder + "/data", "-U", "textspool", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
+    run(
+        "initdb",
+        "-D",
+        folder + "/data",
+        "-U",
+        "textspool",
+        "-A",
+        "trust",
+        "-E",
+        "UTF8",
+        "--no-locale",
+        "--no-sync");
     start();
   }
 
@@ -28,7 +42,16 @@ public final class Postgres implements AutoCloseable {
   }
 
   public void start() throws IOException, InterruptedException {
-    run("pg_ctl", "start", "-w", "-D", folder + "/data", "-l", folder + "/log", "-o", "-h 127.0.0.1 -k '' -p " + port);
+    run(
+        "pg_ctl",
+        "start",
+        "-w",
+        "-D",
+        folder + "/data",
+        "-l",
+        folder + "/log",
+        "-o",
+        "-h 127.0.0.1 -k '' -p " + port);
   }
 
   /** As a crash does: without a checkpoint, and without a word to its clients. */
@@ -44,7 +67,11 @@ public final class Postgres implements AutoCloseable {
 
   private void run(String program, String... arguments) throws IOException, InterruptedException {
     // The server refuses to run as root.
-    List<Object> command = new ArrayList<>(Programs.isRoot() ? List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") : List.of());
+    List<Object> command =
+        new ArrayList<>(
+            Programs.isRoot()
+                ? List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups")
+                : List.of());
     command.add(programs.resolve(program));
     command.addAll(List.of(arguments));
     Programs.run(command.toArray());

@@ -30,27 +30,33 @@ public final class Programs {
       throw new AssertionError(nameOrPath + " is not installed, and CI must not skip its tests");
     }
     assumeTrue(found.isPresent(), nameOrPath + " is not installed");
-    return found.orElseThrow(); }
-
-/** Returns what it printed, and fails unless it exits with 0. */
-public static String run(Object... command) throws IOException, InterruptedException {
-  Process process = new ProcessBuilder(Arrays.stream(command).map(Object::toString).toList()).redirectErrorStream(true).start();
-  String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-  assertThat(process.waitFor()).as(Arrays.toString(command) + ": " + output).isZero();
-  return output;
-}
-
-public static boolean isRoot() {
-  return System.getProperty("user.name").equals("root");
-}
-
-public static int freePort() throws IOException {
-  try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-    return socket.getLocalPort();
+    return found.orElseThrow();
   }
-}
 
-public static void awaitPort(int port) {
-  await().ignoreExceptions().untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
-}
+  /** Returns what it printed, and fails unless it exits with 0. */
+  public static String run(Object... command) throws IOException, InterruptedException {
+    Process process =
+        new ProcessBuilder(Arrays.stream(command).map(Object::toString).toList())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as(Arrays.toString(command) + ": " + output).isZero();
+    return output;
+  }
+
+  public static boolean isRoot() {
+    return System.getProperty("user.name").equals("root");
+  }
+
+  public static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  public static void awaitPort(int port) {
+    await()
+        .ignoreExceptions()
+        .untilAsserted(() -> new Socket(InetAddress.getLoopbackAddress(), port).close());
+  }
 }

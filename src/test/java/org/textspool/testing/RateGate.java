@@ -25,7 +25,9 @@ public final class RateGate implements FakeGateway.Script {
 
   @Override
   public FakeGateway.Response answer(FakeGateway.Seen request) throws InterruptedException {
-    return admit() ? FakeGateway.Response.okAfter(latencyMillis) : FakeGateway.Response.of(429, "slow down").with("Retry-After", "1");
+    return admit()
+        ? FakeGateway.Response.okAfter(latencyMillis)
+        : FakeGateway.Response.of(429, "slow down").with("Retry-After", "1");
   }
 
   private synchronized boolean admit() {

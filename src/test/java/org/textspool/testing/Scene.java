@@ -61,13 +61,20 @@ public abstract class Scene {
     }
   }
 
-  protected void actAs(String user, String group, String otherGroups) throws IOException, InterruptedException {
+  protected void actAs(String user, String group, String otherGroups)
+      throws IOException, InterruptedException {
     Path copy = folder.resolve("cli");
     if (!Files.exists(copy)) {
       Programs.run("cp", "-r", Cli.HOME, copy);
       Programs.run("chmod", "-R", "a+rX", copy);
       Programs.run("chmod", "a+rx", folder);
     }
-    cli.launchWith(Programs.require("setpriv").toString(), user, group, otherGroups, "sh", copy + "/bin/textspool");
+    cli.launchWith(
+        Programs.require("setpriv").toString(),
+        user,
+        group,
+        otherGroups,
+        "sh",
+        copy + "/bin/textspool");
   }
 }

@@ -34,12 +34,13 @@ public record TestQueue(Path root) {
 
   /** Further members come as name, value, name, value. */
   public static String json(String to, String text, String... members) {
-    return JsonText.line(json -> {
-      json.write("to", to).write("text", text);
-      for (int i = 0; i < members.length; i += 2) {
-        json.write(members[i], members[i + 1]);
-      }
-    });
+    return JsonText.line(
+        json -> {
+          json.write("to", to).write("text", text);
+          for (int i = 0; i < members.length; i += 2) {
+            json.write(members[i], members[i + 1]);
+          }
+        });
   }
 
   /** Writes NAME.json with its name as its text. */
@@ -54,7 +55,8 @@ public record TestQueue(Path root) {
   /** The file looks settled, and younger than every one before it. */
   public Path put(FileName name, byte[] content) throws IOException {
     Path draft = Files.write(root.resolve("." + UUID.randomUUID()), content);
-    Files.setLastModifiedTime(draft, FileTime.from(SETTLED.plusNanos(1000 * AGE_ORDER.incrementAndGet())));
+    Files.setLastModifiedTime(
+        draft, FileTime.from(SETTLED.plusNanos(1000 * AGE_ORDER.incrementAndGet())));
     return Files.move(draft, name.in(root), ATOMIC_MOVE);
   }
 
@@ -87,14 +89,21 @@ public record TestQueue(Path root) {
   public List<JsonObject> history(String event) throws IOException {
     List<JsonObject> events = new ArrayList<>();
     for (Path file : Disk.list(root.resolve(".textspool/history"))) {
-      Files.readAllLines(file).forEach(line -> JsonText.parse(line).filter(json -> json.getString("event").equals(event)).ifPresent(events::add));
+      Files.readAllLines(file)
+          .forEach(
+              line ->
+                  JsonText.parse(line)
+                      .filter(json -> json.getString("event").equals(event))
+                      .ifPresent(events::add));
     }
     return events;
   }
 
   /** The texts that the history has under an event, for messages that {@link #add} wrote. */
   public List<String> recorded(String event) throws IOException {
-    return history(event).stream().map(line -> line.getString("file").replace(".json", "")).toList();
+    return history(event).stream()
+        .map(line -> line.getString("file").replace(".json", ""))
+        .toList();
   }
 
   /** Every byte under the queue, to search for what must not be stored. */
@@ -114,7 +123,11 @@ public record TestQueue(Path root) {
   }
 
   private static List<String> names(Path folder) throws IOException {
-    return Disk.list(folder).stream().filter(Files::isRegularFile).map(file -> FileName.of(file).original().toString())
-        .filter(name -> !name.startsWith(".") && !name.endsWith(".reason")).sorted().toList();
+    return Disk.list(folder).stream()
+        .filter(Files::isRegularFile)
+        .map(file -> FileName.of(file).original().toString())
+        .filter(name -> !name.startsWith(".") && !name.endsWith(".reason"))
+        .sorted()
+        .toList();
   }
 }

@@ -35,12 +35,22 @@ class ApiIT extends ServerScene {
     assertProblem(call("operator", "executions", "", "Sec-Fetch-Site", "cross-site"), 403);
     assertProblem(call("operator", "executions", "", "Sec-Fetch-Site", "same-site"), 403);
     assertProblem(call("operator", "executions", "", "Origin", "http://other.invalid"), 403);
-    assertThat(call("operator", "messages/retry", "{'all':true}", "Origin", "http://" + HOST).statusCode()).isEqualTo(200);
+    assertThat(
+            call("operator", "messages/retry", "{'all':true}", "Origin", "http://" + HOST)
+                .statusCode())
+        .isEqualTo(200);
   }
 
   @Test
   void mistakesGetProblemJson() throws Exception {
-    for (String body : List.of("{'queue':'/tmp'}", "{'url':'x'}", "{'gateway':'kannel'}", "{'history':'off'}", "{'workers':0}", "{")) {
+    for (String body :
+        List.of(
+            "{'queue':'/tmp'}",
+            "{'url':'x'}",
+            "{'gateway':'kannel'}",
+            "{'history':'off'}",
+            "{'workers':0}",
+            "{")) {
       assertProblem(call("operator", "executions", body), 400);
     }
     assertProblem(call("operator", "messages", "{'to':'1'}"), 400);
@@ -59,10 +69,17 @@ class ApiIT extends ServerScene {
     assertThat(call("reader", "metrics", null).body()).contains("state=\"held\"} 1");
     post("messages/retry", "{'state':'held'}");
     drain("");
-    assertThat(gateway.requests()).singleElement().satisfies(request -> assertThat(request.fields()).containsEntry("id", id).containsEntry("text", "Łódź 😍"));
+    assertThat(gateway.requests())
+        .singleElement()
+        .satisfies(
+            request ->
+                assertThat(request.fields())
+                    .containsEntry("id", id)
+                    .containsEntry("text", "Łódź 😍"));
     assertThat(get("messages?state=sent&to=%2B12025550101").getInt("total")).isEqualTo(1);
     assertThat(get("messages/" + id).getJsonArray("events").getValuesAs(JsonObject.class))
-        .extracting(event -> event.getString("event") + " " + event.getString("by", "")).containsExactly("held operator", "retried operator", "sent ");
+        .extracting(event -> event.getString("event") + " " + event.getString("by", ""))
+        .containsExactly("held operator", "retried operator", "sent ");
   }
 
   @Test
@@ -70,14 +87,24 @@ class ApiIT extends ServerScene {
     String markup = "<img src=x onerror=alert(1)>";
     queue.put("a.json", TestQueue.json(ANN, markup));
     queue.fill(500);
-    gateway.answer(request -> request.text().equals(markup) ? Response.of(400, "<b>no</b>") : Response.OK);
+    gateway.answer(
+        request -> request.text().equals(markup) ? Response.of(400, "<b>no</b>") : Response.OK);
     configure("rate=5/s");
     try (Browser browser = new Browser(folder)) {
       browser.open("http://operator:" + PASSWORD + "@" + HOST + "/textspool/");
       browser.click("Drain now");
-      await().until(() -> browser.text("#messages").contains(markup) && browser.text("#messages").contains("<b>no</b>"));
-      assertThat(browser.evaluate("document.querySelectorAll('main img, main b').length")).isEqualTo("0");
-      await().until(() -> browser.text("#rate").matches("[1-9] a second") && browser.text("#depth").contains("failed1"));
+      await()
+          .until(
+              () ->
+                  browser.text("#messages").contains(markup)
+                      && browser.text("#messages").contains("<b>no</b>"));
+      assertThat(browser.evaluate("document.querySelectorAll('main img, main b').length"))
+          .isEqualTo("0");
+      await()
+          .until(
+              () ->
+                  browser.text("#rate").matches("[1-9] a second")
+                      && browser.text("#depth").contains("failed1"));
       browser.click("Stop");
       await().until(() -> browser.text("#executions tr").contains("STOPPED"));
       gateway.answer(request -> Response.OK);
@@ -87,13 +114,18 @@ class ApiIT extends ServerScene {
       browser.click("Restart");
       awaitAccepted(501);
       assertThat(gateway.duplicates()).isEmpty();
-      assertThat(browser.evaluate("performance.getEntriesByType('resource').every(e => new URL(e.name).host === location.host)")).isEqualTo("true");
+      assertThat(
+              browser.evaluate(
+                  "performance.getEntriesByType('resource').every(e => new URL(e.name).host ==="
+                      + " location.host)"))
+          .isEqualTo("true");
     }
   }
 
   private static void assertProblem(HttpResponse<String> response, int status) {
     assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
-    assertThat(response.headers().firstValue("Content-Type").orElseThrow()).startsWith("application/problem+json");
+    assertThat(response.headers().firstValue("Content-Type").orElseThrow())
+        .startsWith("application/problem+json");
     assertThat(JsonText.parse(response.body()).orElseThrow().getInt("status")).isEqualTo(status);
   }
 }

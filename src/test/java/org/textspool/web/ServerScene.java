@@ -32,7 +32,8 @@ abstract class ServerScene extends Scene {
   static final String PASSWORD = "test-only-1";
   static final String HOST = "127.0.0.1:" + System.getProperty("server.port");
 
-  private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   static WebArchive packagedWar() {
     return ShrinkWrap.createFromZipFile(WebArchive.class, new File("target/textspool.war"));
@@ -55,20 +56,31 @@ abstract class ServerScene extends Scene {
 
   /** Takes further lines such as {@code rate=1/s}. */
   void configure(String... more) throws IOException {
-    Stream<String> lines = Stream.concat(Stream.of("queue=" + queue, "url=" + gateway.url()), Stream.of(more));
-    Disk.replace(serverFile("server.settings"), lines.map(line -> "textspool." + line + "\n").collect(Collectors.joining()));
+    Stream<String> lines =
+        Stream.concat(Stream.of("queue=" + queue, "url=" + gateway.url()), Stream.of(more));
+    Disk.replace(
+        serverFile("server.settings"),
+        lines.map(line -> "textspool." + line + "\n").collect(Collectors.joining()));
   }
 
   /** A GET if the body is null. The user may be null too. */
-  HttpResponse<String> call(String user, String route, String body, String... headers) throws IOException, InterruptedException {
-    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://" + HOST + "/textspool/api/" + route));
+  HttpResponse<String> call(String user, String route, String body, String... headers)
+      throws IOException, InterruptedException {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create("http://" + HOST + "/textspool/api/" + route));
     if (user != null) {
-      request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString((user + ":" + PASSWORD).getBytes(UTF_8)));
+      request.header(
+          "Authorization",
+          "Basic " + Base64.getEncoder().encodeToString((user + ":" + PASSWORD).getBytes(UTF_8)));
     }
     if (body != null) {
-      request.POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"'))).header("Content-Type", "application/json");
+      request
+          .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
+          .header("Content-Type", "application/json");
     }
-    return HTTP.send((headers.length == 0 ? request : request.headers(headers)).build(), HttpResponse.BodyHandlers.ofString());
+    return HTTP.send(
+        (headers.length == 0 ? request : request.headers(headers)).build(),
+        HttpResponse.BodyHandlers.ofString());
   }
 
   JsonObject get(String route) throws IOException, InterruptedException {
@@ -84,7 +96,11 @@ abstract class ServerScene extends Scene {
   }
 
   JsonObject ended(JsonObject execution) {
-    return await().pollInterval(Duration.ofMillis(200)).until(() -> get(route(execution)), now -> now.getString("status").matches("COMPLETED|FAILED|STOPPED"));
+    return await()
+        .pollInterval(Duration.ofMillis(200))
+        .until(
+            () -> get(route(execution)),
+            now -> now.getString("status").matches("COMPLETED|FAILED|STOPPED"));
   }
 
   static String route(JsonObject execution) {

@@ -33,7 +33,9 @@ class UndeployIT extends ServerScene {
     assertThat(threadsOf(server)).contains("\"textspool-");
     deployer.undeploy("war");
     await().until(() -> drainer.wiring().spool().holders().isEmpty());
-    await().untilAsserted(() -> assertThat(threadsOf(server)).doesNotContain("\"textspool-", "org.textspool"));
+    await()
+        .untilAsserted(
+            () -> assertThat(threadsOf(server)).doesNotContain("\"textspool-", "org.textspool"));
 
     gateway.answer(request -> Response.OK);
     deployer.deploy("war");

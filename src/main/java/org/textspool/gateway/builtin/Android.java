@@ -1,19 +1,19 @@
 package org.textspool.gateway.builtin;
 
-import org.textspool.gateway.Account;
-import org.textspool.gateway.Answer;
 import java.time.temporal.ChronoUnit;
-import org.textspool.gateway.Dialect;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.textspool.gateway.Meaning;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.textspool.gateway.Outgoing;
-import org.textspool.message.Reply;
-import org.textspool.gateway.Request;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.textspool.gateway.Account;
+import org.textspool.gateway.Answer;
+import org.textspool.gateway.Dialect;
+import org.textspool.gateway.Meaning;
+import org.textspool.gateway.Outgoing;
+import org.textspool.gateway.Request;
+import org.textspool.message.Reply;
 
 /** SMS Gateway for Android, on the phone itself or through its server. It de-duplicates by id. */
 public final class Android implements Dialect {
@@ -24,7 +24,10 @@ public final class Android implements Dialect {
   public Android(Account account) {
     url = account.url(null, "/message");
     // A server picks a phone at random, and knows an id only for that phone.
-    device = url.contains("/3rdparty/") ? account.require("device") : account.find("device").orElse(null);
+    device =
+        url.contains("/3rdparty/")
+            ? account.require("device")
+            : account.find("device").orElse(null);
     String token = account.find("token").orElse(null);
     if (token == null) {
       String username = account.require("username");
@@ -55,7 +58,8 @@ public final class Android implements Dialect {
     String said = answer.at("/message").toLowerCase(Locale.ROOT);
     Meaning meaning = Meaning.ofStatus(answer);
     boolean noPhone = said.contains("record not found") || said.contains("device");
-    boolean deadPhone = said.contains("too old") || said.contains("oldest") || said.contains("fail");
+    boolean deadPhone =
+        said.contains("too old") || said.contains("oldest") || said.contains("fail");
     if ((answer.status() == 400 && noPhone) || (answer.status() == 503 && deadPhone)) {
       meaning = Meaning.STOP;
     }

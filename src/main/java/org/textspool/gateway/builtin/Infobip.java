@@ -1,21 +1,22 @@
 package org.textspool.gateway.builtin;
 
-import org.textspool.gateway.Account;
-import org.textspool.gateway.Answer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.temporal.ChronoUnit;
-import org.textspool.gateway.Dialect;
 import java.util.List;
 import java.util.Map;
-import org.textspool.gateway.Meaning;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.textspool.gateway.Outgoing;
-import org.textspool.message.Reply;
-import org.textspool.gateway.Request;
-import org.textspool.message.Segments;
 import java.util.Set;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+import org.textspool.gateway.Account;
+import org.textspool.gateway.Answer;
+import org.textspool.gateway.Dialect;
+import org.textspool.gateway.Meaning;
+import org.textspool.gateway.Outgoing;
+import org.textspool.gateway.Request;
+import org.textspool.message.Reply;
+import org.textspool.message.Segments;
 
 /** Infobip's SMS API, version 3, where a 200 can carry a rejection. The token is the API key. */
 public final class Infobip implements Dialect {
@@ -56,7 +57,8 @@ public final class Infobip implements Dialect {
             List.of(Map.of("to", message.toDigits(), "messageId", message.id())),
             Map.of("text", message.text()),
             options.isEmpty() ? null : options);
-    return Request.postJson(url, Map.of("messages", List.of(sms))).with("Authorization", "App " + key);
+    return Request.postJson(url, Map.of("messages", List.of(sms)))
+        .with("Authorization", "App " + key);
   }
 
   @Override
@@ -65,17 +67,28 @@ public final class Infobip implements Dialect {
     if (group.isEmpty()) {
       String older = "/requestError/serviceException/";
       String field = answer.at("/violations/0/property");
-      Meaning meaning = answer.status() == 400 && field.endsWith("sender") ? message.badSender() : Meaning.ofStatus(answer);
+      Meaning meaning =
+          answer.status() == 400 && field.endsWith("sender")
+              ? message.badSender()
+              : Meaning.ofStatus(answer);
       return meaning.reply(
           answer,
-          answer.words("/errorCode", "/description", "/violations/0/property", "/violations/0/violation", older + "messageId", older + "text"));
+          answer.words(
+              "/errorCode",
+              "/description",
+              "/violations/0/property",
+              "/violations/0/violation",
+              older + "messageId",
+              older + "text"));
     }
     if (ACCEPTED_GROUPS.contains(group)) {
       return Meaning.accepted(answer.at("/messages/0/messageId"));
     }
     String code = answer.at(STATUS + "id");
     Meaning usual = ABOUT_SENDER.contains(code) ? message.badSender() : Meaning.REJECTED;
-    return CODES.getOrDefault(code, usual).reply(answer, answer.words(STATUS + "name", STATUS + "description"));
+    return CODES
+        .getOrDefault(code, usual)
+        .reply(answer, answer.words(STATUS + "name", STATUS + "description"));
   }
 
   @Override

@@ -1,22 +1,23 @@
 package org.textspool.gateway.builtin;
 
-import org.textspool.gateway.Account;
-import org.textspool.gateway.Answer;
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+
 import java.time.temporal.ChronoUnit;
-import org.textspool.gateway.Dialect;
-import org.textspool.gateway.Form;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.textspool.gateway.Meaning;
 import java.util.Optional;
-import org.textspool.gateway.Outgoing;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.textspool.message.Reply;
+import org.textspool.gateway.Account;
+import org.textspool.gateway.Answer;
+import org.textspool.gateway.Dialect;
+import org.textspool.gateway.Form;
+import org.textspool.gateway.Meaning;
+import org.textspool.gateway.Outgoing;
 import org.textspool.gateway.Request;
+import org.textspool.message.Reply;
 import org.textspool.message.Segments;
-import static java.nio.charset.StandardCharsets.UTF_16BE;
 
 /** Jasmin's HTTP API, which throttles with a 403. */
 public final class Jasmin implements Dialect {
@@ -25,8 +26,12 @@ public final class Jasmin implements Dialect {
       List.of(
           error("User throughput exceeded", Meaning.THROTTLED),
           error("Argument \\[to]|Value filter.*destination_address", Meaning.BAD_NUMBER),
-          error("Long content not auth|Value filter.*\\(content|Invalid hex-content|No route found", Meaning.REJECTED),
-          error("Failover route has no|InterceptorPB not connected|Cannot send submit_sm", Meaning.FAULT),
+          error(
+              "Long content not auth|Value filter.*\\(content|Invalid hex-content|No route found",
+              Meaning.REJECTED),
+          error(
+              "Failover route has no|InterceptorPB not connected|Cannot send submit_sm",
+              Meaning.FAULT),
           error(
               "Authorization failed|Value filter|Argument \\[|Mandatory argument|hex-content"
                   + "|InterceptorPB not set|Failed running interception",
@@ -52,7 +57,8 @@ public final class Jasmin implements Dialect {
             .add("from", message.from())
             .add("validity-period", message.validityIn(ChronoUnit.MINUTES, 1, 63 * 7 * 24 * 60));
     if (message.isUnicode()) {
-      form.add("coding", 8).add("hex-content", HexFormat.of().formatHex(message.text().getBytes(UTF_16BE)));
+      form.add("coding", 8)
+          .add("hex-content", HexFormat.of().formatHex(message.text().getBytes(UTF_16BE)));
     } else {
       form.add("content", message.text());
     }

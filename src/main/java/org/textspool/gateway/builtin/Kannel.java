@@ -1,14 +1,14 @@
 package org.textspool.gateway.builtin;
 
+import java.time.temporal.ChronoUnit;
 import org.textspool.gateway.Account;
 import org.textspool.gateway.Answer;
-import java.time.temporal.ChronoUnit;
 import org.textspool.gateway.Dialect;
 import org.textspool.gateway.Form;
 import org.textspool.gateway.Meaning;
 import org.textspool.gateway.Outgoing;
-import org.textspool.message.Reply;
 import org.textspool.gateway.Request;
+import org.textspool.message.Reply;
 
 /** Kannel's sendsms interface. */
 public final class Kannel implements Dialect {
@@ -46,7 +46,9 @@ public final class Kannel implements Dialect {
           null, "Kannel queued messages for later delivery: its link to the SMS centre is down");
     }
     Meaning meaning = Meaning.ofStatus(answer);
-    if (body.contains("Denied receivers") || body.contains("denied by") || body.contains("receiver number")) {
+    if (body.contains("Denied receivers")
+        || body.contains("denied by")
+        || body.contains("receiver number")) {
       meaning = Meaning.BAD_NUMBER;
     } else if (answer.isSuccess() && (body.startsWith("0:") || body.startsWith("Sent."))) {
       meaning = Meaning.ACCEPTED;

@@ -1,19 +1,20 @@
 package org.textspool.gateway.builtin;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.textspool.gateway.Account;
 import org.textspool.gateway.Answer;
-import java.time.temporal.ChronoUnit;
 import org.textspool.gateway.Dialect;
-import java.time.Duration;
 import org.textspool.gateway.Form;
-import java.util.Map;
 import org.textspool.gateway.Meaning;
-import java.util.Optional;
 import org.textspool.gateway.Outgoing;
-import org.textspool.message.Reply;
 import org.textspool.gateway.Request;
-import java.util.Set;
-import static java.util.Objects.requireNonNullElse;
+import org.textspool.message.Reply;
 
 /** Twilio's Messages API. The username is the account SID, and the password its auth token. */
 public final class Twilio implements Dialect {
@@ -23,7 +24,8 @@ public final class Twilio implements Dialect {
               Meaning.THROTTLED, "20429 21611",
               Meaning.FAULT, "14107 20503",
               Meaning.DOUBT, "20500",
-              Meaning.STOP, "20003 10001 20005 20006 20008 20403 20404 63038 21701 21704 21705 21609",
+              Meaning.STOP,
+                  "20003 10001 20005 20006 20008 20403 20404 63038 21701 21704 21705 21609",
               Meaning.BAD_NUMBER, "21211 21604 21614 21265 21266 21268 21610 21612",
               Meaning.REJECTED, "21703 21602 21617 21408 21608"));
   private static final Set<String> ABOUT_SENDER =
@@ -37,7 +39,10 @@ public final class Twilio implements Dialect {
   public Twilio(Account account) {
     sid = account.require("username");
     password = account.find("token").orElseGet(() -> account.require("password"));
-    url = account.url("https://api.twilio.com", "/2010-04-01/Accounts/" + Form.escape(sid) + "/Messages.json");
+    url =
+        account.url(
+            "https://api.twilio.com",
+            "/2010-04-01/Accounts/" + Form.escape(sid) + "/Messages.json");
     account.require("from");
   }
 
@@ -61,7 +66,8 @@ public final class Twilio implements Dialect {
     String code = answer.at("/code");
     String words = answer.words("/code", "/message");
     if (code.equals(QUEUE_FULL)) {
-      return new Reply.Throttled(words, requireNonNullElse(answer.retryAfter(), Duration.ofMinutes(1)));
+      return new Reply.Throttled(
+          words, requireNonNullElse(answer.retryAfter(), Duration.ofMinutes(1)));
     }
     Meaning usual = ABOUT_SENDER.contains(code) ? message.badSender() : Meaning.ofStatus(answer);
     return CODES.getOrDefault(code, usual).reply(answer, words);

@@ -1,22 +1,22 @@
 package org.textspool.gateway.builtin;
 
-import org.textspool.gateway.Account;
-import org.textspool.gateway.Answer;
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.util.stream.Collectors;
-import org.textspool.gateway.Dialect;
 import java.time.Duration;
-import org.textspool.gateway.Form;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.textspool.gateway.Meaning;
 import java.util.Optional;
-import org.textspool.gateway.Outgoing;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.textspool.message.Reply;
+import java.util.stream.Collectors;
+import org.textspool.gateway.Account;
+import org.textspool.gateway.Answer;
+import org.textspool.gateway.Dialect;
+import org.textspool.gateway.Form;
+import org.textspool.gateway.Meaning;
+import org.textspool.gateway.Outgoing;
 import org.textspool.gateway.Request;
+import org.textspool.message.Reply;
 
 /** Vonage's SMS API, which answers 200 to failures too. The username is the API key. */
 public final class Vonage implements Dialect {
@@ -28,7 +28,8 @@ public final class Vonage implements Dialect {
               Meaning.STOP, "4 14 32 8 9 11 23 29",
               Meaning.BAD_NUMBER, "7 33"));
   private static final Pattern WAIT = Pattern.compile("wait \\[ ?([0-9]{1,9}) ?]");
-  private static final Pattern SHARED_FIELD = Pattern.compile("(?i)api.?(key|secret)|username|password");
+  private static final Pattern SHARED_FIELD =
+      Pattern.compile("(?i)api.?(key|secret)|username|password");
   private static final Pattern SENDER = Pattern.compile("(?i)\\bfrom\\b|sender");
 
   private final String url;
@@ -62,13 +63,16 @@ public final class Vonage implements Dialect {
     while (!answer.at("/messages/" + parts.size() + "/status").isEmpty()) {
       parts.add("/messages/" + parts.size());
     }
-    List<String> refused = parts.stream().filter(part -> !answer.at(part + "/status").equals("0")).toList();
+    List<String> refused =
+        parts.stream().filter(part -> !answer.at(part + "/status").equals("0")).toList();
     if (parts.isEmpty()) {
       return refusal(answer, message, "/error-code", "/error-code-label");
     }
     if (refused.isEmpty()) {
       return Meaning.accepted(
-          parts.stream().map(part -> answer.at(part + "/message-id")).collect(Collectors.joining(",")));
+          parts.stream()
+              .map(part -> answer.at(part + "/message-id"))
+              .collect(Collectors.joining(",")));
     }
     String first = refused.get(0);
     if (refused.size() < parts.size()) {
