@@ -80,13 +80,8 @@ public final class Intervention {
     JournalIndex journal = survey.journal();
     List<Item> done = new ArrayList<>();
     for (Item item : items) {
-      try {
-        if (item.state().isShelved() ? requeue(item) : makeDue(item, journal)) {
-          done.add(item);
-        }
-      } catch (NoSuchFileException e) {
-        // Someone else was quicker.
-        continue;
+      if (item.state().isShelved() ? requeueIfThere(item) : makeDue(item, journal)) {
+        done.add(item);
       }
     }
     return done;
@@ -100,6 +95,14 @@ public final class Intervention {
       log(Event.RETRIED, entry.id(), item);
     }
     return entry != null;
+  }
+
+  private boolean requeueIfThere(Item item) throws IOException {
+    try {
+      return requeue(item);
+    } catch (NoSuchFileException e) {
+      return false;
+    }
   }
 
   /** A file that was corrected is a new message, since an id must never go out with two texts. */

@@ -1,5 +1,7 @@
 package org.textspool.cli;
 
+import picocli.AutoComplete;
+
 /** {@code completion}. */
 final class CompletionCommand implements Command {
   @Override
@@ -12,9 +14,7 @@ final class CompletionCommand implements Command {
   public int run(Call call) {
     call.console()
         .out()
-        .print(
-            picocli.AutoComplete.bash(
-                "textspool", call.parsed().commandSpec().root().commandLine()));
+        .print(AutoComplete.bash("textspool", call.parsed().commandSpec().root().commandLine()));
     return Exit.OK;
   }
 }

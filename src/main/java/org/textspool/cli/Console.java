@@ -18,6 +18,7 @@ import org.textspool.spool.JsonText;
 
 /** The standard streams. Every line is made printable here, so no caller can forget it. */
 record Console(InputStream in, PrintStream out, PrintStream err, boolean interactive) {
+  @SuppressWarnings("SystemConsoleNull") // The launcher sets jdk.console, which keeps it so.
   static Console system() {
     return new Console(
         System.in, utf8(FileDescriptor.out), utf8(FileDescriptor.err), System.console() != null);

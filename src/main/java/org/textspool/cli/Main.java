@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.logging.Level;
+import java.util.logging.LogManager;
 import java.util.logging.Logger;
 import org.textspool.admin.Action;
 import org.textspool.config.SettingsException;
@@ -67,7 +68,7 @@ public final class Main {
   public static void main(String[] args) {
     if (System.getProperty("java.util.logging.config.file") == null) {
       System.setProperty("org.jboss.logging.provider", "jdk");
-      java.util.logging.LogManager.getLogManager().reset();
+      LogManager.getLogManager().reset();
       Logger.getLogger("").setLevel(Level.OFF);
     }
     Signals.exit(() -> new Main().run(args, System.getenv(), Console.system()));

@@ -3,6 +3,8 @@ package org.textspool.config;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
@@ -16,6 +18,8 @@ final class DatabaseSettings {
 
   private DatabaseSettings() {}
 
+  @SuppressWarnings(
+      "BanJNDI") // The name is the operator's own, and the pattern admits no remote URL.
   static GroupSpool open(Settings settings, QueueLayout layout, Duration patience)
       throws IOException {
     String name = settings.required(Keys.DATABASE).strip();
@@ -43,11 +47,13 @@ final class DatabaseSettings {
   private static final class Pool {
     static GroupSpool open(String url, Settings settings, QueueLayout layout, Duration patience)
         throws IOException {
-      if (org.postgresql.Driver.parseURL(url, null) == null) {
+      HikariConfig config = new HikariConfig();
+      try {
+        DriverManager.getDriver(url);
+      } catch (SQLException e) {
         throw settings.wrong(
             Keys.DATABASE, "write it like jdbc:postgresql://host/name?user=textspool");
       }
-      HikariConfig config = new HikariConfig();
       config.setJdbcUrl(url);
       settings.text(Keys.DATABASE_PASSWORD).ifPresent(config::setPassword);
       config.addDataSourceProperty("ApplicationName", "textspool");

@@ -79,6 +79,7 @@ final class DirectoryFeed implements Closeable {
             || !Files.getLastModifiedTime(folder).equals(unchangedAt));
   }
 
+  @SuppressWarnings("StreamResourceLeak") // Open until the pass ends.
   void beginPass() throws IOException {
     FileTime changed = Files.getLastModifiedTime(folder);
     long age = Math.abs(System.currentTimeMillis() - changed.toMillis());

@@ -2,9 +2,10 @@ package org.textspool.delivery;
 
 import java.time.Clock;
 import java.time.Instant;
+import java.util.function.LongSupplier;
 
 /** The two clocks: the wall for schedules, and a monotonic one for pacing. */
-public record Time(Clock clock, java.util.function.LongSupplier ticker) {
+public record Time(Clock clock, LongSupplier ticker) {
   public static final Time SYSTEM = new Time(Clock.systemUTC(), System::nanoTime);
 
   public Instant now() {

@@ -7,6 +7,7 @@ import javax.net.ssl.SSLContext;
 import org.apache.http.HttpClientConnection;
 import org.apache.http.HttpException;
 import org.apache.http.HttpHost;
+import org.apache.http.HttpRequest;
 import org.apache.http.HttpResponse;
 import org.apache.http.auth.AuthScope;
 import org.apache.http.auth.UsernamePasswordCredentials;
@@ -18,6 +19,7 @@ import org.apache.http.config.RegistryBuilder;
 import org.apache.http.conn.socket.ConnectionSocketFactory;
 import org.apache.http.conn.socket.PlainConnectionSocketFactory;
 import org.apache.http.conn.ssl.SSLConnectionSocketFactory;
+import org.apache.http.conn.util.PublicSuffixMatcher;
 import org.apache.http.impl.client.BasicCredentialsProvider;
 import org.apache.http.impl.client.CloseableHttpClient;
 import org.apache.http.impl.client.DefaultConnectionKeepAliveStrategy;
@@ -66,8 +68,7 @@ final class Connections {
     HttpClientBuilder client =
         HttpClientBuilder.create()
             .setConnectionManager(pool)
-            .setPublicSuffixMatcher(
-                new org.apache.http.conn.util.PublicSuffixMatcher(List.of(), null))
+            .setPublicSuffixMatcher(new PublicSuffixMatcher(List.of(), null))
             .setRequestExecutor(new NotingExecutor())
             .setKeepAliveStrategy(Connections::keepAlive)
             .setDefaultRequestConfig(RequestConfig.custom().setNormalizeUri(false).build())
@@ -103,7 +104,7 @@ final class Connections {
   private static final class NotingExecutor extends HttpRequestExecutor {
     @Override
     protected @Nullable HttpResponse doSendRequest(
-        org.apache.http.HttpRequest request, HttpClientConnection connection, HttpContext context)
+        HttpRequest request, HttpClientConnection connection, HttpContext context)
         throws IOException, HttpException {
       if (!request.getRequestLine().getMethod().equals("CONNECT")) {
         ((Exchange) context).markLeft();

@@ -1,5 +1,7 @@
 package org.textspool.gateway;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.json.Json;
 import jakarta.json.JsonException;
 import jakarta.json.JsonReader;
@@ -50,8 +52,8 @@ public final class CustomDialect implements Dialect {
     if (!method.matches(hasTo && body == null ? "GET|POST|PUT" : "POST|PUT")) {
       throw account.wrong("method", "give POST or PUT, or GET if the url holds the whole message");
     }
-    if (json && body != null) {
-      checkJson(body, account);
+    if (json) {
+      checkJson(requireNonNull(body), account);
     }
     account.find("headers").orElse("").lines().forEach(line -> addHeader(line.strip(), account));
     signIn = signIn(account);

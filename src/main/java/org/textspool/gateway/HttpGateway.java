@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
+import org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Durations;
 import org.textspool.message.Message;
@@ -144,10 +145,7 @@ public final class HttpGateway implements Gateway {
     if (target == null) {
       BoundedEngine engine = new BoundedEngine(link, url.regionMatches(true, 0, "https", 0, 5));
       // Not ClientBuilder.newBuilder(): Open Liberty's builder swaps in an engine that retries.
-      client =
-          new org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl()
-              .httpEngine(engine)
-              .build();
+      client = new ResteasyClientBuilderImpl().httpEngine(engine).build();
       target = client.target("http://gateway.invalid/");
     }
     return target;

@@ -11,6 +11,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
+import org.apache.http.ssl.SSLContexts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ public record Link(
       if (store.size() == 0) {
         throw new CertificateException("empty");
       }
-      return org.apache.http.ssl.SSLContexts.custom().loadTrustMaterial(store, null).build();
+      return SSLContexts.custom().loadTrustMaterial(store, null).build();
     } catch (IOException | GeneralSecurityException e) {
       throw new IllegalArgumentException("give a readable file of PEM certificates", e);
     }

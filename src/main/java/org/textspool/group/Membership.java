@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.textspool.spool.Claims;
 import org.textspool.spool.Disk;
@@ -82,13 +83,7 @@ final class Membership implements QueueLock {
     List<Claims> estates = new ArrayList<>();
     for (Path folder : folders) {
       if (alive.contains(token) && !alive.contains(ownerOf(folder))) {
-        Path ours = layout.nodes().resolve(token + "." + UUID.randomUUID());
-        try {
-          estates.add(Claims.amongOthers(layout, Files.move(folder, ours, ATOMIC_MOVE)));
-        } catch (NoSuchFileException e) {
-          // Another node was quicker.
-          continue;
-        }
+        takeOver(folder).ifPresent(estates::add);
       }
     }
     return estates;
@@ -131,6 +126,16 @@ final class Membership implements QueueLock {
       Files.deleteIfExists(folder());
     }
     database.change("DELETE FROM textspool_node WHERE token = ?", token);
+  }
+
+  /** Empty if another node was quicker. */
+  private Optional<Claims> takeOver(Path folder) throws IOException {
+    Path ours = layout.nodes().resolve(token + "." + UUID.randomUUID());
+    try {
+      return Optional.of(Claims.amongOthers(layout, Files.move(folder, ours, ATOMIC_MOVE)));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
   }
 
   private static String ownerOf(Path folder) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,7 +86,7 @@ class TimingTest extends Scene {
         .isCloseTo(
             Duration.between(drainer.clock.instant().minusSeconds(3600), queued.plusSeconds(6000))
                 .toMinutes(),
-            org.assertj.core.data.Offset.offset(1L));
+            Offset.offset(1L));
     assertThat(queue.failed()).containsExactly("expires.json", "lifetime.json", "validity");
     assertThat(queue.reasonOf("failed/validity")).contains("expired");
   }

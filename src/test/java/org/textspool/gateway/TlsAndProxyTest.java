@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
+import org.apache.http.ssl.SSLContexts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,9 +50,7 @@ class TlsAndProxyTest extends Scene {
     queue.add("a", ANN);
     try (FakeGateway secure =
         new FakeGateway(
-            org.apache.http.ssl.SSLContexts.custom()
-                .loadKeyMaterial(keys.toFile(), password, password)
-                .build())) {
+            SSLContexts.custom().loadKeyMaterial(keys.toFile(), password, password).build())) {
       Report report =
           drainer.set("url", secure.url()).set("ca-file", trusted ? pem.toString() : "").run();
       assertThat(secure.requests()).hasSize(sent);

@@ -8,6 +8,7 @@ import java.time.Instant;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.pacing.EvenLimiter;
@@ -28,7 +29,7 @@ import org.textspool.testing.Scene;
 @ValueSource(booleans = {false, true})
 class SpoolContractTest extends Scene {
   @AutoClose private static Postgres postgres;
-  @org.junit.jupiter.params.Parameter boolean inGroup;
+  @Parameter boolean inGroup;
   @AutoClose private Spool spool;
 
   @BeforeEach

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -15,8 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** What most tests start from: an empty queue, a gateway that takes everything, and ways to run. */
 public abstract class Scene {
   static {
-    org.awaitility.Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
-    org.awaitility.Awaitility.setDefaultPollInterval(Duration.ofMillis(20));
+    Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
+    Awaitility.setDefaultPollInterval(Duration.ofMillis(20));
   }
 
   @TempDir protected Path folder;
