@@ -5,7 +5,7 @@ import java.util.Deque;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import org.textspool.spool.Inbox;
+import org.textspool.spool.Stores;
 
 /** The backlog and the routes behind one lock, with the line of workers who wait for a change. */
 final class Board {
@@ -21,9 +21,9 @@ final class Board {
   /** Nothing is handed out until the look-ahead is full, or the first messages would be random. */
   volatile boolean primed;
 
-  Board(boolean ordered, Screening screening, Inbox inbox, Time time) {
+  Board(boolean ordered, Screening screening, Stores stores, Time time) {
     this.backlog = new Backlog(ordered);
-    this.selector = new Selector(backlog, screening, inbox, time);
+    this.selector = new Selector(backlog, screening, stores, time);
     this.routes = screening.routes();
     this.time = time;
   }

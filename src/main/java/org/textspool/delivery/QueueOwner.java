@@ -46,7 +46,7 @@ public final class QueueOwner implements Closeable {
     this.stores = stores;
     this.plan = plan;
     tally = new Tally(observer, plan.time());
-    board = new Board(plan.policy().ordered(), plan.screening(), stores.inbox(), plan.time());
+    board = new Board(plan.policy().ordered(), plan.screening(), stores, plan.time());
     books = new Bookkeeper(stores, plan.screening(), plan.time());
     pulse = new PulseKeeper(stores, board, tally, plan.screening().rules());
     new Recovery(books, tally).run();

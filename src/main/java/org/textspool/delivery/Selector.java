@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.pacing.Admission;
 import org.textspool.pacing.Permit;
 import org.textspool.spool.Inbox;
+import org.textspool.spool.Stores;
 
 /**
  * Chooses the next message at the moment when a permit for it is there, so that no message is tied
@@ -20,12 +21,14 @@ final class Selector {
   private final Screening screening;
   private final Inbox inbox;
   private final Time time;
+  private final boolean shared;
   private int firstLane;
 
-  Selector(Backlog backlog, Screening screening, Inbox inbox, Time time) {
+  Selector(Backlog backlog, Screening screening, Stores stores, Time time) {
+    this.shared = stores.claims().isShared();
     this.backlog = backlog;
     this.screening = screening;
-    this.inbox = inbox;
+    this.inbox = stores.inbox();
     this.time = time;
   }
 
@@ -78,7 +81,7 @@ final class Selector {
         head != null;
         head = backlog.head(lane, probing)) {
       Instant opening = screening.rules().nextOpening(now, head.priority);
-      if (!isStillThere(head)) {
+      if (isWorthALook(head) && !isStillThere(head)) {
         backlog.drop(head);
       } else if (opening.isAfter(now) && head.route != null && !head.hasExpired(now)) {
         backlog.park(head, opening);
@@ -87,6 +90,11 @@ final class Selector {
       }
     }
     return null;
+  }
+
+  /** Where permits cost nothing and no other node takes files, the claim finds out soon enough. */
+  private boolean isWorthALook(Candidate candidate) {
+    return shared || candidate.route == null || candidate.route.pacer().isPacing();
   }
 
   /** Asked before the permit, so that a withdrawn file uses up none of the rate. */

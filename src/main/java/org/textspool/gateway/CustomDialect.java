@@ -114,19 +114,19 @@ public final class CustomDialect implements Dialect {
     } else if (!placed && account.find("password").isPresent()) {
       usual = "basic";
     }
-    switch (account.find("auth").orElse(usual).toLowerCase(Locale.ROOT)) {
-      case "none":
-        return UnaryOperator.identity();
-      case "bearer":
+    return switch (account.find("auth").orElse(usual).toLowerCase(Locale.ROOT)) {
+      case "none" -> UnaryOperator.identity();
+      case "bearer" -> {
         String token = account.require("token");
-        return request -> request.with("Authorization", "Bearer " + token);
-      case "basic":
+        yield request -> request.with("Authorization", "Bearer " + token);
+      }
+      case "basic" -> {
         String username = account.require("username");
         String password = account.require("password");
-        return request -> request.withBasic(username, password);
-      default:
-        throw account.wrong("auth", "choose one of basic, bearer, none");
-    }
+        yield request -> request.withBasic(username, password);
+      }
+      default -> throw account.wrong("auth", "choose one of basic, bearer, none");
+    };
   }
 
   private static void checkJson(Template body, Account account) {

@@ -101,6 +101,11 @@ public final class Pacer {
     inFlight--;
   }
 
+  /** Whether requests wait for anything but a free worker. */
+  public boolean isPacing() {
+    return rate != null || learnt != null || setbacks > 0;
+  }
+
   /** Whether the gateway is taking nothing from anyone. */
   public boolean isDown() {
     return breaker.isOpen() || setbacks > CLOSED_AFTER;

@@ -3,13 +3,15 @@ package org.textspool.spool;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
-import java.nio.channels.Channels;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.io.IOUtils;
 
 /** The public part of a queue, where producers write. Looking here changes nothing. */
 public record Inbox(Path folder) {
@@ -49,8 +51,9 @@ public record Inbox(Path folder) {
   /** At most one byte more than the limit, which tells the caller that the file is over it. */
   public static byte[] read(Path file, int limit) throws IOException {
     try (var channel = Files.newByteChannel(file, NOFOLLOW_LINKS)) {
-      int expected = (int) Math.min(channel.size(), limit + 1L);
-      return Channels.newInputStream(channel).readNBytes(expected);
+      ByteBuffer content = ByteBuffer.allocate((int) Math.min(channel.size(), limit + 1L));
+      IOUtils.read(channel, content);
+      return Arrays.copyOf(content.array(), content.position());
     }
   }
 }
