@@ -45,6 +45,7 @@ public final class FakeGateway implements AutoCloseable {
   private final Queue<Seen> accepted = new ConcurrentLinkedQueue<>();
   private final AtomicInteger inFlight = new AtomicInteger();
   private final AtomicInteger mostInFlight = new AtomicInteger();
+  private volatile boolean logging = true;
   private volatile Script script = request -> Response.OK;
 
   /** Decides a reply, and may take its time. */
@@ -126,6 +127,11 @@ public final class FakeGateway implements AutoCloseable {
     script = next;
   }
 
+  /** For runs whose requests would not fit in memory. */
+  public void keepNoLog() {
+    logging = false;
+  }
+
   /** Holds every request until so many are in flight, so that a smaller pool cannot pass. */
   public void gather(int atOnce) {
     CountDownLatch all = new CountDownLatch(atOnce);
@@ -183,7 +189,9 @@ public final class FakeGateway implements AutoCloseable {
 
   private void handle(HttpExchange exchange) throws IOException {
     Seen request = read(exchange);
-    requests.add(request);
+    if (logging) {
+      requests.add(request);
+    }
     mostInFlight.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
     Response response;
     try {
@@ -193,7 +201,7 @@ public final class FakeGateway implements AutoCloseable {
     } finally {
       inFlight.decrementAndGet();
     }
-    if (response.status() < 300) {
+    if (logging && response.status() < 300) {
       accepted.add(request);
     }
     if (response.status() == 0) {
