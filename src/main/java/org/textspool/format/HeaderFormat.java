@@ -86,7 +86,10 @@ final class HeaderFormat {
           "the file holds zero bytes, as binary data and UTF-16 without a mark do: "
               + Decoding.SET_CHARSET);
     }
-    if (head.stripLeading().startsWith("{")) {
+    if (head.contains("\r\r") && !head.contains("\n")) {
+  throw new BadMessageException("the lines end in CR alone: save the file with LF or CRLF");
+}
+if (head.stripLeading().startsWith("{")) {
       throw new BadMessageException("the file looks like JSON: end its name in .json");
     }
     Fields headers = new Fields();

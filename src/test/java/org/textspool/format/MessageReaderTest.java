@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -128,7 +129,12 @@ class MessageReaderTest {
     assertThat(message.flash()).isTrue();
   }
 
-  @Property(seed = "1", tries = 5000)
+  @Test
+void linesThatEndInCrAloneAreNamedAsTheCause() {
+  assertThatThrownBy(() -> reader.read("a", HEADERS.replace('\n', '\r').getBytes(UTF_8))).hasMessageContaining("CR alone");
+}
+
+@Property(seed = "1", tries = 5000)
   void noDamageMakesAReaderThrowAnythingButItsOwnError(
       @ForAll @IntRange(max = 3) int sample, @ForAll long seed) {
     String name = new TreeSet<>(SAMPLES.keySet()).stream().toList().get(sample);
