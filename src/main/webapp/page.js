@@ -5,7 +5,7 @@ const API = location.origin + location.pathname.replace(/[^/]*$/, 'api/');
 const PLOT_MILLIS = 60000;
 const rates = [];
 const drawn = new Map();
-let previous = null;
+let counts = [];
 let mayOperate = false;
 let complaintUntil = 0;
 
@@ -65,10 +65,12 @@ function fill(id, items, key, cells) {
 
 function plot(status) {
   const now = Date.parse(status.time);
-  if (previous && now > previous.time) {
-    rates.push({ time: now, rate: Math.max(0, status.sent - previous.sent) * 1000 / (now - previous.time) });
+  // Over three samples, since the count itself moves in steps.
+  const earlier = counts.at(-3) ?? counts[0];
+  if (earlier && now > earlier.time) {
+    rates.push({ time: now, rate: Math.max(0, status.sent - earlier.sent) * 1000 / (now - earlier.time) });
   }
-  previous = { time: now, sent: status.sent };
+  counts = [...counts.slice(-2), { time: now, sent: status.sent }];
   while (rates.length && rates[0].time < now - PLOT_MILLIS) rates.shift();
   const top = Math.ceil(Math.max(1, ...rates.map((point) => point.rate)) / 5) * 5;
   const points = rates.map((point) => [1000 - (now - point.time) / PLOT_MILLIS * 950, 120 - point.rate / top * 110]);

@@ -28,7 +28,10 @@ public final class Pacer {
   private int lessons;
   private boolean lessonDue;
   private int inFlight;
-  private long era;
+  /** The share of recent permits that took the last free worker. */
+private double crowding;
+
+private long era;
   private boolean answered;
   private long lastIssued;
 
@@ -71,7 +74,8 @@ public final class Pacer {
     throughput.add(permit);
     lastIssued = now;
     inFlight++;
-    return permit;
+crowding += ((inFlight >= window.size() ? 1 : 0) - crowding) / 20;
+return permit;
   }
 
   /** For a permit that was not used, or whose reply says nothing about the gateway's load. */
@@ -137,8 +141,7 @@ public final class Pacer {
       why = "the gateway throttled a higher rate";
     } else if (window.isNarrowed()) {
       why = "the gateway did not bear more requests at once";
-    } else if (rate != null) {
-      why = "rate is set to " + rate;
+    } else if (rate != null) { why = "rate is set to " + rate + (crowding > 0.5 ? ", but all workers are busy" : "");
     }
     return new Pace(perSecond(), concurrency(), why);
   }

@@ -28,12 +28,18 @@ public class Job {
   private static final List<String> OPEN_TO_CALLERS =
       List.of("workers", "rate", "in-doubt", "ordered", "timeout", "give-up-after");
 
-  private final Instant deployed = Instant.now();
+  private volatile Instant deployed = Instant.MIN;
   private long lastStarted = -1;
 
   @Inject Drains drains;
 
-  public Execution show(long id) {
+  /** From now on, executions can begin here however they are started. */
+public void open() {
+  deployed = Instant.now();
+  drains.supplyFrom(new ServerOwners(executions(), drains));
+}
+
+public Execution show(long id) {
     return live(executions().show(id));
   }
 
@@ -75,7 +81,7 @@ public class Job {
     return !drains.isIdle() || (lastStarted >= 0 && executions().show(lastStarted).isRunning());
   }
 
-  static Executions executions() {
+  private static Executions executions() {
     return new Executions(BatchRuntime.getJobOperator());
   }
 

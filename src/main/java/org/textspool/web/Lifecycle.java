@@ -27,7 +27,7 @@ public class Lifecycle implements ServletContextListener {
 
   @Override
   public void contextInitialized(ServletContextEvent event) {
-    drains.supplyFrom(new ServerOwners(Job.executions(), drains));
+    job.open();
     ticking =
         timer.scheduleWithFixedDelay(new Scheduler(job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS);
   }

@@ -28,8 +28,15 @@ class PacerTest {
     assertThat(pool.refused).isZero();
   }
 
-  @Test
-  void aPauseEarnsNoBurst() {
+  @ParameterizedTest
+@CsvSource(delimiter = '|', value = {"16|rate is set to 60/s", "4|rate is set to 60/s, but all workers are busy"})
+void thePaceSaysWhatHoldsItBack(int workers, String why) {
+  Simulation pool = new Simulation(Rate.parse("60/s"), workers, 100);
+  pool.run(10, () -> OK);
+  assertThat(pool.pacer.pace().why()).isEqualTo(why);
+}
+
+@Test void aPauseEarnsNoBurst() {
     EvenLimiter limiter = new EvenLimiter(Rate.parse("30/min"));
     assertThat(limiter.tryTake(0, 1)).isZero();
     assertThat(limiter.tryTake(3600 * SECOND, 1)).isZero();

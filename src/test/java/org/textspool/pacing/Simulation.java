@@ -15,13 +15,14 @@ final class Simulation {
 
   final List<Long> requests = new ArrayList<>();
   final List<Long> accepted = new ArrayList<>();
-  int refused;
+  final Pacer pacer;
+int refused;
   int inFlight;
   long now;
 
   private final PriorityQueue<Flight> flights =
       new PriorityQueue<>(Comparator.comparingLong(Flight::lands));
-  private final Pacer pacer;
+  
   private final long latency;
 
   private record Flight(long lands, Permit permit, Reply reply) {}
