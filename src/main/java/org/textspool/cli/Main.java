@@ -97,9 +97,9 @@ public final class Main {
       complain.accept(Disk.describe(JobStore.unusable(e)));
       return Exit.FAILED;
     } catch (OutOfMemoryError e) {
-  complain.accept("out of memory: choose fewer messages, or put -Xmx2g in JAVA_OPTS");
-  return Exit.FAILED;
-} catch (InterruptedException e) {
+      complain.accept("out of memory: choose fewer messages, or put -Xmx2g in JAVA_OPTS");
+      return Exit.FAILED;
+    } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return Exit.FAILED;
     }

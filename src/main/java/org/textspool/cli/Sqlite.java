@@ -32,7 +32,12 @@ final class Sqlite {
     try {
       return new HikariDataSource(pool);
     } catch (RuntimeException e) {
-      throw JobStore.unusable(e);
+      throw new IOException(
+          JobStore.unusable(e).getMessage()
+              + "; "
+              + file
+              + " holds no messages, and can be removed if it is damaged",
+          e);
     }
   }
 

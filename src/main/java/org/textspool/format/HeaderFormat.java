@@ -87,9 +87,9 @@ final class HeaderFormat {
               + Decoding.SET_CHARSET);
     }
     if (head.contains("\r\r") && !head.contains("\n")) {
-  throw new BadMessageException("the lines end in CR alone: save the file with LF or CRLF");
-}
-if (head.stripLeading().startsWith("{")) {
+      throw new BadMessageException("the lines end in CR alone: save the file with LF or CRLF");
+    }
+    if (head.stripLeading().startsWith("{")) {
       throw new BadMessageException("the file looks like JSON: end its name in .json");
     }
     Fields headers = new Fields();

@@ -13,6 +13,7 @@ public final class Pacer {
   private static final long SECOND = 1_000_000_000;
   private static final long FIRST_PAUSE = SECOND / 4;
   private static final long LONGEST_PAUSE = 10 * SECOND;
+  private static final long COOLS_AFTER = 4 * SECOND;
 
   /** After this many probes were throttled too, the gateway counts as closed. */
   private static final int CLOSED_AFTER = 4;
@@ -28,11 +29,18 @@ public final class Pacer {
   private int lessons;
   private boolean lessonDue;
   private int inFlight;
-  /** The share of recent permits that took the last free worker. */
-private double crowding;
 
-private long era;
-  private boolean answered;
+  /** The share of recent permits that took the last free worker. */
+  private double crowding;
+
+  private long era;
+
+  /**
+   * A request is slow to leave a new JVM or to open a connection, and the next ones would bunch up
+   * behind it. So it goes alone, and the rate counts from its reply.
+   */
+  private boolean cold = true;
+
   private long lastIssued;
 
   /** Back-offs since the gateway last took a message. Above zero, requests go one at a time. */
@@ -55,8 +63,7 @@ private long era;
     if (paused > 0 || inFlight >= concurrency()) {
       return new Admission.Wait(paused > 0 ? paused : Long.MAX_VALUE);
     }
-    if (rate != null && !answered && inFlight == 1 && now - lastIssued < SECOND) {
-      // The first request is slow to leave a cold JVM, and the next ones would bunch up behind it.
+    if (rate != null && cold && inFlight == 1 && now - lastIssued < SECOND) {
       return new Admission.Wait(lastIssued + SECOND - now);
     }
     if (lessonDue) {
@@ -70,12 +77,16 @@ private long era;
     if (learnt != null) {
       learnt.take(now, cost);
     }
+    cold |=
+        rate != null
+            && inFlight == 0
+            && now - lastIssued > COOLS_AFTER + rate.timeFor(cost).toNanos();
     Permit permit = new Permit(now, cost, era);
     throughput.add(permit);
     lastIssued = now;
     inFlight++;
-crowding += ((inFlight >= window.size() ? 1 : 0) - crowding) / 20;
-return permit;
+    crowding += ((inFlight >= window.size() ? 1 : 0) - crowding) / 20;
+    return permit;
   }
 
   /** For a permit that was not used, or whose reply says nothing about the gateway's load. */
@@ -88,7 +99,10 @@ return permit;
    * @param firstTry the message has never failed before
    */
   public void finish(Permit permit, long now, boolean firstTry, Reply reply) {
-    answered = true;
+    if (cold && rate != null) {
+      holdFor(now, rate.timeFor(permit.cost).toNanos());
+    }
+    cold = false;
     boolean current = permit.era == era;
     if (reply instanceof Reply.Accepted || reply instanceof Reply.Rejected) {
       taken(permit, current, now);
@@ -141,7 +155,8 @@ return permit;
       why = "the gateway throttled a higher rate";
     } else if (window.isNarrowed()) {
       why = "the gateway did not bear more requests at once";
-    } else if (rate != null) { why = "rate is set to " + rate + (crowding > 0.5 ? ", but all workers are busy" : "");
+    } else if (rate != null) {
+      why = "rate is set to " + rate + (crowding > 0.5 ? ", but all workers are busy" : "");
     }
     return new Pace(perSecond(), concurrency(), why);
   }

@@ -34,12 +34,12 @@ public class Job {
   @Inject Drains drains;
 
   /** From now on, executions can begin here however they are started. */
-public void open() {
-  deployed = Instant.now();
-  drains.supplyFrom(new ServerOwners(executions(), drains));
-}
+  public void open() {
+    deployed = Instant.now();
+    drains.supplyFrom(new ServerOwners(executions(), drains));
+  }
 
-public Execution show(long id) {
+  public Execution show(long id) {
     return live(executions().show(id));
   }
 

@@ -116,6 +116,12 @@ public final class Bench {
         System.out.printf(
             "group         %d nodes     %s%n", nodes, result.describe(2400 * 0.2 / 16 / nodes));
       }
+      Trial.Result paced =
+          Trial.of(
+              6000,
+              new RateGate(200, 20),
+              Trial.textspool(3, 16, "--database", postgres.url(), "--rate", "200/s"));
+      System.out.printf("group         3 at 200/s  %s%n", paced.describe(30));
       double alone =
           Trial.of(10_000, request -> FakeGateway.Response.OK, Trial.textspool(1, 1)).seconds();
       double joined =

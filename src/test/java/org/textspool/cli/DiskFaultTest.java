@@ -62,6 +62,17 @@ class DiskFaultTest extends Scene {
   }
 
   @Test
+  void aDamagedJobRepositoryIsNamedWithItsCure() throws Exception {
+    run().expect(0);
+    Path repository =
+        Files.writeString(queue.root().resolve(".textspool/executions.db"), "junk".repeat(500));
+    queue.add("a", ANN);
+    assertThat(run().expect(1).err()).contains(repository + " holds no messages");
+    Files.delete(repository);
+    assertThat(run().expect(0).count("sent")).isEqualTo(1);
+  }
+
+  @Test
   void rootDoesNotLeaveItsFilesInAnotherUsersQueue() throws Exception {
     assumeTrue(Programs.isRoot(), "needs root");
     run().expect(0);

@@ -176,7 +176,7 @@ class RunTest extends Scene {
     queue.add("b", ANN);
     run("--rate", "1/4s").expect(0);
     assertThat(gateway.requests().get(1).nanos() - gateway.requests().get(0).nanos())
-        .isGreaterThan(3_500_000_000L);
+        .isGreaterThan(4_000_000_000L);
   }
 
   @Test

@@ -130,11 +130,12 @@ class MessageReaderTest {
   }
 
   @Test
-void linesThatEndInCrAloneAreNamedAsTheCause() {
-  assertThatThrownBy(() -> reader.read("a", HEADERS.replace('\n', '\r').getBytes(UTF_8))).hasMessageContaining("CR alone");
-}
+  void linesThatEndInCrAloneAreNamedAsTheCause() {
+    assertThatThrownBy(() -> reader.read("a", HEADERS.replace('\n', '\r').getBytes(UTF_8)))
+        .hasMessageContaining("CR alone");
+  }
 
-@Property(seed = "1", tries = 5000)
+  @Property(seed = "1", tries = 5000)
   void noDamageMakesAReaderThrowAnythingButItsOwnError(
       @ForAll @IntRange(max = 3) int sample, @ForAll long seed) {
     String name = new TreeSet<>(SAMPLES.keySet()).stream().toList().get(sample);

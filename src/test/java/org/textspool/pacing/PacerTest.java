@@ -29,14 +29,28 @@ class PacerTest {
   }
 
   @ParameterizedTest
-@CsvSource(delimiter = '|', value = {"16|rate is set to 60/s", "4|rate is set to 60/s, but all workers are busy"})
-void thePaceSaysWhatHoldsItBack(int workers, String why) {
-  Simulation pool = new Simulation(Rate.parse("60/s"), workers, 100);
-  pool.run(10, () -> OK);
-  assertThat(pool.pacer.pace().why()).isEqualTo(why);
-}
+  @CsvSource(
+      delimiter = '|',
+      value = {"16|rate is set to 60/s", "4|rate is set to 60/s, but all workers are busy"})
+  void thePaceSaysWhatHoldsItBack(int workers, String why) {
+    Simulation pool = new Simulation(Rate.parse("60/s"), workers, 100);
+    pool.run(10, () -> OK);
+    assertThat(pool.pacer.pace().why()).isEqualTo(why);
+  }
 
-@Test void aPauseEarnsNoBurst() {
+  @Test
+  void afterAStartOrARestTheRateCountsFromTheFirstReply() {
+    Rate rate = Rate.parse("1/s");
+    Pacer pacer = new Pacer(rate, new EvenLimiter(rate), 4, ONE_SECOND);
+    for (long start : List.of(0L, 60 * SECOND)) {
+      long reply = start + SECOND / 2;
+      pacer.finish((Permit) pacer.admit(start, 1), reply, true, OK);
+      assertThat(pacer.admit(reply, 1)).isEqualTo(new Admission.Wait(rate.window().toNanos()));
+    }
+  }
+
+  @Test
+  void aPauseEarnsNoBurst() {
     EvenLimiter limiter = new EvenLimiter(Rate.parse("30/min"));
     assertThat(limiter.tryTake(0, 1)).isZero();
     assertThat(limiter.tryTake(3600 * SECOND, 1)).isZero();

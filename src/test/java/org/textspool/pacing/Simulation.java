@@ -16,13 +16,13 @@ final class Simulation {
   final List<Long> requests = new ArrayList<>();
   final List<Long> accepted = new ArrayList<>();
   final Pacer pacer;
-int refused;
+  int refused;
   int inFlight;
   long now;
 
   private final PriorityQueue<Flight> flights =
       new PriorityQueue<>(Comparator.comparingLong(Flight::lands));
-  
+
   private final long latency;
 
   private record Flight(long lands, Permit permit, Reply reply) {}
