@@ -77,6 +77,10 @@ public final class Pacer {
     if (learnt != null) {
       learnt.take(now, cost);
     }
+    return issue(now, cost);
+  }
+
+  private Permit issue(long now, int cost) {
     cold |=
         rate != null
             && inFlight == 0
