@@ -7,8 +7,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import org.textspool.admin.Census;
+import org.textspool.admin.CensusKeeper;
 import org.textspool.admin.Prometheus;
 import org.textspool.admin.Status;
 import org.textspool.admin.Survey;
@@ -19,13 +18,7 @@ import org.textspool.spool.Spool;
 @Path("")
 @ApplicationScoped
 public class StatusRoutes {
-  /** A census is kept for this many times its cost, so open pages cannot slow a huge drain. */
-  private static final int REST_FACTOR = 10;
-
-  private static final long CHEAP_NANOS = 100_000_000;
-
-  private @Nullable Census census;
-  private long keepUntil;
+  private final CensusKeeper keeper = new CensusKeeper();
 
   @GET
   @Path("status")
@@ -42,17 +35,11 @@ public class StatusRoutes {
     return Response.ok(Prometheus.render(read()), "text/plain;version=0.0.4;charset=UTF-8").build();
   }
 
-  private synchronized Status read() throws IOException {
+  private Status read() throws IOException {
     Wiring wiring = ServerSettings.wiring();
     try (Spool spool = wiring.spool()) {
       Survey survey = new Survey(spool, wiring.reader(), wiring.time().clock());
-      long began = System.nanoTime();
-      if (census == null || began - keepUntil >= 0) {
-        census = Status.census(survey);
-        long cost = System.nanoTime() - began;
-        keepUntil = began + (cost < CHEAP_NANOS ? 0 : REST_FACTOR * cost);
-      }
-      return Status.of(survey, census);
+      return Status.of(survey, keeper.census(survey));
     }
   }
 }
