@@ -1,6 +1,8 @@
 package org.textspool.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -99,15 +101,16 @@ class DiskFaultTest extends Scene {
       gateway.answer(
           request -> {
             if (request.text().equals("m50")) {
-              assertThatThrownBy(() -> Files.write(ballast, new byte[9 << 20]))
-                  .isInstanceOf(IOException.class);
+              fillDisk(ballast);
             }
             return Response.OK;
           });
       assertThat(run().expect(1).json().getString("problem")).containsIgnoringCase("space");
       int before = gateway.requests().size();
       assertThat(before).isLessThan(300);
-      assertThat(run().expect(1).err()).contains("No space left");
+      // A run that ends removes its working files, which can leave enough room for the next.
+      fillDisk(ballast);
+      assertThat(run().expect(1).out()).contains("No space left");
       assertThat(gateway.requests()).hasSize(before);
       Files.delete(ballast);
       run().expect(0);
@@ -149,5 +152,10 @@ class DiskFaultTest extends Scene {
     assertThat(gateway.texts()).doesNotHaveDuplicates().doesNotContain("outside");
     assertThat(queue.reasonOf("failed/huge.json")).contains("over the limit of 64 KiB");
     assertThat(queue.root().resolve("pipe.json")).exists();
+  }
+
+  private static void fillDisk(Path ballast) {
+    assertThatThrownBy(() -> Files.write(ballast, new byte[9 << 20], CREATE, APPEND))
+        .isInstanceOf(IOException.class);
   }
 }
