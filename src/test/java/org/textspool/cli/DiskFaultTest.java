@@ -110,7 +110,9 @@ class DiskFaultTest extends Scene {
       assertThat(before).isLessThan(300);
       // A run that ends removes its working files, which can leave enough room for the next.
       fillDisk(ballast);
-      assertThat(run().expect(1).out()).contains("No space left");
+      var refused = run().expect(1);
+      assertThat(refused.err()).contains("No space left");
+      assertThat(refused.out()).contains("No space left");
       assertThat(gateway.requests()).hasSize(before);
       Files.delete(ballast);
       run().expect(0);
