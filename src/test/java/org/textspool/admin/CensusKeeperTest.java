@@ -32,8 +32,16 @@ class CensusKeeperTest extends Scene {
     assertThat(waiting()).isZero();
   }
 
+  @Test
+  void aClockSetBackDoesNotProlongALargeCount() throws Exception {
+    queue.fill(2500);
+    assertThat(waiting()).isEqualTo(2500);
+    queue.add("late", ANN);
+    drainer.clock.set(drainer.clock.instant().minusSeconds(3600));
+    assertThat(waiting()).isEqualTo(2501);
+  }
+
   private long waiting() throws IOException {
-    Survey survey = new Survey(drainer.wiring().spool(), drainer.wiring().reader(), drainer.clock);
-    return keeper.census(survey).count(State.WAITING);
+    return keeper.census(drainer.finder().survey()).count(State.WAITING);
   }
 }
