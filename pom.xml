@@ -100,12 +100,12 @@
     <dependency>
       <groupId>org.jboss.resteasy</groupId>
       <artifactId>resteasy-client</artifactId>
-      <version>6.2.16.Final</version>
+      <version>6.2.19.Final</version>
     </dependency>
     <dependency>
-      <groupId>org.jboss.resteasy</groupId>
-      <artifactId>resteasy-json-binding-provider</artifactId>
-      <version>6.2.16.Final</version>
+      <groupId>org.eclipse</groupId>
+      <artifactId>yasson</artifactId>
+      <version>3.0.4</version>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents</groupId>
@@ -115,7 +115,7 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.50.3.0</version>
+      <version>3.51.3.0</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -156,6 +156,21 @@
       <groupId>commons-io</groupId>
       <artifactId>commons-io</artifactId>
       <version>2.20.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.carrotsearch</groupId>
+      <artifactId>hppc</artifactId>
+      <version>0.10.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.parsson</groupId>
+      <artifactId>parsson</artifactId>
+      <version>1.1.8</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -277,7 +292,8 @@
               <classifier>cli</classifier>
               <outputDirectory>${cli.home}/lib</outputDirectory>
               <excludes>
-                <exclude>org/textspool/web/**</exclude>
+                <exclude>org/textspool/api/**</exclude>
+                <exclude>org/textspool/war/**</exclude>
               </excludes>
               <archive>
                 <manifest>
@@ -464,7 +480,7 @@
           <packagingExcludes>
             WEB-INF/classes/org/textspool/cli/**,
             WEB-INF/classes/org/textspool/sandbox/**,
-            %regex[WEB-INF/lib/(?!libphonenumber|httpclient|httpcore|commons-|jspecify).*]
+            %regex[WEB-INF/lib/(?!libphonenumber|httpclient|httpcore|commons-|hppc|prometheus-|jspecify).*]
           </packagingExcludes>
         </configuration>
       </plugin>

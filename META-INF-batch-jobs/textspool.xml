@@ -19,7 +19,7 @@
       <writer ref="textspoolWriter"/>
       <checkpoint-algorithm ref="textspoolCheckpoints"/>
       <skippable-exception-classes>
-        <include class="org.textspool.batch.ShelvedException"/>
+        <include class="org.textspool.job.ShelvedException"/>
       </skippable-exception-classes>
     </chunk>
     <partition>

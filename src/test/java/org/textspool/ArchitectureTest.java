@@ -13,15 +13,16 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
-          "cli web",
-          "admin sandbox",
-          "batch",
-          "config",
+          "cli war api",
+          "app",
+          "index sandbox",
+          "job",
           "group",
           "delivery",
-          "spool gateway pacing",
-          "format",
-          "message");
+          "spool",
+          "transport pacing format events",
+          "message settings",
+          "util");
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -36,7 +37,7 @@ class ArchitectureTest {
       notLower.addAll(packages);
       for (String own : packages) {
         String[] others =
-            notLower.stream().filter(other -> !other.equals(own)).toArray(String[]::new);
+            notLower.stream().filter(other -> !packages.contains(other)).toArray(String[]::new);
         noClasses()
             .that()
             .resideInAPackage(own)

@@ -4,16 +4,16 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.textspool.admin.Action;
-import org.textspool.admin.Filter;
-import org.textspool.admin.Finder;
-import org.textspool.admin.Intervention;
-import org.textspool.admin.Item;
-import org.textspool.admin.State;
-import org.textspool.config.SettingsException;
-import org.textspool.config.Wiring;
-import org.textspool.format.BadMessageException;
-import org.textspool.spool.Spool;
+import org.textspool.app.Wiring;
+import org.textspool.index.Action;
+import org.textspool.index.Filter;
+import org.textspool.index.Finder;
+import org.textspool.index.MessageActions;
+import org.textspool.settings.SettingsException;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.QueueStore;
+import org.textspool.spool.StoredMessage;
+import org.textspool.util.BadInputException;
 
 /** {@code retry}, {@code hold} and {@code drop}. */
 record ActionCommand(Action action) implements Command {
@@ -32,17 +32,17 @@ record ActionCommand(Action action) implements Command {
   }
 
   @Override
-  public int run(Call call) throws IOException, BadMessageException {
+  public int run(Invocation call) throws IOException, BadInputException {
     Wiring wiring = call.wiring();
-    Set<State> states = Selection.states(call);
+    Set<MessageState> states = Selection.states(call);
     Filter filter = Selection.filter(call, wiring);
     if (states.isEmpty() && filter.equals(Filter.ANY) && !call.has("all")) {
       throw new SettingsException(
           "say which messages: by name, by a filter such as --to, or with --all");
     }
-    try (Spool spool = wiring.spool()) {
-      Finder finder = call.finder(wiring, spool);
-      List<Item> items =
+    try (QueueStore store = wiring.store()) {
+      Finder finder = call.finder(wiring, store);
+      List<StoredMessage> items =
           finder
               .items(states.isEmpty() ? action.appliesTo() : states, filter, Integer.MAX_VALUE)
               .shown();
@@ -55,7 +55,7 @@ record ActionCommand(Action action) implements Command {
       if (action == Action.DROP && items.size() > 1 && !call.has("yes")) {
         confirm(call.console(), items.size());
       }
-      Intervention.Result result = Intervention.perform(action, items, finder, user(call));
+      MessageActions.Result result = MessageActions.perform(action, items, finder, user(call));
       call.answer(
           result::writeTo,
           () ->
@@ -80,7 +80,7 @@ record ActionCommand(Action action) implements Command {
   }
 
   /** Operators act as the service's user, so the history also names who they really are. */
-  private static String user(Call call) {
+  private static String user(Invocation call) {
     String user = System.getProperty("user.name", "?");
     String real = call.environment().getOrDefault("SUDO_USER", user);
     return real.equals(user) ? user : real + " as " + user;

@@ -1,12 +1,12 @@
 package org.textspool.cli;
 
 import java.io.IOException;
-import org.textspool.format.BadMessageException;
+import org.textspool.util.BadInputException;
 
 /** One subcommand. */
 interface Command {
   Usage usage();
 
   /** Returns the exit code. */
-  int run(Call call) throws IOException, BadMessageException, InterruptedException;
+  int run(Invocation call) throws IOException, BadInputException, InterruptedException;
 }

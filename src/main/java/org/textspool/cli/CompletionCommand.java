@@ -11,7 +11,7 @@ final class CompletionCommand implements Command {
   }
 
   @Override
-  public int run(Call call) {
+  public int run(Invocation call) {
     call.console()
         .out()
         .print(AutoComplete.bash("textspool", call.parsed().commandSpec().root().commandLine()));

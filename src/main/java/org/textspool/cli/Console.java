@@ -13,8 +13,8 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import org.textspool.message.Printable;
-import org.textspool.spool.JsonText;
+import org.textspool.util.JsonText;
+import org.textspool.util.Printable;
 
 /** The standard streams. Every line is made printable here, so no caller can forget it. */
 record Console(InputStream in, PrintStream out, PrintStream err, boolean interactive) {

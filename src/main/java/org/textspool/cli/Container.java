@@ -6,13 +6,13 @@ import org.jberet.creation.BatchCDIExtension;
 import org.jboss.weld.bootstrap.api.helpers.RegistrySingletonProvider;
 import org.jboss.weld.environment.se.Weld;
 import org.jboss.weld.environment.se.WeldContainer;
-import org.textspool.batch.DeletingWriter;
-import org.textspool.batch.DrainListener;
-import org.textspool.batch.Drains;
-import org.textspool.batch.PacedCheckpoints;
-import org.textspool.batch.QueueReader;
-import org.textspool.batch.SendProcessor;
-import org.textspool.batch.WorkerMapper;
+import org.textspool.job.DeletingWriter;
+import org.textspool.job.DrainListener;
+import org.textspool.job.Drains;
+import org.textspool.job.PacedCheckpoints;
+import org.textspool.job.QueueReader;
+import org.textspool.job.SendProcessor;
+import org.textspool.job.WorkerMapper;
 
 /** Weld SE with the job's artifacts. They are listed, since scanning every jar takes a second. */
 final class Container {

@@ -9,7 +9,7 @@ import java.util.OptionalLong;
 import java.util.Random;
 import org.textspool.sandbox.Behaviour;
 import org.textspool.sandbox.Sandbox;
-import org.textspool.spool.JsonText;
+import org.textspool.util.JsonText;
 
 /** {@code demo}: the real job on a sample queue, against the sandbox. */
 final class DemoCommand implements Command {
@@ -24,7 +24,7 @@ final class DemoCommand implements Command {
   }
 
   @Override
-  public int run(Call call) throws IOException, InterruptedException {
+  public int run(Invocation call) throws IOException, InterruptedException {
     Path queue = Files.createTempDirectory("textspool-demo-");
     for (int i = 1; i <= MESSAGES; i++) {
       String to = ODD_NUMBERS.getOrDefault(i, "+1202555" + "01%02d".formatted(i));
@@ -44,9 +44,9 @@ final class DemoCommand implements Command {
         console.say("(1.7 is worker 1 with the seventh message)");
       }
       // No environment, so that a user's real gateway and credentials play no part.
-      Call sealed = new Call(call.parsed(), Map.of(), console);
+      Invocation sealed = new Invocation(call.parsed(), Map.of(), console);
       int code =
-          new Run(
+          new ForegroundRun(
                   sealed,
                   Map.of(
                       "queue",

@@ -11,14 +11,14 @@ import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
-import org.textspool.batch.Execution;
 import org.textspool.delivery.Mode;
 import org.textspool.delivery.Observer;
 import org.textspool.delivery.Outcome;
-import org.textspool.message.Printable;
-import org.textspool.spool.FileName;
-import org.textspool.spool.Inbox;
+import org.textspool.job.Execution;
+import org.textspool.message.FileName;
+import org.textspool.spool.QueueFolder;
 import org.textspool.spool.QueueLayout;
+import org.textspool.util.Printable;
 
 /** Shows a run as it goes: line by line, as a progress bar, or only its news. */
 final class Display implements Observer, AutoCloseable {
@@ -40,7 +40,7 @@ final class Display implements Observer, AutoCloseable {
     this.eachExecution = eachExecution;
   }
 
-  static Display open(Call call, QueueLayout layout, Mode mode) throws IOException {
+  static Display open(Invocation call, QueueLayout layout, Mode mode) throws IOException {
     Console console = call.console();
     boolean json = call.has("json");
     if (json || call.has("verbose") || mode == Mode.WATCH) {
@@ -105,7 +105,7 @@ final class Display implements Observer, AutoCloseable {
               file ->
                   !file.equals(layout.failed().folder()) && !file.equals(layout.held().folder()))
           .map(FileName::of)
-          .filter(Inbox::isMessageName)
+          .filter(QueueFolder::isMessageName)
           .limit(most)
           .count();
     }

@@ -6,15 +6,15 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.textspool.admin.Producer;
-import org.textspool.admin.Sheet;
-import org.textspool.config.Keys;
-import org.textspool.config.SettingsException;
-import org.textspool.config.Wiring;
-import org.textspool.format.BadMessageException;
-import org.textspool.format.Decoding;
+import org.textspool.app.Wiring;
 import org.textspool.format.MessageReader;
+import org.textspool.index.CsvFile;
 import org.textspool.message.Message;
+import org.textspool.settings.Keys;
+import org.textspool.settings.SettingsException;
+import org.textspool.spool.Enqueuer;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Decoding;
 
 /** {@code enqueue}, of one message or of a sheet. */
 final class EnqueueCommand implements Command {
@@ -48,17 +48,17 @@ final class EnqueueCommand implements Command {
   }
 
   @Override
-  public int run(Call call) throws IOException, BadMessageException {
+  public int run(Invocation call) throws IOException, BadInputException {
     Wiring wiring = call.wiring();
-    Producer producer = new Producer(wiring.layout().root(), wiring.time().clock());
+    Enqueuer producer = new Enqueuer(wiring.layout().root(), wiring.time().clock());
     Map<String, String> values = values(call);
     if (values.containsKey("to") == call.option("csv").isPresent()) {
       throw new SettingsException("give either --to NUMBER or --csv FILE");
     }
     if (!values.containsKey("to")) {
       Path file = call.option("csv", Path::of).orElseThrow();
-      Sheet sheet =
-          new Sheet(
+      CsvFile sheet =
+          new CsvFile(
               file,
               wiring.charset(),
               call.option("to-column").orElse(null),
@@ -71,17 +71,17 @@ final class EnqueueCommand implements Command {
     }
     Message message = wiring.reader().compose(values);
     String id = producer.enqueue(message);
-    call.answer(json -> Producer.writeReceipt(json, id, message), () -> call.console().say(id));
+    call.answer(json -> Enqueuer.writeReceipt(json, id, message), () -> call.console().say(id));
     return Exit.OK;
   }
 
-  private static Map<String, String> values(Call call) throws BadMessageException {
+  private static Map<String, String> values(Invocation call) throws BadInputException {
     Map<String, String> values = new HashMap<>();
     for (String name : VALUES) {
       call.option(name).ifPresent(value -> values.put(name, value));
       // The JVM has put this mark where the locale could not decode the argument.
       if (values.getOrDefault(name, "").contains("\uFFFD")) {
-        throw new BadMessageException(
+        throw new BadInputException(
             "--"
                 + name
                 + " is not in the terminal's encoding: use a UTF-8 locale, or standard input with"
@@ -96,13 +96,13 @@ final class EnqueueCommand implements Command {
 
   /** The last line break is the one that echo or an editor adds. */
   private static String standardInput(Console console, Charset charset)
-      throws IOException, BadMessageException {
+      throws IOException, BadInputException {
     if (console.interactive()) {
       console.warn("type the text, and end it with Ctrl-D");
     }
     byte[] typed = console.in().readNBytes(MessageReader.MAX_BYTES + 1);
     if (typed.length > MessageReader.MAX_BYTES) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "the text is over the limit of " + MessageReader.MAX_BYTES / 1024 + " KiB: shorten it");
     }
     return Decoding.file(typed, charset, Decoding.SET_CHARSET)

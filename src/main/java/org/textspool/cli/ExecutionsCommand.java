@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.textspool.batch.Execution;
 import org.textspool.delivery.Counts;
-import org.textspool.spool.Spool;
+import org.textspool.job.Execution;
+import org.textspool.spool.QueueStore;
 
 /** {@code executions}. */
 final class ExecutionsCommand implements Command {
@@ -21,10 +21,10 @@ final class ExecutionsCommand implements Command {
   }
 
   @Override
-  public int run(Call call) throws IOException {
-    try (Spool spool = call.wiring().spool();
-        JobStore store = JobStore.open(spool)) {
-      List<Execution> newest = store.executions().newest(Math.min(call.limit(20), MOST));
+  public int run(Invocation call) throws IOException {
+    try (QueueStore store = call.wiring().store();
+        JobStore jobs = JobStore.open(store)) {
+      List<Execution> newest = jobs.executions().newest(Math.min(call.limit(20), MOST));
       call.answer(json -> Execution.writeAll(json, newest), () -> print(newest, call.console()));
       return Exit.OK;
     }

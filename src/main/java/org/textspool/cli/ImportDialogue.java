@@ -5,46 +5,46 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.textspool.admin.Producer;
-import org.textspool.admin.Sheet;
-import org.textspool.admin.SheetCheck;
-import org.textspool.admin.SheetImport;
-import org.textspool.format.BadMessageException;
+import org.textspool.index.CsvCheck;
+import org.textspool.index.CsvFile;
+import org.textspool.index.CsvImport;
+import org.textspool.spool.Enqueuer;
+import org.textspool.util.BadInputException;
 
 /** Takes a person through an import: the bad rows, the decision, the result. */
-final class ImportDialogue implements SheetCheck.Listener {
+final class ImportDialogue implements CsvCheck.Listener {
   private static final int MOST_IN_JSON = 1000;
   private static final int MOST_WARNINGS = 20;
 
-  private final Call call;
+  private final Invocation call;
   private final Map<Long, String> badRows = new LinkedHashMap<>();
   private String file = "";
   private int warnings;
 
-  ImportDialogue(Call call) {
+  ImportDialogue(Invocation call) {
     this.call = call;
   }
 
-  int run(Producer producer, Sheet sheet) throws IOException, BadMessageException {
+  int run(Enqueuer producer, CsvFile sheet) throws IOException, BadInputException {
     file = sheet.file().toString();
     try {
       if (!Files.isRegularFile(sheet.file()) || !Files.isReadable(sheet.file())) {
-        throw new BadMessageException(
+        throw new BadInputException(
             "there is no such file, or this user cannot read it; a pipe will not do, as it is read"
                 + " twice");
       }
-      SheetCheck check = SheetCheck.of(sheet, this);
+      CsvCheck check = CsvCheck.of(sheet, this);
       boolean refused = check.badRows() > 0 && !call.has("skip-bad-rows");
       long queued =
           refused || check.messages() == 0
               ? 0
-              : new SheetImport(producer, sheet, check).run(call.has("again"));
+              : new CsvImport(producer, sheet, check).run(call.has("again"));
       call.answer(json -> write(json, check, queued), () -> print(check, queued, refused));
       if (check.badRows() > 0) {
         return refused ? Exit.USAGE : Exit.SOME_LEFT;
       }
       return Exit.OK;
-    } catch (BadMessageException e) {
+    } catch (BadInputException e) {
       throw e.at(file);
     }
   }
@@ -67,7 +67,7 @@ final class ImportDialogue implements SheetCheck.Listener {
     }
   }
 
-  private void print(SheetCheck check, long queued, boolean refused) {
+  private void print(CsvCheck check, long queued, boolean refused) {
     Console console = call.console();
     if (refused) {
       console.warn(
@@ -98,7 +98,7 @@ final class ImportDialogue implements SheetCheck.Listener {
     }
   }
 
-  private void write(JsonGenerator json, SheetCheck check, long queued) {
+  private void write(JsonGenerator json, CsvCheck check, long queued) {
     json.write("queued", queued)
         .write("messages", check.messages())
         .write("segments", check.segments())

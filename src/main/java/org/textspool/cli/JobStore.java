@@ -18,36 +18,36 @@ import javax.sql.DataSource;
 import org.jberet.operations.JobOperatorImpl;
 import org.jberet.repository.JdbcRepository;
 import org.jberet.repository.JobRepository;
-import org.textspool.batch.Executions;
 import org.textspool.group.Database;
-import org.textspool.group.GroupSpool;
-import org.textspool.spool.Holder;
-import org.textspool.spool.Spool;
+import org.textspool.group.GroupStore;
+import org.textspool.job.Executions;
+import org.textspool.spool.LockOwner;
+import org.textspool.spool.QueueStore;
 
 /** A queue's job repository: SQLite in its folder, or tables in its group's database. */
 final class JobStore implements Closeable {
   private static final int INSTANCES_KEPT = 1000;
   private static final String RUNNING = " WHERE BATCHSTATUS IN ('STARTING', 'STARTED', 'STOPPING')";
 
-  private final Spool spool;
+  private final QueueStore store;
   private final DataSource source;
   private final Database database;
   private final String prefix;
 
-  private JobStore(Spool spool, DataSource source, Database database, String prefix) {
-    this.spool = spool;
+  private JobStore(QueueStore store, DataSource source, Database database, String prefix) {
+    this.store = store;
     this.source = source;
     this.database = database;
     this.prefix = prefix;
   }
 
-  static JobStore open(Spool spool) throws IOException {
-    spool.layout().prepare();
+  static JobStore open(QueueStore store) throws IOException {
+    store.layout().prepare();
     String tables;
     try (InputStream text = requireNonNull(JobStore.class.getResourceAsStream("executions.sql"))) {
       tables = new String(text.readAllBytes(), UTF_8).replaceAll("--.*", "").strip();
     }
-    if (spool instanceof GroupSpool group) {
+    if (store instanceof GroupStore group) {
       String prefix = "textspool_" + group.id().substring(0, 8) + "_";
       tables =
           tables
@@ -60,19 +60,19 @@ final class JobStore implements Closeable {
               "DO $$ BEGIN PERFORM pg_advisory_xact_lock(hashtext('textspool schema')); "
                   + tables.replace("{prefix}", prefix)
                   + " END $$");
-      return new JobStore(spool, group.source(), group.database(), prefix);
+      return new JobStore(store, group.source(), group.database(), prefix);
     }
-    DataSource file = Sqlite.open(spool.layout().state("executions.db"));
-    JobStore store = new JobStore(spool, file, new Database(file), "");
+    DataSource file = Sqlite.open(store.layout().state("executions.db"));
+    JobStore jobs = new JobStore(store, file, new Database(file), "");
     tables =
         tables
             .replace("{id}", "integer PRIMARY KEY AUTOINCREMENT")
             .replace("{time}", "timestamp")
             .replace("{bytes}", "blob");
     for (String table : tables.replace("{prefix}", "").split(";", 0)) {
-      store.database.change(table);
+      jobs.database.change(table);
     }
-    return store;
+    return jobs;
   }
 
   static IOException unusable(RuntimeException failure) {
@@ -91,13 +91,13 @@ final class JobStore implements Closeable {
     failTheDead();
     Properties naming = new Properties();
     naming.setProperty("db-table-prefix", prefix);
-    JobRepository plain = database.persevere(() -> new JdbcRepository(source, naming));
+    JobRepository plain = database.retryWhileDown(() -> new JdbcRepository(source, naming));
     InvocationHandler patient =
         (proxy, method, arguments) -> {
           try {
             // SQLite takes one writer, and makes the others sleep if they do not wait in line here.
             synchronized (plain) {
-              return database.persevere(() -> method.invoke(plain, arguments));
+              return database.retryWhileDown(() -> method.invoke(plain, arguments));
             }
           } catch (InvocationTargetException e) {
             throw requireNonNullElse(e.getCause(), e);
@@ -142,7 +142,7 @@ final class JobStore implements Closeable {
         database.query(
             "SELECT JOBEXECUTIONID, JOBPARAMETERS FROM " + prefix + "JOB_EXECUTION" + RUNNING,
             row -> Map.entry(row.getLong(1), row.getString(2)));
-    List<Holder> alive = running.isEmpty() ? List.of() : spool.holders();
+    List<LockOwner> alive = running.isEmpty() ? List.of() : store.owners();
     for (Map.Entry<Long, String> execution : running) {
       if (alive.stream().noneMatch(holder -> execution.getValue().contains(holder.token()))) {
         for (String table : List.of("STEP_EXECUTION", "JOB_EXECUTION")) {

@@ -1,9 +1,9 @@
 package org.textspool.cli;
 
 import java.io.IOException;
-import org.textspool.config.SettingsException;
-import org.textspool.group.GroupSpool;
-import org.textspool.spool.Spool;
+import org.textspool.group.GroupStore;
+import org.textspool.settings.SettingsException;
+import org.textspool.spool.QueueStore;
 
 /** {@code leave-group}. */
 final class LeaveGroupCommand implements Command {
@@ -13,14 +13,14 @@ final class LeaveGroupCommand implements Command {
   }
 
   @Override
-  public int run(Call call) throws IOException {
-    try (Spool spool = call.wiring().spool()) {
-      if (!(spool instanceof GroupSpool group)) {
+  public int run(Invocation call) throws IOException {
+    try (QueueStore store = call.wiring().store()) {
+      if (!(store instanceof GroupStore group)) {
         throw new SettingsException("this queue is in no group");
       }
-      try (JobStore store = JobStore.open(group)) {
+      try (JobStore jobs = JobStore.open(group)) {
         group.dissolve();
-        store.dropTables();
+        jobs.dropTables();
       }
       call.answer(
           json -> json.write("left", group.id()),

@@ -6,15 +6,15 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import org.textspool.admin.Filter;
-import org.textspool.admin.Finder;
-import org.textspool.admin.Item;
-import org.textspool.admin.Listing;
-import org.textspool.admin.State;
-import org.textspool.config.SettingsException;
-import org.textspool.config.Wiring;
-import org.textspool.format.BadMessageException;
-import org.textspool.spool.Spool;
+import org.textspool.app.Wiring;
+import org.textspool.index.Filter;
+import org.textspool.index.Finder;
+import org.textspool.index.Listing;
+import org.textspool.settings.SettingsException;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.QueueStore;
+import org.textspool.spool.StoredMessage;
+import org.textspool.util.BadInputException;
 
 /** {@code list}, of the queue or of the history. */
 final class ListCommand implements Command {
@@ -22,16 +22,16 @@ final class ListCommand implements Command {
   public Usage usage() {
     return Selection.addTo(
             Usage.onQueue("list", "List messages, and why they have not gone."),
-            EnumSet.allOf(State.class))
+            EnumSet.allOf(MessageState.class))
         .flag("sent", "Those that were sent, from the history.")
         .flag("events", "Every attempt and outcome, from the history.")
         .option("limit", "N", "How many to show; 0 for all. Default: 100.");
   }
 
   @Override
-  public int run(Call call) throws IOException, BadMessageException {
+  public int run(Invocation call) throws IOException, BadInputException {
     Wiring wiring = call.wiring();
-    Set<State> states = Selection.states(call);
+    Set<MessageState> states = Selection.states(call);
     boolean history = call.has("sent") || call.has("events");
     if (history && !states.isEmpty()) {
       throw new SettingsException(
@@ -39,16 +39,18 @@ final class ListCommand implements Command {
     }
     Filter filter = Selection.filter(call, wiring);
     Console console = call.console();
-    try (Spool spool = wiring.spool()) {
-      Finder finder = call.finder(wiring, spool);
+    try (QueueStore store = wiring.store()) {
+      Finder finder = call.finder(wiring, store);
       if (history) {
         Listing<JsonObject> events = finder.events(call.has("sent"), filter, call.limit(100));
         call.answer(
             json -> Finder.writeEvents(json, events), () -> print(console, events, Tables::events));
       } else {
-        Listing<Item> items =
+        Listing<StoredMessage> items =
             finder.items(
-                states.isEmpty() ? EnumSet.allOf(State.class) : states, filter, call.limit(100));
+                states.isEmpty() ? EnumSet.allOf(MessageState.class) : states,
+                filter,
+                call.limit(100));
         call.answer(
             json -> Finder.writeItems(json, items),
             () -> print(console, items, shown -> Tables.items(shown, wiring.time().now())));

@@ -11,10 +11,10 @@ import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.Logger;
-import org.textspool.admin.Action;
-import org.textspool.config.SettingsException;
-import org.textspool.format.BadMessageException;
-import org.textspool.spool.Disk;
+import org.textspool.index.Action;
+import org.textspool.settings.SettingsException;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Disk;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -87,7 +87,7 @@ public final class Main {
     } catch (ParameterException e) {
       complain.accept(describe(e));
       return Exit.USAGE;
-    } catch (SettingsException | BadMessageException e) {
+    } catch (SettingsException | BadInputException e) {
       complain.accept(String.valueOf(e.getMessage()));
       return Exit.USAGE;
     } catch (IOException e) {
@@ -106,7 +106,7 @@ public final class Main {
   }
 
   private int dispatch(ParseResult parsed, Map<String, String> environment, Console console)
-      throws IOException, BadMessageException, InterruptedException {
+      throws IOException, BadInputException, InterruptedException {
     ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
     if (parsed.isVersionHelpRequested()) {
       parser.printVersionHelp(console.out());
@@ -121,7 +121,7 @@ public final class Main {
           .usage(asked ? console.out() : console.err(), CommandLine.Help.Ansi.OFF);
       return asked ? Exit.OK : Exit.USAGE;
     }
-    return command.run(new Call(chosen, environment, console));
+    return command.run(new Invocation(chosen, environment, console));
   }
 
   /** Quotes no value, since a misspelt flag's may be a secret. */

@@ -6,42 +6,43 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.textspool.batch.Executions;
-import org.textspool.config.SettingsException;
-import org.textspool.spool.Holder;
-import org.textspool.spool.LocalSpool;
+import org.textspool.job.Executions;
+import org.textspool.settings.SettingsException;
+import org.textspool.spool.LocalStore;
+import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueBusyException;
-import org.textspool.spool.Spool;
+import org.textspool.spool.QueueStore;
 
 /** {@code restart}: a new execution of the job instance that did not finish. */
 final class RestartCommand implements Command {
   @Override
   public Usage usage() {
-    return Run.usage(
+    return ForegroundRun.usage(
             "restart",
             "Restart a failed, stopped or killed execution, with its flags but for --url.")
         .arguments("ID", "0..1", "The execution. Default: the newest such.");
   }
 
   @Override
-  public int run(Call call) throws IOException, InterruptedException {
+  public int run(Invocation call) throws IOException, InterruptedException {
     Container.warmUp();
     Map<String, String> given;
     long id;
-    try (Spool spool = call.wiring().spool();
-        JobStore store = JobStore.open(spool)) {
-      Executions executions = store.executions();
-      id = choose(call, executions, spool);
+    try (QueueStore store = call.wiring().store();
+        JobStore jobs = JobStore.open(store)) {
+      Executions executions = jobs.executions();
+      id = choose(call, executions, store);
       given = executions.settingsOf(id);
     }
     given.putAll(call.given());
-    return new Run(call, given).drain(OptionalLong.of(id));
+    return new ForegroundRun(call, given).drain(OptionalLong.of(id));
   }
 
-  private static long choose(Call call, Executions executions, Spool spool) throws IOException {
-    List<Holder> holders = spool.holders();
-    if (spool instanceof LocalSpool && !holders.isEmpty()) {
-      throw QueueBusyException.heldBy(spool.layout(), holders.get(0).describe());
+  private static long choose(Invocation call, Executions executions, QueueStore store)
+      throws IOException {
+    List<LockOwner> owners = store.owners();
+    if (store instanceof LocalStore && !owners.isEmpty()) {
+      throw QueueBusyException.heldBy(store.layout(), owners.get(0).describe());
     }
     if (call.arguments().isEmpty()) {
       return executions

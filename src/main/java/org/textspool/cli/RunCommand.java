@@ -3,34 +3,34 @@ package org.textspool.cli;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.OptionalLong;
-import org.textspool.admin.Forecast;
-import org.textspool.config.Wiring;
-import org.textspool.message.Durations;
-import org.textspool.spool.Spool;
+import org.textspool.app.Wiring;
+import org.textspool.index.DryRun;
+import org.textspool.spool.QueueStore;
+import org.textspool.util.Durations;
 
 /** {@code run}, and its dry run. */
 final class RunCommand implements Command {
   @Override
   public Usage usage() {
-    return Run.usage("run", "Send what is due.")
+    return ForegroundRun.usage("run", "Send what is due.")
         .flag("dry-run", "Report what would be sent, and change nothing.");
   }
 
   @Override
-  public int run(Call call) throws IOException, InterruptedException {
+  public int run(Invocation call) throws IOException, InterruptedException {
     if (!call.has("dry-run")) {
-      return new Run(call, call.given()).drain(OptionalLong.empty());
+      return new ForegroundRun(call, call.given()).drain(OptionalLong.empty());
     }
     Wiring wiring = call.wiring();
-    try (Spool spool = wiring.spool()) {
-      Forecast.Result forecast =
-          Forecast.of(call.finder(wiring, spool).survey(), wiring.plan(spool).screening());
+    try (QueueStore store = wiring.store()) {
+      DryRun.Result forecast =
+          DryRun.of(call.finder(wiring, store).survey(), wiring.plan(store).screening());
       call.answer(forecast::writeTo, () -> print(forecast, call.console()));
       return forecast.unsendable() > 0 ? Exit.SOME_LEFT : Exit.OK;
     }
   }
 
-  private static void print(Forecast.Result forecast, Console console) {
+  private static void print(DryRun.Result forecast, Console console) {
     Duration time = forecast.time();
     console.say(
         "Would send %s in %s%s."

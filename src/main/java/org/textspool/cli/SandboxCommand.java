@@ -6,11 +6,11 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import org.textspool.config.SettingsException;
-import org.textspool.message.Durations;
 import org.textspool.pacing.Rate;
 import org.textspool.sandbox.Behaviour;
 import org.textspool.sandbox.Sandbox;
+import org.textspool.settings.SettingsException;
+import org.textspool.util.Durations;
 
 /** {@code sandbox}. */
 final class SandboxCommand implements Command {
@@ -32,7 +32,7 @@ final class SandboxCommand implements Command {
   }
 
   @Override
-  public int run(Call call) throws IOException {
+  public int run(Invocation call) throws IOException {
     Behaviour behaviour =
         new Behaviour(
             call.option("latency", Durations::parse).orElse(Duration.ofMillis(100)),

@@ -5,11 +5,11 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.textspool.admin.Filter;
-import org.textspool.admin.State;
-import org.textspool.config.Keys;
-import org.textspool.config.Wiring;
-import org.textspool.format.BadMessageException;
+import org.textspool.app.Wiring;
+import org.textspool.index.Filter;
+import org.textspool.settings.Keys;
+import org.textspool.spool.MessageState;
+import org.textspool.util.BadInputException;
 
 /**
  * The options with which {@code list}, {@code retry}, {@code hold} and {@code drop} choose
@@ -18,7 +18,7 @@ import org.textspool.format.BadMessageException;
 final class Selection {
   private Selection() {}
 
-  static Usage addTo(Usage usage, Set<State> states) {
+  static Usage addTo(Usage usage, Set<MessageState> states) {
     states.forEach(state -> usage.flag(state.label(), "Those that are " + state.label() + "."));
     return usage
         .option("to", "NUMBER", "Those for this recipient.")
@@ -31,14 +31,14 @@ final class Selection {
   }
 
   /** Empty if none was named. */
-  static Set<State> states(Call call) {
-    return Arrays.stream(State.values())
+  static Set<MessageState> states(Invocation call) {
+    return Arrays.stream(MessageState.values())
         .filter(state -> call.has(state.label()))
-        .collect(Collectors.toCollection(() -> EnumSet.noneOf(State.class)));
+        .collect(Collectors.toCollection(() -> EnumSet.noneOf(MessageState.class)));
   }
 
   /** A name may come with its folder, as the shell completes it. */
-  static Filter filter(Call call, Wiring wiring) throws BadMessageException {
+  static Filter filter(Invocation call, Wiring wiring) throws BadInputException {
     List<String> names = call.arguments().stream().map(Selection::bareName).toList();
     return Filter.parse(names, call::option, wiring.numbers(), wiring.time().now());
   }

@@ -3,13 +3,13 @@ package org.textspool.cli;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.util.List;
-import org.textspool.admin.Finder;
-import org.textspool.admin.Item;
-import org.textspool.config.Keys;
-import org.textspool.config.SettingsException;
-import org.textspool.config.Wiring;
-import org.textspool.spool.JsonText;
-import org.textspool.spool.Spool;
+import org.textspool.app.Wiring;
+import org.textspool.index.Finder;
+import org.textspool.settings.Keys;
+import org.textspool.settings.SettingsException;
+import org.textspool.spool.QueueStore;
+import org.textspool.spool.StoredMessage;
+import org.textspool.util.JsonText;
 
 /** {@code show}. */
 final class ShowCommand implements Command {
@@ -21,21 +21,21 @@ final class ShowCommand implements Command {
   }
 
   @Override
-  public int run(Call call) throws IOException {
+  public int run(Invocation call) throws IOException {
     Wiring wiring = call.wiring();
-    try (Spool spool = wiring.spool()) {
-      Finder.Story story =
-          call.finder(wiring, spool).story(Selection.bareName(call.arguments().get(0)));
-      if (story.isEmpty()) {
+    try (QueueStore store = wiring.store()) {
+      Finder.MessageTimeline timeline =
+          call.finder(wiring, store).timeline(Selection.bareName(call.arguments().get(0)));
+      if (timeline.isEmpty()) {
         throw new SettingsException("no message in the queue or its history has that name or id");
       }
-      call.answer(story::writeTo, () -> print(story, call.console()));
+      call.answer(timeline::writeTo, () -> print(timeline, call.console()));
       return Exit.OK;
     }
   }
 
-  private static void print(Finder.Story story, Console console) {
-    for (Item item : story.items()) {
+  private static void print(Finder.MessageTimeline timeline, Console console) {
+    for (StoredMessage item : timeline.items()) {
       JsonObject facts = JsonText.parse(JsonText.line(item::writeTo)).orElseThrow();
       console.table(
           facts.entrySet().stream()
@@ -47,10 +47,10 @@ final class ShowCommand implements Command {
               .toList());
       console.say("");
     }
-    if (story.events().isEmpty()) {
+    if (timeline.events().isEmpty()) {
       console.say("The history has no attempt.");
     } else {
-      console.table(Tables.events(story.events()));
+      console.table(Tables.events(timeline.events()));
     }
   }
 }

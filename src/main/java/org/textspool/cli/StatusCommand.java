@@ -9,15 +9,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.textspool.admin.Census;
-import org.textspool.admin.Prometheus;
-import org.textspool.admin.State;
-import org.textspool.admin.Status;
-import org.textspool.config.Keys;
-import org.textspool.config.Wiring;
-import org.textspool.delivery.Pulse;
-import org.textspool.delivery.RoutePlan;
-import org.textspool.spool.Spool;
+import org.textspool.app.Wiring;
+import org.textspool.delivery.GatewayPlan;
+import org.textspool.index.Prometheus;
+import org.textspool.index.QueueCounts;
+import org.textspool.index.Status;
+import org.textspool.settings.Keys;
+import org.textspool.spool.GatewayStatus;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.QueueStore;
 
 /** {@code status}. */
 final class StatusCommand implements Command {
@@ -29,10 +29,10 @@ final class StatusCommand implements Command {
   }
 
   @Override
-  public int run(Call call) throws IOException {
+  public int run(Invocation call) throws IOException {
     Wiring wiring = call.wiring();
-    try (Spool spool = wiring.spool()) {
-      Status status = Status.of(call.finder(wiring, spool).survey());
+    try (QueueStore store = wiring.store()) {
+      Status status = Status.of(call.finder(wiring, store).survey());
       Console console = call.console();
       call.answer(
           status::writeTo,
@@ -44,7 +44,7 @@ final class StatusCommand implements Command {
   }
 
   private static List<List<String>> rows(Status status) {
-    Census census = status.census();
+    QueueCounts census = status.census();
     Instant now = status.time();
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("Queue", status.queue().toString()));
@@ -52,14 +52,14 @@ final class StatusCommand implements Command {
     rows.add(
         List.of(
             "Messages",
-            Arrays.stream(State.values())
+            Arrays.stream(MessageState.values())
                 .map(state -> census.count(state) + " " + state.label())
                 .collect(Collectors.joining(", "))));
     rows.add(
         List.of(
             "Age of unsent",
-            IntStream.rangeClosed(0, Census.AGES.size())
-                .mapToObj(i -> Census.ageLabel(i) + ": " + census.aged(i))
+            IntStream.rangeClosed(0, QueueCounts.AGES.size())
+                .mapToObj(i -> QueueCounts.ageLabel(i) + ": " + census.aged(i))
                 .collect(Collectors.joining("  "))));
     if (status.nodes().isEmpty()) {
       rows.add(List.of("Drained by", "nobody"));
@@ -86,14 +86,14 @@ final class StatusCommand implements Command {
     return rows;
   }
 
-  private static String describe(Pulse.GatewayPace pace, Instant now) {
-    Double rate = pace.perSecond();
+  private static String describe(GatewayStatus pace, Instant now) {
+    Double rate = pace.pace().perSecond();
     Instant quiet = pace.quietUntil();
-    return (pace.name().equals(RoutePlan.DEFAULT) ? "" : pace.name() + ": ")
+    return (pace.name().equals(GatewayPlan.DEFAULT) ? "" : pace.name() + ": ")
         + (rate == null ? "" : new BigDecimal(rate, new MathContext(3)).toPlainString() + "/s, ")
-        + pace.concurrency()
+        + pace.pace().concurrency()
         + " at once: "
-        + pace.why()
+        + pace.pace().why()
         + (quiet != null && quiet.isAfter(now.plusSeconds(1))
             ? "; next request " + Words.relative(quiet, now)
             : "");

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import org.textspool.spool.Holder;
-import org.textspool.spool.Spool;
+import org.textspool.spool.LockOwner;
+import org.textspool.spool.QueueStore;
 
 /** {@code stop}: asks whoever drains the queue to finish, and waits for that. */
 final class StopCommand implements Command {
@@ -18,15 +18,15 @@ final class StopCommand implements Command {
   }
 
   @Override
-  public int run(Call call) throws IOException, InterruptedException {
-    try (Spool spool = call.wiring().spool()) {
-      List<Holder> asked = spool.holders();
-      for (Holder holder : asked) {
-        spool.layout().prepare();
-        spool.requestStop(holder);
+  public int run(Invocation call) throws IOException, InterruptedException {
+    try (QueueStore store = call.wiring().store()) {
+      List<LockOwner> asked = store.owners();
+      for (LockOwner holder : asked) {
+        store.layout().prepare();
+        store.requestStop(holder);
       }
       long deadline = System.nanoTime() + PATIENCE.toNanos();
-      while (!Collections.disjoint(spool.holders(), asked)) {
+      while (!Collections.disjoint(store.owners(), asked)) {
         if (System.nanoTime() - deadline > 0) {
           throw new IOException("the run was asked to stop, and is still waiting for its requests");
         }

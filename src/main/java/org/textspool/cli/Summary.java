@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import org.textspool.batch.Execution;
 import org.textspool.delivery.Counts;
-import org.textspool.delivery.Detail;
+import org.textspool.delivery.MessageReport;
 import org.textspool.delivery.Report;
-import org.textspool.message.Durations;
+import org.textspool.job.Execution;
+import org.textspool.util.Durations;
 
 /** The end of a run, for a person. */
 record Summary(Console console) {
@@ -37,8 +37,8 @@ record Summary(Console console) {
   void print(Execution execution, Duration took) {
     Report report = execution.report();
     console.say(headline(execution) + " (" + Durations.format(took) + ")");
-    Map<String, List<Detail>> byReason = new TreeMap<>();
-    for (Detail detail : report.details()) {
+    Map<String, List<MessageReport>> byReason = new TreeMap<>();
+    for (MessageReport detail : report.details()) {
       byReason
           .computeIfAbsent(detail.kind() + ": " + detail.reason(), reason -> new ArrayList<>())
           .add(detail);
@@ -59,9 +59,10 @@ record Summary(Console console) {
   }
 
   /** Those in doubt are all named, since each may have reached a person twice. */
-  private void printReason(String reason, List<Detail> details) {
+  private void printReason(String reason, List<MessageReport> details) {
     console.say("  " + reason);
-    int named = details.get(0).kind().equals(Detail.IN_DOUBT) ? details.size() : NAMED_FOR_A_REASON;
+    int named =
+        details.get(0).kind().equals(MessageReport.IN_DOUBT) ? details.size() : NAMED_FOR_A_REASON;
     details.stream()
         .limit(named)
         .forEach(

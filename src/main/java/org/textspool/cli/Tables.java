@@ -6,24 +6,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import org.textspool.admin.Item;
-import org.textspool.spool.JsonText;
+import org.textspool.spool.StoredMessage;
+import org.textspool.util.JsonText;
 
 /** Messages and events as rows. */
 final class Tables {
   private Tables() {}
 
-  static List<List<String>> items(List<Item> items, Instant now) {
+  static List<List<String>> items(List<StoredMessage> items, Instant now) {
     List<List<String>> rows =
         new ArrayList<>(List.of(List.of("STATE", "FILE", "TO", "QUEUED", "DUE", "REASON")));
-    for (Item item : items) {
+    for (StoredMessage item : items) {
       Instant due = item.dueAt();
       rows.add(
           List.of(
               item.state().label(),
               item.file(),
               Words.orDash(item.to()),
-              Words.relative(item.stamp().modified(), now),
+              Words.relative(item.version().modified(), now),
               due == null ? "-" : Words.relative(due, now),
               item.reason()));
     }

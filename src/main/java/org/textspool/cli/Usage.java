@@ -2,8 +2,8 @@ package org.textspool.cli;
 
 import java.io.File;
 import java.util.List;
-import org.textspool.config.Key;
-import org.textspool.config.Keys;
+import org.textspool.settings.Key;
+import org.textspool.settings.Keys;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.Durations;
+import org.textspool.util.Durations;
 
 /** Small turns of phrase that several commands share. */
 final class Words {

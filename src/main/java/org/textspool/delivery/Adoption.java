@@ -4,16 +4,16 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.textspool.delivery.Candidate.Place;
-import org.textspool.spool.Amendments;
-import org.textspool.spool.FileName;
+import org.textspool.message.FileName;
 import org.textspool.spool.JournalEntry;
+import org.textspool.spool.RetryRequests;
 import org.textspool.spool.Stores;
 
 /** Takes over the journal entries that {@code retry} posted from outside. */
 record Adoption(Stores stores, Board board) {
   /** Returns the files whose place in line has changed. */
   List<FileName> adoptPending() throws IOException {
-    Amendments amendments = new Amendments(stores.layout());
+    RetryRequests amendments = new RetryRequests(stores.layout());
     List<FileName> changed = new ArrayList<>();
     for (JournalEntry entry : amendments.pending()) {
       if (adopt(entry)) {

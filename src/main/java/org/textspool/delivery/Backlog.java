@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Candidate.Place;
-import org.textspool.spool.FileName;
+import org.textspool.message.FileName;
 
 /**
  * The index of the queue that all partitions share: a bounded active set, with the directory behind
@@ -42,7 +42,7 @@ final class Backlog {
   /** Adds a file, unless this very version of it is known. */
   void offer(Candidate candidate, Instant now) {
     Candidate old = known.get(candidate.name);
-    if (old != null && old.stamp.equals(candidate.stamp)) {
+    if (old != null && old.version.equals(candidate.version)) {
       return;
     }
     if (old != null && old.place == Place.TAKEN) {

@@ -6,12 +6,13 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.textspool.spool.Stores;
+import org.textspool.util.Time;
 
 /** The backlog and the routes behind one lock, with the line of workers who wait for a change. */
 final class Board {
   final Backlog backlog;
   final Selector selector;
-  final Routes routes;
+  final Gateways routes;
   final Time time;
   final ReentrantLock lock = new ReentrantLock();
 
@@ -21,7 +22,7 @@ final class Board {
   /** Nothing is handed out until the look-ahead is full, or the first messages would be random. */
   volatile boolean primed;
 
-  Board(boolean ordered, Screening screening, Stores stores, Time time) {
+  Board(boolean ordered, Validator screening, Stores stores, Time time) {
     this.backlog = new Backlog(ordered);
     this.selector = new Selector(backlog, screening, stores, time);
     this.routes = screening.routes();

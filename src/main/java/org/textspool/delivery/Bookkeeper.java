@@ -3,36 +3,39 @@ package org.textspool.delivery;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import org.jspecify.annotations.Nullable;
+import org.textspool.events.Event;
+import org.textspool.events.HistoryLine;
 import org.textspool.format.MessageReader;
 import org.textspool.message.Message;
 import org.textspool.spool.Claim;
-import org.textspool.spool.Event;
+import org.textspool.spool.DeadLetterFolder;
+import org.textspool.spool.FileVersion;
 import org.textspool.spool.Fingerprint;
-import org.textspool.spool.HistoryLine;
-import org.textspool.spool.Inbox;
 import org.textspool.spool.JournalEntry;
-import org.textspool.spool.Note;
-import org.textspool.spool.Shelf;
-import org.textspool.spool.Stamp;
+import org.textspool.spool.QueueFolder;
+import org.textspool.spool.ReasonFile;
 import org.textspool.spool.Stores;
+import org.textspool.util.Sha256;
+import org.textspool.util.Time;
 
 /**
  * Moves a claimed file to where its outcome says, and keeps journal and history in step with it.
  */
-record Bookkeeper(Stores stores, Screening screening, Time time) {
+record Bookkeeper(Stores stores, Validator screening, Time time) {
   void log(HistoryLine line, @Nullable Message message, @Nullable String gateway)
       throws IOException {
     String sender = null;
     if (message != null) {
-      Route route = screening.routes().named(gateway);
+      Gateway route = screening.routes().named(gateway);
       sender = route == null ? message.from() : route.gateway().sender(message).orElse(null);
     }
     stores.history().append(line.about(message, sender));
   }
 
   /** The event is {@code FAILED} or {@code HELD}. */
-  void shelve(Claim claim, Event event, Note note) throws IOException {
-    Shelf shelf = event == Event.HELD ? stores.layout().held() : stores.layout().failed();
+  void shelve(Claim claim, Event event, ReasonFile note) throws IOException {
+    DeadLetterFolder shelf =
+        event == Event.HELD ? stores.layout().held() : stores.layout().failed();
     stores.claims().shelve(claim, shelf, note);
     stores.journal().forget(claim.id());
   }
@@ -60,10 +63,10 @@ record Bookkeeper(Stores stores, Screening screening, Time time) {
    * still had it open has written something that the gateway has not seen.
    */
   boolean deleteSent(Claim claim, Fingerprint sent) throws IOException {
-    Stamp stamp = Stamp.of(claim.path()).orElse(sent.stamp());
+    FileVersion version = FileVersion.of(claim.path()).orElse(sent.version());
     boolean unchanged =
-        stamp.equals(sent.stamp())
-            || Fingerprint.sha256(Inbox.read(claim.path(), MessageReader.MAX_BYTES))
+        version.equals(sent.version())
+            || Sha256.hex(QueueFolder.read(claim.path(), MessageReader.MAX_BYTES))
                 .equals(sent.sha256());
     if (unchanged) {
       stores.claims().delete(claim);

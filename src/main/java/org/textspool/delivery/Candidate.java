@@ -4,16 +4,16 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.FileName;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
-import org.textspool.spool.FileName;
-import org.textspool.spool.Stamp;
+import org.textspool.spool.FileVersion;
 
 /** A waiting file's place in line: only what ordering needs, so that very many fit in memory. */
 final class Candidate {
   /** Queue order. */
   static final Comparator<Candidate> OLDEST_FIRST =
-      Comparator.<Candidate>comparingLong(candidate -> candidate.stamp.modifiedNanos())
+      Comparator.<Candidate>comparingLong(candidate -> candidate.version.modifiedNanos())
           .thenComparing(candidate -> candidate.name.original())
           .thenComparing(candidate -> candidate.name);
 
@@ -38,14 +38,14 @@ final class Candidate {
   }
 
   volatile FileName name;
-  final Stamp stamp;
+  final FileVersion version;
   final Priority priority;
   final @Nullable String recipient;
   final int segments;
   final @Nullable Instant deadline;
 
   /** Null if it fails without a request. */
-  @Nullable Route route;
+  @Nullable Gateway route;
 
   /** It may have reached its gateway already, so it must never go through another. */
   boolean pinned;
@@ -66,10 +66,10 @@ final class Candidate {
   /** What the file held when it got its place, which spares parsing the same bytes twice. */
   private record Reading(ByteBuffer content, Message message) {}
 
-  Candidate(FileName name, Stamp stamp, Verdict verdict) {
+  Candidate(FileName name, FileVersion version, Validation verdict) {
     this.name = name;
-    this.stamp = stamp;
-    if (verdict instanceof Verdict.Sendable sendable) {
+    this.version = version;
+    if (verdict instanceof Validation.Sendable sendable) {
       priority = sendable.message().schedule().priority();
       recipient = sendable.message().to().address();
       segments = sendable.segments();

@@ -16,7 +16,7 @@ final class Chore implements AutoCloseable {
   private final Thread thread;
   private volatile boolean closed;
 
-  Chore(String name, Round round, Consumer<Ending> onFailure) {
+  Chore(String name, Round round, Consumer<StopReason> onFailure) {
     thread = new Thread(() -> repeat(round, onFailure), name);
     thread.setDaemon(true);
   }
@@ -40,13 +40,13 @@ final class Chore implements AutoCloseable {
     }
   }
 
-  private void repeat(Round round, Consumer<Ending> onFailure) {
+  private void repeat(Round round, Consumer<StopReason> onFailure) {
     try {
       while (!closed) {
         LockSupport.parkNanos(round.run().toNanos());
       }
     } catch (IOException e) {
-      onFailure.accept(Ending.after(e));
+      onFailure.accept(StopReason.after(e));
     } catch (RuntimeException | Error e) {
       onFailure.accept(Drain.crashed(e));
       throw e;

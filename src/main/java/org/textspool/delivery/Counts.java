@@ -2,7 +2,7 @@ package org.textspool.delivery;
 
 import jakarta.json.JsonObject;
 import jakarta.json.stream.JsonGenerator;
-import org.textspool.spool.JsonText;
+import org.textspool.util.JsonText;
 
 /**
  * A run in numbers.

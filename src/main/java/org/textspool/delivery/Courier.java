@@ -7,14 +7,14 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Candidate.Place;
-import org.textspool.gateway.Submission;
-import org.textspool.message.Reply;
+import org.textspool.events.Event;
+import org.textspool.events.HistoryLine;
+import org.textspool.message.SendResult;
 import org.textspool.spool.Attempt;
 import org.textspool.spool.Claim;
-import org.textspool.spool.Event;
-import org.textspool.spool.HistoryLine;
 import org.textspool.spool.JournalEntry;
-import org.textspool.spool.Note;
+import org.textspool.spool.ReasonFile;
+import org.textspool.transport.Submission;
 
 /**
  * Makes one attempt at one message. The journal has the attempt before the request leaves and the
@@ -29,32 +29,33 @@ record Courier(
   record Result(Outcome outcome, String reason, @Nullable Place next) {}
 
   Result deliver(Parcel parcel) throws IOException {
-    Route route = parcel.turn.route();
-    if (parcel.verdict instanceof Verdict.Sendable sendable && route != null) {
+    Gateway route = parcel.turn.route();
+    if (parcel.verdict instanceof Validation.Sendable sendable && route != null) {
       return send(parcel, sendable, route);
     }
-    String reason = ((Verdict.Unsendable) parcel.verdict).reason();
+    String reason = ((Validation.Unsendable) parcel.verdict).reason();
     return shelve(parcel, new Decision(Outcome.FAILED, reason, parcel.attempts, null), null);
   }
 
-  private Result send(Parcel parcel, Verdict.Sendable sendable, Route route) throws IOException {
+  private Result send(Parcel parcel, Validation.Sendable sendable, Gateway route)
+      throws IOException {
     JournalEntry leaving = recordLeaving(parcel, route);
     Instant deadline = sendable.deadline();
     Duration validity = deadline == null ? null : Duration.between(leaving.last().time(), deadline);
-    Reply received =
+    SendResult received =
         route.gateway().send(new Submission(parcel.claim.id(), sendable.message(), validity));
 
     Dispatcher.Hearing hearing = dispatcher.hear(parcel.turn, route, received);
-    Reply reply = hearing.reply();
+    SendResult reply = hearing.reply();
     Instant now = books.time().now();
     Progress progress = parcel.turn.candidate().progress();
     Decision decision = retry.decide(reply, leaving.attempts(), progress, hearing.outage(), now);
     JournalEntry answered =
         leaving.after(leaving.last().answered(reply, now), decision.attempts(), decision.dueAt());
     recordAnswer(parcel, answered);
-    if (reply instanceof Reply.InDoubt) {
-      tally.add(Detail.of(Detail.IN_DOUBT, parcel, reply.reason()));
-    } else if (reply instanceof Reply.Accepted && !reply.reason().isEmpty()) {
+    if (reply instanceof SendResult.InDoubt) {
+      tally.add(MessageReport.of(MessageReport.IN_DOUBT, parcel, reply.reason()));
+    } else if (reply instanceof SendResult.Accepted && !reply.reason().isEmpty()) {
       tally.notice(reply.reason());
     }
     books.log(HistoryLine.ofAttempt(answered), sendable.message(), route.plan().name());
@@ -66,7 +67,7 @@ record Courier(
     };
   }
 
-  private JournalEntry recordLeaving(Parcel parcel, Route route) throws IOException {
+  private JournalEntry recordLeaving(Parcel parcel, Gateway route) throws IOException {
     Claim claim = parcel.claim;
     Attempt attempt =
         Attempt.leaving(books.time().now(), execution, route.plan().name(), retry.holdInDoubt());
@@ -103,8 +104,8 @@ record Courier(
     Event event = decision.outcome() == Outcome.HELD ? Event.HELD : Event.FAILED;
     Instant now = books.time().now();
     logOutcome(parcel, event, decision.reason(), gateway);
-    Note note =
-        new Note(
+    ReasonFile note =
+        new ReasonFile(
             parcel.claim.id(),
             now,
             decision.reason(),
@@ -114,7 +115,7 @@ record Courier(
     return new Result(decision.outcome(), decision.reason(), null);
   }
 
-  private Result keep(Parcel parcel, Decision decision, JournalEntry entry, Route route)
+  private Result keep(Parcel parcel, Decision decision, JournalEntry entry, Gateway route)
       throws IOException {
     Candidate candidate = parcel.turn.candidate();
     candidate.tried = true;

@@ -16,7 +16,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.FileName;
+import org.textspool.message.FileName;
 
 /**
  * The names in a queue, from two sources: the file system's events, which are quick but may be

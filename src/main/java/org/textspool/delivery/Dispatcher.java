@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Candidate.Place;
-import org.textspool.message.Reply;
+import org.textspool.message.SendResult;
 
 /**
  * Hands out turns to the workers of one execution, and ends it.
@@ -23,21 +23,21 @@ final class Dispatcher {
   private final Outages outages;
   private int turnsOut;
   private int owed;
-  private volatile @Nullable Ending ending;
+  private volatile @Nullable StopReason ending;
 
   /**
    * A reply in context.
    *
    * @param outage the gateway is failing everyone
    */
-  record Hearing(Reply reply, boolean outage) {}
+  record Hearing(SendResult reply, boolean outage) {}
 
   Dispatcher(Board board, DrainPolicy policy, DrySpell.Lookout lookout, Outages outages) {
     this.board = board;
     this.policy = policy;
     this.drySpell = new DrySpell(policy, lookout);
     this.outages = outages;
-    board.change(() -> board.routes.all().forEach(Route::startExecution));
+    board.change(() -> board.routes.all().forEach(Gateway::startExecution));
   }
 
   /** Null if the execution has ended, or the patience has. */
@@ -74,12 +74,12 @@ final class Dispatcher {
   }
 
   /** Tells the pacer of a reply, before anything slow is done about it. */
-  Hearing hear(Turn turn, Route route, Reply received) {
+  Hearing hear(Turn turn, Gateway route, SendResult received) {
     board.lock.lock();
     try {
       long now = board.time.nanos();
       boolean lastFew = board.backlog.readyCount() + board.backlog.setAsideCount() < A_FEW;
-      Reply reply = route.observe(turn, received, lastFew, now);
+      SendResult reply = route.observe(turn, received, lastFew, now);
       outages.review(route, reply, policy, now).ifPresent(this::end);
       return new Hearing(reply, route.pacer().isDown());
     } finally {
@@ -97,7 +97,7 @@ final class Dispatcher {
   void finish(Turn turn, @Nullable Place next, boolean nowOwed) {
     board.change(
         () -> {
-          Route route = turn.route();
+          Gateway route = turn.route();
           if (route != null) {
             turn.spendPermit(route.pacer()::release);
           }
@@ -113,10 +113,10 @@ final class Dispatcher {
   }
 
   /** A worse ending replaces a better one, so that no failure hides behind a stop. */
-  void end(Ending reason) {
+  void end(StopReason reason) {
     board.change(
         () -> {
-          Ending earlier = ending;
+          StopReason earlier = ending;
           if (earlier == null || reason.kind().compareTo(earlier.kind()) > 0) {
             ending = reason;
           }
@@ -124,7 +124,7 @@ final class Dispatcher {
         });
   }
 
-  @Nullable Ending ending() {
+  @Nullable StopReason ending() {
     return ending;
   }
 
@@ -138,7 +138,7 @@ final class Dispatcher {
         return pause;
       }
       if (drySpell.isFinal(board.time.nanos())) {
-        end(board.selector.hasDueWork() ? outages.abandonment() : Ending.DRAINED);
+        end(board.selector.hasDueWork() ? outages.abandonment() : StopReason.DRAINED);
       }
       return new Choice.Pause(Math.min(pause.nanos(), DRY_POLL_NANOS), true);
     }

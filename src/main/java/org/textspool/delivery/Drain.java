@@ -3,7 +3,7 @@ package org.textspool.delivery;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import org.textspool.message.Printable;
+import org.textspool.util.Printable;
 
 /** One execution's work on a queue: what its partitions share. */
 public final class Drain {
@@ -51,8 +51,8 @@ public final class Drain {
     return System.nanoTime() - began > SLOW_START_NANOS + policy.workers() * 10_000_000L;
   }
 
-  static Ending crashed(Throwable fault) {
-    return Ending.failed("internal error: " + Printable.line(fault.toString(), 300));
+  static StopReason crashed(Throwable fault) {
+    return StopReason.failed("internal error: " + Printable.line(fault.toString(), 300));
   }
 
   /** The batch runtime does not interrupt a waiting worker, so one of them asks it now and then. */
@@ -62,7 +62,7 @@ public final class Drain {
     if (now - last > STOP_POLL_NANOS
         && lastStopPoll.compareAndSet(last, now)
         && runtimeSaysStop.getAsBoolean()) {
-      dispatcher().end(Ending.STOPPED);
+      dispatcher().end(StopReason.STOPPED);
     }
   }
 

@@ -7,17 +7,18 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
 import org.textspool.message.Schedule;
-import org.textspool.spool.FileName;
-import org.textspool.spool.Inbox;
+import org.textspool.spool.FileVersion;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalEntry;
-import org.textspool.spool.Stamp;
+import org.textspool.spool.QueueFolder;
 
 /** Reads a settled file, without claiming it, to find its place in line. */
-record Inspector(Inbox inbox, Screening screening, Journal journal) {
+record Inspector(QueueFolder inbox, Validator screening, Journal journal) {
   /** Empty if the file cannot be read, and then {@code unreadable} is told why. */
-  Optional<Candidate> inspect(FileName name, Stamp stamp, Instant now, Consumer<String> unreadable)
+  Optional<Candidate> inspect(
+      FileName name, FileVersion version, Instant now, Consumer<String> unreadable)
       throws IOException {
     byte[] content;
     try {
@@ -25,12 +26,12 @@ record Inspector(Inbox inbox, Screening screening, Journal journal) {
     } catch (NoSuchFileException e) {
       return Optional.empty();
     } catch (IOException e) {
-      unreadable.accept(Inbox.cannotRead(e));
+      unreadable.accept(QueueFolder.cannotRead(e));
       return Optional.empty();
     }
-    Verdict verdict = screening.judge(name, stamp, content, now);
-    Candidate candidate = new Candidate(name, stamp, verdict);
-    if (verdict instanceof Verdict.Sendable sendable) {
+    Validation verdict = screening.judge(name, version, content, now);
+    Candidate candidate = new Candidate(name, version, verdict);
+    if (verdict instanceof Validation.Sendable sendable) {
       candidate.remember(content, sendable.message());
       schedule(candidate, sendable.message().schedule(), now);
     }
@@ -40,14 +41,14 @@ record Inspector(Inbox inbox, Screening screening, Journal journal) {
   private void schedule(Candidate candidate, Schedule schedule, Instant now) throws IOException {
     Instant due = Objects.requireNonNullElse(schedule.sendAt(), Instant.MIN);
     candidate.scheduled = due.isAfter(now);
-    JournalEntry earlier = journal.waiting(candidate.name, candidate.stamp).orElse(null);
+    JournalEntry earlier = journal.waiting(candidate.name, candidate.version).orElse(null);
     if (earlier != null) {
       candidate.tried = true;
       Instant retryAt = earlier.dueAt();
       due = retryAt != null && retryAt.isAfter(due) ? retryAt : due;
       if (earlier.attempts().inDoubt() > 0) {
         candidate.pinned = true;
-        Route used = screening.routes().named(earlier.last().gateway());
+        Gateway used = screening.routes().named(earlier.last().gateway());
         candidate.route = used == null ? candidate.route : used;
       }
     }

@@ -8,19 +8,20 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Candidate.Place;
 import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
 import org.textspool.message.Message;
 import org.textspool.spool.Attempts;
 import org.textspool.spool.Claim;
-import org.textspool.spool.Disk;
-import org.textspool.spool.FileName;
+import org.textspool.spool.FileVersion;
 import org.textspool.spool.Fingerprint;
-import org.textspool.spool.Inbox;
 import org.textspool.spool.JournalEntry;
-import org.textspool.spool.Stamp;
+import org.textspool.spool.QueueFolder;
 import org.textspool.spool.Stores;
+import org.textspool.util.Disk;
+import org.textspool.util.Time;
 
 /** Claims the file of a turn and reads it. Only what is read after the claim counts. */
-record Intake(Stores stores, Screening screening, Bookkeeper books, Tally tally, Time time) {
+record Intake(Stores stores, Validator screening, Bookkeeper books, Tally tally, Time time) {
   private static final Duration RETRY_UNMOVABLE = Duration.ofMinutes(5);
 
   /**
@@ -35,7 +36,7 @@ record Intake(Stores stores, Screening screening, Bookkeeper books, Tally tally,
   Result open(Turn turn) throws IOException {
     screening.rules().refresh();
     Candidate candidate = turn.candidate();
-    JournalEntry earlier = stores.journal().waiting(candidate.name, candidate.stamp).orElse(null);
+    JournalEntry earlier = stores.journal().waiting(candidate.name, candidate.version).orElse(null);
     String knownId = earlier == null ? unusedIdIn(candidate.name) : earlier.id();
     Claim claim;
     try {
@@ -51,7 +52,7 @@ record Intake(Stores stores, Screening screening, Bookkeeper books, Tally tally,
       return Result.NOTHING;
     }
     // Another node of a group may have tried the file between the look and the claim.
-    JournalEntry latest = stores.journal().waiting(candidate.name, candidate.stamp).orElse(null);
+    JournalEntry latest = stores.journal().waiting(candidate.name, candidate.version).orElse(null);
     if (!Objects.equals(earlier, latest)) {
       books.putBack(claim, latest);
       return Result.NOTHING;
@@ -67,15 +68,15 @@ record Intake(Stores stores, Screening screening, Bookkeeper books, Tally tally,
     Candidate candidate = turn.candidate();
     byte[] bytes;
     try {
-      if (Stamp.of(claim.path()).filter(candidate.stamp::equals).isEmpty()) {
+      if (FileVersion.of(claim.path()).filter(candidate.version::equals).isEmpty()) {
         stores.journal().forget(claim.id());
         return Result.NOTHING;
       }
-      bytes = Inbox.read(claim.path(), MessageReader.MAX_BYTES);
+      bytes = QueueFolder.read(claim.path(), MessageReader.MAX_BYTES);
     } catch (IOException e) {
-      return leaveWaiting(candidate, Inbox.cannotRead(e));
+      return leaveWaiting(candidate, QueueFolder.cannotRead(e));
     }
-    Fingerprint content = Fingerprint.of(candidate.stamp, bytes);
+    Fingerprint content = Fingerprint.of(candidate.version, bytes);
     if (earlier != null && !earlier.content().equals(content)) {
       // An id must never go out with two different texts.
       stores.journal().forget(earlier.id());
@@ -83,12 +84,12 @@ record Intake(Stores stores, Screening screening, Bookkeeper books, Tally tally,
     }
     Instant now = time.now();
     Message known = candidate.recall(bytes);
-    Verdict verdict =
+    Validation verdict =
         known == null
-            ? screening.judge(candidate.name, candidate.stamp, bytes, now)
-            : screening.judge(known, candidate.stamp.modified(), now);
-    if (verdict instanceof Verdict.Sendable sendable) {
-      Route route = turn.route();
+            ? screening.judge(candidate.name, candidate.version, bytes, now)
+            : screening.judge(known, candidate.version.modified(), now);
+    if (verdict instanceof Validation.Sendable sendable) {
+      Gateway route = turn.route();
       if (route == null || (earlier != null && isTooEarly(earlier, candidate, now))) {
         return Result.NOTHING;
       }
@@ -99,7 +100,7 @@ record Intake(Stores stores, Screening screening, Bookkeeper books, Tally tally,
           candidate.pinned = true;
           return new Result(null, Place.READY);
         } else if (refusal.isPresent()) {
-          verdict = new Verdict.Unsendable(sendable.message(), refusal.get());
+          verdict = new Validation.Unsendable(sendable.message(), refusal.get());
         }
       }
     }

@@ -14,7 +14,7 @@ final class Lane {
       Comparator.comparing(candidate -> candidate.priority);
 
   /** Null for the messages that fail without a request. */
-  final @Nullable Route route;
+  final @Nullable Gateway route;
 
   final boolean pinned;
   private final NavigableSet<Candidate> fresh =
@@ -23,7 +23,7 @@ final class Lane {
       new TreeSet<>(BY_PRIORITY.thenComparing(Candidate.SOONEST_FIRST));
   private boolean retryIsNext = true;
 
-  Lane(@Nullable Route route, boolean pinned) {
+  Lane(@Nullable Gateway route, boolean pinned) {
     this.route = route;
     this.pinned = pinned;
   }

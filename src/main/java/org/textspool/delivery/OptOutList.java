@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.textspool.format.BadMessageException;
 import org.textspool.format.Numbers;
 import org.textspool.message.Recipient;
-import org.textspool.spool.Disk;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Disk;
 
 /** Those who must get nothing: a number on each line, or a prefix with a star. */
 public final class OptOutList {
@@ -87,7 +87,7 @@ public final class OptOutList {
         if (!entry.isEmpty()) {
           parsed.add(entry.endsWith("*") ? prefix(entry) : numbers.parse(entry).address());
         }
-      } catch (BadMessageException | IllegalArgumentException e) {
+      } catch (BadInputException | IllegalArgumentException e) {
         boolean wrongEncoding = entry.contains("\uFFFD") || entry.contains("\0");
         String cure = wrongEncoding ? "save the file as UTF-8" : e.getMessage();
         throw new IOException("line " + (i + 1) + ": " + cure, e);

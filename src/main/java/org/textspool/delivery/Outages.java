@@ -6,28 +6,28 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.textspool.message.Durations;
-import org.textspool.message.Reply;
+import org.textspool.message.SendResult;
+import org.textspool.util.Durations;
 
 /**
  * Announces a gateway's going and coming, and decides when to give it up. Under the board's lock.
  */
 final class Outages {
-  private final Routes routes;
+  private final Gateways routes;
   private final Tally tally;
-  private final Set<Route> announced = new HashSet<>();
+  private final Set<Gateway> announced = new HashSet<>();
 
-  Outages(Routes routes, Tally tally) {
+  Outages(Gateways routes, Tally tally) {
     this.routes = routes;
     this.tally = tally;
   }
 
   /** Present if the execution must end. */
-  Optional<Ending> review(Route route, Reply reply, DrainPolicy policy, long now) {
+  Optional<StopReason> review(Gateway route, SendResult reply, DrainPolicy policy, long now) {
     if (route.abandonedFor() != null) {
       return Optional.empty();
     }
-    if (reply instanceof Reply.Fatal) {
+    if (reply instanceof SendResult.Fatal) {
       route.abandon(route.title() + " cannot be used: " + reply.reason());
       return routes.fallbackOf(route) == null ? Optional.of(abandonment()) : goOnWithout(route);
     }
@@ -44,7 +44,7 @@ final class Outages {
         tally.announce(route.title() + " is back; speeding up");
       }
     } else if (announced.add(route)) {
-      Route fallback = routes.fallbackOf(route);
+      Gateway fallback = routes.fallbackOf(route);
       tally.announce(
           "%s is out (%s); probing %s%s"
               .formatted(
@@ -57,17 +57,17 @@ final class Outages {
   }
 
   /** The ending of an execution whose remaining messages have no gateway left. */
-  Ending abandonment() {
+  StopReason abandonment() {
     String reasons =
         routes.all().stream()
-            .map(Route::abandonedFor)
+            .map(Gateway::abandonedFor)
             .filter(Objects::nonNull)
             .collect(Collectors.joining("; "));
     // A message can also become due in the very moment in which the run ends.
-    return reasons.isEmpty() ? Ending.DRAINED : Ending.failed(reasons);
+    return reasons.isEmpty() ? StopReason.DRAINED : StopReason.failed(reasons);
   }
 
-  private Optional<Ending> goOnWithout(Route route) {
+  private Optional<StopReason> goOnWithout(Gateway route) {
     if (routes.all().stream().allMatch(other -> other.abandonedFor() != null)) {
       return Optional.of(abandonment());
     }

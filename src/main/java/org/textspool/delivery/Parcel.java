@@ -10,10 +10,10 @@ public final class Parcel {
   final Turn turn;
   final Claim claim;
   final Fingerprint content;
-  final Verdict verdict;
+  final Validation verdict;
   final Attempts attempts;
 
-  Parcel(Turn turn, Claim claim, Fingerprint content, Verdict verdict, Attempts attempts) {
+  Parcel(Turn turn, Claim claim, Fingerprint content, Validation verdict, Attempts attempts) {
     this.turn = turn;
     this.claim = claim;
     this.content = content;

@@ -7,8 +7,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.Disk;
 import org.textspool.spool.Stores;
+import org.textspool.util.Disk;
 
 /** Holds a queue's lock, journal, index and pace, for one execution after another. */
 public final class QueueOwner implements Closeable {
@@ -33,14 +33,14 @@ public final class QueueOwner implements Closeable {
   private volatile @Nullable Drain drain;
 
   /** Set once the owner must not start another execution. */
-  private volatile @Nullable Ending halted;
+  private volatile @Nullable StopReason halted;
 
   /**
    * An execution's end.
    *
    * @param stillDeferred the messages that wait for another try, from this execution or earlier
    */
-  public record Result(Ending ending, Report report, long stillDeferred) {}
+  public record Result(StopReason ending, Report report, long stillDeferred) {}
 
   private QueueOwner(Stores stores, DeliveryPlan plan, Observer observer) throws IOException {
     this.stores = stores;
@@ -89,7 +89,7 @@ public final class QueueOwner implements Closeable {
             new Courier(books, dispatcher, plan.retry(), tally, execution),
             runtimeSaysStop);
     drain = started;
-    Ending ending = halted;
+    StopReason ending = halted;
     if (ending != null) {
       dispatcher.end(ending);
     }
@@ -101,7 +101,7 @@ public final class QueueOwner implements Closeable {
   /** To be called once every worker of the drain has left. */
   public synchronized Result end(Drain ended) {
     drain = null;
-    Ending ending = Objects.requireNonNullElse(ended.dispatcher().ending(), Ending.STOPPED);
+    StopReason ending = Objects.requireNonNullElse(ended.dispatcher().ending(), StopReason.STOPPED);
     scanner.leftWaiting().forEach(tally::leftWaiting);
     String problem = ending.isFailure() ? ending.reason() : null;
     pulse.setProblem(problem);
@@ -121,7 +121,7 @@ public final class QueueOwner implements Closeable {
   /** Lets the requests in flight finish, and starts no more. */
   public void stop() {
     stores.lock().hurry();
-    halt(Ending.STOPPED);
+    halt(StopReason.STOPPED);
   }
 
   /** Whether its group took this node for dead. A new owner can join again. */
@@ -130,7 +130,7 @@ public final class QueueOwner implements Closeable {
   }
 
   /** Present after a stop, or a failure that no further execution would get past. */
-  public Optional<Ending> halted() {
+  public Optional<StopReason> halted() {
     return Optional.ofNullable(halted);
   }
 
@@ -152,8 +152,8 @@ public final class QueueOwner implements Closeable {
     }
   }
 
-  private synchronized void halt(Ending ending) {
-    Ending earlier = halted;
+  private synchronized void halt(StopReason ending) {
+    StopReason earlier = halted;
     halted = earlier != null && earlier.isFailure() ? earlier : ending;
     Drain running = drain;
     if (running != null) {

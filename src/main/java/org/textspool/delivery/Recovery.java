@@ -14,29 +14,29 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.textspool.format.BadMessageException;
+import org.textspool.events.Event;
+import org.textspool.events.HistoryLine;
 import org.textspool.format.MessageReader;
 import org.textspool.message.Message;
-import org.textspool.message.Printable;
-import org.textspool.message.Reply;
+import org.textspool.message.SendResult;
 import org.textspool.spool.Attempt;
 import org.textspool.spool.Claim;
-import org.textspool.spool.Disk;
-import org.textspool.spool.Event;
-import org.textspool.spool.HistoryLine;
-import org.textspool.spool.Inbox;
 import org.textspool.spool.JournalEntry;
-import org.textspool.spool.JsonText;
-import org.textspool.spool.Note;
+import org.textspool.spool.QueueFolder;
+import org.textspool.spool.ReasonFile;
 import org.textspool.spool.Stores;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Disk;
+import org.textspool.util.JsonText;
+import org.textspool.util.Printable;
 
 /** Finishes what an owner that died left claimed. Every step can be cut off and repeated. */
 public final class Recovery {
   static final String CHANGED_AFTER_SENDING =
       "a file was written to after it had been sent, and is queued again as a new message;"
           + " have its producer write a dot-name and rename it";
-  private static final Reply LOST_IN_FLIGHT =
-      new Reply.InDoubt("the run ended while the request was in flight", true);
+  private static final SendResult LOST_IN_FLIGHT =
+      new SendResult.InDoubt("the run ended while the request was in flight", true);
 
   private final Bookkeeper books;
   private final Stores stores;
@@ -82,7 +82,11 @@ public final class Recovery {
     for (JournalEntry entry : stores.journal().entries()) {
       if (entry.isWaiting()
           && entry.last().time().isBefore(before)
-          && stores.inbox().stamp(entry.name()).filter(entry.content().stamp()::equals).isEmpty()) {
+          && stores
+              .inbox()
+              .version(entry.name())
+              .filter(entry.content().version()::equals)
+              .isEmpty()) {
         stores.journal().forgetIfStill(entry);
       }
     }
@@ -109,7 +113,7 @@ public final class Recovery {
       books.log(HistoryLine.ofAttempt(entry), message, last.gateway());
     }
     if (inDoubt && (unlogged || found.last().result() == Event.SENDING)) {
-      tally.add(Detail.of(Detail.IN_DOUBT, claim, message, last.reason()));
+      tally.add(MessageReport.of(MessageReport.IN_DOUBT, claim, message, last.reason()));
     }
     Optional<String> hold =
         inDoubt
@@ -147,9 +151,10 @@ public final class Recovery {
       HistoryLine line = new HistoryLine(event, now, claim.id(), claim.name());
       books.log(line.in(entry.last().execution()).because(reason), message, entry.last().gateway());
     }
-    Note note = new Note(claim.id(), now, reason, entry.attempts(), entry.content().sha256());
+    ReasonFile note =
+        new ReasonFile(claim.id(), now, reason, entry.attempts(), entry.content().sha256());
     books.shelve(claim, event, note);
-    tally.add(Detail.of(outcome.label(), claim, message, reason));
+    tally.add(MessageReport.of(outcome.label(), claim, message, reason));
   }
 
   /** A line without a number is an outcome or a retry, which follows the attempt that it is for. */
@@ -194,9 +199,9 @@ public final class Recovery {
   /** Null if it cannot be read under today's settings, which costs the history some detail. */
   private @Nullable Message messageIn(Claim claim) {
     try {
-      byte[] content = Inbox.read(claim.path(), MessageReader.MAX_BYTES);
+      byte[] content = QueueFolder.read(claim.path(), MessageReader.MAX_BYTES);
       return books.screening().reader().read(claim.name().original().toString(), content);
-    } catch (IOException | BadMessageException e) {
+    } catch (IOException | BadInputException e) {
       return null;
     }
   }

@@ -1,7 +1,7 @@
 package org.textspool.delivery;
 
 import java.util.regex.Pattern;
-import org.textspool.message.Reply;
+import org.textspool.message.SendResult;
 
 /** Tells a wrong setting from bad messages: only the first gets the same rejection every time. */
 final class RejectionStreak {
@@ -18,15 +18,15 @@ final class RejectionStreak {
   }
 
   /** The same reply, or a fatal one once the streak is too long. */
-  Reply review(Reply reply) {
-    if (reply instanceof Reply.Accepted) {
+  SendResult review(SendResult reply) {
+    if (reply instanceof SendResult.Accepted) {
       length = 0;
-    } else if (reply instanceof Reply.Rejected rejected && !rejected.aboutRecipient()) {
+    } else if (reply instanceof SendResult.Rejected rejected && !rejected.aboutRecipient()) {
       String alike = VARYING.matcher(reply.reason()).replaceAll("#");
       length = alike.equals(wording) ? length + 1 : 1;
       wording = alike;
       if (most > 0 && length > most) {
-        return new Reply.Fatal(
+        return new SendResult.Fatal(
             ("%d messages in a row were rejected alike (%s), which points to a wrong setting."
                     + " Correct it and retry those in failed/, or raise max-rejections")
                 .formatted(most, reply.reason()));

@@ -6,7 +6,7 @@ import jakarta.json.stream.JsonGenerator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.JsonText;
+import org.textspool.util.JsonText;
 
 /**
  * What an execution did. It is stored with the execution, so it is bounded: the history has all.
@@ -15,7 +15,7 @@ import org.textspool.spool.JsonText;
  * @param problem why it failed
  */
 public record Report(
-    Counts counts, List<Detail> details, List<String> notices, @Nullable String problem) {
+    Counts counts, List<MessageReport> details, List<String> notices, @Nullable String problem) {
   public static final Report EMPTY = new Report(Counts.ZERO, List.of(), List.of(), null);
 
   /** Enough to name every attempt that one crash can leave in doubt. */
@@ -30,9 +30,9 @@ public record Report(
 
   /** The sum of this and a later execution of the same run. */
   public Report then(Report later, long stillDeferred) {
-    Stream<Detail> lasting =
+    Stream<MessageReport> lasting =
         Stream.concat(
-                details.stream().filter(detail -> !detail.kind().equals(Detail.WAITING)),
+                details.stream().filter(detail -> !detail.kind().equals(MessageReport.WAITING)),
                 later.details.stream())
             .filter(detail -> stillDeferred > 0 || !detail.kind().equals(Outcome.DEFERRED.label()));
     return new Report(
@@ -58,7 +58,7 @@ public record Report(
   public static Report from(JsonObject json) {
     return new Report(
         Counts.from(json),
-        json.getJsonArray("messages").getValuesAs(Detail::from),
+        json.getJsonArray("messages").getValuesAs(MessageReport::from),
         json.getJsonArray("notices").getValuesAs(JsonString::getString),
         JsonText.text(json, "problem"));
   }

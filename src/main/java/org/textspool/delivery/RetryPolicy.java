@@ -5,9 +5,9 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
-import org.textspool.message.Durations;
-import org.textspool.message.Reply;
+import org.textspool.message.SendResult;
 import org.textspool.spool.Attempts;
+import org.textspool.util.Durations;
 
 /**
  * Turns a reply into a message's fate. Pure but for the injected randomness.
@@ -31,21 +31,22 @@ public record RetryPolicy(
   /**
    * @param outage the gateway is failing everyone, so this is not the message's fault
    */
-  Decision decide(Reply reply, Attempts before, Progress progress, boolean outage, Instant now) {
+  Decision decide(
+      SendResult reply, Attempts before, Progress progress, boolean outage, Instant now) {
     String reason = reply.reason();
-    if (reply instanceof Reply.Accepted) {
+    if (reply instanceof SendResult.Accepted) {
       return new Decision(Outcome.SENT, reason, before.plusCharge(), null);
     }
-    if (reply instanceof Reply.Rejected) {
+    if (reply instanceof SendResult.Rejected) {
       return new Decision(Outcome.FAILED, reason, before.plusCharge(), null);
     }
-    if (reply instanceof Reply.Throttled throttled) {
+    if (reply instanceof SendResult.Throttled throttled) {
       return afterThrottle(throttled, before, progress, now);
     }
-    if (reply instanceof Reply.PassingFault) {
+    if (reply instanceof SendResult.PassingFault) {
       return afterFault(reason, before, progress, outage, now);
     }
-    if (reply instanceof Reply.InDoubt doubt) {
+    if (reply instanceof SendResult.InDoubt doubt) {
       Attempts attempts = before.plusDoubt(doubt.unanswered());
       return reasonToHold(holdInDoubt, attempts, reason)
           .map(why -> new Decision(Outcome.HELD, why, attempts.plusCharge(), null))
@@ -65,7 +66,7 @@ public record RetryPolicy(
   }
 
   private Decision afterThrottle(
-      Reply.Throttled reply, Attempts attempts, Progress progress, Instant now) {
+      SendResult.Throttled reply, Attempts attempts, Progress progress, Instant now) {
     Duration asked = Objects.requireNonNullElse(reply.retryAfter(), Duration.ZERO);
     Instant allowed = now.plus(shorter(asked, retryAfterCap));
     if (progress.strikes >= MOST_STRIKES) {

@@ -13,10 +13,10 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.textspool.delivery.Candidate.Place;
+import org.textspool.message.FileName;
 import org.textspool.message.Priority;
-import org.textspool.spool.FileName;
-import org.textspool.spool.Inbox;
-import org.textspool.spool.Stamp;
+import org.textspool.spool.FileVersion;
+import org.textspool.spool.QueueFolder;
 
 /** Keeps the backlog filled from the directory, one bounded round at a time, on a single thread. */
 final class Scanner implements DrySpell.Lookout, Closeable {
@@ -138,17 +138,17 @@ final class Scanner implements DrySpell.Lookout, Closeable {
 
   private void look(FileName name, List<Candidate> found) throws IOException {
     unreadable.remove(name);
-    Inbox inbox = inspector.inbox();
-    Stamp stamp = Inbox.isMessageName(name) ? inbox.stamp(name).orElse(null) : null;
+    QueueFolder inbox = inspector.inbox();
+    FileVersion version = QueueFolder.isMessageName(name) ? inbox.version(name).orElse(null) : null;
     Candidate known = board.backlog.find(name);
     Instant now = board.time.now();
-    if (known != null && known.stamp.equals(stamp)) {
+    if (known != null && known.version.equals(version)) {
       known.seenInPass = pass;
       settling.forget(name);
-    } else if (stamp == null || inbox.isLocked(name)) {
+    } else if (version == null || inbox.isLocked(name)) {
       settling.forget(name);
-    } else if (name.isEnqueued() || settling.isSettled(name, stamp, now)) {
-      inspector.inspect(name, stamp, now, why -> noteUnreadable(name, why)).ifPresent(found::add);
+    } else if (name.isEnqueued() || settling.isSettled(name, version, now)) {
+      inspector.inspect(name, version, now, why -> noteUnreadable(name, why)).ifPresent(found::add);
       if (found.size() > Candidate.MOST_REMEMBERED) {
         found.get(found.size() - 1).forgetContent();
       }

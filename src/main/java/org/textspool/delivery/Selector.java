@@ -9,8 +9,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.textspool.pacing.Admission;
 import org.textspool.pacing.Permit;
-import org.textspool.spool.Inbox;
+import org.textspool.spool.QueueFolder;
 import org.textspool.spool.Stores;
+import org.textspool.util.Time;
 
 /**
  * Chooses the next message at the moment when a permit for it is there, so that no message is tied
@@ -18,13 +19,13 @@ import org.textspool.spool.Stores;
  */
 final class Selector {
   private final Backlog backlog;
-  private final Screening screening;
-  private final Inbox inbox;
+  private final Validator screening;
+  private final QueueFolder inbox;
   private final Time time;
   private final boolean shared;
   private int firstLane;
 
-  Selector(Backlog backlog, Screening screening, Stores stores, Time time) {
+  Selector(Backlog backlog, Validator screening, Stores stores, Time time) {
     this.shared = stores.claims().isShared();
     this.backlog = backlog;
     this.screening = screening;
@@ -41,7 +42,7 @@ final class Selector {
       if (head.route == null || head.hasExpired(now)) {
         return take(new Turn(head, null, null));
       }
-      for (Route route : usableFor(head)) {
+      for (Gateway route : usableFor(head)) {
         Admission answer = route.pacer().admit(time.nanos(), route.plan().cost(head.segments));
         if (answer instanceof Permit permit) {
           return take(new Turn(head, route, permit));
@@ -100,7 +101,7 @@ final class Selector {
   /** Asked before the permit, so that a withdrawn file uses up none of the rate. */
   private boolean isStillThere(Candidate candidate) {
     try {
-      return inbox.stamp(candidate.name).filter(candidate.stamp::equals).isPresent();
+      return inbox.version(candidate.name).filter(candidate.version::equals).isPresent();
     } catch (IOException e) {
       // The claim will meet the same fault, and can report it.
       return true;
@@ -108,9 +109,9 @@ final class Selector {
   }
 
   /** Its own gateway, which keeps getting probes, and then each fallback for one that is out. */
-  private List<Route> usableFor(Candidate candidate) {
-    List<Route> usable = new ArrayList<>(1);
-    Route route = candidate.route;
+  private List<Gateway> usableFor(Candidate candidate) {
+    List<Gateway> usable = new ArrayList<>(1);
+    Gateway route = candidate.route;
     while (route != null) {
       boolean abandoned = route.abandonedFor() != null;
       if (!abandoned) {

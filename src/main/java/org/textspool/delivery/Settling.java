@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
-import org.textspool.spool.FileName;
-import org.textspool.spool.Stamp;
+import org.textspool.message.FileName;
+import org.textspool.spool.FileVersion;
 
 /** The files that a producer may still be writing. Only the scanner's thread changes it. */
 final class Settling {
-  private record Sighting(Stamp stamp, Instant settledAt, boolean busy) {}
+  private record Sighting(FileVersion version, Instant settledAt, boolean busy) {}
 
   private final Duration settle;
   private final Map<FileName, Sighting> sightings = new ConcurrentHashMap<>();
@@ -24,17 +24,17 @@ final class Settling {
   /**
    * A time stamp in the future says nothing, so such a file is timed from when it was first seen.
    */
-  boolean isSettled(FileName name, Stamp stamp, Instant now) {
+  boolean isSettled(FileName name, FileVersion version, Instant now) {
     Sighting earlier = sightings.get(name);
-    Instant changed = stamp.modified().isAfter(now) ? now : stamp.modified();
-    boolean same = earlier != null && earlier.stamp().equals(stamp);
+    Instant changed = version.modified().isAfter(now) ? now : version.modified();
+    boolean same = earlier != null && earlier.version().equals(version);
     Instant settledAt = earlier != null && same ? earlier.settledAt() : changed.plus(settle);
     if (!settledAt.isAfter(now)) {
       sightings.remove(name);
       return true;
     }
     if (!same) {
-      sightings.put(name, new Sighting(stamp, settledAt, earlier != null));
+      sightings.put(name, new Sighting(version, settledAt, earlier != null));
     }
     return false;
   }

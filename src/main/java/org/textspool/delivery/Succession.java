@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import org.textspool.spool.Claims;
-import org.textspool.spool.Disk;
 import org.textspool.spool.Stores;
+import org.textspool.util.Disk;
 
 /** In a group, finishes what dead nodes had claimed, and keeps a run from ending before that. */
 final class Succession implements DrySpell.Lookout {

@@ -9,15 +9,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.Event;
-import org.textspool.spool.FileName;
+import org.textspool.events.Event;
+import org.textspool.message.FileName;
+import org.textspool.util.Time;
 
 /** Counts outcomes as they come, and passes them on to the observer in that order. */
 final class Tally {
   private final Observer observer;
   private final Time time;
   private final Map<String, Long> counts = new HashMap<>();
-  private final List<Detail> details = new ArrayList<>();
+  private final List<MessageReport> details = new ArrayList<>();
   private final Set<String> notices = new LinkedHashSet<>();
   private final Set<FileName> waiting = new HashSet<>();
   private int sequence;
@@ -48,12 +49,13 @@ final class Tally {
       sentEver++;
       lastSuccess = time.now();
     } else if (outcome != Outcome.AGAIN) {
-      add(Detail.of(outcome.label(), parcel, reason));
+      add(MessageReport.of(outcome.label(), parcel, reason));
     }
   }
 
-  synchronized void add(Detail detail) {
-    int most = detail.kind().equals(Detail.IN_DOUBT) ? Report.MOST_IN_DOUBT : Report.MOST_OF_A_KIND;
+  synchronized void add(MessageReport detail) {
+    int most =
+        detail.kind().equals(MessageReport.IN_DOUBT) ? Report.MOST_IN_DOUBT : Report.MOST_OF_A_KIND;
     if (counts.merge(detail.kind(), 1L, Long::sum) <= most) {
       details.add(detail);
     }
@@ -61,7 +63,7 @@ final class Tally {
 
   synchronized void leftWaiting(FileName name, String reason) {
     if (waiting.add(name)) {
-      add(new Detail(Detail.WAITING, name.toString(), null, null, reason));
+      add(new MessageReport(MessageReport.WAITING, name.toString(), null, null, reason));
     }
   }
 
@@ -111,8 +113,8 @@ final class Tally {
             deferred,
             countOf(Outcome.FAILED.label()),
             countOf(Outcome.HELD.label()),
-            countOf(Detail.IN_DOUBT),
-            countOf(Detail.WAITING),
+            countOf(MessageReport.IN_DOUBT),
+            countOf(MessageReport.WAITING),
             Math.max(0, later - deferred));
     return new Report(totals, List.copyOf(details), List.copyOf(notices), problem);
   }

@@ -2,17 +2,17 @@ package org.textspool.delivery;
 
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.FileName;
 import org.textspool.pacing.Permit;
-import org.textspool.spool.FileName;
 
 /** A worker's right to one message and, unless that is bound to fail, to one request. */
 final class Turn implements Choice {
   private final Candidate candidate;
-  private final @Nullable Route route;
+  private final @Nullable Gateway route;
   private @Nullable Permit permit;
   private @Nullable FileName alias;
 
-  Turn(Candidate candidate, @Nullable Route route, @Nullable Permit permit) {
+  Turn(Candidate candidate, @Nullable Gateway route, @Nullable Permit permit) {
     this.candidate = candidate;
     this.route = route;
     this.permit = permit;
@@ -23,7 +23,7 @@ final class Turn implements Choice {
   }
 
   /** The gateway that gave the permit, which may be a fallback. */
-  @Nullable Route route() {
+  @Nullable Gateway route() {
     return route;
   }
 

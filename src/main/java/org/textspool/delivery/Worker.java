@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Candidate.Place;
-import org.textspool.spool.Disk;
+import org.textspool.util.Disk;
 
 /**
  * One partition's side of a drain, in the steps of a chunk: take, send, delete. A fault of the disk
@@ -63,8 +63,8 @@ public final class Worker implements AutoCloseable {
       Parcel next = take(true);
       dispatcher.repaid();
       if (next == null) {
-        Ending ending = dispatcher.ending();
-        if (ending != null && ending.kind() == Ending.Kind.STOPPED) {
+        StopReason ending = dispatcher.ending();
+        if (ending != null && ending.kind() == StopReason.Kind.STOPPED) {
           drain.tally().count(Outcome.DEFERRED, delivery.parcel(), delivery.reason());
         }
         return new Delivery(Outcome.DEFERRED, delivery.parcel(), delivery.reason());
@@ -84,7 +84,7 @@ public final class Worker implements AutoCloseable {
         drain.tally().notice(Recovery.CHANGED_AFTER_SENDING);
       }
     } catch (IOException e) {
-      dispatcher.end(Ending.failed(Recovery.undeletable(sent.claim, e)));
+      dispatcher.end(StopReason.failed(Recovery.undeletable(sent.claim, e)));
     }
   }
 
@@ -92,7 +92,7 @@ public final class Worker implements AutoCloseable {
   @Override
   public void close() {
     if (dispatcher.ending() == null) {
-      dispatcher.end(Ending.STOPPED);
+      dispatcher.end(StopReason.STOPPED);
     }
     finishTurn(null, false);
     deleteAll();
@@ -112,7 +112,7 @@ public final class Worker implements AutoCloseable {
         }
         finishTurn(result.next(), false);
       } catch (IOException e) {
-        dispatcher.end(Ending.after(e));
+        dispatcher.end(StopReason.after(e));
         finishTurn(null, false);
       } catch (RuntimeException | Error e) {
         dispatcher.end(Drain.crashed(e));
@@ -130,7 +130,7 @@ public final class Worker implements AutoCloseable {
       result = drain.courier().deliver(parcel);
       tally.count(result.outcome(), parcel, result.reason());
     } catch (IOException e) {
-      dispatcher.end(Ending.after(e));
+      dispatcher.end(StopReason.after(e));
       result = new Courier.Result(Outcome.DEFERRED, Disk.describe(e), null);
     } catch (RuntimeException | Error e) {
       dispatcher.end(Drain.crashed(e));
@@ -161,7 +161,7 @@ public final class Worker implements AutoCloseable {
       try {
         turn = dispatcher.await(owed, SHORT_WAIT);
       } catch (InterruptedException e) {
-        dispatcher.end(Ending.STOPPED);
+        dispatcher.end(StopReason.STOPPED);
         Thread.currentThread().interrupt();
       }
     }

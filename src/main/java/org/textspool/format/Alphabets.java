@@ -2,11 +2,13 @@ package org.textspool.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static org.textspool.format.BadMessageException.quoted;
+import static org.textspool.util.BadInputException.quoted;
 
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.Locale;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Decoding;
 
 /** The encodings that an {@code Alphabet} header can declare. */
 final class Alphabets {
@@ -20,23 +22,22 @@ final class Alphabets {
 
   private Alphabets() {}
 
-  static String named(String header) throws BadMessageException {
+  static String named(String header) throws BadInputException {
     return switch (header.toLowerCase(Locale.ROOT).substring(0, Math.min(3, header.length()))) {
       case "iso", "lat", "ans" -> "ISO-8859-15";
       case "utf" -> "UTF-8";
       case "ucs", "chi", "uni" -> "UTF-16BE";
       case "gsm" -> "GSM";
-      case "bin" -> throw new BadMessageException("binary cannot be sent, only text");
+      case "bin" -> throw new BadInputException("binary cannot be sent, only text");
       default ->
-          throw new BadMessageException(
-              quoted(header) + " is unknown: write UTF-8, ISO, UCS or GSM");
+          throw new BadInputException(quoted(header) + " is unknown: write UTF-8, ISO, UCS or GSM");
     };
   }
 
   /**
    * @param alphabet from {@link #named}, or empty to use the charset
    */
-  static String decode(byte[] body, String alphabet, Charset charset) throws BadMessageException {
+  static String decode(byte[] body, String alphabet, Charset charset) throws BadInputException {
     return switch (alphabet) {
       case "" -> Decoding.strictly(body, charset, Decoding.SET_CHARSET);
       case "GSM" -> gsm(body);
@@ -48,7 +49,7 @@ final class Alphabets {
       default -> {
         String text = Decoding.strictly(body, Charset.forName(alphabet), CURE);
         if (text.chars().anyMatch(c -> c >= 0x80 && c <= 0x9F)) {
-          throw new BadMessageException(
+          throw new BadInputException(
               "the text has bytes that are no characters in " + alphabet + ": " + CURE);
         }
         yield text;
@@ -58,19 +59,19 @@ final class Alphabets {
 
   /** Headers are 8-bit text even where the body is not. */
   static String decodeHeader(String undecoded, String alphabet, Charset charset)
-      throws BadMessageException {
+      throws BadInputException {
     boolean applies = alphabet.equals("UTF-8") || alphabet.startsWith("ISO");
     return decode(undecoded.getBytes(ISO_8859_1), applies ? alphabet : "", charset);
   }
 
-  private static String gsm(byte[] body) throws BadMessageException {
+  private static String gsm(byte[] body) throws BadInputException {
     StringBuilder text = new StringBuilder();
     boolean escaped = false;
     for (int i = 0; i < body.length; i++) {
       int code = escaped ? ESCAPED_CODES.indexOf(body[i]) : body[i];
       boolean escapes = !escaped && code == ESCAPE;
       if (code < 0 || (escapes && i == body.length - 1)) {
-        throw new BadMessageException("the text is not GSM at byte " + (i + 1) + ": " + CURE);
+        throw new BadInputException("the text is not GSM at byte " + (i + 1) + ": " + CURE);
       }
       if (!escapes) {
         text.append((escaped ? ESCAPED : GSM).charAt(code));

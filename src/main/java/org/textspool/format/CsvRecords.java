@@ -19,6 +19,8 @@ import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
 import org.jspecify.annotations.Nullable;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Decoding;
 
 /** The rows of a CSV file under one delimiter, with every fault put in words. */
 final class CsvRecords implements Closeable {
@@ -59,7 +61,7 @@ final class CsvRecords implements Closeable {
   }
 
   /** Null after the last. Empty rows are passed over. */
-  CsvTable.@Nullable Row next() throws IOException, BadMessageException {
+  CsvTable.@Nullable Row next() throws IOException, BadInputException {
     while (true) {
       long line = parser.getCurrentLineNumber() + 1;
       List<String> cells = read(line);
@@ -67,7 +69,7 @@ final class CsvRecords implements Closeable {
         return null;
       }
       if (cells.stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
-        throw new BadMessageException(
+        throw new BadInputException(
             "the file holds zero bytes, as workbooks and UTF-16 without a mark do: save it as CSV"
                 + " in UTF-8");
       }
@@ -82,7 +84,7 @@ final class CsvRecords implements Closeable {
     parser.close();
   }
 
-  private @Nullable List<String> read(long line) throws IOException, BadMessageException {
+  private @Nullable List<String> read(long line) throws IOException, BadInputException {
     sinceLastRow = 0;
     try {
       return records.hasNext()
@@ -92,11 +94,11 @@ final class CsvRecords implements Closeable {
           : null;
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof CharacterCodingException) {
-        throw new BadMessageException(
+        throw new BadInputException(
             "the file is not CSV in " + charset + ": " + Decoding.SET_CHARSET);
       }
       if (e.getCause() instanceof CSVException) {
-        throw new BadMessageException(
+        throw new BadInputException(
             "line "
                 + line
                 + ": a quote is not closed, or text follows it: put the whole cell in quotes, and"

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.textspool.util.BadInputException;
 
 /**
  * A CSV file as spreadsheets save it, read a row at a time. The header is the first row that names
@@ -41,7 +42,7 @@ public final class CsvTable implements Closeable {
    * @param toColumn the recipient's column, or null to go by the usual names
    */
   public static CsvTable open(Path file, Charset charset, @Nullable String toColumn)
-      throws IOException, BadMessageException {
+      throws IOException, BadInputException {
     List<String> names = toColumn == null ? RECIPIENT_NAMES : List.of(plain(toColumn));
     char delimiter = delimiter(file, charset, names);
     CsvRecords records = new CsvRecords(file, charset, delimiter);
@@ -49,14 +50,14 @@ public final class CsvTable implements Closeable {
       List<String> header = header(records, names);
       if (header.isEmpty()) {
         String wanted =
-            toColumn == null ? "to, phone, mobile or number" : BadMessageException.quoted(toColumn);
-        throw new BadMessageException(
+            toColumn == null ? "to, phone, mobile or number" : BadInputException.quoted(toColumn);
+        throw new BadInputException(
             "no header row has a column named "
                 + wanted
                 + ": add one, or name the recipients' column with --to-column");
       }
       return new CsvTable(records, header, find(header, names, "--to-column").orElseThrow());
-    } catch (BadMessageException | IOException e) {
+    } catch (BadInputException | IOException e) {
       records.close();
       throw e;
     }
@@ -75,12 +76,12 @@ public final class CsvTable implements Closeable {
    *
    * @param decider the option that settles it if several match
    */
-  public OptionalInt column(List<String> names, String decider) throws BadMessageException {
+  public OptionalInt column(List<String> names, String decider) throws BadInputException {
     return find(header, names.stream().map(CsvTable::plain).toList(), decider);
   }
 
   /** Null after the last. Empty rows are passed over. */
-  public @Nullable Row next() throws IOException, BadMessageException {
+  public @Nullable Row next() throws IOException, BadInputException {
     return records.next();
   }
 
@@ -91,16 +92,16 @@ public final class CsvTable implements Closeable {
 
   /** The one under which the header has most columns. A {@code sep=} line is then just a title. */
   private static char delimiter(Path file, Charset charset, List<String> names)
-      throws IOException, BadMessageException {
+      throws IOException, BadInputException {
     char best = ',';
     int widest = 0;
-    BadMessageException fault = null;
+    BadInputException fault = null;
     for (char candidate : ",;\t|".toCharArray()) {
       try (CsvRecords records = new CsvRecords(file, charset, candidate)) {
         int width = header(records, names).size();
         best = width > widest ? candidate : best;
         widest = Math.max(widest, width);
-      } catch (BadMessageException e) {
+      } catch (BadInputException e) {
         // Quotes look misplaced under the wrong delimiter.
         fault = fault == null ? e : fault;
       }
@@ -112,7 +113,7 @@ public final class CsvTable implements Closeable {
   }
 
   private static List<String> header(CsvRecords records, List<String> names)
-      throws IOException, BadMessageException {
+      throws IOException, BadInputException {
     for (int i = 0; i <= MOST_TITLE_ROWS; i++) {
       Row row = records.next();
       if (row == null) {
@@ -126,18 +127,18 @@ public final class CsvTable implements Closeable {
   }
 
   private static OptionalInt find(List<String> header, List<String> names, String decider)
-      throws BadMessageException {
+      throws BadInputException {
     List<Integer> found =
         IntStream.range(0, header.size())
             .filter(i -> names.contains(plain(header.get(i))))
             .boxed()
             .toList();
     if (found.size() > 1) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "the columns %s and %s could both be meant: rename one, or choose with %s"
               .formatted(
-                  BadMessageException.quoted(header.get(found.get(0))),
-                  BadMessageException.quoted(header.get(found.get(1))),
+                  BadInputException.quoted(header.get(found.get(0))),
+                  BadInputException.quoted(header.get(found.get(1))),
                   decider));
     }
     return found.stream().mapToInt(Integer::intValue).findFirst();

@@ -15,6 +15,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.textspool.message.Message;
 import org.textspool.message.Recipient;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Decoding;
 
 /** Gammu's {@code OUT*.smsbackup}: an INI file with a section for each part of the message. */
 record GammuBackup(Numbers numbers) {
@@ -25,17 +27,17 @@ record GammuBackup(Numbers numbers) {
       Pattern.compile(
           "(?i)(?:050003\\p{XDigit}{2}|060804\\p{XDigit}{4})(\\p{XDigit}{2})(\\p{XDigit}{2})");
 
-  Message read(String name, byte[] content) throws BadMessageException {
+  Message read(String name, byte[] content) throws BadInputException {
     List<Map<String, String>> parts = sections(content);
     if (parts.isEmpty()) {
-      throw new BadMessageException("there is no [SMSBackup000] section: " + CURE);
+      throw new BadInputException("there is no [SMSBackup000] section: " + CURE);
     }
     Recipient to = recipient(parts.get(0));
     SortedMap<Integer, String> hexByPlace = new TreeMap<>();
     for (Map<String, String> part : parts) {
       if (!recipient(part).equals(to)
           || hexByPlace.put(place(part, parts.size()), hex(part)) != null) {
-        throw new BadMessageException("the file holds several messages: give each its own file");
+        throw new BadInputException("the file holds several messages: give each its own file");
       }
     }
     // Joined before decoding, because Gammu may cut an emoji in two.
@@ -45,7 +47,7 @@ record GammuBackup(Numbers numbers) {
   }
 
   /** All values that matter are ASCII; the comments are in the writer's locale. */
-  private static List<Map<String, String>> sections(byte[] content) throws BadMessageException {
+  private static List<Map<String, String>> sections(byte[] content) throws BadInputException {
     List<Map<String, String>> sections = new ArrayList<>();
     Map<String, String> section = new HashMap<>();
     for (String line :
@@ -63,57 +65,57 @@ record GammuBackup(Numbers numbers) {
     return sections;
   }
 
-  private Recipient recipient(Map<String, String> part) throws BadMessageException {
+  private Recipient recipient(Map<String, String> part) throws BadInputException {
     String quoted = part.get("number");
     try {
       return numbers.parse(
           quoted == null
               ? unhex(part.getOrDefault("numberunicode", ""))
               : quoted.replace("\"", ""));
-    } catch (BadMessageException e) {
+    } catch (BadInputException e) {
       throw e.at("Number");
     }
   }
 
-  private static int place(Map<String, String> part, int found) throws BadMessageException {
+  private static int place(Map<String, String> part, int found) throws BadInputException {
     String header = part.getOrDefault("udh", "");
     if (header.isEmpty()) {
       return 1;
     }
     Matcher joining = JOINING.matcher(header);
     if (!joining.matches()) {
-      throw new BadMessageException("UDH: this is a special message, not plain text; " + CURE);
+      throw new BadInputException("UDH: this is a special message, not plain text; " + CURE);
     }
     int count = Integer.parseInt(joining.group(1), 16);
     int place = Integer.parseInt(joining.group(2), 16);
     if (count != found || place < 1 || place > count) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "UDH: the text has %d parts, and the file %d; %s".formatted(count, found, CURE));
     }
     return place;
   }
 
-  private static String hex(Map<String, String> part) throws BadMessageException {
+  private static String hex(Map<String, String> part) throws BadInputException {
     if (!part.getOrDefault("coding", "").matches("(?i)(default|unicode).*")) {
-      throw new BadMessageException("Coding: the message is binary, not text; " + CURE);
+      throw new BadInputException("Coding: the message is binary, not text; " + CURE);
     }
     List<String> keys =
         part.keySet().stream().filter(key -> key.matches("text[0-9]{2}")).sorted().toList();
     StringBuilder hex = new StringBuilder();
     for (int i = 0; i < keys.size(); i++) {
       if (Integer.parseInt(keys.get(i).substring("text".length())) != i) {
-        throw new BadMessageException("a Text line is missing: " + CURE);
+        throw new BadInputException("a Text line is missing: " + CURE);
       }
       hex.append(part.get(keys.get(i)));
     }
     return hex.toString();
   }
 
-  private static String unhex(String hex) throws BadMessageException {
+  private static String unhex(String hex) throws BadInputException {
     try {
       return Decoding.strictly(HexFormat.of().parseHex(hex), UTF_16BE, CURE);
     } catch (IllegalArgumentException e) {
-      throw new BadMessageException("a value is not hexadecimal: " + CURE);
+      throw new BadInputException("a value is not hexadecimal: " + CURE);
     }
   }
 }

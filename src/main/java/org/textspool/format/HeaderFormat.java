@@ -2,7 +2,7 @@ package org.textspool.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
-import static org.textspool.format.BadMessageException.quoted;
+import static org.textspool.util.BadInputException.quoted;
 
 import java.nio.charset.Charset;
 import java.time.Duration;
@@ -12,10 +12,12 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.textspool.message.Message;
-import org.textspool.message.Printable;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Decoding;
+import org.textspool.util.Printable;
 
 /** Headers, an empty line and the text, as SMS Server Tools 3 reads them. */
 final class HeaderFormat {
@@ -46,7 +48,7 @@ final class HeaderFormat {
     this.charset = charset;
   }
 
-  Message read(byte[] content) throws BadMessageException {
+  Message read(byte[] content) throws BadInputException {
     // An editor that adds a mark has written all of the file in that encoding. Without one, the
     // body's encoding is known only after the headers, so the bytes are split undecoded.
     boolean whole = Decoding.marked(content).isPresent() || charset.name().startsWith("UTF-16");
@@ -59,7 +61,7 @@ final class HeaderFormat {
     Recipient to = headers.require("to", numbers::parse, "there is no To header: " + SHAPE);
     String alphabet = headers.get("alphabet", Alphabets::named).orElse("");
     if (parts.length < 2) {
-      throw new BadMessageException("no text follows the headers: " + SHAPE);
+      throw new BadInputException("no text follows the headers: " + SHAPE);
     }
     String body =
         whole ? parts[1] : Alphabets.decode(parts[1].getBytes(ISO_8859_1), alphabet, charset);
@@ -80,17 +82,17 @@ final class HeaderFormat {
         provider.orElse(headers.get("queue", String::strip).orElse(null)));
   }
 
-  private static Fields headers(String head) throws BadMessageException {
+  private static Fields headers(String head) throws BadInputException {
     if (head.indexOf('\0') >= 0) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "the file holds zero bytes, as binary data and UTF-16 without a mark do: "
               + Decoding.SET_CHARSET);
     }
     if (head.contains("\r\r") && !head.contains("\n")) {
-      throw new BadMessageException("the lines end in CR alone: save the file with LF or CRLF");
+      throw new BadInputException("the lines end in CR alone: save the file with LF or CRLF");
     }
     if (head.stripLeading().startsWith("{")) {
-      throw new BadMessageException("the file looks like JSON: end its name in .json");
+      throw new BadInputException("the file looks like JSON: end its name in .json");
     }
     Fields headers = new Fields();
     int number = 0;
@@ -102,28 +104,28 @@ final class HeaderFormat {
         String place = "line " + number + ", " + Printable.line(header.group(1), 40);
         String value = header.group(2).strip();
         if (NOT_TEXT.contains(key) && !value.matches("(?i)no|false|off|0")) {
-          throw new BadMessageException(place + ": only plain text can be sent; remove the header");
+          throw new BadInputException(place + ": only plain text can be sent; remove the header");
         } else if (READ.contains(key)) {
           headers.put(key, place, value);
         }
       } else if (!line.isBlank()) {
-        throw new BadMessageException("line " + number + " is no header: " + SHAPE);
+        throw new BadInputException("line " + number + " is no header: " + SHAPE);
       }
     }
     return headers;
   }
 
-  private static Priority priority(String typed) throws BadMessageException {
+  private static Priority priority(String typed) throws BadInputException {
     if (typed.matches("(?i)true|yes|on|1|false|no|off|0")) {
       return Values.truth(typed) ? Priority.HIGH : Priority.NORMAL;
     }
     return Values.priority(typed);
   }
 
-  private static Duration validity(String typed) throws BadMessageException {
+  private static Duration validity(String typed) throws BadInputException {
     Matcher read = VALIDITY.matcher(typed.toLowerCase(Locale.ROOT));
     if (!read.matches() || (read.group(2) == null && Integer.parseInt(read.group(1)) > 255)) {
-      throw new BadMessageException(
+      throw new BadInputException(
           quoted(typed) + " is no validity: write it like 30 min or 2 day, or a code up to 255");
     }
     long count = Integer.parseInt(read.group(1));

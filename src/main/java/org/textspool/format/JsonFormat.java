@@ -1,7 +1,7 @@
 package org.textspool.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.textspool.format.BadMessageException.quoted;
+import static org.textspool.util.BadInputException.quoted;
 
 import jakarta.json.JsonException;
 import jakarta.json.spi.JsonProvider;
@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Schedule;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Decoding;
 
 /** textspool's own format: one JSON object. */
 public final class JsonFormat {
@@ -75,13 +77,13 @@ public final class JsonFormat {
     return (file + "\n").getBytes(UTF_8);
   }
 
-  Message read(byte[] content) throws BadMessageException {
+  Message read(byte[] content) throws BadInputException {
     return message(
         fields(Decoding.file(content, UTF_8, "save it as UTF-8; charset does not apply to JSON")));
   }
 
   /** The keys are those of the file, in lower case. */
-  Message message(Fields fields) throws BadMessageException {
+  Message message(Fields fields) throws BadInputException {
     return new Message(
         fields.require("to", numbers::parse, "\"to\" is missing or empty: add the recipient"),
         fields.require("text", Values::text, "\"text\" is missing or empty: add the message"),
@@ -95,11 +97,11 @@ public final class JsonFormat {
         fields.get("gateway", String::strip).orElse(null));
   }
 
-  private static Fields fields(String text) throws BadMessageException {
+  private static Fields fields(String text) throws BadInputException {
     Fields fields = new Fields();
     try (JsonParser json = PARSERS.createParser(new StringReader(text))) {
       if (json.next() != JsonParser.Event.START_OBJECT) {
-        throw new BadMessageException(
+        throw new BadInputException(
             "the file is not one JSON object: write {\"to\": ..., \"text\": ...}, one to a file");
       }
       while (json.next() == JsonParser.Event.KEY_NAME) {
@@ -111,20 +113,20 @@ public final class JsonFormat {
       return fields;
     } catch (JsonException | NoSuchElementException e) {
       long line = e instanceof JsonParsingException p ? p.getLocation().getLineNumber() : -1;
-      throw new BadMessageException(
+      throw new BadInputException(
           (line > 0 ? "line " + line + ": " : "")
               + "this is not one whole JSON object: look for a missing or curly quote, a stray"
               + " comma, a line break inside a text, or a file that was cut off");
     }
   }
 
-  private static void member(JsonParser json, Fields fields) throws BadMessageException {
+  private static void member(JsonParser json, Fields fields) throws BadInputException {
     String name = json.getString();
     String key = KEYS.contains(name) ? name : name.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
     JsonParser.Event kind = json.next();
     if (!KEYS.contains(key)) {
       if (ABOUT_TIME.matcher(key).matches()) {
-        throw new BadMessageException(
+        throw new BadInputException(
             quoted(name) + " is no key of a message: write sendAt or expiresAt, or remove it");
       }
       skip(json, kind);
@@ -136,15 +138,15 @@ public final class JsonFormat {
       case VALUE_NULL -> fields.put(key, place, "");
       case VALUE_TRUE, VALUE_FALSE -> {
         if (!key.equals("flash")) {
-          throw new BadMessageException(place + ": give a text in quotes, not true or false");
+          throw new BadInputException(place + ": give a text in quotes, not true or false");
         }
         fields.put(key, place, String.valueOf(kind == JsonParser.Event.VALUE_TRUE));
       }
-      default -> throw new BadMessageException(place + ": give one value, not a list or an object");
+      default -> throw new BadInputException(place + ": give one value, not a list or an object");
     }
   }
 
-  private static void skip(JsonParser json, JsonParser.Event first) throws BadMessageException {
+  private static void skip(JsonParser json, JsonParser.Event first) throws BadInputException {
     int depth = 0;
     for (JsonParser.Event event = first; ; event = json.next()) {
       depth +=
@@ -154,7 +156,7 @@ public final class JsonFormat {
             default -> 0;
           };
       if (depth > DEEPEST) {
-        throw new BadMessageException("the JSON is nested over " + DEEPEST + " deep: flatten it");
+        throw new BadInputException("the JSON is nested over " + DEEPEST + " deep: flatten it");
       }
       if (depth == 0) {
         return;

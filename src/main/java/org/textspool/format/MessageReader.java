@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
+import org.textspool.util.BadInputException;
 
 /** Reads a message file in the format that its name selects. Safe for all workers at once. */
 public final class MessageReader {
@@ -28,13 +29,13 @@ public final class MessageReader {
     this.headers = new HeaderFormat(charset);
   }
 
-  public Message read(String fileName, byte[] content) throws BadMessageException {
+  public Message read(String fileName, byte[] content) throws BadInputException {
     if (content.length > MAX_BYTES) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "the file is over the limit of " + MAX_BYTES / 1024 + " KiB: put one message in a file");
     }
     if (content.length == 0) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "the file is empty: write it under a dot-name, and rename it when it is whole");
     }
     String lower = fileName.toLowerCase(Locale.ROOT);
@@ -51,7 +52,7 @@ public final class MessageReader {
   }
 
   /** A message from values that a person typed, by the names of {@code enqueue}'s options. */
-  public Message compose(Map<String, String> values) throws BadMessageException {
+  public Message compose(Map<String, String> values) throws BadInputException {
     Fields fields = new Fields();
     for (Map.Entry<String, String> value : values.entrySet()) {
       fields.put(value.getKey().replace("-", ""), value.getKey(), value.getValue());

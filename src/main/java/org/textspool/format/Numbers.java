@@ -1,6 +1,6 @@
 package org.textspool.format;
 
-import static org.textspool.format.BadMessageException.quoted;
+import static org.textspool.util.BadInputException.quoted;
 
 import com.google.i18n.phonenumbers.NumberParseException;
 import com.google.i18n.phonenumbers.PhoneNumberUtil;
@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Recipient;
+import org.textspool.util.BadInputException;
 
 /** Reads a recipient as people type it, and refuses whatever could be someone else's number. */
 public final class Numbers {
@@ -40,7 +41,7 @@ public final class Numbers {
     }
   }
 
-  public Recipient parse(String typed) throws BadMessageException {
+  public Recipient parse(String typed) throws BadInputException {
     String number = typed.strip();
     if (!DIGITS.matcher(number).matches()) {
       Matcher shortCode = SHORT_CODE.matcher(number);
@@ -54,7 +55,7 @@ public final class Numbers {
     }
     if (region == null) {
       String shortForm = number.length() > LONGEST_SHORT_CODE ? "" : "; a short code is s" + number;
-      throw new BadMessageException(
+      throw new BadInputException(
           quoted(typed)
               + " has no plus, so its country is unknown: write + and the country code,"
               + " or set region to a country or to international"
@@ -65,9 +66,9 @@ public final class Numbers {
         : national(typed, number, region);
   }
 
-  private static String bare(String typed) throws BadMessageException {
+  private static String bare(String typed) throws BadInputException {
     if (SPREADSHEET.matcher(typed).matches()) {
-      throw new BadMessageException(
+      throw new BadInputException(
           quoted(typed)
               + " was turned into a quantity by a spreadsheet, and may have lost digits:"
               + " format the column as text and enter the numbers again");
@@ -76,17 +77,16 @@ public final class Numbers {
     String number =
         DECORATION.matcher(typed).replaceAll("").replaceFirst("^(\\+?[0-9]{2,6})/", "$1");
     if (number.isEmpty()) {
-      throw new BadMessageException("the number is empty");
+      throw new BadInputException("the number is empty");
     }
     if (!DIGITS.matcher(number).matches()) {
-      throw new BadMessageException(
+      throw new BadInputException(
           quoted(typed) + " is not one phone number: write one, in digits, such as +12025550101");
     }
     return number;
   }
 
-  private Recipient national(String typed, String digits, String country)
-      throws BadMessageException {
+  private Recipient national(String typed, String digits, String country) throws BadInputException {
     PhoneNumber home = read(digits, country);
     boolean inUse = home != null && plans.isValidNumber(home);
     if (home != null && !inUse && digits.length() <= LONGEST_SHORT_CODE) {
@@ -100,7 +100,7 @@ public final class Numbers {
         && !abroad.equals(home)
         && plans.isValidNumber(abroad)
         && (!inUse || lacksTrunkZero)) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "%s could be +%s or a number in %s: write it with + and the country code"
               .formatted(quoted(typed), digits, country));
     }
@@ -108,8 +108,7 @@ public final class Numbers {
   }
 
   /** Possible and not valid, since new ranges come into use before the metadata has them. */
-  private Recipient possible(String typed, String number, String country)
-      throws BadMessageException {
+  private Recipient possible(String typed, String number, String country) throws BadInputException {
     PhoneNumber read = read(number, country);
     String fault =
         read == null
@@ -122,11 +121,11 @@ public final class Numbers {
               case INVALID_COUNTRY_CODE, INVALID_LENGTH -> "has a wrong length for its country";
             };
     if (fault != null) {
-      throw new BadMessageException(quoted(typed) + " " + fault + ": correct the number");
+      throw new BadInputException(quoted(typed) + " " + fault + ": correct the number");
     }
     String address = plans.format(read, PhoneNumberUtil.PhoneNumberFormat.E164);
     if (address.length() > "+".length() + 15) {
-      throw new BadMessageException(quoted(typed) + " has too many digits: correct the number");
+      throw new BadInputException(quoted(typed) + " has too many digits: correct the number");
     }
     return new Recipient(address);
   }

@@ -9,7 +9,8 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.textspool.message.Message;
-import org.textspool.message.Printable;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Printable;
 
 /** Makes a message of a CSV row: every option may name columns, as in {@code Hi {name}}. */
 public final class RowTemplate {
@@ -30,7 +31,7 @@ public final class RowTemplate {
 
   /** The options go by the names that {@link MessageReader#compose} takes. */
   public RowTemplate(CsvTable table, MessageReader reader, Map<String, String> options)
-      throws BadMessageException {
+      throws BadInputException {
     this.table = table;
     this.reader = reader;
     this.options = options;
@@ -48,17 +49,17 @@ public final class RowTemplate {
     useColumn("send-at", List.of("send-at"));
     useColumn("expires-at", List.of("expires-at"));
     if (!options.containsKey("text") && !wholeColumns.containsKey("text")) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "no column is named text, message or body: add one, or give --text, such as 'Hi {name}'");
     }
   }
 
-  public Message fill(CsvTable.Row row) throws BadMessageException {
+  public Message fill(CsvTable.Row row) throws BadInputException {
     List<String> header = table.header();
     for (int column = 0; column < row.cells().size(); column++) {
       boolean beyond = header.stream().skip(column).allMatch(String::isEmpty);
       if (beyond && !row.cell(column).isEmpty()) {
-        throw new BadMessageException(
+        throw new BadInputException(
             "the row has more cells than the header: put a text with a comma or semicolon in"
                 + " quotes");
       }
@@ -88,19 +89,19 @@ public final class RowTemplate {
                         : row.cell(requireNonNull(byPlaceholder.get(found.group(1))))));
   }
 
-  private String needed(CsvTable.Row row, int column) throws BadMessageException {
+  private String needed(CsvTable.Row row, int column) throws BadInputException {
     String cell = row.cell(column);
     if (cell.isEmpty() || SPREADSHEET_ERROR.matcher(cell).matches()) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "column %s %s: fill it in"
               .formatted(
-                  BadMessageException.quoted(table.header().get(column)),
+                  BadInputException.quoted(table.header().get(column)),
                   cell.isEmpty() ? "is empty" : "holds the spreadsheet error " + cell));
     }
     return cell;
   }
 
-  private void useColumn(String option, List<String> names) throws BadMessageException {
+  private void useColumn(String option, List<String> names) throws BadInputException {
     if (!options.containsKey(option)) {
       table
           .column(names, "--" + option + " '{COLUMN}'")
@@ -108,8 +109,8 @@ public final class RowTemplate {
     }
   }
 
-  private BadMessageException noColumn(String name) {
-    return new BadMessageException(
+  private BadInputException noColumn(String name) {
+    return new BadInputException(
         "{%s} names no column; there are %s. For a brace itself, write two"
             .formatted(
                 Printable.line(name, 40), Printable.line(String.join(", ", table.header()), 200)));

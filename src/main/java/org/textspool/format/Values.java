@@ -1,6 +1,6 @@
 package org.textspool.format;
 
-import static org.textspool.format.BadMessageException.quoted;
+import static org.textspool.util.BadInputException.quoted;
 
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -10,9 +10,10 @@ import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.Printable;
 import org.textspool.message.Priority;
 import org.textspool.message.Schedule;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Printable;
 
 /** The fields that all formats share. */
 public final class Values {
@@ -20,12 +21,12 @@ public final class Values {
 
   private Values() {}
 
-  public static String text(String text) throws BadMessageException {
+  public static String text(String text) throws BadInputException {
     if (text.isBlank()) {
-      throw new BadMessageException("the text is empty: write the message");
+      throw new BadInputException("the text is empty: write the message");
     }
     if (text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
-      throw new BadMessageException(
+      throw new BadInputException(
           "the text holds a zero character or half of an emoji: write it again in whole"
               + " characters");
     }
@@ -33,55 +34,55 @@ public final class Values {
   }
 
   /** Null for none. */
-  public static @Nullable String sender(@Nullable String typed) throws BadMessageException {
+  public static @Nullable String sender(@Nullable String typed) throws BadInputException {
     if (typed == null || typed.isBlank()) {
       return null;
     }
     String sender = typed.strip();
     if (sender.length() > LONGEST_SENDER || !Printable.line(sender).equals(sender)) {
-      throw new BadMessageException(
+      throw new BadInputException(
           quoted(sender) + " cannot be a sender: give a number or a short name on one line");
     }
     return text(sender);
   }
 
-  public static Priority priority(String typed) throws BadMessageException {
+  public static Priority priority(String typed) throws BadInputException {
     try {
       return Priority.valueOf(typed.strip().toUpperCase(Locale.ROOT));
     } catch (IllegalArgumentException e) {
-      throw new BadMessageException(quoted(typed) + " is no priority: write high, normal or low");
+      throw new BadInputException(quoted(typed) + " is no priority: write high, normal or low");
     }
   }
 
-  public static boolean truth(String typed) throws BadMessageException {
+  public static boolean truth(String typed) throws BadInputException {
     return switch (typed.strip().toLowerCase(Locale.ROOT)) {
       case "true", "yes", "on", "1" -> true;
       case "false", "no", "off", "0", "" -> false;
-      default -> throw new BadMessageException(quoted(typed) + " is neither true nor false");
+      default -> throw new BadInputException(quoted(typed) + " is neither true nor false");
     };
   }
 
   /**
    * @param zone for a time without an offset, which is refused if this is null
    */
-  public static Instant time(String typed, @Nullable ZoneId zone) throws BadMessageException {
+  public static Instant time(String typed, @Nullable ZoneId zone) throws BadInputException {
     String iso =
         typed.strip().replaceFirst(" ", "T").replaceFirst("(T.*[+-][0-9]{2})([0-9]{2})$", "$1:$2");
     TemporalAccessor read;
     try {
       read = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, Instant::from, LocalDateTime::from);
     } catch (DateTimeException e) {
-      throw new BadMessageException(
+      throw new BadInputException(
           quoted(typed) + " is no ISO 8601 time: write it like 2027-03-01T09:00:00+01:00");
     }
     if (!Character.isDigit(iso.charAt(0))) {
-      throw new BadMessageException(quoted(typed) + " is out of range: give a year of four digits");
+      throw new BadInputException(quoted(typed) + " is out of range: give a year of four digits");
     }
     if (!(read instanceof LocalDateTime local)) {
       return Instant.from(read);
     }
     if (zone == null) {
-      throw new BadMessageException(
+      throw new BadInputException(
           quoted(typed) + " has no time zone: add Z or an offset such as +01:00, or set time-zone");
     }
     return local.atZone(zone).toInstant();
@@ -89,9 +90,9 @@ public final class Values {
 
   public static Schedule schedule(
       Priority priority, @Nullable Instant sendAt, @Nullable Instant expiresAt)
-      throws BadMessageException {
+      throws BadInputException {
     if (sendAt != null && expiresAt != null && !expiresAt.isAfter(sendAt)) {
-      throw new BadMessageException("it expires before its send time: correct one of the two");
+      throw new BadInputException("it expires before its send time: correct one of the two");
     }
     return new Schedule(priority, sendAt, expiresAt, null);
   }

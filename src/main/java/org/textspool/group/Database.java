@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
-import org.textspool.message.Printable;
+import org.textspool.util.Printable;
 
 /**
  * Runs single statements, each its own transaction, so that a frozen node can never hold a lock
@@ -46,7 +46,7 @@ public final class Database {
 
   public <T> List<T> query(String sql, Row<T> reader, Object... values) throws IOException {
     try {
-      return persevere(() -> once(sql, reader, values));
+      return retryWhileDown(() -> once(sql, reader, values));
     } catch (SQLException e) {
       throw new IOException("the database cannot be used: " + describe(e), e);
     }
@@ -80,7 +80,7 @@ public final class Database {
   }
 
   /** Repeats the work for as long as it fails for want of a connection, and patience lasts. */
-  public <T, E extends Exception> T persevere(Work<T, E> work) throws E {
+  public <T, E extends Exception> T retryWhileDown(Work<T, E> work) throws E {
     long began = System.nanoTime();
     while (true) {
       try {

@@ -11,13 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.textspool.message.FileName;
 import org.textspool.spool.Claims;
-import org.textspool.spool.Disk;
-import org.textspool.spool.FileName;
-import org.textspool.spool.Holder;
-import org.textspool.spool.JsonText;
+import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueLock;
+import org.textspool.util.Disk;
+import org.textspool.util.JsonText;
 
 /**
  * A node's place in its group: a row that it refreshes, and a folder of claimed files named after
@@ -36,7 +36,7 @@ final class Membership implements QueueLock {
   private final String queue;
   private final String token;
 
-  Membership(Database database, QueueLayout layout, String queue, Holder holder)
+  Membership(Database database, QueueLayout layout, String queue, LockOwner holder)
       throws IOException {
     this.database = database;
     this.layout = layout;

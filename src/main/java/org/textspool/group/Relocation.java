@@ -8,15 +8,15 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
-import org.textspool.spool.Disk;
 import org.textspool.spool.FileJournal;
 import org.textspool.spool.FileQueueLock;
-import org.textspool.spool.Holder;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalEntry;
+import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueLock;
+import org.textspool.util.Disk;
 
 /**
  * Moves a queue's journal between its folder and a database, under the folder's own lock. Writing
@@ -73,7 +73,7 @@ record Relocation(QueueLayout layout, Database database) {
     }
     String queue = UUID.randomUUID().toString();
     database.change("INSERT INTO textspool_queue VALUES (?, ?)", queue, format);
-    Holder mover = Holder.thisProcess("move", Instant.now());
+    LockOwner mover = LockOwner.thisProcess("move", Instant.now());
     try (Membership member = new Membership(database, layout, queue, mover)) {
       Journal journal = new SqlJournal(database, queue, mover.token(), List.of(member.folder()));
       for (JournalEntry entry : FileJournal.read(layout).entries()) {
@@ -92,7 +92,7 @@ record Relocation(QueueLayout layout, Database database) {
   }
 
   private void underLock(Step step) throws IOException {
-    QueueLock lock = FileQueueLock.acquire(layout, Holder.thisProcess("move", Instant.now()));
+    QueueLock lock = FileQueueLock.acquire(layout, LockOwner.thisProcess("move", Instant.now()));
     try (lock) {
       step.run();
     }

@@ -8,12 +8,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.textspool.spool.Disk;
-import org.textspool.spool.FileName;
+import org.textspool.message.FileName;
+import org.textspool.spool.FileVersion;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalEntry;
-import org.textspool.spool.JsonText;
-import org.textspool.spool.Stamp;
+import org.textspool.util.Disk;
+import org.textspool.util.JsonText;
 
 /**
  * The journal as one row for each message.
@@ -59,7 +59,7 @@ final class SqlJournal implements Journal {
         WHERE excluded.requests >= old.requests\
         """,
         entry.id(),
-        entry.isWaiting() ? place(entry.name(), entry.content().stamp()) : "",
+        entry.isWaiting() ? place(entry.name(), entry.content().version()) : "",
         entry.attempts().requests(),
         entry.toJson());
   }
@@ -90,8 +90,8 @@ final class SqlJournal implements Journal {
   }
 
   @Override
-  public Optional<JournalEntry> waiting(FileName name, Stamp stamp) throws IOException {
-    return first("waiting_as", place(name, stamp));
+  public Optional<JournalEntry> waiting(FileName name, FileVersion version) throws IOException {
+    return first("waiting_as", place(name, version));
   }
 
   @Override
@@ -130,8 +130,8 @@ final class SqlJournal implements Journal {
     }
   }
 
-  private static String place(FileName name, Stamp stamp) {
-    return stamp.size() + "/" + stamp.modifiedNanos() + "/" + name.escaped();
+  private static String place(FileName name, FileVersion version) {
+    return version.size() + "/" + version.modifiedNanos() + "/" + name.escaped();
   }
 
   private static JournalEntry entry(ResultSet row) throws SQLException {

@@ -14,7 +14,7 @@ final class LearntRate {
   /** So far above the old limit that the limit is evidently gone. */
   private static final double FORGOTTEN_AT = 50;
 
-  private final double borne;
+  private final double observedRate;
   private final double messagesPerStep;
   private final Spacing spacing = new Spacing();
   private long accepted;
@@ -23,18 +23,18 @@ final class LearntRate {
    * @param lessons how many rates were learnt before. A low rate that keeps coming out is probed
    *     more rarely, or probes would be a large share of its requests.
    */
-  LearntRate(double borne, int lessons) {
-    this.borne = Math.max(SLOWEST, borne);
-    this.messagesPerStep = Math.max(this.borne, Math.min(3, lessons / 2.0));
+  LearntRate(double observedRate, int timesLearnt) {
+    this.observedRate = Math.max(SLOWEST, observedRate);
+    this.messagesPerStep = Math.max(this.observedRate, Math.min(3, timesLearnt / 2.0));
   }
 
   double perSecond() {
     double distance = accepted / messagesPerStep / SECONDS_TO_PLATEAU - 1;
-    return borne * (PLATEAU + FIRST_DIP * distance * distance * distance);
+    return observedRate * (PLATEAU + FIRST_DIP * distance * distance * distance);
   }
 
   boolean isOutgrown() {
-    return perSecond() > FORGOTTEN_AT * borne;
+    return perSecond() > FORGOTTEN_AT * observedRate;
   }
 
   long waitAt(long now) {

@@ -3,7 +3,7 @@ package org.textspool.pacing;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.Reply;
+import org.textspool.message.SendResult;
 
 /**
  * The pace of one gateway: the stated rate, narrowed by what its replies have taught. It never
@@ -25,15 +25,16 @@ public final class Pacer {
   private final Breaker breaker = new Breaker();
   private final Throughput throughput = new Throughput();
   private final Spacing pause = new Spacing();
+  private final Departures departures = new Departures();
   private @Nullable LearntRate learnt;
-  private int lessons;
+  private int timesLearnt;
   private boolean lessonDue;
   private int inFlight;
 
   /** The share of recent permits that took the last free worker. */
   private double crowding;
 
-  private long era;
+  private long generation;
 
   /**
    * A request is slow to leave a new JVM or to open a connection, and the next ones would bunch up
@@ -85,12 +86,35 @@ public final class Pacer {
         rate != null
             && inFlight == 0
             && now - lastIssued > COOLS_AFTER + rate.timeFor(cost).toNanos();
-    Permit permit = new Permit(now, cost, era);
+    Permit permit = new Permit(now, cost, generation);
     throughput.add(permit);
     lastIssued = now;
     inFlight++;
     crowding += ((inFlight >= window.size() ? 1 : 0) - crowding) / 20;
     return permit;
+  }
+
+  /**
+   * How much longer a request must wait although it has its permit, or zero if it may leave now.
+   * Permits that sat behind slow work would otherwise all leave at once.
+   */
+  public long delayBeforeSending(Permit permit, long now) {
+    Double pace = perSecond();
+    if (pace == null) {
+      return 0;
+    }
+    long gap = (long) (permit.cost * SECOND / pace);
+    long wait = departures.tryLeave(now, gap);
+    if (wait > 2 * gap) {
+      // New permits would only lengthen the line of those that are late.
+      holdFor(now, wait);
+    }
+    return wait;
+  }
+
+  /** After an outage: starts with one request at a time, and doubles with each round of replies. */
+  public void rampUp() {
+    window.rampUp();
   }
 
   /** For a permit that was not used, or whose reply says nothing about the gateway's load. */
@@ -102,19 +126,19 @@ public final class Pacer {
   /**
    * @param firstTry the message has never failed before
    */
-  public void finish(Permit permit, long now, boolean firstTry, Reply reply) {
+  public void finish(Permit permit, long now, boolean firstTry, SendResult reply) {
     if (cold && rate != null) {
       holdFor(now, rate.timeFor(permit.cost).toNanos());
     }
     cold = false;
-    boolean current = permit.era == era;
-    if (reply instanceof Reply.Accepted || reply instanceof Reply.Rejected) {
+    boolean current = permit.generation == generation;
+    if (reply instanceof SendResult.Accepted || reply instanceof SendResult.Rejected) {
       taken(permit, current, now);
-    } else if (reply instanceof Reply.Throttled throttled) {
+    } else if (reply instanceof SendResult.Throttled throttled) {
       permit.refused = true;
       throttled(throttled.retryAfter(), current, now);
     } else if (current) {
-      breaker.failed(firstTry, reply instanceof Reply.Unreachable);
+      breaker.failed(firstTry, reply instanceof SendResult.Unreachable);
       if (breaker.isOpen()) {
         window.rampUp();
         setBack(now, FIRST_PAUSE, 0);
@@ -203,7 +227,7 @@ public final class Pacer {
     if (!current) {
       window.alsoRefused();
     } else if (setbacks == 0 && window.explains(inFlight, perSecond() != null, now, asked)) {
-      era++;
+      generation++;
     } else {
       // While nothing gets through there is no rate to measure; only the pause grows.
       lessonDue = setbacks == 0;
@@ -217,19 +241,22 @@ public final class Pacer {
     }
     holdFor(now, Math.max(atLeast, Math.min(LONGEST_PAUSE, firstPause << Math.min(setbacks, 12))));
     setbacks++;
-    era++;
+    generation++;
   }
 
   private void learn() {
     lessonDue = false;
-    double borne = throughput.perSecond(perSecond());
-    if (lastClosure > 0 && takenSinceClosure / Math.max(borne, 1e-3) * SECOND < lastClosure / 4.0) {
+    double observedRate = throughput.perSecond(perSecond());
+    if (lastClosure > 0
+        && takenSinceClosure / Math.max(observedRate, 1e-3) * SECOND < lastClosure / 4.0) {
       // A short burst and then a long closure is a quota over a longer window.
-      borne = takenSinceClosure / (lastClosure / 1e9 + takenSinceClosure / Math.max(borne, 1e-3));
+      observedRate =
+          takenSinceClosure
+              / (lastClosure / 1e9 + takenSinceClosure / Math.max(observedRate, 1e-3));
     }
     lastClosure = 0;
-    if (borne > 0) {
-      learnt = new LearntRate(borne, ++lessons);
+    if (observedRate > 0) {
+      learnt = new LearntRate(observedRate, ++timesLearnt);
       window.reopen();
     }
   }

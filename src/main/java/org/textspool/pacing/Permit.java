@@ -6,13 +6,13 @@ public final class Permit implements Admission {
   final int cost;
 
   /** Counts the back-offs before it. A reply to an older permit says nothing about the new pace. */
-  final long era;
+  final long generation;
 
   boolean refused;
 
-  Permit(long issued, int cost, long era) {
+  Permit(long issued, int cost, long generation) {
     this.issued = issued;
     this.cost = cost;
-    this.era = era;
+    this.generation = generation;
   }
 }

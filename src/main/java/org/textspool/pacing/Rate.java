@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.textspool.message.Durations;
+import org.textspool.util.Durations;
 
 /** A ceiling: at most {@code count} in any stretch of time as long as {@code per}. */
 public record Rate(int count, Duration per) {

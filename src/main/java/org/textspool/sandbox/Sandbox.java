@@ -16,7 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.http.client.utils.URLEncodedUtils;
-import org.textspool.spool.JsonText;
+import org.textspool.util.JsonText;
 
 /** Takes both plain forms at {@code /sms}, and tells its counts at {@code /stats}. */
 public final class Sandbox implements AutoCloseable {
@@ -25,7 +25,7 @@ public final class Sandbox implements AutoCloseable {
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Behaviour behaviour;
-  private final Doorman doorman;
+  private final SandboxRules rules;
   private final Consumer<String> log;
 
   /** Port 0 takes a free one. */
@@ -34,12 +34,11 @@ public final class Sandbox implements AutoCloseable {
     System.setProperty("sun.net.httpserver.nodelay", "true");
     System.setProperty("sun.net.httpserver.maxIdleConnections", "5000");
     this.behaviour = behaviour;
-    this.doorman = new Doorman(behaviour);
+    this.rules = new SandboxRules(behaviour);
     this.log = log;
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 2048);
     server.createContext("/sms", this::submit);
-    server.createContext(
-        "/stats", exchange -> reply(exchange, 200, JsonText.line(doorman::writeTo)));
+    server.createContext("/stats", exchange -> reply(exchange, 200, JsonText.line(rules::writeTo)));
     server.setExecutor(threads);
     server.start();
   }
@@ -58,10 +57,10 @@ public final class Sandbox implements AutoCloseable {
     Map<String, String> fields = fields(exchange);
     String to = fields.getOrDefault("to", "");
     String text = fields.getOrDefault("text", "");
-    Doorman.Ruling ruling = doorman.enter(to, text, System.nanoTime());
+    SandboxRules.Ruling ruling = rules.enter(to, text, System.nanoTime());
     if (!ruling.isThrottled()) {
       LockSupport.parkNanos(behaviour.latency().toNanos());
-      doorman.leave();
+      rules.leave();
     }
     log.accept((ruling.status() == 0 ? "cut" : ruling.status()) + "  " + to + "  " + text);
     if (ruling.status() == 0) {

@@ -2,7 +2,8 @@ package org.textspool.spool;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.Reply;
+import org.textspool.events.Event;
+import org.textspool.message.SendResult;
 
 /**
  * One request, and how it has ended so far.
@@ -22,8 +23,8 @@ public record Attempt(
     return new Attempt(Event.SENDING, now, execution, gateway, holdInDoubt, "", null);
   }
 
-  public Attempt answered(Reply reply, Instant now) {
-    String id = reply instanceof Reply.Accepted accepted ? accepted.gatewayId() : null;
+  public Attempt answered(SendResult reply, Instant now) {
+    String id = reply instanceof SendResult.Accepted accepted ? accepted.gatewayId() : null;
     return new Attempt(Event.of(reply), now, execution, gateway, holdInDoubt, reply.reason(), id);
   }
 }

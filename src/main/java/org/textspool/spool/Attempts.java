@@ -4,6 +4,7 @@ import jakarta.json.JsonObject;
 import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import org.textspool.util.JsonText;
 
 /**
  * What a message has been through, over all runs.

@@ -1,6 +1,7 @@
 package org.textspool.spool;
 
 import java.nio.file.Path;
+import org.textspool.message.FileName;
 
 /**
  * A message file that was renamed out of its producer's reach.

@@ -17,6 +17,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.FileName;
+import org.textspool.util.Disk;
 
 /**
  * Moves files between the queue and a folder of claimed ones.
@@ -145,11 +147,11 @@ public final class Claims {
   /** Whether a crash came between the two halves of {@link #putBack}. */
   public boolean isBackAlready(Claim claim) throws IOException {
     Path twin = claim.name().in(queue);
-    return Stamp.of(twin).isPresent() && Files.isSameFile(twin, claim.path());
+    return FileVersion.of(twin).isPresent() && Files.isSameFile(twin, claim.path());
   }
 
   /** Returns the name that it got there. */
-  public FileName shelve(Claim claim, Shelf shelf, Note note) throws IOException {
+  public FileName shelve(Claim claim, DeadLetterFolder shelf, ReasonFile note) throws IOException {
     FileName name = shelf.put(claim.path(), claim.name(), note);
     release(claim);
     return name;

@@ -18,6 +18,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.FileName;
+import org.textspool.util.Disk;
+import org.textspool.util.JsonText;
 
 /**
  * The journal as an append-only file of checksummed lines, where a message's last line counts.
@@ -118,8 +121,8 @@ public final class FileJournal implements Journal {
   }
 
   @Override
-  public Optional<JournalEntry> waiting(FileName name, Stamp stamp) {
-    return index.waiting(name, stamp);
+  public Optional<JournalEntry> waiting(FileName name, FileVersion version) {
+    return index.waiting(name, version);
   }
 
   @Override

@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.textspool.util.Disk;
+import org.textspool.util.JsonText;
 
 /**
  * The lock of a single machine: the kernel's lock on a file, so a crash leaves nothing to clear.
@@ -24,14 +26,14 @@ public final class FileQueueLock implements QueueLock {
    * POSIX drops a process's lock when it closes any descriptor of the file, so a file that is
    * locked here must not be opened again. Guards every use of a lock file.
    */
-  private static final Map<Path, Holder> HELD_HERE = new HashMap<>();
+  private static final Map<Path, LockOwner> HELD_HERE = new HashMap<>();
 
   private final QueueLayout layout;
   private final Path file;
   private final FileChannel channel;
-  private final Holder holder;
+  private final LockOwner holder;
 
-  private FileQueueLock(QueueLayout layout, Path file, FileChannel channel, Holder holder) {
+  private FileQueueLock(QueueLayout layout, Path file, FileChannel channel, LockOwner holder) {
     this.layout = layout;
     this.file = file;
     this.channel = channel;
@@ -39,7 +41,7 @@ public final class FileQueueLock implements QueueLock {
   }
 
   /** Tries for a moment, since {@link #holderOf} in another process holds the lock that long. */
-  public static FileQueueLock acquire(QueueLayout layout, Holder holder) throws IOException {
+  public static FileQueueLock acquire(QueueLayout layout, LockOwner holder) throws IOException {
     for (int i = 0; i < TRIES; i++) {
       Optional<FileQueueLock> lock = tryAcquire(layout, holder);
       if (lock.isPresent()) {
@@ -48,11 +50,11 @@ public final class FileQueueLock implements QueueLock {
       LockSupport.parkNanos(PAUSE_NANOS);
     }
     throw QueueBusyException.heldBy(
-        layout, holderOf(layout).map(Holder::describe).orElse("another process"));
+        layout, ownerOf(layout).map(LockOwner::describe).orElse("another process"));
   }
 
   /** Empty if nobody holds the lock now. */
-  public static Optional<Holder> holderOf(QueueLayout layout) throws IOException {
+  public static Optional<LockOwner> ownerOf(QueueLayout layout) throws IOException {
     synchronized (HELD_HERE) {
       try {
         Path file = lockFile(layout);
@@ -69,10 +71,10 @@ public final class FileQueueLock implements QueueLock {
       }
     }
     JsonObject named = JsonText.read(layout.state("holder")).orElse(JsonValue.EMPTY_JSON_OBJECT);
-    return Optional.of(Holder.from(named));
+    return Optional.of(LockOwner.from(named));
   }
 
-  public static void requestStop(QueueLayout layout, Holder holder) throws IOException {
+  public static void requestStop(QueueLayout layout, LockOwner holder) throws IOException {
     Disk.replace(layout.state("stop"), JsonText.line(holder::writeTo));
   }
 
@@ -80,7 +82,7 @@ public final class FileQueueLock implements QueueLock {
   public boolean isStopRequested() throws IOException {
     Path request = layout.state("stop");
     return Files.exists(request)
-        && JsonText.read(request).map(Holder::from).filter(holder::equals).isPresent();
+        && JsonText.read(request).map(LockOwner::from).filter(holder::equals).isPresent();
   }
 
   @Override
@@ -95,7 +97,7 @@ public final class FileQueueLock implements QueueLock {
     }
   }
 
-  private static Optional<FileQueueLock> tryAcquire(QueueLayout layout, Holder holder)
+  private static Optional<FileQueueLock> tryAcquire(QueueLayout layout, LockOwner holder)
       throws IOException {
     Path file = lockFile(layout);
     synchronized (HELD_HERE) {

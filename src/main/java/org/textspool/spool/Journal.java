@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.textspool.message.FileName;
 
 /** The record of attempts, which is also the retry schedule. Safe for all workers at once. */
 public interface Journal extends Closeable {
@@ -22,7 +23,7 @@ public interface Journal extends Closeable {
   Optional<JournalEntry> find(String id) throws IOException;
 
   /** The entry of the file that waits under this name, if it is still the same file. */
-  Optional<JournalEntry> waiting(FileName name, Stamp stamp) throws IOException;
+  Optional<JournalEntry> waiting(FileName name, FileVersion version) throws IOException;
 
   List<JournalEntry> entries() throws IOException;
 

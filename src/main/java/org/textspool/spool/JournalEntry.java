@@ -3,6 +3,9 @@ package org.textspool.spool;
 import jakarta.json.JsonObject;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import org.textspool.events.Event;
+import org.textspool.message.FileName;
+import org.textspool.util.JsonText;
 
 /**
  * All that is known about a message that was tried and is still on disk.
@@ -35,8 +38,8 @@ public record JournalEntry(
         json -> {
           json.write("id", id)
               .write("name", name.escaped())
-              .write("size", content.stamp().size())
-              .write("modified", content.stamp().modifiedNanos())
+              .write("size", content.version().size())
+              .write("modified", content.version().modifiedNanos())
               .write("sha256", content.sha256())
               .write("result", last.result().label())
               .write("time", last.time().toEpochMilli())
@@ -51,7 +54,8 @@ public record JournalEntry(
   }
 
   public static JournalEntry from(JsonObject json) {
-    Stamp stamp = new Stamp(JsonText.number(json, "size"), JsonText.number(json, "modified"));
+    FileVersion version =
+        new FileVersion(JsonText.number(json, "size"), JsonText.number(json, "modified"));
     Attempt last =
         new Attempt(
             Event.labelled(json.getString("result")),
@@ -64,7 +68,7 @@ public record JournalEntry(
     return new JournalEntry(
         json.getString("id"),
         new FileName(json.getString("name")),
-        new Fingerprint(stamp, json.getString("sha256")),
+        new Fingerprint(version, json.getString("sha256")),
         Attempts.from(json),
         last,
         JsonText.instant(json, "dueAt"));

@@ -4,12 +4,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.textspool.message.FileName;
 
 /** A journal's entries in memory, by id and by waiting file. */
 public final class JournalIndex {
-  private record Place(FileName name, Stamp stamp) {
+  private record Place(FileName name, FileVersion version) {
     static Place of(JournalEntry entry) {
-      return new Place(entry.name(), entry.content().stamp());
+      return new Place(entry.name(), entry.content().version());
     }
   }
 
@@ -35,10 +36,10 @@ public final class JournalIndex {
     return Optional.ofNullable(byId.get(id));
   }
 
-  public synchronized Optional<JournalEntry> waiting(FileName name, Stamp stamp) {
+  public synchronized Optional<JournalEntry> waiting(FileName name, FileVersion version) {
     return byPlace.isEmpty()
         ? Optional.empty()
-        : Optional.ofNullable(byPlace.get(new Place(name, stamp)));
+        : Optional.ofNullable(byPlace.get(new Place(name, version)));
   }
 
   public synchronized List<JournalEntry> entries() {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
+import org.textspool.util.Disk;
 
 /** Where things are in a queue directory. */
 public record QueueLayout(Path root) {
@@ -39,12 +40,12 @@ public record QueueLayout(Path root) {
     return Stream.concat(Stream.of(claimed()), Disk.list(nodes()).stream()).toList();
   }
 
-  public Shelf failed() {
-    return new Shelf(root.resolve("failed"));
+  public DeadLetterFolder failed() {
+    return new DeadLetterFolder(root.resolve("failed"));
   }
 
-  public Shelf held() {
-    return new Shelf(root.resolve("held"));
+  public DeadLetterFolder held() {
+    return new DeadLetterFolder(root.resolve("held"));
   }
 
   /** Creates the state folder, closed to other users since it holds recipients and texts. */

@@ -2,10 +2,11 @@ package org.textspool.spool;
 
 import java.io.Closeable;
 import java.io.IOException;
+import org.textspool.events.EventLog;
 
 /** Everything on disk that the holder of a queue's lock works with. */
 public record Stores(
-    QueueLayout layout, QueueLock lock, Claims claims, Journal journal, History history)
+    QueueLayout layout, QueueLock lock, Claims claims, Journal journal, EventLog history)
     implements Closeable {
 
   /** For working through what another holder had claimed. */
@@ -13,8 +14,8 @@ public record Stores(
     return new Stores(layout, lock, inherited, journal, history);
   }
 
-  public Inbox inbox() {
-    return new Inbox(layout.root());
+  public QueueFolder inbox() {
+    return new QueueFolder(layout.root());
   }
 
   @Override

@@ -12,8 +12,8 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.textspool.spool.Disk;
 import org.textspool.testing.TestQueue;
+import org.textspool.util.Disk;
 
 /** The baseline: threads that post each file once and delete it after a 200, with no journal. */
 record PlainPool(int workers) implements Trial.Sender {

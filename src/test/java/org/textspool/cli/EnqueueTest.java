@@ -16,13 +16,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.textspool.admin.Filter;
-import org.textspool.admin.Item;
-import org.textspool.admin.State;
-import org.textspool.spool.Disk;
+import org.textspool.index.Filter;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.StoredMessage;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
+import org.textspool.util.Disk;
 
 class EnqueueTest extends Scene {
   @Test
@@ -118,8 +118,11 @@ class EnqueueTest extends Scene {
     publishing.kill();
     assertThat(queue.waiting().size()).isBetween(1, rows - 1);
     cli.run(on("enqueue"), "--csv", sheet).expect(0);
-    List<Item> items =
-        drainer.finder().items(EnumSet.of(State.WAITING), Filter.ANY, Integer.MAX_VALUE).shown();
+    List<StoredMessage> items =
+        drainer
+            .finder()
+            .items(EnumSet.of(MessageState.WAITING), Filter.ANY, Integer.MAX_VALUE)
+            .shown();
     assertThat(items.stream().map(item -> item.message().text()).toList())
         .isEqualTo(IntStream.range(0, rows).mapToObj(i -> "m" + i).toList());
   }

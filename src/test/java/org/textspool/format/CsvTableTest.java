@@ -21,8 +21,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.textspool.message.Message;
-import org.textspool.message.Printable;
 import org.textspool.message.Recipient;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Printable;
 
 class CsvTableTest {
   private static final String CLEAN = "phone,name,note\n+12025550101,Zoë,\"a, b; \"\"c\"\"\nd\"\n";
@@ -65,7 +66,7 @@ class CsvTableTest {
           """)
   void whatIsAmbiguousIsRefusedWithItsCause(String content, String cause) {
     assertThatThrownBy(() -> read(content.replace('~', '\n').getBytes(ISO_8859_1), Map.of()))
-        .isInstanceOf(BadMessageException.class)
+        .isInstanceOf(BadInputException.class)
         .hasMessageContaining(cause);
   }
 
@@ -76,14 +77,14 @@ class CsvTableTest {
       try {
         read(Damage.to(CLEAN, random), Map.of("text", "{name} {note}"))
             .forEach(message -> assertThat(message.text()).isNotBlank());
-      } catch (BadMessageException e) {
+      } catch (BadInputException e) {
         assertThat(e.reason()).isEqualTo(Printable.line(e.reason())).isNotBlank();
       }
     }
   }
 
   private List<Message> read(byte[] content, Map<String, String> options)
-      throws IOException, BadMessageException {
+      throws IOException, BadInputException {
     List<Message> messages = new ArrayList<>();
     try (CsvTable table =
         CsvTable.open(Files.write(folder.resolve("a.csv"), content), UTF_8, null)) {

@@ -26,10 +26,11 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.textspool.message.Message;
-import org.textspool.message.Printable;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Printable;
 
 class MessageReaderTest {
   private static final String JSON = "{\n\"to\": \"+12025550101\",\n\"text\": \"Café €5\"\n}\n";
@@ -113,7 +114,7 @@ class MessageReaderTest {
           """)
   void whatMakesNoMessageIsRefusedWithItsCause(String name, String content, String cause) {
     assertThatThrownBy(() -> reader.read(name, content.replace('~', '\n').getBytes(ISO_8859_1)))
-        .isInstanceOf(BadMessageException.class)
+        .isInstanceOf(BadInputException.class)
         .hasMessageContaining(cause);
   }
 
@@ -142,7 +143,7 @@ class MessageReaderTest {
     try {
       assertThat(reader.read(name, Damage.to(SAMPLES.get(name), new Random(seed))).text())
           .isNotBlank();
-    } catch (BadMessageException e) {
+    } catch (BadInputException e) {
       assertThat(e.reason()).isEqualTo(Printable.line(e.reason())).isNotBlank();
     }
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.textspool.util.BadInputException;
 
 class NumbersTest {
   @ParameterizedTest
@@ -43,7 +44,7 @@ class NumbersTest {
           """)
   void whatCouldBeSomeoneElsesNumberIsRefused(String typed, String region, String cause) {
     assertThatThrownBy(() -> new Numbers(region).parse(typed))
-        .isInstanceOf(BadMessageException.class)
+        .isInstanceOf(BadInputException.class)
         .hasMessageContaining(cause);
   }
 }

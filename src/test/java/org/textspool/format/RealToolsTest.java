@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.textspool.admin.Producer;
+import org.textspool.spool.Enqueuer;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 
@@ -81,7 +81,7 @@ class RealToolsTest extends Scene {
     Random random = new Random(1);
     int[] awkward =
         " \n\r\t\"\\%+&=#{}$\u0001\u007f\u0085\u2028\uFEFF\uFFFD".codePoints().toArray();
-    Producer producer = new Producer(queue.root(), drainer.clock);
+    Enqueuer producer = new Enqueuer(queue.root(), drainer.clock);
     List<String> texts = new ArrayList<>();
     while (texts.size() < 300) {
       int[] points =

@@ -15,9 +15,9 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.textspool.admin.Filter;
-import org.textspool.admin.Item;
-import org.textspool.admin.State;
+import org.textspool.index.Filter;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.StoredMessage;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Postgres;
@@ -107,7 +107,7 @@ class GroupTest extends Scene {
     queue.add("deferred", ANN);
     gateway.answer(request -> Response.of(500, "oops"));
     drainer.set("backoff", "1h").run();
-    List<Item> before = deferred();
+    List<StoredMessage> before = deferred();
     assertThat(before).singleElement().matches(item -> item.attempts().inDoubt() == 3);
 
     assertThat(run().expect(0).count("notDue")).isEqualTo(1);
@@ -137,8 +137,8 @@ class GroupTest extends Scene {
     assertThat(gateway.requests()).hasSize(4);
   }
 
-  private List<Item> deferred() throws IOException {
-    return drainer.finder().items(EnumSet.of(State.DEFERRED), Filter.ANY, 10).shown();
+  private List<StoredMessage> deferred() throws IOException {
+    return drainer.finder().items(EnumSet.of(MessageState.DEFERRED), Filter.ANY, 10).shown();
   }
 
   private List<Cli.Child> threeNodes(Object... options) throws IOException {

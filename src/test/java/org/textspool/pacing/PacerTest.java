@@ -16,7 +16,7 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.textspool.message.Reply;
+import org.textspool.message.SendResult;
 
 class PacerTest {
   private static final Duration ONE_SECOND = Duration.ofSeconds(1);
@@ -98,7 +98,8 @@ class PacerTest {
   @CsvSource({"16,64", "5,20", "1,8", "100,500"})
   void anUnknownCapacityIsFound(int capacity, int workers) {
     Simulation pool = new Simulation(null, workers, 50);
-    int taken = pool.run(120, () -> pool.inFlight >= capacity ? new Reply.Throttled("", null) : OK);
+    int taken =
+        pool.run(120, () -> pool.inFlight >= capacity ? new SendResult.Throttled("", null) : OK);
     assertThat(taken).isGreaterThan((int) (120 * 20 * capacity * 0.85));
     assertThat(pool.refused).isLessThan(taken / 50);
   }
@@ -119,7 +120,8 @@ class PacerTest {
     Simulation pool = new Simulation(null, 1, 20);
     pool.run(
         40,
-        () -> pool.requests.isEmpty() ? new Reply.Throttled("", Duration.ofSeconds(asked)) : OK);
+        () ->
+            pool.requests.isEmpty() ? new SendResult.Throttled("", Duration.ofSeconds(asked)) : OK);
     assertThat(pool.requests.get(1)).isBetween(honoured * SECOND, honoured * SECOND + SECOND / 10);
   }
 
@@ -127,7 +129,7 @@ class PacerTest {
   void anOutageGetsAFewProbesAndThePoolRampsUpAfterIt() {
     Simulation pool = new Simulation(null, 64, 50);
     pool.run(1, () -> OK);
-    pool.run(60, () -> new Reply.Unreachable(""));
+    pool.run(60, () -> new SendResult.Unreachable(""));
     assertThat(pool.refused).isLessThan(64 + 15);
     int before = pool.accepted.size();
     pool.run(11, () -> OK);

@@ -6,12 +6,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Supplier;
-import org.textspool.message.Reply;
+import org.textspool.message.SendResult;
 
 /** A pool and a gateway on a clock that jumps from one event to the next. */
 final class Simulation {
   static final long SECOND = 1_000_000_000;
-  static final Reply OK = new Reply.Accepted(null, null);
+  static final SendResult OK = new SendResult.Accepted(null, null);
 
   final List<Long> requests = new ArrayList<>();
   final List<Long> accepted = new ArrayList<>();
@@ -25,7 +25,7 @@ final class Simulation {
 
   private final long latency;
 
-  private record Flight(long lands, Permit permit, Reply reply) {}
+  private record Flight(long lands, Permit permit, SendResult reply) {}
 
   Simulation(Rate rate, int workers, int latencyMillis) {
     pacer =
@@ -38,14 +38,14 @@ final class Simulation {
   }
 
   /** Answers as a gateway that lets so many in over a sliding second. */
-  Reply limitedTo(int perSecond, Duration retryAfter) {
+  SendResult limitedTo(int perSecond, Duration retryAfter) {
     boolean over =
         accepted.size() >= perSecond && now - accepted.get(accepted.size() - perSecond) < SECOND;
-    return over ? new Reply.Throttled("", retryAfter) : OK;
+    return over ? new SendResult.Throttled("", retryAfter) : OK;
   }
 
   /** Sends from an endless backlog, and returns how many were taken meanwhile. */
-  int run(int seconds, Supplier<Reply> gateway) {
+  int run(int seconds, Supplier<SendResult> gateway) {
     int before = accepted.size();
     long end = now + seconds * SECOND;
     while (now < end) {
@@ -61,7 +61,7 @@ final class Simulation {
     return accepted.size() - before;
   }
 
-  private void send(Permit permit, Reply reply) {
+  private void send(Permit permit, SendResult reply) {
     requests.add(now);
     boolean taken = reply.equals(OK);
     if (taken) {

@@ -1,6 +1,8 @@
 package org.textspool.spool;
 
 import java.time.Instant;
+import org.textspool.events.Event;
+import org.textspool.message.FileName;
 
 /** Journal entries for tests. */
 public final class Entries {
@@ -19,7 +21,7 @@ public final class Entries {
     return new JournalEntry(
         id,
         FileName.typed(id + " é.json"),
-        new Fingerprint(new Stamp(40, 123_456_789), "00ff"),
+        new Fingerprint(new FileVersion(40, 123_456_789), "00ff"),
         Attempts.NONE.plusRequest(),
         attempt,
         null);

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.textspool.admin.Filter;
+import org.textspool.index.Filter;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 

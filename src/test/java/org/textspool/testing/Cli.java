@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.textspool.spool.JsonText;
+import org.textspool.util.JsonText;
 
 /** The real command line, as child processes. Closing it ends those that still run. */
 public final class Cli implements AutoCloseable {

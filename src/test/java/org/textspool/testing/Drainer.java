@@ -10,20 +10,20 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.textspool.admin.Finder;
-import org.textspool.admin.Survey;
-import org.textspool.config.Sources;
-import org.textspool.config.Wiring;
+import org.textspool.app.Wiring;
 import org.textspool.delivery.DeliveryPlan;
 import org.textspool.delivery.Drain;
 import org.textspool.delivery.Parcel;
 import org.textspool.delivery.QueueOwner;
 import org.textspool.delivery.Report;
-import org.textspool.delivery.Time;
 import org.textspool.delivery.Worker;
-import org.textspool.spool.Holder;
-import org.textspool.spool.Spool;
+import org.textspool.index.Finder;
+import org.textspool.index.QueueIndex;
+import org.textspool.settings.Sources;
+import org.textspool.spool.LockOwner;
+import org.textspool.spool.QueueStore;
 import org.textspool.spool.Stores;
+import org.textspool.util.Time;
 
 /**
  * One execution in this JVM, with plain threads in place of the batch runtime, on an injected
@@ -48,15 +48,16 @@ public final class Drainer {
   }
 
   public Finder finder() throws IOException {
-    return new Finder(new Survey(wiring().spool(), wiring().reader(), clock), wiring().history());
+    return new Finder(
+        new QueueIndex(wiring().store(), wiring().reader(), clock), wiring().history());
   }
 
   public Report run() throws IOException, InterruptedException {
     Wiring wiring = wiring();
-    try (Spool spool = wiring.spoolToDrain()) {
-      DeliveryPlan plan = wiring.plan(spool);
+    try (QueueStore store = wiring.storeToDrain()) {
+      DeliveryPlan plan = wiring.plan(store);
       Stores stores =
-          spool.open(Holder.thisProcess("run", clock.instant()), wiring.history(), clock);
+          store.open(LockOwner.thisProcess("run", clock.instant()), wiring.history(), clock);
       try (QueueOwner owner = QueueOwner.open(stores, plan, news -> {})) {
         return execute(owner, plan.policy().workers());
       }

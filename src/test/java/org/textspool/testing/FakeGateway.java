@@ -30,7 +30,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.SSLContext;
-import org.textspool.spool.JsonText;
+import org.textspool.util.JsonText;
 
 /** A gateway on loopback whose replies a test decides, and which logs what really reached it. */
 public final class FakeGateway implements AutoCloseable {

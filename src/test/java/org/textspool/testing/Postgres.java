@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.textspool.spool.Disk;
+import org.textspool.util.Disk;
 
 /** A PostgreSQL server of the tests' own, on loopback. */
 public final class Postgres implements AutoCloseable {

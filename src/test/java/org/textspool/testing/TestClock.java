@@ -4,7 +4,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import org.textspool.message.Durations;
+import org.textspool.util.Durations;
 
 /** A wall clock that stands still until a test moves it. */
 public final class TestClock extends Clock {

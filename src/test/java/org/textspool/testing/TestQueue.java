@@ -16,9 +16,9 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.textspool.spool.Disk;
-import org.textspool.spool.FileName;
-import org.textspool.spool.JsonText;
+import org.textspool.message.FileName;
+import org.textspool.util.Disk;
+import org.textspool.util.JsonText;
 
 /** A queue folder, as producers write it and as a person would look into it. */
 public record TestQueue(Path root) {

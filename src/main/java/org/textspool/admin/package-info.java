@@ -1,8 +1,0 @@
-/**
- * What the command line and the REST API both offer: seeing a queue, acting on it, and adding to
- * it.
- */
-@NullMarked
-package org.textspool.admin;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package org.textspool.api;
+
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+import org.textspool.util.JsonText;
+
+/** An error that the caller gets as problem+json (RFC 9457). */
+public final class Problem extends RuntimeException {
+  static final String TYPE = "application/problem+json;charset=UTF-8";
+  private static final long serialVersionUID = 1L;
+
+  private final int status;
+
+  public Problem(Response.Status status, String detail) {
+    this(status.getStatusCode(), detail);
+  }
+
+  public Problem(int status, String detail) {
+    super(detail, null, false, false);
+    this.status = status;
+  }
+
+  Response toResponse() {
+    return Response.status(status).type(TYPE).entity(toJson()).build();
+  }
+
+  public void sendTo(HttpServletResponse response) throws IOException {
+    response.setStatus(status);
+    response.setContentType(TYPE);
+    response.getWriter().write(toJson());
+  }
+
+  private String toJson() {
+    Response.Status known = Response.Status.fromStatusCode(status);
+    return JsonText.line(
+        json ->
+            json.write("title", known == null ? "Error" : known.getReasonPhrase())
+                .write("status", status)
+                .write("detail", String.valueOf(getMessage())));
+  }
+}

@@ -1,0 +1,49 @@
+package org.textspool.api;
+
+import jakarta.batch.operations.JobExecutionNotMostRecentException;
+import jakarta.batch.operations.JobExecutionNotRunningException;
+import jakarta.batch.operations.NoSuchJobExecutionException;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.ext.ExceptionMapper;
+import jakarta.ws.rs.ext.Provider;
+import java.io.IOException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.textspool.settings.SettingsException;
+import org.textspool.spool.QueueBusyException;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Disk;
+
+/** Gives every failure of the API its status and its words. */
+@Provider
+public class ProblemMapper implements ExceptionMapper<Exception> {
+  @Override
+  public Response toResponse(Exception failure) {
+    return problem(failure).toResponse();
+  }
+
+  private static Problem problem(Exception failure) {
+    String message = String.valueOf(failure.getMessage());
+    if (failure instanceof Problem problem) {
+      return problem;
+    } else if (failure instanceof BadInputException) {
+      return new Problem(Response.Status.BAD_REQUEST, message);
+    } else if (failure instanceof NoSuchJobExecutionException) {
+      return new Problem(Response.Status.NOT_FOUND, "there is no such execution");
+    } else if (failure instanceof QueueBusyException
+        || failure instanceof JobExecutionNotRunningException
+        || failure instanceof JobExecutionNotMostRecentException) {
+      return new Problem(Response.Status.CONFLICT, message);
+    } else if (failure instanceof WebApplicationException web) {
+      return new Problem(
+          web.getResponse().getStatus(), "the API has no such route, method or value");
+    } else if (failure instanceof SettingsException) {
+      return new Problem(Response.Status.SERVICE_UNAVAILABLE, message);
+    } else if (failure instanceof IOException io) {
+      return new Problem(Response.Status.SERVICE_UNAVAILABLE, Disk.describe(io));
+    }
+    Logger.getLogger("textspool").log(Level.SEVERE, "A request failed", failure);
+    return new Problem(Response.Status.INTERNAL_SERVER_ERROR, "see the server's log");
+  }
+}

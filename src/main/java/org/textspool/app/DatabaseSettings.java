@@ -1,0 +1,76 @@
+package org.textspool.app;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
+import javax.sql.DataSource;
+import org.textspool.group.GroupStore;
+import org.textspool.settings.Keys;
+import org.textspool.settings.Settings;
+import org.textspool.spool.QueueLayout;
+
+/** Reaches a group's database: by a JDBC URL on the command line, by a JNDI name on a server. */
+final class DatabaseSettings {
+  private static final String POSTGRESQL = "jdbc:postgresql:";
+
+  private DatabaseSettings() {}
+
+  @SuppressWarnings(
+      "BanJNDI") // The name is the operator's own, and the pattern admits no remote URL.
+  static GroupStore open(Settings settings, QueueLayout layout, Duration patience)
+      throws IOException {
+    String name = settings.required(Keys.DATABASE).strip();
+    String cure =
+        "give a URL that begins with " + POSTGRESQL + ", or on a server a data source's JNDI name";
+    if (name.startsWith(POSTGRESQL)) {
+      try {
+        return Pool.open(name, settings, layout, patience);
+      } catch (NoClassDefFoundError e) {
+        throw settings.wrong(Keys.DATABASE, "on a server, give a data source's JNDI name");
+      }
+    }
+    if (!name.matches("(java:)?[\\w/.-]+")) {
+      throw settings.wrong(Keys.DATABASE, cure);
+    }
+    try {
+      DataSource source = InitialContext.doLookup(name);
+      return new GroupStore(layout, source, () -> {}, patience);
+    } catch (NamingException | ClassCastException e) {
+      throw settings.wrong(Keys.DATABASE, cure);
+    }
+  }
+
+  /** A class of its own, because the WAR has neither the pool nor the driver. */
+  private static final class Pool {
+    static GroupStore open(String url, Settings settings, QueueLayout layout, Duration patience)
+        throws IOException {
+      HikariConfig config = new HikariConfig();
+      try {
+        DriverManager.getDriver(url);
+      } catch (SQLException e) {
+        throw settings.wrong(
+            Keys.DATABASE, "write it like jdbc:postgresql://host/name?user=textspool");
+      }
+      config.setJdbcUrl(url);
+      settings.text(Keys.DATABASE_PASSWORD).ifPresent(config::setPassword);
+      config.addDataSourceProperty("ApplicationName", "textspool");
+      config.addDataSourceProperty("socketTimeout", "10");
+      config.setMaximumPoolSize(8);
+      config.setMinimumIdle(1);
+      config.setConnectionTimeout(3000);
+      config.setInitializationFailTimeout(-1);
+      HikariDataSource pool = new HikariDataSource(config);
+      try {
+        return new GroupStore(layout, pool, pool, patience);
+      } catch (IOException | RuntimeException e) {
+        pool.close();
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package org.textspool.app;
+
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.textspool.delivery.DeliveryPlan;
+import org.textspool.delivery.DrainPolicy;
+import org.textspool.delivery.Gateways;
+import org.textspool.delivery.Mode;
+import org.textspool.delivery.OptOutException;
+import org.textspool.delivery.OptOutList;
+import org.textspool.delivery.QuietHours;
+import org.textspool.delivery.RetryPolicy;
+import org.textspool.delivery.SendingRules;
+import org.textspool.delivery.Validator;
+import org.textspool.events.HistoryPolicy;
+import org.textspool.format.FormatSettings;
+import org.textspool.format.MessageReader;
+import org.textspool.format.Numbers;
+import org.textspool.group.GroupStore;
+import org.textspool.pacing.EvenLimiter;
+import org.textspool.settings.Keys;
+import org.textspool.settings.Settings;
+import org.textspool.settings.SettingsException;
+import org.textspool.settings.Timetable;
+import org.textspool.spool.LocalStore;
+import org.textspool.spool.QueueLayout;
+import org.textspool.spool.QueueStore;
+import org.textspool.util.Time;
+
+/**
+ * Turns settings into the parts that do the work. Whatever is wrong is a {@link SettingsException}.
+ */
+public record Wiring(Settings settings, Time time) {
+  private static final int MOST_WORKERS = 1000;
+  private static final Pattern HOURS =
+      Pattern.compile("([0-9]{1,2}):([0-9]{2}) ?[-\u2013] ?([0-9]{1,2}):([0-9]{2})");
+
+  public Wiring(Settings settings) {
+    this(settings, Time.SYSTEM);
+  }
+
+  public QueueLayout layout() {
+    Path queue = settings.path(Keys.QUEUE).orElseThrow(() -> settings.missing(Keys.QUEUE));
+    if (!Files.isDirectory(queue)) {
+      throw settings.wrong(Keys.QUEUE, "there is no such folder; create it, or correct the path");
+    }
+    return new QueueLayout(queue.toAbsolutePath());
+  }
+
+  /** For a command that drains. It moves the queue into a group if {@code database} says so. */
+  public QueueStore storeToDrain() throws IOException {
+    return settings.isSet(Keys.DATABASE) ? group() : store();
+  }
+
+  /** The queue as it is now. */
+  public QueueStore store() throws IOException {
+    QueueLayout layout = layout();
+    layout.hasKnownFormat();
+    if (!Files.exists(layout.groupMark())) {
+      return new LocalStore(layout);
+    }
+    if (!settings.isSet(Keys.DATABASE)) {
+      throw new SettingsException(
+          "this queue belongs to a group: set database, or take it out with 'textspool"
+              + " leave-group'");
+    }
+    return group();
+  }
+
+  public Mode mode() {
+    if (settings.isOn(Keys.WATCH) && settings.isOn(Keys.WAIT)) {
+      throw new SettingsException("watch and wait exclude each other: choose one");
+    }
+    if (settings.isOn(Keys.WATCH)) {
+      return Mode.WATCH;
+    }
+    return settings.isOn(Keys.WAIT) ? Mode.WAIT : Mode.ONCE;
+  }
+
+  /** Checks every setting of a run. Opens no connection to a gateway. */
+  public DeliveryPlan plan(QueueStore store) {
+    DrainPolicy policy =
+        new DrainPolicy(
+            settings.number(Keys.WORKERS, 1, MOST_WORKERS),
+            mode(),
+            settings.duration(Keys.SETTLE),
+            settings.number(Keys.LOOK_AHEAD, 1, 1_000_000),
+            settings.isOn(Keys.ORDERED),
+            settings.positiveDuration(Keys.GIVE_UP_AFTER));
+    if (policy.ordered() && settings.isSet(Keys.DATABASE)) {
+      throw new SettingsException("ordered cannot be kept by a group: remove it, or database");
+    }
+    RetryPolicy retry =
+        new RetryPolicy(
+            settings.choice(Keys.IN_DOUBT, "resend", "hold").equals("hold"),
+            settings.duration(Keys.BACKOFF),
+            settings.duration(Keys.BACKOFF_MAX),
+            settings.duration(Keys.RETRY_FOR),
+            settings.duration(Keys.RETRY_AFTER_MAX),
+            new Random());
+    history();
+    Gateways routes =
+        new GatewayFactory(
+                settings,
+                policy.workers(),
+                (name, rate) ->
+                    store instanceof GroupStore group
+                        ? group.limiter(name, rate)
+                        : new EvenLimiter(rate))
+            .build();
+    boolean events = settings.choice(Keys.FILE_EVENTS, "on", "off").equals("on");
+    return new DeliveryPlan(policy, retry, new Validator(reader(), rules(), routes), time, events);
+  }
+
+  public MessageReader reader() {
+    return new FormatSettings(settings).reader();
+  }
+
+  public Numbers numbers() {
+    return new FormatSettings(settings).numbers();
+  }
+
+  public Charset charset() {
+    return new FormatSettings(settings).charset();
+  }
+
+  public Optional<ZoneId> zone() {
+    return new FormatSettings(settings).zone();
+  }
+
+  public Optional<Timetable> timetable() {
+    return settings.parsed(
+        Keys.SCHEDULE,
+        typed ->
+            Timetable.parse(
+                typed, () -> zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE))));
+  }
+
+  public HistoryPolicy history() {
+    Duration keep =
+        switch (settings.required(Keys.HISTORY).strip().toLowerCase(Locale.ROOT)) {
+          case "forever" -> null;
+          case "off" -> Duration.ZERO;
+          default -> settings.duration(Keys.HISTORY);
+        };
+    return new HistoryPolicy(keep, settings.isOn(Keys.HISTORY_TEXT));
+  }
+
+  private GroupStore group() throws IOException {
+    Duration patience =
+        mode() == Mode.WATCH
+            ? ChronoUnit.FOREVER.getDuration()
+            : settings.duration(Keys.GIVE_UP_AFTER);
+    return DatabaseSettings.open(settings, layout(), patience);
+  }
+
+  private SendingRules rules() {
+    SendingRules rules =
+        new SendingRules(
+            settings.isSet(Keys.LIFETIME) ? settings.positiveDuration(Keys.LIFETIME) : null,
+            settings.parsed(Keys.QUIET_HOURS, this::quietHours).orElse(null),
+            settings.path(Keys.OPT_OUT).map(file -> new OptOutList(file, numbers())).orElse(null));
+    try {
+      rules.refresh();
+    } catch (OptOutException e) {
+      throw new SettingsException(String.valueOf(e.getMessage()));
+    }
+    return rules;
+  }
+
+  private QuietHours quietHours(String typed) {
+    Matcher hours = HOURS.matcher(typed);
+    String cure = "give two different times of day, such as 21:00-08:00";
+    if (!hours.matches()) {
+      throw new IllegalArgumentException(cure);
+    }
+    int[] parts = IntStream.rangeClosed(1, 4).map(i -> Integer.parseInt(hours.group(i))).toArray();
+    if (parts[0] > 24
+        || parts[2] > 24
+        || parts[1] > 59
+        || parts[3] > 59
+        || (parts[0] % 24 == parts[2] % 24 && parts[1] == parts[3])) {
+      throw new IllegalArgumentException(cure);
+    }
+    return new QuietHours(
+        LocalTime.of(parts[0] % 24, parts[1]),
+        LocalTime.of(parts[2] % 24, parts[3]),
+        zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE)),
+        settings.choice(Keys.QUIET_HIGH, "pass", "wait").equals("pass"));
+  }
+}

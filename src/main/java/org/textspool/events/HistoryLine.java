@@ -1,0 +1,105 @@
+package org.textspool.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.FileName;
+import org.textspool.message.Message;
+import org.textspool.spool.Attempt;
+import org.textspool.spool.JournalEntry;
+import org.textspool.util.JsonText;
+import org.textspool.util.Sha256;
+
+/** One line of the history, built up from the facts that its event has. */
+public final class HistoryLine {
+  private static final String ID_KEY = "\"id\":\"";
+
+  private final Event event;
+  private final Instant time;
+  private final String id;
+  private final FileName file;
+  private long execution;
+  private int attempt;
+  private String reason = "";
+  private @Nullable String gateway;
+  private @Nullable String gatewayId;
+  private @Nullable Message message;
+  private @Nullable String sender;
+  private @Nullable String user;
+
+  public HistoryLine(Event event, Instant time, String id, FileName file) {
+    this.event = event;
+    this.time = time;
+    this.id = id;
+    this.file = file;
+  }
+
+  /** The line for the entry's last attempt. */
+  public static HistoryLine ofAttempt(JournalEntry entry) {
+    Attempt last = entry.last();
+    HistoryLine line = new HistoryLine(last.result(), last.time(), entry.id(), entry.name());
+    line.attempt = entry.attempts().requests();
+    line.gateway = last.gateway();
+    line.gatewayId = last.gatewayId();
+    return line.in(last.execution()).because(last.reason());
+  }
+
+  /** The id in a stored line, found without parsing it; empty if the line is torn. */
+  public static String idIn(String line) {
+    int start = line.indexOf(ID_KEY) + ID_KEY.length();
+    int end = line.indexOf('"', start);
+    return start < ID_KEY.length() || end < 0 ? "" : line.substring(start, end);
+  }
+
+  public HistoryLine in(long executionId) {
+    execution = executionId;
+    return this;
+  }
+
+  public HistoryLine because(String why) {
+    reason = why;
+    return this;
+  }
+
+  /** The message is null for a file that makes no sense. */
+  public HistoryLine about(@Nullable Message content, @Nullable String from) {
+    message = content;
+    sender = from;
+    return this;
+  }
+
+  /** For what a person did. */
+  public HistoryLine by(String who) {
+    user = who;
+    return this;
+  }
+
+  String toJson(boolean withText) {
+    return JsonText.line(
+        json -> {
+          json.write("time", time.truncatedTo(ChronoUnit.MILLIS).toString())
+              .write("event", event.label())
+              .write("id", id)
+              .write("file", file.original().toString());
+          if (execution > 0) {
+            json.write("execution", execution);
+          }
+          if (attempt > 0) {
+            json.write("attempt", attempt);
+          }
+          JsonText.optional(json, "gateway", gateway);
+          JsonText.optional(json, "gatewayId", gatewayId);
+          JsonText.optional(json, "from", sender);
+          if (message != null) {
+            json.write("to", message.to().address());
+            JsonText.optional(json, "ref", message.ref());
+            json.write("textSha256", Sha256.hex(message.text().getBytes(UTF_8)));
+            JsonText.optional(json, "text", withText ? message.text() : null);
+          }
+          JsonText.optional(json, "reason", reason.isEmpty() ? null : reason);
+          JsonText.optional(json, "by", user);
+        });
+  }
+}

@@ -1,0 +1,36 @@
+package org.textspool.format;
+
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Optional;
+import org.textspool.settings.Keys;
+import org.textspool.settings.Settings;
+
+/** The settings on which reading a message depends. */
+public record FormatSettings(Settings settings) {
+  public MessageReader reader() {
+    return new MessageReader(numbers(), charset(), zone().orElse(null));
+  }
+
+  public Numbers numbers() {
+    return settings.parsed(Keys.REGION, Numbers::new).orElseGet(() -> new Numbers(null));
+  }
+
+  public Charset charset() {
+    try {
+      return Charset.forName(settings.required(Keys.CHARSET).strip());
+    } catch (IllegalArgumentException e) {
+      throw settings.wrong(
+          Keys.CHARSET, "give an encoding such as UTF-8, ISO-8859-15 or windows-1252");
+    }
+  }
+
+  public Optional<ZoneId> zone() {
+    try {
+      return settings.parsed(Keys.TIME_ZONE, ZoneId::of);
+    } catch (DateTimeException e) {
+      throw settings.wrong(Keys.TIME_ZONE, "give a name such as Europe/London or UTC");
+    }
+  }
+}

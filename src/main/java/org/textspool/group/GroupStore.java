@@ -1,0 +1,145 @@
+package org.textspool.group;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import javax.sql.DataSource;
+import org.textspool.events.EventLog;
+import org.textspool.events.HistoryPolicy;
+import org.textspool.pacing.Limiter;
+import org.textspool.pacing.Rate;
+import org.textspool.spool.Claims;
+import org.textspool.spool.Journal;
+import org.textspool.spool.JournalIndex;
+import org.textspool.spool.LockOwner;
+import org.textspool.spool.QueueBusyException;
+import org.textspool.spool.QueueLayout;
+import org.textspool.spool.QueueStore;
+import org.textspool.spool.Stores;
+import org.textspool.util.JsonText;
+
+/** A shared folder whose journal, holders and rate budget are in PostgreSQL. */
+public final class GroupStore implements QueueStore {
+  private static final int FORMAT = 1;
+
+  private final QueueLayout layout;
+  private final DataSource source;
+  private final Closeable connections;
+  private final Database database;
+  private final Duration patience;
+  private final String queue;
+
+  /**
+   * Moves the queue into the group if it is not in one yet.
+   *
+   * @param connections closed with this, if the data source is ours
+   * @param patience how long a node that is draining waits for the database
+   */
+  public GroupStore(QueueLayout layout, DataSource source, Closeable connections, Duration patience)
+      throws IOException {
+    this.layout = layout;
+    this.source = source;
+    this.connections = connections;
+    this.database = new Database(source);
+    this.patience = patience;
+    try (InputStream schema = requireNonNull(GroupStore.class.getResourceAsStream("schema.sql"))) {
+      database.change(new String(schema.readAllBytes(), UTF_8));
+    }
+    layout.prepare();
+    this.queue = new Relocation(layout, database).moveIn(FORMAT);
+    List<Integer> format =
+        database.query(
+            "SELECT format FROM textspool_queue WHERE id = ?", row -> row.getInt(1), queue);
+    if (format.isEmpty()) {
+      throw new IOException("the queue belongs to a group in another database: correct database");
+    }
+    if (format.get(0) != FORMAT) {
+      throw new IOException("the group's tables are from a later release: upgrade textspool");
+    }
+  }
+
+  public String id() {
+    return queue;
+  }
+
+  public DataSource source() {
+    return source;
+  }
+
+  public Database database() {
+    return database;
+  }
+
+  public Limiter limiter(String gateway, Rate rate) {
+    return new SqlLimiter(database, queue, gateway, rate);
+  }
+
+  /** Makes it the queue of a single machine again. */
+  public void dissolve() throws IOException {
+    List<LockOwner> owners = owners();
+    if (!owners.isEmpty()) {
+      throw QueueBusyException.heldBy(layout, owners.get(0).describe());
+    }
+    new Relocation(layout, database).moveOut(queue);
+  }
+
+  @Override
+  public QueueLayout layout() {
+    return layout;
+  }
+
+  @Override
+  public Stores open(LockOwner holder, HistoryPolicy history, Clock clock) throws IOException {
+    Membership member = new Membership(database, layout, queue, holder);
+    try {
+      Claims claims = Claims.amongOthers(layout, member.folder());
+      claims.checkWritable();
+      database.setPatience(patience);
+      Journal journal =
+          new SqlJournal(database, queue, holder.token(), List.of(member.folder(), layout.root()));
+      return new Stores(layout, member, claims, journal, history(history, clock));
+    } catch (IOException e) {
+      member.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public JournalIndex readJournal() throws IOException {
+    JournalIndex index = new JournalIndex();
+    SqlJournal.read(database, queue).forEach(index::put);
+    return index;
+  }
+
+  @Override
+  public List<LockOwner> owners() throws IOException {
+    return database.query(
+        "SELECT holder FROM textspool_node WHERE queue = ? AND NOT "
+            + Membership.IS_STALE
+            + " ORDER BY token",
+        row -> LockOwner.from(JsonText.parse(row.getString(1)).orElseThrow()),
+        queue);
+  }
+
+  @Override
+  public void requestStop(LockOwner holder) throws IOException {
+    database.change("UPDATE textspool_node SET stop = true WHERE token = ?", holder.token());
+  }
+
+  @Override
+  public EventLog history(HistoryPolicy policy, Clock clock) {
+    return new EventLog(
+        layout.state("history"), policy, clock, LockOwner.thisHost().replaceAll("[^\\w-]", "_"));
+  }
+
+  @Override
+  public void close() throws IOException {
+    connections.close();
+  }
+}

@@ -1,0 +1,42 @@
+package org.textspool.index;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.textspool.spool.MessageState;
+
+/**
+ * Reuses the census of a large queue for a while, so that open pages cannot slow its drain. Size
+ * decides, not the time that counting took: a busy moment must not make a small queue look stale.
+ */
+public final class CountsCache {
+  private static final int MOST_ALWAYS_COUNTED = 2000;
+
+  /** About ten times what it costs to count a message. */
+  private static final int KEPT_MILLIS_PER_MESSAGE = 1;
+
+  private record Kept(Path queue, QueueCounts census, Instant from, Instant until) {
+    boolean serves(Path asked, Instant now) {
+      return queue.equals(asked) && !now.isBefore(from) && now.isBefore(until);
+    }
+  }
+
+  private @Nullable Kept kept;
+
+  public synchronized QueueCounts census(QueueIndex survey) throws IOException {
+    Path queue = survey.store().layout().root();
+    if (kept != null && kept.serves(queue, survey.clock().instant())) {
+      return kept.census();
+    }
+    QueueCounts census = Status.census(survey);
+    long messages = Arrays.stream(MessageState.values()).mapToLong(census::count).sum();
+    Instant now = survey.clock().instant();
+    kept =
+        messages > MOST_ALWAYS_COUNTED
+            ? new Kept(queue, census, now, now.plusMillis(messages * KEPT_MILLIS_PER_MESSAGE))
+            : null;
+    return census;
+  }
+}

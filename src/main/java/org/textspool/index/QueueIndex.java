@@ -1,0 +1,207 @@
+package org.textspool.index;
+
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.textspool.events.Event;
+import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
+import org.textspool.message.Message;
+import org.textspool.spool.Attempts;
+import org.textspool.spool.Claim;
+import org.textspool.spool.Claims;
+import org.textspool.spool.DeadLetterFolder;
+import org.textspool.spool.FileVersion;
+import org.textspool.spool.JournalEntry;
+import org.textspool.spool.JournalIndex;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.QueueFolder;
+import org.textspool.spool.QueueStore;
+import org.textspool.spool.ReasonFile;
+import org.textspool.spool.RetryRequests;
+import org.textspool.spool.StoredMessage;
+import org.textspool.util.BadInputException;
+
+/** Looks at every message of a queue, one at a time. It takes no lock and changes nothing. */
+public record QueueIndex(QueueStore store, MessageReader reader, Clock clock) {
+  private record Content(@Nullable Message message, String fault) {}
+
+  private interface Visitor {
+    void visit(FileName name, FileVersion version) throws IOException;
+  }
+
+  public void forEach(Set<MessageState> states, Consumer<StoredMessage> action) throws IOException {
+    Consumer<StoredMessage> wanted =
+        item -> {
+          if (states.contains(item.state())) {
+            action.accept(item);
+          }
+        };
+    if (!states.stream().allMatch(MessageState::isShelved)) {
+      JournalIndex journal = journal();
+      Set<String> claimed = claimed(journal, wanted);
+      walk(
+          store.layout().root(),
+          (name, version) -> {
+            JournalEntry entry = journal.waiting(name, version).orElse(null);
+            // A file on its way back to the queue is in both places for a moment.
+            if (entry == null || !claimed.contains(entry.id())) {
+              queued(name, version, entry).ifPresent(wanted);
+            }
+          });
+    }
+    for (MessageState state : states) {
+      if (state.isShelved()) {
+        shelved(state, action);
+      }
+    }
+  }
+
+  /** The journal, with what {@code retry} has posted for the next run. */
+  JournalIndex journal() throws IOException {
+    List<JournalEntry> posted = new RetryRequests(store.layout()).pending();
+    JournalIndex journal = store.readJournal();
+    for (JournalEntry entry : posted) {
+      if (journal
+          .find(entry.id())
+          .filter(known -> known.attempts().requests() > entry.attempts().requests())
+          .isEmpty()) {
+        journal.put(entry);
+      }
+    }
+    return journal;
+  }
+
+  DeadLetterFolder shelf(MessageState state) {
+    return state == MessageState.FAILED ? store.layout().failed() : store.layout().held();
+  }
+
+  private Set<String> claimed(JournalIndex journal, Consumer<StoredMessage> action)
+      throws IOException {
+    Set<String> ids = new HashSet<>();
+    for (Path folder : store.layout().claimFolders()) {
+      for (Claim claim : Claims.lookInto(folder)) {
+        ids.add(claim.id());
+        JournalEntry entry = journal.find(claim.id()).orElse(null);
+        FileVersion version = FileVersion.of(claim.path()).orElse(null);
+        Content content = read(claim.path(), claim.name());
+        if (version != null
+            && content != null
+            && (entry == null || entry.last().result() != Event.SENT)) {
+          Attempts attempts = entry == null ? Attempts.NONE : entry.attempts();
+          action.accept(
+              new StoredMessage(
+                  MessageState.SENDING,
+                  claim.name(),
+                  version,
+                  claim.id(),
+                  content.message(),
+                  "",
+                  attempts,
+                  null));
+        }
+      }
+    }
+    return ids;
+  }
+
+  private Optional<StoredMessage> queued(
+      FileName name, FileVersion version, @Nullable JournalEntry entry) {
+    Content content = read(name.in(store.layout().root()), name);
+    if (content == null) {
+      return Optional.empty();
+    }
+    Message message = content.message();
+    Instant sendAt = message == null ? null : message.schedule().sendAt();
+    boolean scheduled = sendAt != null && sendAt.isAfter(clock.instant());
+    String id = entry == null ? name.embeddedId().orElse(null) : entry.id();
+    Attempts attempts = entry == null ? Attempts.NONE : entry.attempts();
+    if (!scheduled && entry != null && entry.last().result() != Event.RETRIED) {
+      return Optional.of(
+          new StoredMessage(
+              MessageState.DEFERRED,
+              name,
+              version,
+              id,
+              message,
+              entry.last().reason(),
+              attempts,
+              entry.dueAt()));
+    }
+    MessageState state = scheduled ? MessageState.SCHEDULED : MessageState.WAITING;
+    return Optional.of(
+        new StoredMessage(
+            state,
+            name,
+            version,
+            id,
+            message,
+            content.fault(),
+            attempts,
+            scheduled ? sendAt : null));
+  }
+
+  private void shelved(MessageState state, Consumer<StoredMessage> action) throws IOException {
+    DeadLetterFolder shelf = shelf(state);
+    walk(
+        shelf.folder(),
+        (name, version) -> {
+          Content content =
+              DeadLetterFolder.isNote(name) ? null : read(name.in(shelf.folder()), name);
+          if (content != null) {
+            Optional<ReasonFile> note = shelf.note(name);
+            action.accept(
+                new StoredMessage(
+                    state,
+                    name,
+                    version,
+                    note.map(ReasonFile::id).orElse(null),
+                    content.message(),
+                    note.map(ReasonFile::reason).orElse("moved here by hand"),
+                    note.map(ReasonFile::attempts).orElse(Attempts.NONE),
+                    null));
+          }
+        });
+  }
+
+  /** Null if the file has gone since it was listed. */
+  private @Nullable Content read(Path file, FileName name) {
+    try {
+      return new Content(
+          reader.read(name.original().toString(), QueueFolder.read(file, MessageReader.MAX_BYTES)),
+          "");
+    } catch (BadInputException e) {
+      return new Content(null, e.reason());
+    } catch (NoSuchFileException e) {
+      return null;
+    } catch (IOException e) {
+      return new Content(null, QueueFolder.cannotRead(e));
+    }
+  }
+
+  private static void walk(Path folder, Visitor visitor) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return;
+    }
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      for (Path file : files) {
+        FileName name = FileName.of(file);
+        FileVersion version =
+            QueueFolder.isMessageName(name) ? FileVersion.of(file).orElse(null) : null;
+        if (version != null) {
+          visitor.visit(name, version);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package org.textspool.message;
+
+import java.time.Duration;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The outcome of one attempt. Every text in it is one short line, free of secrets. */
+public sealed interface SendResult {
+  /** Why it came out so, in the gateway's own words where it gave any. */
+  String reason();
+
+  /** The same reply, with every text that came from the gateway passed through the filter. */
+  default SendResult reworded(UnaryOperator<String> filter) {
+    if (this instanceof Accepted accepted) {
+      String id = accepted.gatewayId();
+      return new Accepted(id == null ? null : filter.apply(id), accepted.notice());
+    }
+    String words = filter.apply(reason());
+    if (this instanceof Throttled throttled) {
+      return new Throttled(words, throttled.retryAfter());
+    } else if (this instanceof Rejected rejected) {
+      return new Rejected(words, rejected.aboutRecipient());
+    } else if (this instanceof InDoubt doubt) {
+      return new InDoubt(words, doubt.unanswered());
+    } else if (this instanceof PassingFault) {
+      return new PassingFault(words);
+    }
+    return this instanceof Unreachable ? new Unreachable(words) : new Fatal(words);
+  }
+
+  /**
+   * The gateway took the message.
+   *
+   * @param notice something the operator should know all the same, worded alike for every message
+   */
+  record Accepted(@Nullable String gatewayId, @Nullable String notice) implements SendResult {
+    @Override
+    public String reason() {
+      return notice == null ? "" : notice;
+    }
+  }
+
+  /** Not taken, because too much was asked. */
+  record Throttled(String reason, @Nullable Duration retryAfter) implements SendResult {}
+
+  /** Surely not taken, and worth another try. */
+  record PassingFault(String reason) implements SendResult {}
+
+  /**
+   * The message's own fault.
+   *
+   * @param aboutRecipient the reason is plainly this one number, so no setting can be to blame
+   */
+  record Rejected(String reason, boolean aboutRecipient) implements SendResult {}
+
+  /**
+   * The request left, and the gateway may or may not have taken it.
+   *
+   * @param unanswered no reply, a 504 or an unreadable 2xx, after which it most likely was taken
+   */
+  record InDoubt(String reason, boolean unanswered) implements SendResult {}
+
+  /** No byte of the request left this machine. */
+  record Unreachable(String reason) implements SendResult {}
+
+  /** An account or configuration fault, which every other message would meet too. */
+  record Fatal(String reason) implements SendResult {}
+}

@@ -1,0 +1,84 @@
+package org.textspool.settings;
+
+import java.net.URL;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The settings of a gateway: bare for the default one, and after {@code gateway.NAME.} for others.
+ */
+public final class GatewayKeys {
+  public static final String KINDS = "twilio, vonage, infobip, kannel, jasmin, android";
+  public static final Key GATEWAY =
+      Key.open("gateway", "NAME", null, "One of " + KINDS + ", or a configured one.");
+  public static final Key TYPE = Key.open("type", "NAME", null, "One of " + KINDS + ".");
+  public static final Key PREFIXES =
+      Key.open("prefixes", "+44,+33", null, "The numbers that it serves.");
+  public static final Key URL =
+      Key.unstored("url", "URL", "The endpoint. With {to} and {text} in it, a GET.");
+  public static final Key FROM =
+      Key.open("from", "SENDER", null, "The sender of messages that name none.");
+  public static final Key RATE =
+      Key.open("rate", "200/s", null, "A ceiling, such as 200/s, 30/min or 1000/h.");
+  public static final Key RATE_UNIT =
+      Key.open("rate-unit", "messages|segments", "messages", "What the rate counts.");
+  public static final Key TIMEOUT =
+      Key.open("timeout", "TIME", "30s", "The longest that one request may take.");
+  public static final Key MAX_SEGMENTS =
+      Key.open(
+          "max-segments",
+          "N",
+          null,
+          "A longer message fails. Default: 10; Vonage 6, Jasmin 5, Kannel 1.");
+  public static final Key MAX_REJECTIONS =
+      Key.open(
+          "max-rejections", "N", "20", "Stop after this many like rejections in a row; 0 never.");
+  public static final Key FALLBACK =
+      Key.open("fallback", "NAME", null, "The gateway to use while this one is out.");
+  public static final Key CA_FILE =
+      Key.open("ca-file", "FILE", null, "PEM certificates to trust in place of the JVM's.");
+  public static final Key PROXY = Key.unstored("proxy", "URL", "An HTTP proxy.");
+
+  /** These describe a gateway that is not built in. */
+  public static final List<Key> CUSTOM =
+      List.of(
+          Key.open("method", "GET|POST|PUT", null, "Custom gateway: the HTTP method."),
+          Key.unstored("headers", "TEXT", "Custom gateway: Name: value, one on each line."),
+          Key.open("auth", "basic|bearer|none", null, "Custom gateway: how credentials are sent."),
+          Key.unstored("body", "TEMPLATE", "Custom gateway: a form or JSON with placeholders."),
+          Key.open("when-accepted", "RULES", null, "Custom gateway: replies that mean taken."),
+          Key.open("when-throttled", "RULES", null, "Custom gateway: replies that mean slow down."),
+          Key.open("when-fault", "RULES", null, "Custom gateway: passing faults."),
+          Key.open("when-rejected", "RULES", null, "Custom gateway: faults of the message."),
+          Key.open("when-bad-number", "RULES", null, "Custom gateway: faults of the recipient."),
+          Key.open("when-stop", "RULES", null, "Custom gateway: faults of the account."),
+          Key.open("id-at", "PATH", null, "Custom gateway: where a reply has the message's id."),
+          Key.open("reason-at", "PATH", null, "Custom gateway: where a reply has its reason."));
+
+  private static final List<Key> COMMON =
+      List.of(
+          URL,
+          FROM,
+          RATE,
+          RATE_UNIT,
+          TIMEOUT,
+          MAX_SEGMENTS,
+          MAX_REJECTIONS,
+          FALLBACK,
+          CA_FILE,
+          PROXY,
+          Key.open("device", "ID", null, "For android: the phone to send from."),
+          Key.secret("username", "The account, API key or user."),
+          Key.secret("password", "Its password or secret."),
+          Key.secret("token", "A bearer token or API key."));
+
+  private GatewayKeys() {}
+
+  public static List<Key> unnamed() {
+    return Stream.of(List.of(GATEWAY), COMMON, CUSTOM).flatMap(List::stream).toList();
+  }
+
+  static List<Key> named() {
+    return Stream.of(List.of(TYPE, PREFIXES), COMMON, CUSTOM).flatMap(List::stream).toList();
+  }
+}

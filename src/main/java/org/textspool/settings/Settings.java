@@ -1,0 +1,131 @@
+package org.textspool.settings;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.textspool.util.Durations;
+import org.textspool.util.Printable;
+
+/** Values by setting name, read as their types. Every wrong one is a {@link SettingsException}. */
+public final class Settings {
+  static final String GATEWAY_PREFIX = "gateway.";
+
+  private final Map<String, String> values;
+  private final String prefix;
+
+  private Settings(Map<String, String> values, String prefix) {
+    this.values = values;
+    this.prefix = prefix;
+  }
+
+  /** Takes bare names, such as {@code retry-for} and {@code gateway.backup.url}. */
+  public static Settings of(Map<String, String> values) {
+    return new Settings(Map.copyOf(values), "");
+  }
+
+  public SortedSet<String> gatewayNames() {
+    SortedSet<String> names = new TreeSet<>();
+    for (String name : values.keySet()) {
+      if (name.startsWith(GATEWAY_PREFIX)) {
+        names.add(name.split("\\.", 3)[1]);
+      }
+    }
+    return names;
+  }
+
+  /** The view of one named gateway. It inherits nothing, so no secret goes to the wrong host. */
+  public Settings ofGateway(String name) {
+    return new Settings(values, GATEWAY_PREFIX + name + ".");
+  }
+
+  /** The name under which the user sets this key, for messages. */
+  public String nameOf(Key key) {
+    return prefix + key.name();
+  }
+
+  public boolean isSet(Key key) {
+    return !values.getOrDefault(nameOf(key), "").isEmpty();
+  }
+
+  /** The value or else the default. An empty value counts as not set. */
+  public Optional<String> text(Key key) {
+    return Optional.ofNullable(isSet(key) ? values.get(nameOf(key)) : key.fallback());
+  }
+
+  public String required(Key key) {
+    return text(key).orElseThrow(() -> missing(key));
+  }
+
+  /** Reads with a parser whose {@link IllegalArgumentException} says what a right value is. */
+  public <T> Optional<T> parsed(Key key, Function<String, T> parser) {
+    try {
+      return text(key).map(String::strip).map(parser);
+    } catch (InvalidPathException e) {
+      throw wrong(key, "give a path that this system can spell, under a UTF-8 locale if need be");
+    } catch (IllegalArgumentException e) {
+      throw wrong(key, String.valueOf(e.getMessage()));
+    }
+  }
+
+  public Optional<Path> path(Key key) {
+    return parsed(key, Path::of);
+  }
+
+  public Duration duration(Key key) {
+    return parsed(key, Durations::parse).orElseThrow(() -> missing(key));
+  }
+
+  public Duration positiveDuration(Key key) {
+    Duration duration = duration(key);
+    if (duration.isZero()) {
+      throw wrong(key, "give a time above zero, such as 30s");
+    }
+    return duration;
+  }
+
+  public int number(Key key, int least, int most) {
+    String text = required(key).strip();
+    int number = text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : -1;
+    if (number < least || number > most) {
+      throw wrong(key, "give a whole number from " + least + " to " + most);
+    }
+    return number;
+  }
+
+  /** One of the given words, typed in any case. */
+  public String choice(Key key, String... choices) {
+    String text = required(key).strip().toLowerCase(Locale.ROOT);
+    if (!List.of(choices).contains(text)) {
+      throw wrong(key, "choose one of " + String.join(", ", choices));
+    }
+    return text;
+  }
+
+  public boolean isOn(Key key) {
+    return choice(key, "true", "false").equals("true");
+  }
+
+  public SettingsException wrong(Key key, String cure) {
+    String shown =
+        key.exposure() == Key.Exposure.OPEN
+            ? " cannot be '" + Printable.line(text(key).orElse(""), 200) + "'"
+            : " is not usable";
+    return new SettingsException(nameOf(key) + shown + ": " + cure);
+  }
+
+  public SettingsException missing(Key key) {
+    String name = nameOf(key);
+    String variable = "TEXTSPOOL_" + name.toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");
+    boolean hasFlag = prefix.isEmpty() && key.exposure() != Key.Exposure.SECRET;
+    String flag = hasFlag ? "give --" + name + " " + key.label() + ", or " : "";
+    return new SettingsException(
+        name + " is not set: " + flag + "set " + variable + " or textspool." + name);
+  }
+}

@@ -1,0 +1,123 @@
+package org.textspool.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Decoding;
+import org.textspool.util.Disk;
+import org.textspool.util.Printable;
+
+/**
+ * The places that settings come from, each read into values by bare name, with every name checked.
+ */
+public final class Sources {
+  private static final String VARIABLE = "TEXTSPOOL_";
+  private static final String PROPERTY = "textspool.";
+  private static final Pattern NAMED = Pattern.compile("gateway\\.([a-z0-9]+)\\.(.+)");
+
+  private Sources() {}
+
+  /** In falling order: what was given directly, the environment, and the file that either names. */
+  public static Settings layered(Map<String, String> given, Map<String, String> environment) {
+    return layered(given, environment, Map.of());
+  }
+
+  /** With a server's properties, which rank between the environment and the file. */
+  public static Settings layered(
+      Map<String, String> given, Map<String, String> environment, Map<String, String> server) {
+    Map<String, String> upper = properties(server);
+    upper.putAll(variables(environment));
+    upper.putAll(given);
+    Map<String, String> values =
+        Settings.of(upper).path(Keys.CONFIG).map(Sources::file).orElseGet(HashMap::new);
+    values.putAll(upper);
+    return Settings.of(values);
+  }
+
+  private static Map<String, String> variables(Map<String, String> environment) {
+    Map<String, String> values = new HashMap<>();
+    environment.forEach(
+        (variable, value) -> {
+          // Kubernetes sets these for a service that is named textspool.
+          if (variable.startsWith(VARIABLE)
+              && !variable.matches(VARIABLE + "(PORT|SERVICE)(_.*)?")) {
+            String name =
+                variable.substring(VARIABLE.length()).toLowerCase(Locale.ROOT).replace('_', '-');
+            name = name.replaceFirst("^gateway-([a-z0-9]+)-", "gateway.$1.");
+            keyOf(name, variable);
+            values.put(name, value);
+          }
+        });
+    return values;
+  }
+
+  /** Takes those that begin with {@code textspool.}. */
+  private static Map<String, String> properties(Map<String, String> properties) {
+    Map<String, String> values = new HashMap<>();
+    properties.forEach(
+        (property, value) -> {
+          String lower = property.toLowerCase(Locale.ROOT);
+          if (lower.startsWith(PROPERTY)) {
+            String name = lower.substring(PROPERTY.length());
+            keyOf(name, property);
+            values.put(name, value.strip());
+          }
+        });
+    return values;
+  }
+
+  /**
+   * The setting of this name.
+   *
+   * @param spelling how the user wrote it, for the error
+   */
+  public static Key keyOf(String name, String spelling) {
+    Matcher named = NAMED.matcher(name);
+    List<Key> keys = named.matches() ? GatewayKeys.named() : Keys.all();
+    String bare = named.matches() ? named.group(2) : name;
+    return keys.stream()
+        .filter(key -> key.name().equals(bare))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new SettingsException(
+                    Printable.line(spelling, 80)
+                        + " is no setting: correct or remove it ('textspool run --help' lists"
+                        + " them)"));
+  }
+
+  private static Map<String, String> file(Path file) {
+    Properties read = new Properties();
+    try {
+      read.load(
+          new StringReader(Decoding.file(Files.readAllBytes(file), UTF_8, "save it as UTF-8")));
+    } catch (IOException e) {
+      throw new SettingsException("config cannot be read: " + Disk.describe(e));
+    } catch (BadInputException | IllegalArgumentException e) {
+      throw new SettingsException("config cannot be read: " + file + ": " + e.getMessage());
+    }
+    Map<String, String> all = new HashMap<>();
+    for (String name : read.stringPropertyNames()) {
+      if (name.startsWith(VARIABLE)
+          || NAMED.matcher(name).matches()
+          || Keys.all().stream().anyMatch(key -> key.name().equals(name))) {
+        throw new SettingsException(
+            "%s has %s: begin each name with textspool., as in textspool.retry-for"
+                .formatted(file, Printable.line(name, 80)));
+      }
+      all.put(name, read.getProperty(name));
+    }
+    return properties(all);
+  }
+}

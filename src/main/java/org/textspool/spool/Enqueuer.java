@@ -1,0 +1,116 @@
+package org.textspool.spool;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import jakarta.json.stream.JsonGenerator;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.UUID;
+import org.textspool.format.JsonFormat;
+import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
+import org.textspool.message.Message;
+import org.textspool.message.Segments;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Disk;
+
+/**
+ * Adds messages to a queue. It needs no access to {@code .textspool}, so any user in the queue's
+ * group can be one.
+ *
+ * <p>Guarantee: a message appears whole, under a name that no other has, and survives a power cut
+ * once {@link #enqueue} has returned. The commit point is a rename.
+ */
+public final class Enqueuer {
+  private final Path queue;
+  private final Clock clock;
+  private final PosixFileAttributes folder;
+  private Instant lastStamp = Instant.EPOCH;
+
+  public Enqueuer(Path queue, Clock clock) throws IOException {
+    this.queue = queue;
+    this.clock = clock;
+    this.folder = Files.readAttributes(queue, PosixFileAttributes.class);
+  }
+
+  /** Returns the id that it will be sent under. */
+  public String enqueue(Message message) throws IOException, BadInputException {
+    byte[] content = contentOf(message);
+    String id = UUID.randomUUID().toString();
+    Path draft = queue.resolve("." + id + ".tmp");
+    try {
+      write(draft, content);
+      Disk.sync(draft);
+      Files.move(draft, FileName.forNew(id).in(queue), ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+    Disk.sync(queue);
+    return id;
+  }
+
+  public static void writeReceipt(JsonGenerator json, String id, Message message) {
+    json.write("id", id)
+        .write("to", message.to().address())
+        .write("segments", Segments.of(message.text()).count());
+  }
+
+  public static byte[] contentOf(Message message) throws BadInputException {
+    byte[] content = JsonFormat.write(message);
+    if (content.length > MessageReader.MAX_BYTES) {
+      throw new BadInputException(
+          "the message is over the limit of "
+              + MessageReader.MAX_BYTES / 1024
+              + " KiB: shorten it");
+    }
+    return content;
+  }
+
+  public Path queue() {
+    return queue;
+  }
+
+  /** Each file is stamped later than the last: the kernel's stamps are too coarse to keep order. */
+  public void write(Path file, byte[] content) throws IOException {
+    Files.write(file, content, StandardOpenOption.CREATE_NEW);
+    share(file);
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    lastStamp = now.isAfter(lastStamp) ? now : lastStamp.plus(1, ChronoUnit.MICROS);
+    Files.setLastModifiedTime(file, FileTime.from(lastStamp));
+  }
+
+  /** Gives a new file or folder the queue's group and rights, whatever this user's umask. */
+  public void share(Path path) throws IOException {
+    Set<PosixFilePermission> rights = EnumSet.copyOf(folder.permissions());
+    if (!Files.isDirectory(path)) {
+      rights.removeIf(
+          right -> right.name().endsWith("EXECUTE") || right == PosixFilePermission.OTHERS_WRITE);
+    }
+    PosixFileAttributeView file = Files.getFileAttributeView(path, PosixFileAttributeView.class);
+    try {
+      file.setGroup(folder.group());
+      if ("root".equals(System.getProperty("user.name"))) {
+        file.setOwner(folder.owner());
+      }
+    } catch (FileSystemException e) {
+      // Not a member, so the rights that the queue gives its group are not for this file's.
+      rights.remove(PosixFilePermission.GROUP_WRITE);
+      if (!rights.contains(PosixFilePermission.OTHERS_READ)) {
+        rights.remove(PosixFilePermission.GROUP_READ);
+      }
+    }
+    file.setPermissions(rights);
+  }
+}

@@ -1,0 +1,67 @@
+package org.textspool.spool;
+
+import jakarta.json.JsonObject;
+import jakarta.json.stream.JsonGenerator;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.UUID;
+import org.textspool.util.JsonText;
+
+/**
+ * Who drains a queue.
+ *
+ * @param token differs for every taking of the lock, so a request cannot reach a later holder
+ * @param role such as {@code run}, {@code watch} or {@code server}
+ */
+public record LockOwner(
+    String token, String role, String host, long pid, String user, Instant since) {
+  public static LockOwner thisProcess(String role, Instant now) {
+    return new LockOwner(
+        UUID.randomUUID().toString(),
+        role,
+        thisHost(),
+        ProcessHandle.current().pid(),
+        System.getProperty("user.name", "?"),
+        now.truncatedTo(ChronoUnit.SECONDS));
+  }
+
+  /** From the kernel where it tells, since asking the resolver can take seconds. */
+  public static String thisHost() {
+    try {
+      Path known = Path.of("/proc/sys/kernel/hostname");
+      return Files.exists(known)
+          ? Files.readAllLines(known).get(0)
+          : InetAddress.getLocalHost().getHostName();
+    } catch (IOException e) {
+      return "localhost";
+    }
+  }
+
+  public void writeTo(JsonGenerator json) {
+    json.write("token", token)
+        .write("role", role)
+        .write("host", host)
+        .write("pid", pid)
+        .write("user", user)
+        .write("since", since.toString());
+  }
+
+  public static LockOwner from(JsonObject json) {
+    return new LockOwner(
+        json.getString("token", ""),
+        json.getString("role", "run"),
+        json.getString("host", "?"),
+        JsonText.number(json, "pid"),
+        json.getString("user", "?"),
+        Objects.requireNonNullElse(JsonText.instant(json, "since"), Instant.EPOCH));
+  }
+
+  public String describe() {
+    return "process %d on %s (%s, user %s, since %s)".formatted(pid, host, role, user, since);
+  }
+}

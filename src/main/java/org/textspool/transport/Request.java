@@ -1,0 +1,50 @@
+package org.textspool.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.json.bind.Jsonb;
+import jakarta.json.bind.JsonbBuilder;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** An HTTP request, escaped and ready. It may hold secrets anywhere. */
+public record Request(
+    String method, String url, Map<String, String> headers, @Nullable String body) {
+  public static final String FORM = "application/x-www-form-urlencoded";
+  public static final String JSON = "application/json";
+
+  public static Request get(String url) {
+    return new Request("GET", url, Map.of(), null);
+  }
+
+  public static Request post(String url, Form form) {
+    return new Request("POST", url, Map.of("Content-Type", FORM), form.toString());
+  }
+
+  /** The body is a public record or a map. Members that are null are left out. */
+  public static Request postJson(String url, Object body) {
+    return new Request("POST", url, Map.of("Content-Type", JSON), Binding.JSONB.toJson(body));
+  }
+
+  public Request with(String header, String value) {
+    Map<String, String> more = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    more.putAll(headers);
+    more.put(header, value);
+    return new Request(method, url, more, body);
+  }
+
+  public Request withBasic(String user, String password) {
+    return with("Authorization", "Basic " + basic(user, password));
+  }
+
+  static String basic(String user, String password) {
+    return Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
+  }
+
+  /** Loaded by the first gateway that speaks JSON. */
+  private static final class Binding {
+    static final Jsonb JSONB = JsonbBuilder.create();
+  }
+}

@@ -1,0 +1,26 @@
+package org.textspool.transport;
+
+import java.util.Optional;
+import org.textspool.message.Message;
+import org.textspool.message.SendResult;
+
+/** One SMS gateway. Safe for all workers at once. */
+public interface Transport extends AutoCloseable {
+  /** Why this gateway cannot carry the message whole and unchanged, with the cure. */
+  Optional<String> refusal(Message message);
+
+  /** The sender that the message will bear: its own, or else the configured one. */
+  Optional<String> sender(Message message);
+
+  /** Does now what would otherwise delay the first request. Nothing leaves. */
+  void warmUp();
+
+  /** Makes at most one request, ends within the time-out, and reports every failure as a reply. */
+  SendResult send(Submission submission);
+
+  /** The request that {@link #send} would make, for a person to read, with its secrets masked. */
+  String preview(Submission submission);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,52 @@
+package org.textspool.transport;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import org.textspool.settings.GatewayKeys;
+import org.textspool.settings.Key;
+import org.textspool.settings.Settings;
+
+/** Builds a transport from one gateway's settings. Opens no connection. */
+public final class TransportFactory {
+  private TransportFactory() {}
+
+  /**
+   * @param name the gateway's name, which is also its type if that is built in and none is set
+   * @param kind the key that gives its type
+   */
+  public static Transport create(String name, Key kind, Settings own, int connections) {
+    Account account = new GatewayAccount(own);
+    Dialect dialect = dialect(name, kind, own, account);
+    HttpSettings http =
+        new HttpSettings(
+            connections,
+            own.positiveDuration(GatewayKeys.TIMEOUT),
+            own.parsed(GatewayKeys.CA_FILE, file -> HttpSettings.trusting(Path.of(file)))
+                .orElse(null),
+            account.find("proxy").orElse(null));
+    if (String.valueOf(http.proxy()).regionMatches(true, 0, "https", 0, 5)) {
+      throw own.wrong(GatewayKeys.PROXY, "give an http:// proxy; HTTPS is tunnelled through it");
+    }
+    int maxSegments =
+        own.isSet(GatewayKeys.MAX_SEGMENTS)
+            ? own.number(GatewayKeys.MAX_SEGMENTS, 1, 255)
+            : dialect.usualMaxSegments();
+    return new HttpTransport(dialect, http, account, maxSegments);
+  }
+
+  private static Dialect dialect(String name, Key kind, Settings own, Account account) {
+    String type = own.text(kind).orElse(name).strip().toLowerCase(Locale.ROOT);
+    Optional<Dialect> builtIn = Dialect.builtIn(type, account);
+    if (builtIn.isEmpty() && own.isSet(kind) && !type.equals("custom")) {
+      throw own.wrong(
+          kind, "choose one of " + GatewayKeys.KINDS + ", or leave it out for a plain URL");
+    }
+    for (Key key : GatewayKeys.CUSTOM) {
+      if (builtIn.isPresent() && own.isSet(key)) {
+        throw own.wrong(key, "it is for custom gateways, and " + type + " is built in");
+      }
+    }
+    return builtIn.orElseGet(() -> new CustomDialect(account));
+  }
+}

@@ -1,0 +1,68 @@
+package org.textspool.util;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The few file operations that the JDK has no single call for. */
+public final class Disk {
+  private Disk() {}
+
+  /** Makes a file's content, or the renames and deletions in a folder, survive a power cut. */
+  public static void sync(Path fileOrFolder) throws IOException {
+    try (FileChannel channel = FileChannel.open(fileOrFolder)) {
+      channel.force(true);
+    }
+  }
+
+  /** Readers see the old text or the new, never a part. */
+  public static void replace(Path file, String text) throws IOException {
+    Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
+    try {
+      Files.writeString(draft, text);
+      Files.move(draft, file, ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** A folder's entries by name, and none if it does not exist. */
+  public static List<Path> list(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.sorted().toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    }
+  }
+
+  /** The failure in words. The JDK leaves the commonest causes out of its messages. */
+  public static String describe(IOException failure) {
+    String path = failure instanceof FileSystemException e ? e.getFile() + ": " : "";
+    return Printable.line(path + cause(failure));
+  }
+
+  /** As {@link #describe}, without the path. */
+  public static String cause(IOException failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "Permission denied";
+    }
+    if (failure instanceof NoSuchFileException) {
+      return "No such file or directory";
+    }
+    if (failure instanceof FileAlreadyExistsException) {
+      return "A file of that name is in the way";
+    }
+    String reason = failure instanceof FileSystemException e ? e.getReason() : failure.getMessage();
+    return reason == null ? failure.getClass().getSimpleName() : reason;
+  }
+}

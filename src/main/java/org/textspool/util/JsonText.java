@@ -1,0 +1,90 @@
+package org.textspool.util;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.json.JsonException;
+import jakarta.json.JsonNumber;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonReader;
+import jakarta.json.JsonReaderFactory;
+import jakarta.json.JsonString;
+import jakarta.json.spi.JsonProvider;
+import jakarta.json.stream.JsonGenerator;
+import jakarta.json.stream.JsonGeneratorFactory;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** JSON objects as text, through one provider: looking it up costs more than a message does. */
+public final class JsonText {
+  private static final JsonProvider PROVIDER = JsonProvider.provider();
+  private static final JsonGeneratorFactory COMPACT = PROVIDER.createGeneratorFactory(Map.of());
+  private static final JsonGeneratorFactory PRETTY =
+      PROVIDER.createGeneratorFactory(Map.of(JsonGenerator.PRETTY_PRINTING, true));
+  private static final JsonReaderFactory READERS = PROVIDER.createReaderFactory(Map.of());
+
+  private JsonText() {}
+
+  /** One object on one line. */
+  public static String line(Consumer<JsonGenerator> members) {
+    return write(COMPACT, members);
+  }
+
+  public static String pretty(Consumer<JsonGenerator> members) {
+    return write(PRETTY, members).strip() + "\n";
+  }
+
+  /** Empty if the text is not a whole JSON object, as after a write that was cut off. */
+  public static Optional<JsonObject> parse(String text) {
+    try (JsonReader reader = READERS.createReader(new StringReader(text))) {
+      return Optional.of(reader.readObject());
+    } catch (JsonException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Empty also if there is no such file. */
+  public static Optional<JsonObject> read(Path file) throws IOException {
+    try {
+      return parse(new String(Files.readAllBytes(file), UTF_8));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Writes the value as a string, and nothing for null. */
+  public static void optional(JsonGenerator json, String name, @Nullable Object value) {
+    if (value != null) {
+      json.write(name, value.toString());
+    }
+  }
+
+  public static @Nullable String text(JsonObject json, String name) {
+    return json.get(name) instanceof JsonString text ? text.getString() : null;
+  }
+
+  public static @Nullable Instant instant(JsonObject json, String name) {
+    return json.get(name) instanceof JsonString text ? Instant.parse(text.getString()) : null;
+  }
+
+  public static long number(JsonObject json, String name) {
+    return json.get(name) instanceof JsonNumber number ? number.longValue() : 0;
+  }
+
+  private static String write(JsonGeneratorFactory factory, Consumer<JsonGenerator> members) {
+    StringWriter text = new StringWriter(384);
+    try (JsonGenerator json = factory.createGenerator(text)) {
+      members.accept(json.writeStartObject());
+      json.writeEnd();
+    }
+    return text.toString();
+  }
+}

@@ -1,0 +1,22 @@
+package org.textspool.util;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** SHA-256, without the checked exception that no JVM can throw. */
+public final class Sha256 {
+  private Sha256() {}
+
+  public static String hex(byte[] content) {
+    return HexFormat.of().formatHex(newDigest().digest(content));
+  }
+
+  public static MessageDigest newDigest() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JVM has SHA-256", e);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package org.textspool.war;
+
+import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.textspool.api.Problem;
+
+/** The error page, so that the container's own refusals are problem+json too. */
+@WebServlet("/WEB-INF/refusal")
+public class Refusals extends HttpServlet {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  protected void service(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    int status =
+        request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code
+            ? code
+            : 404;
+    String detail =
+        switch (status) {
+          case 401, 403 -> "sign in as a user with the role textspool-reader or " + Guard.OPERATOR;
+          default -> "there is no such page";
+        };
+    new Problem(status, detail).sendTo(response);
+  }
+}

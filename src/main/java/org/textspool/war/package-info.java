@@ -1,0 +1,5 @@
+/** What only an application server needs: its listener, its settings and its roles. */
+@NullMarked
+package org.textspool.war;
+
+import org.jspecify.annotations.NullMarked;

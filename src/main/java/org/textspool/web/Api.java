@@ -1,8 +1,0 @@
-package org.textspool.web;
-
-import jakarta.ws.rs.ApplicationPath;
-import jakarta.ws.rs.core.Application;
-
-/** The root of the REST API. */
-@ApplicationPath("api")
-public class Api extends Application {}

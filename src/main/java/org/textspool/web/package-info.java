@@ -1,5 +1,0 @@
-/** The WAR: the job on an application server, its schedule, its REST API and its page. */
-@NullMarked
-package org.textspool.web;
-
-import org.jspecify.annotations.NullMarked;
