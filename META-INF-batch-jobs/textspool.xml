@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <job id="textspool" xmlns="https://jakarta.ee/xml/ns/jakartaee" version="2.0">
   <!--
-    Workers go home in good order whatever the trouble, so that each records what it has in flight.
+    Workers leave in good order whatever the trouble, so that each records what it has in flight.
     The step therefore completes, and its exit status decides how the job ends.
   -->
   <step id="drain" allow-start-if-complete="true">
@@ -12,7 +12,7 @@
       <reader ref="textspoolReader">
         <properties>
           <property name="execution" value="#{partitionPlan['execution']}"/>
-          <property name="worker" value="#{partitionPlan['worker']}"/>
+          <property name="shard" value="#{partitionPlan['shard']}"/>
         </properties>
       </reader>
       <processor ref="textspoolProcessor"/>

@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.textspool.app.Wiring;
-import org.textspool.job.Drains;
 import org.textspool.job.Execution;
 import org.textspool.job.Executions;
+import org.textspool.job.Runs;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.LocalStore;
 import org.textspool.spool.LockOwner;
@@ -33,7 +33,7 @@ public class Job {
   private volatile Instant deployed = Instant.MIN;
   private long lastStarted = -1;
 
-  @Inject Drains drains;
+  @Inject Runs drains;
 
   /** From now on, executions can begin here however they are started. */
   public void open() {

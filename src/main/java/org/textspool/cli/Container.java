@@ -7,12 +7,12 @@ import org.jboss.weld.bootstrap.api.helpers.RegistrySingletonProvider;
 import org.jboss.weld.environment.se.Weld;
 import org.jboss.weld.environment.se.WeldContainer;
 import org.textspool.job.DeletingWriter;
-import org.textspool.job.DrainListener;
-import org.textspool.job.Drains;
 import org.textspool.job.PacedCheckpoints;
 import org.textspool.job.QueueReader;
+import org.textspool.job.RunListener;
+import org.textspool.job.Runs;
 import org.textspool.job.SendProcessor;
-import org.textspool.job.WorkerMapper;
+import org.textspool.job.ShardMapper;
 
 /** Weld SE with the job's artifacts. They are listed, since scanning every jar takes a second. */
 final class Container {
@@ -28,9 +28,9 @@ final class Container {
     }
   }
 
-  static Drains drains() {
+  static Runs drains() {
     warmUp();
-    return WELD.join().select(Drains.class).get();
+    return WELD.join().select(Runs.class).get();
   }
 
   static void inBackground(Runnable task) {
@@ -47,9 +47,9 @@ final class Container {
         .property("org.jboss.weld.bootstrap.preloaderThreadPoolSize", 0)
         .addExtension(new BatchCDIExtension())
         .addBeanClasses(
-            Drains.class,
-            DrainListener.class,
-            WorkerMapper.class,
+            Runs.class,
+            RunListener.class,
+            ShardMapper.class,
             QueueReader.class,
             SendProcessor.class,
             DeletingWriter.class,

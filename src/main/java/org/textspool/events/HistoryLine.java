@@ -7,8 +7,6 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
-import org.textspool.spool.Attempt;
-import org.textspool.spool.JournalEntry;
 import org.textspool.util.JsonText;
 import org.textspool.util.Sha256;
 
@@ -36,15 +34,8 @@ public final class HistoryLine {
     this.file = file;
   }
 
-  /** The line for the entry's last attempt. */
-  public static HistoryLine ofAttempt(JournalEntry entry) {
-    Attempt last = entry.last();
-    HistoryLine line = new HistoryLine(last.result(), last.time(), entry.id(), entry.name());
-    line.attempt = entry.attempts().requests();
-    line.gateway = last.gateway();
-    line.gatewayId = last.gatewayId();
-    return line.in(last.execution()).because(last.reason());
-  }
+  /** For a request, with its number among the message's. */
+public HistoryLine attempt(int number, String through, @Nullable String idThere) { attempt = number; gateway = through; gatewayId = idThere; return this; }
 
   /** The id in a stored line, found without parsing it; empty if the line is torn. */
   public static String idIn(String line) {

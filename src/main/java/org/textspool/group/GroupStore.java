@@ -9,6 +9,8 @@ import java.io.InputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import javax.sql.DataSource;
 import org.textspool.events.EventLog;
 import org.textspool.events.HistoryPolicy;
@@ -16,13 +18,16 @@ import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 import org.textspool.spool.Claims;
 import org.textspool.spool.Journal;
-import org.textspool.spool.JournalIndex;
+import org.textspool.spool.JournalSnapshot;
+import org.textspool.spool.JournalView;
 import org.textspool.spool.LockOwner;
+import org.textspool.spool.NodeStatus;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
-import org.textspool.spool.Stores;
+import org.textspool.spool.Spool;
 import org.textspool.util.JsonText;
+import org.textspool.util.Threads;
 
 /** A shared folder whose journal, holders and rate budget are in PostgreSQL. */
 public final class GroupStore implements QueueStore {
@@ -33,16 +38,19 @@ public final class GroupStore implements QueueStore {
   private final Closeable connections;
   private final Database database;
   private final Duration patience;
-  private final String queue;
+  private final Duration lease;
+private final String queue;
+private final ExecutorService booking = Executors.newCachedThreadPool(Threads.named("rate"));
 
   /**
    * Moves the queue into the group if it is not in one yet.
    *
    * @param connections closed with this, if the data source is ours
    * @param patience how long a node that is draining waits for the database
+ * @param lease how long a node may be silent before it is taken for dead
    */
-  public GroupStore(QueueLayout layout, DataSource source, Closeable connections, Duration patience)
-      throws IOException {
+  public GroupStore(QueueLayout layout, DataSource source, Closeable connections, Duration patience, Duration lease) throws IOException {
+this.lease = lease;
     this.layout = layout;
     this.source = source;
     this.connections = connections;
@@ -76,8 +84,9 @@ public final class GroupStore implements QueueStore {
     return database;
   }
 
-  public Limiter limiter(String gateway, Rate rate) {
-    return new SqlLimiter(database, queue, gateway, rate);
+  @Override
+public Limiter limiter(String gateway, Rate rate) {
+    return new SqlLimiter(database, queue, gateway, rate, booking);
   }
 
   /** Makes it the queue of a single machine again. */
@@ -95,15 +104,15 @@ public final class GroupStore implements QueueStore {
   }
 
   @Override
-  public Stores open(LockOwner holder, HistoryPolicy history, Clock clock) throws IOException {
-    Membership member = new Membership(database, layout, queue, holder);
+  public Spool open(LockOwner holder, HistoryPolicy history, Clock clock) throws IOException {
+    Membership member = new Membership(database, layout, queue, holder, lease);
     try {
       Claims claims = Claims.amongOthers(layout, member.folder());
       claims.checkWritable();
       database.setPatience(patience);
       Journal journal =
           new SqlJournal(database, queue, holder.token(), List.of(member.folder(), layout.root()));
-      return new Stores(layout, member, claims, journal, history(history, clock));
+      return new Spool(layout, member, claims, journal, history(history, clock), clock);
     } catch (IOException e) {
       member.close();
       throw e;
@@ -111,11 +120,15 @@ public final class GroupStore implements QueueStore {
   }
 
   @Override
-  public JournalIndex readJournal() throws IOException {
-    JournalIndex index = new JournalIndex();
-    SqlJournal.read(database, queue).forEach(index::put);
-    return index;
-  }
+  public void checkFree() {
+// There is always room for another node.
+}
+
+@Override
+public NodeStatus statusOf(LockOwner owner) throws IOException { return NodeStatus.read(NodeStatus.fileOfNode(layout.nodes().resolve(owner.token()))); }
+
+@Override
+public JournalView readJournal() throws IOException { return new JournalSnapshot(SqlJournal.read(database, queue), null); }
 
   @Override
   public List<LockOwner> owners() throws IOException {
@@ -123,8 +136,7 @@ public final class GroupStore implements QueueStore {
         "SELECT holder FROM textspool_node WHERE queue = ? AND NOT "
             + Membership.IS_STALE
             + " ORDER BY token",
-        row -> LockOwner.from(JsonText.parse(row.getString(1)).orElseThrow()),
-        queue);
+        row -> LockOwner.from(JsonText.parse(row.getString(1)).orElseThrow()), queue, lease.toMillis() / 1000.0);
   }
 
   @Override
@@ -140,6 +152,7 @@ public final class GroupStore implements QueueStore {
 
   @Override
   public void close() throws IOException {
-    connections.close();
+    booking.shutdown();
+connections.close();
   }
 }

@@ -1,19 +1,16 @@
 package org.textspool.group;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.UUID;
 import org.textspool.message.FileName;
 import org.textspool.spool.Claims;
 import org.textspool.spool.LockOwner;
+import org.textspool.spool.NodeStatus;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueLock;
 import org.textspool.util.Disk;
@@ -27,7 +24,7 @@ import org.textspool.util.JsonText;
 final class Membership implements QueueLock {
   /** After a restart of the server every row is stale, so all get a whole lease to show life. */
   static final String IS_STALE =
-      "greatest(heartbeat, pg_postmaster_start_time()) < now() - interval '8 seconds'";
+      "greatest(heartbeat, pg_postmaster_start_time()) < now() - make_interval(secs => ?)";
 
   private static final Duration PATIENCE_WHEN_STOPPING = Duration.ofSeconds(3);
 
@@ -35,9 +32,10 @@ final class Membership implements QueueLock {
   private final QueueLayout layout;
   private final String queue;
   private final String token;
+private final double leaseSeconds;
 
-  Membership(Database database, QueueLayout layout, String queue, LockOwner holder)
-      throws IOException {
+  Membership(Database database, QueueLayout layout, String queue, LockOwner holder, Duration lease) throws IOException {
+this.leaseSeconds = lease.toMillis() / 1000.0;
     this.database = database;
     this.layout = layout;
     this.queue = queue;
@@ -72,21 +70,23 @@ final class Membership implements QueueLock {
   }
 
   @Override
-  public List<Claims> inherit() throws IOException {
+  public List<Claims> takeOverFromDead() throws IOException {
     // Listed first: a node has its row before its folder, so no newcomer is taken for dead.
     List<Path> folders = Disk.list(layout.nodes());
     database.change(
-        "DELETE FROM textspool_node WHERE queue = ? AND token <> ? AND " + IS_STALE, queue, token);
+        "DELETE FROM textspool_node WHERE queue = ? AND token <> ? AND " + IS_STALE, queue, token, leaseSeconds);
     List<String> alive =
         database.query(
             "SELECT token FROM textspool_node WHERE queue = ?", row -> row.getString(1), queue);
-    List<Claims> estates = new ArrayList<>();
+    List<Claims> taken = new ArrayList<>();
     for (Path folder : folders) {
       if (alive.contains(token) && !alive.contains(ownerOf(folder))) {
-        takeOver(folder).ifPresent(estates::add);
+        Path ours = layout.nodes().resolve(token + "." + UUID.randomUUID());
+// Another node may be quicker.
+if (Claims.handOver(folder, ours)) { taken.add(Claims.amongOthers(layout, ours)); }
       }
     }
-    return estates;
+    return taken;
   }
 
   @Override
@@ -102,7 +102,9 @@ final class Membership implements QueueLock {
   }
 
   @Override
-  public boolean isLost() {
+public Path statusFile() { return NodeStatus.fileOfNode(folder()); }
+
+@Override public boolean isLost() {
     try {
       return !database.change("SELECT 1 FROM textspool_node WHERE token = ?", token);
     } catch (IOException e) {
@@ -111,11 +113,11 @@ final class Membership implements QueueLock {
   }
 
   @Override
-  public void hurry() {
+  public void beginShutdown() {
     database.setPatience(PATIENCE_WHEN_STOPPING);
   }
 
-  /** A folder that still holds files is left for the next node to inherit. */
+  /** A folder that still holds files is left for the next node to take over. */
   @Override
   public void close() throws IOException {
     List<Path> left = Disk.list(folder());
@@ -128,15 +130,7 @@ final class Membership implements QueueLock {
     database.change("DELETE FROM textspool_node WHERE token = ?", token);
   }
 
-  /** Empty if another node was quicker. */
-  private Optional<Claims> takeOver(Path folder) throws IOException {
-    Path ours = layout.nodes().resolve(token + "." + UUID.randomUUID());
-    try {
-      return Optional.of(Claims.amongOthers(layout, Files.move(folder, ours, ATOMIC_MOVE)));
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    }
-  }
+  
 
   private static String ownerOf(Path folder) {
     return FileName.of(folder).escaped().split("\\.", 2)[0];

@@ -1,13 +1,13 @@
 package org.textspool.group;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import org.textspool.spool.Claims;
 import org.textspool.spool.FileJournal;
 import org.textspool.spool.FileQueueLock;
 import org.textspool.spool.Journal;
@@ -37,7 +37,7 @@ record Relocation(QueueLayout layout, Database database) {
         }
       }
     }
-    // What a run on a single machine left claimed is inherited like a dead node's.
+    // What a run on a single machine left claimed is taken over like a dead node's.
     if (!Disk.list(layout.claimed()).isEmpty()) {
       underLock(this::orphanClaims);
     }
@@ -55,10 +55,7 @@ record Relocation(QueueLayout layout, Database database) {
             }
           }
           for (Path folder : Disk.list(layout.nodes())) {
-            for (Path file : Disk.list(folder)) {
-              Files.move(file, layout.claimed().resolve(file.getFileName()), ATOMIC_MOVE);
-            }
-            Files.delete(folder);
+            Claims.merge(folder, layout.claimed());
           }
           Disk.sync(layout.claimed());
           Files.delete(layout.groupMark());
@@ -74,11 +71,9 @@ record Relocation(QueueLayout layout, Database database) {
     String queue = UUID.randomUUID().toString();
     database.change("INSERT INTO textspool_queue VALUES (?, ?)", queue, format);
     LockOwner mover = LockOwner.thisProcess("move", Instant.now());
-    try (Membership member = new Membership(database, layout, queue, mover)) {
+    try (Membership member = new Membership(database, layout, queue, mover, Duration.ZERO); FileJournal local = new FileJournal(layout)) {
       Journal journal = new SqlJournal(database, queue, mover.token(), List.of(member.folder()));
-      for (JournalEntry entry : FileJournal.read(layout).entries()) {
-        journal.record(entry);
-      }
+      local.forEach(journal::record);
     }
     Disk.replace(layout.groupMark(), queue + "\n");
     Disk.sync(layout.groupMark());
@@ -86,8 +81,7 @@ record Relocation(QueueLayout layout, Database database) {
   }
 
   private void orphanClaims() throws IOException {
-    Path estate = Files.createDirectories(layout.nodes()).resolve(UUID.randomUUID().toString());
-    Files.move(layout.claimed(), estate, ATOMIC_MOVE);
+    Claims.handOver(layout.claimed(), Files.createDirectories(layout.nodes()).resolve(UUID.randomUUID().toString()));
     Files.createDirectories(layout.claimed());
   }
 

@@ -64,8 +64,11 @@ final class SqlJournal implements Journal {
         entry.toJson());
   }
 
-  @Override
-  public void sync() throws IOException {
+  /** The statement of {@link #record} sees to that. */
+@Override
+public void recordUnlessOvertaken(JournalEntry entry) throws IOException { record(entry); }
+
+@Override public void sync() throws IOException {
     for (Path folder : folders) {
       Disk.sync(folder);
     }
@@ -95,9 +98,11 @@ final class SqlJournal implements Journal {
   }
 
   @Override
-  public List<JournalEntry> entries() throws IOException {
-    return read(database, queue);
-  }
+  public void forEach(Visitor visitor) throws IOException {
+for (String after = ""; after != null; ) {
+List<JournalEntry> page = database.query("SELECT entry FROM textspool_attempt WHERE queue = ? AND id > ? ORDER BY id LIMIT 1000", SqlJournal::entry, queue, after);
+for (JournalEntry entry : page) { visitor.visit(entry); }
+after = page.isEmpty() ? null : page.get(page.size() - 1).id(); } }
 
   /** Sweeps up after nodes that died between deleting a file and forgetting it. */
   @Override
@@ -110,10 +115,7 @@ final class SqlJournal implements Journal {
     }
   }
 
-  @Override
-  public void close() {
-    // The connections are the group's.
-  }
+  
 
   private Optional<JournalEntry> first(String column, String value) throws IOException {
     String sql =

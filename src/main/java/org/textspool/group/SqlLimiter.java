@@ -1,6 +1,10 @@
 package org.textspool.group;
 
 import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 
@@ -10,7 +14,8 @@ import org.textspool.pacing.Rate;
  */
 final class SqlLimiter implements Limiter {
   private static final long LATEST_USE = 15_000_000;
-  private static final long WHILE_AWAY = 500_000_000;
+  private static final long WHILE_BOOKING = 500_000;
+private static final long WHILE_AWAY = 500_000_000;
 
   /** Up to 10 ms of lateness is made good, as on a single machine. */
   private static final String BOOK =
@@ -27,37 +32,40 @@ final class SqlLimiter implements Limiter {
   private final String queue;
   private final String gateway;
   private final long gap;
-  private int booked;
-  private long moment;
+  private final Executor booking;
+private @Nullable CompletableFuture<Long> pending;
+private int booked;
+private long moment;
 
-  SqlLimiter(Database database, String queue, String gateway, Rate rate) {
-    this.database = database;
-    this.queue = queue;
-    this.gateway = gateway;
-    this.gap = rate.timeFor(1).toNanos();
-  }
 
-  @Override
-  public long tryTake(long now, int cost) {
-    if (now - moment > Math.max(LATEST_USE, gap / 100)) {
-      booked = 0;
-    }
-    if (booked < cost) {
-      double seconds = (cost - booked) * gap / 1e9;
-      try {
-        double free =
-            database.once(BOOK, row -> row.getDouble(1), queue, gateway, seconds, seconds).get(0);
-        moment = now + (long) (Math.max(0, free - seconds) * 1e9);
-        booked = cost;
-      } catch (SQLException e) {
-        // The caller holds every worker's lock, so it must not wait here.
-        return WHILE_AWAY;
-      }
-    }
-    if (moment - now > 0) {
-      return moment - now;
-    }
-    booked = 0;
-    return 0;
-  }
+/** Bookings run on the executor, since the caller holds the lock that all workers need. */
+SqlLimiter(Database database, String queue, String gateway, Rate rate, Executor booking) { this.database = database; this.queue = queue; this.gateway = gateway; this.gap = rate.timeFor(1).toNanos(); this.booking = booking; }
+
+@Override
+public long tryTake(long now, int cost) {
+if (pending == null && now - moment > Math.max(LATEST_USE, gap / 100)) { booked = 0; }
+if (pending == null && booked < cost) {
+int missing = cost - booked;
+booked = cost;
+pending = CompletableFuture.supplyAsync(() -> book(now, missing), booking); }
+if (pending != null) {
+if (!pending.isDone()) { return WHILE_BOOKING; }
+CompletableFuture<Long> done = pending;
+pending = null;
+if (done.isCompletedExceptionally()) { booked = 0; return WHILE_AWAY; }
+moment = done.join();
+return tryTake(now, cost); }
+if (moment - now > 0) { return moment - now; }
+booked = 0;
+return 0; }
+
+/** Returns the booked moment, by the caller's clock. */
+private long book(long now, int cost) {
+double seconds = cost * gap / 1e9;
+long began = System.nanoTime();
+try {
+double free = database.once(BOOK, row -> row.getDouble(1), queue, gateway, seconds, seconds).get(0);
+// The answer is from somewhere between the question and now, and no moment may be early.
+return now + (System.nanoTime() - began) + (long) (Math.max(0, free - seconds) * 1e9);
+} catch (SQLException e) { throw new CompletionException(e); } }
 }

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.textspool.delivery.Report;
 import org.textspool.util.JsonText;
 
 /**
  * One execution of the job, as both the command line and the REST API show it.
  *
  * @param metrics the step's, by {@code MetricType} name
+ * @param countsAsOf set where the counts are the last known ones, and not those of its end
  */
 public record Execution(
     long id,
@@ -23,11 +23,11 @@ public record Execution(
     @Nullable Instant started,
     @Nullable Instant ended,
     Report report,
-    Map<String, Long> metrics) {
+    Map<String, Long> metrics, @Nullable Instant countsAsOf) {
 
   /** Stands for a watcher's run in which no message came. */
   public static final Execution NONE =
-      new Execution(0, 0, BatchStatus.COMPLETED, null, null, null, Report.EMPTY, Map.of());
+      new Execution(0, 0, BatchStatus.COMPLETED, null, null, null, Report.EMPTY, Map.of(), null);
 
   public boolean isRunning() {
     return status == BatchStatus.STARTING
@@ -37,8 +37,9 @@ public record Execution(
 
   public Execution with(BatchStatus other, Report otherReport) {
     String exit = other == status ? exitStatus : other.name();
-    return new Execution(id, instance, other, exit, started, ended, otherReport, metrics);
-  }
+    return new Execution(id, instance, other, exit, started, ended, otherReport, metrics, countsAsOf); }
+
+Execution withCounts(Counts last, @Nullable Instant asOf) { return new Execution(id, instance, status, exitStatus, started, ended, new Report(last, report.details(), report.notices(), report.problem()), metrics, asOf); }
 
   public Execution failed(String problem) {
     return with(
@@ -57,8 +58,7 @@ public record Execution(
         later.exitStatus,
         started,
         later.ended,
-        report.then(later.report, stillDeferred),
-        sum);
+        report.then(later.report, stillDeferred), sum, null);
   }
 
   public static void writeAll(JsonGenerator json, List<Execution> executions) {
@@ -75,7 +75,8 @@ public record Execution(
     JsonText.optional(json, "exitStatus", exitStatus);
     JsonText.optional(json, "started", started);
     JsonText.optional(json, "ended", ended);
-    report.writeTo(json);
+    JsonText.optional(json, "countsAsOf", countsAsOf);
+report.writeTo(json);
     json.writeStartObject("metrics");
     metrics.forEach(json::write);
     json.writeEnd();

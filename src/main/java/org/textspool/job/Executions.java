@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.TreeMap;
-import org.textspool.delivery.Report;
 import org.textspool.util.JsonText;
 
 /** The job's executions, through the standard {@link JobOperator} of any runtime. */
@@ -66,9 +65,10 @@ public record Executions(JobOperator operator) {
         execution.getExitStatus(),
         Optional.ofNullable(execution.getCreateTime()).map(Date::toInstant).orElse(null),
         Optional.ofNullable(execution.getEndTime()).map(Date::toInstant).orElse(null),
-        report,
-        metrics);
-  }
+        report, metrics, null); }
+
+/** What {@link LiveCounts} knows the execution by. */
+public String keyOf(long id) { return LiveCounts.keyOf(id, operator.getJobExecution(id).getCreateTime().toInstant()); }
 
   /** Newest first. */
   public List<Execution> newest(int count) {

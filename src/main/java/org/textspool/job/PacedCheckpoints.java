@@ -7,7 +7,7 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 
 /**
- * Ends a chunk when it is long, or when the next permit is not in sight. The wait for that permit
+ * Ends a chunk when it is long, or when the next lease is not in sight. The wait for that lease
  * then falls between two chunks, where it holds no transaction and no undeleted file.
  */
 @Named("textspoolCheckpoints")
@@ -31,10 +31,10 @@ public class PacedCheckpoints extends AbstractCheckpointAlgorithm {
 
   @Override
   public void beginCheckpoint() {
-    Partition partition = Partition.of(step);
-    partition.worker().awaitTurn();
+    Worker worker = Worker.of(step);
+while (!worker.awaitBriefly()) { DeletingWriter.deleteSent(worker); }
     // First chunks differ in length, or all workers would stop to delete at the same moment.
-    itemsLeft = first ? 1 + partition.number() * 37 % MOST_ITEMS : MOST_ITEMS;
+    itemsLeft = first ? 1 + worker.shard() * 37 % MOST_ITEMS : MOST_ITEMS;
     first = false;
     began = System.nanoTime();
   }
@@ -43,6 +43,6 @@ public class PacedCheckpoints extends AbstractCheckpointAlgorithm {
   public boolean isReadyToCheckpoint() {
     return --itemsLeft <= 0
         || System.nanoTime() - began > LONGEST_NANOS
-        || !Partition.of(step).worker().awaitTurnBriefly();
+        || !Worker.of(step).awaitBriefly();
   }
 }

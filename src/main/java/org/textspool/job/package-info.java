@@ -1,5 +1,6 @@
 /**
- * The Jakarta Batch artifacts. They translate between the runtime and a drain, and decide nothing.
+ * The Jakarta Batch job. A message goes from {@link org.textspool.job.QueueReader} through {@link
+ * org.textspool.job.SendProcessor} to {@link org.textspool.job.DeletingWriter}.
  */
 @NullMarked
 package org.textspool.job;

@@ -10,7 +10,11 @@ public final class Permit implements Admission {
 
   boolean refused;
 
-  Permit(long issued, int cost, long generation) {
+  public long issued() { return issued; }
+
+public int cost() { return cost; }
+
+Permit(long issued, int cost, long generation) {
     this.issued = issued;
     this.cost = cost;
     this.generation = generation;

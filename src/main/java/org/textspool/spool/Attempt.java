@@ -8,23 +8,15 @@ import org.textspool.message.SendResult;
 /**
  * One request, and how it has ended so far.
  *
- * @param holdInDoubt the policy when it left, which a later run with another must still follow
+ * @param policy the one under which it left, which a later run with another must still follow
  */
-public record Attempt(
-    Event result,
-    Instant time,
-    long execution,
-    String gateway,
-    boolean holdInDoubt,
-    String reason,
-    @Nullable String gatewayId) {
+public record Attempt(Event result, Instant time, long execution, String gateway, InDoubtPolicy policy, String reason, @Nullable String gatewayId) {
 
-  public static Attempt leaving(Instant now, long execution, String gateway, boolean holdInDoubt) {
-    return new Attempt(Event.SENDING, now, execution, gateway, holdInDoubt, "", null);
-  }
+public static Attempt leaving(Instant now, long execution, String gateway, InDoubtPolicy policy) { return new Attempt(Event.SENDING, now, execution, gateway, policy, "", null); }
 
-  public Attempt answered(SendResult reply, Instant now) {
-    String id = reply instanceof SendResult.Accepted accepted ? accepted.gatewayId() : null;
-    return new Attempt(Event.of(reply), now, execution, gateway, holdInDoubt, reply.reason(), id);
-  }
-}
+/** Stands in the journal for a person's {@code retry}. */
+static Attempt retried(Instant now) { return new Attempt(Event.RETRIED, now, 0, "", InDoubtPolicy.RESEND, "", null); }
+
+Attempt answered(SendResult answer, Instant now) {
+String id = answer instanceof SendResult.Accepted accepted ? accepted.gatewayId() : null;
+return new Attempt(Event.of(answer), now, execution, gateway, policy, answer.reason(), id); } }

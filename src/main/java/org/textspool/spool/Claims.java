@@ -43,7 +43,7 @@ public final class Claims {
     this.shared = shared;
   }
 
-  /** For the only holder of a queue. */
+  /** For the only owner of a queue. */
   public static Claims alone(QueueLayout layout) {
     return new Claims(layout.root(), layout.claimed(), false);
   }
@@ -57,16 +57,23 @@ public final class Claims {
     return folder;
   }
 
-  public boolean isShared() {
-    return shared;
-  }
+  boolean isClaimed(String id) { return idsInUse.contains(id); }
 
-  /**
-   * Empty if the file is gone.
+  /** Gives a whole folder of claims to another owner, or answers false if it is gone. */
+public static boolean handOver(Path folder, Path newName) throws IOException {
+try { Files.move(folder, newName, ATOMIC_MOVE); return true; } catch (NoSuchFileException e) { return false; } }
+
+/** Moves all claims from one folder into another, and deletes the first. */
+public static void merge(Path folder, Path into) throws IOException {
+for (Path file : Disk.list(folder)) { Files.move(file, into.resolve(file.getFileName()), ATOMIC_MOVE); }
+Files.delete(folder); }
+
+/**
+ * Empty if the file is gone.
    *
    * @param knownId the id from earlier attempts, used unless another claim has it
    */
-  public Optional<Claim> claim(FileName name, @Nullable String knownId) throws IOException {
+  Optional<Claim> claim(FileName name, @Nullable String knownId) throws IOException {
     String id = knownId != null && idsInUse.add(knownId) ? knownId : newId();
     Claim claim = new Claim(id, name, placeFor(id, name));
     try {
@@ -82,7 +89,7 @@ public final class Claims {
   }
 
   /** What an earlier owner left behind. */
-  public List<Claim> leftOver() throws IOException {
+  List<Claim> leftOver() throws IOException {
     for (Path entry : Disk.list(folder)) {
       if (FileName.of(entry).escaped().startsWith(".")
           || (Files.isDirectory(entry) && Disk.list(entry).isEmpty())) {
@@ -112,7 +119,7 @@ public final class Claims {
     return found;
   }
 
-  public void delete(Claim claim) throws IOException {
+  void delete(Claim claim) throws IOException {
     Files.deleteIfExists(claim.path());
     release(claim);
   }
@@ -122,9 +129,9 @@ public final class Claims {
    * the name since. A link is the only call in the JDK that refuses to replace atomically.
    *
    * <p>Always false among others: between the link and the unlink the file is in two places, and if
-   * this holder died then, one node would send the first and another recover the second.
+   * this owner died then, one node would send the first and another recover the second.
    */
-  public boolean putBack(Claim claim) throws IOException {
+  boolean putBack(Claim claim) throws IOException {
     if (shared) {
       return false;
     }
@@ -139,20 +146,18 @@ public final class Claims {
   }
 
   /** Returns the file under a name with its id in it, which needs no link to be safe. */
-  public void putBackAsAlias(Claim claim) throws IOException {
-    Files.move(claim.path(), claim.name().aliasFor(claim.id()).in(queue), ATOMIC_MOVE);
+  void putBackAs(Claim claim, FileName alias) throws IOException { Files.move(claim.path(), alias.in(queue), ATOMIC_MOVE);
     release(claim);
   }
 
   /** Whether a crash came between the two halves of {@link #putBack}. */
-  public boolean isBackAlready(Claim claim) throws IOException {
+  boolean isBackAlready(Claim claim) throws IOException {
     Path twin = claim.name().in(queue);
     return FileVersion.of(twin).isPresent() && Files.isSameFile(twin, claim.path());
   }
 
   /** Returns the name that it got there. */
-  public FileName shelve(Claim claim, DeadLetterFolder shelf, ReasonFile note) throws IOException {
-    FileName name = shelf.put(claim.path(), claim.name(), note);
+  FileName shelve(Claim claim, DeadLetterFolder target, ReasonFile why) throws IOException { FileName name = target.put(claim.path(), claim.name(), why);
     release(claim);
     return name;
   }

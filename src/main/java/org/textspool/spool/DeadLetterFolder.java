@@ -16,71 +16,69 @@ import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
 
 /**
- * A folder of messages that wait for a person, each with its note in {@code NAME.reason}.
+ * A folder of messages that wait for a person, each with its reason in {@code NAME.reason}.
  *
- * <p>Guarantee: nothing here is replaced. Creating the note reserves the name, and the rename of
+ * <p>Guarantee: nothing here is replaced. Creating the reason file reserves the name, and the rename of
  * the message is the commit point.
  */
 public record DeadLetterFolder(Path folder) {
-  private static final String NOTE = ".reason";
-  private static final int LONGEST_NAME = 255 - NOTE.length();
+  private static final String ENDING = ".reason";
+  private static final int LONGEST_NAME = 255 - ENDING.length();
 
   /** Moves the file here, under an alias if its name is taken, and returns that name. */
-  public FileName put(Path file, FileName name, ReasonFile note) throws IOException {
+  FileName put(Path file, FileName name, ReasonFile why) throws IOException {
     Files.createDirectories(folder);
     FileName place = name;
-    if (!reserve(name, note)) {
-      place = name.aliasFor(note.id());
-      while (!reserve(place, note)) {
+    if (name.carriesOtherIdThan(why.id()) || !reserve(name, why)) {
+      place = name.aliasFor(why.id());
+      while (!reserve(place, why)) {
         place = name.aliasFor(UUID.randomUUID().toString());
       }
     }
     try {
       Files.move(file, place.in(folder), ATOMIC_MOVE);
     } catch (IOException e) {
-      removeNoteOf(place, note.id());
+      removeReasonOf(place, why.id());
       throw e;
     }
     return place;
   }
 
-  public static boolean isNote(FileName name) {
-    return name.escaped().endsWith(NOTE);
-  }
+  
 
-  public Optional<ReasonFile> note(FileName name) throws IOException {
+  public Optional<ReasonFile> reason(FileName name) throws IOException {
     return name.byteLength() > LONGEST_NAME
         ? Optional.empty()
-        : JsonText.read(noteOf(name)).flatMap(ReasonFile::from);
+        : JsonText.read(reasonFileOf(name)).flatMap(ReasonFile::from);
   }
 
-  public void replaceNote(FileName name, ReasonFile note) throws IOException {
-    Disk.replace(noteOf(name), note.toJson(name));
+  void replaceReason(FileName name, ReasonFile why) throws IOException {
+    Disk.replace(reasonFileOf(name), why.toJson(name));
   }
 
-  /** Removes the note of a message that has left, unless another has taken the name since. */
-  public void removeNoteOf(FileName name, @Nullable String id) throws IOException {
-    if (note(name).filter(note -> note.id().equals(id)).isPresent()) {
-      Files.deleteIfExists(noteOf(name));
+  /** Removes the reason file of a message that has left, unless another has taken the name since. */
+  void removeReasonOf(FileName name, @Nullable String id) throws IOException {
+    if (reason(name).filter(why -> why.id().equals(id)).isPresent()) {
+      Files.deleteIfExists(reasonFileOf(name));
     }
   }
 
-  private boolean reserve(FileName name, ReasonFile note) throws IOException {
+  private boolean reserve(FileName name, ReasonFile why) throws IOException {
     if (name.byteLength() > LONGEST_NAME
-        || isNote(name)
+        
         || Files.exists(name.in(folder), NOFOLLOW_LINKS)) {
       return false;
     }
     try {
-      Files.writeString(noteOf(name), note.toJson(name), StandardOpenOption.CREATE_NEW);
+      Files.writeString(reasonFileOf(name), why.toJson(name), StandardOpenOption.CREATE_NEW);
       return true;
     } catch (FileAlreadyExistsException e) {
       // Our own reservation, if a crash came before the rename.
-      return note(name).filter(found -> found.id().equals(note.id())).isPresent();
+      return reason(name).filter(found -> found.id().equals(why.id())).isPresent();
     }
   }
 
-  private Path noteOf(FileName name) {
-    return new FileName(name.escaped() + NOTE).in(folder);
+  private Path reasonFileOf(FileName name) {
+    return new FileName(name.escaped() + ENDING).in(folder);
   }
 }

@@ -86,7 +86,9 @@ public final class FileQueueLock implements QueueLock {
   }
 
   @Override
-  public void close() throws IOException {
+public Path statusFile() { return NodeStatus.fileOf(layout); }
+
+@Override public void close() throws IOException {
     synchronized (HELD_HERE) {
       if (HELD_HERE.remove(file, holder)) {
         try (channel) {

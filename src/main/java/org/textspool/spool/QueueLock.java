@@ -2,28 +2,25 @@ package org.textspool.spool;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 
-/** The right to drain a queue. It ends with its holder's process, however that ends. */
+/** The right to drain a queue. It ends with its owner's process, however that ends. */
 public interface QueueLock extends Closeable {
-  /** Whether someone has asked the holder to stop. Called several times a second. */
-  boolean isStopRequested() throws IOException;
+/** Whether someone has asked the owner to stop. Called several times a second. */
+boolean isStopRequested() throws IOException;
 
-  /** Takes over the claimed files of holders that died while this one ran. */
-  default List<Claims> inherit() throws IOException {
-    return List.of();
-  }
+/** Where the owner publishes its {@link NodeStatus} while it runs. */
+Path statusFile();
 
-  /** Whether another holder has claimed files, which may yet come back to the queue. */
-  default boolean othersHaveClaims() throws IOException {
-    return false;
-  }
+/** Takes over the claimed files of owners that died while this one ran. */
+default List<Claims> takeOverFromDead() throws IOException { return List.of(); }
 
-  /** Whether the others took this holder for dead, so that it must start afresh. */
-  default boolean isLost() {
-    return false;
-  }
+/** Whether another owner has claimed files, which may yet come back to the queue. */
+default boolean othersHaveClaims() throws IOException { return false; }
 
-  /** The holder is stopping, so nothing may wait long for a database any more. */
-  default void hurry() {}
-}
+/** Whether the others took this owner for dead, so that it must start afresh. */
+default boolean isLost() { return false; }
+
+/** The owner is stopping, so nothing may wait long for a database any more. */
+default void beginShutdown() {} }

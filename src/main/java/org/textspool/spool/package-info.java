@@ -1,4 +1,4 @@
-/** The queue directory and everything stored in it: claims, shelves, journal, history and lock. */
+/** A message's state on disk. {@link org.textspool.spool.Spool} is the place to start. */
 @NullMarked
 package org.textspool.spool;
 

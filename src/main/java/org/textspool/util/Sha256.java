@@ -1,5 +1,8 @@
 package org.textspool.util;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -12,7 +15,10 @@ public final class Sha256 {
     return HexFormat.of().formatHex(newDigest().digest(content));
   }
 
-  public static MessageDigest newDigest() {
+  /** The first 64 bits, as a key that no two of some millions of texts share. */
+public static long firstLong(String text) { return ByteBuffer.wrap(newDigest().digest(text.getBytes(UTF_8))).getLong(); }
+
+public static MessageDigest newDigest() {
     try {
       return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {

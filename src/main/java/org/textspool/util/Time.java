@@ -2,17 +2,25 @@ package org.textspool.util;
 
 import java.time.Clock;
 import java.time.Instant;
-import java.util.function.LongSupplier;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 
-/** The two clocks: the wall for schedules, and a monotonic one for pacing. */
-public record Time(Clock clock, LongSupplier ticker) {
-  public static final Time SYSTEM = new Time(Clock.systemUTC(), System::nanoTime);
+/** The wall clock for schedules, a monotonic one for pacing, and waiting on them. */
+public interface Time {
+Time SYSTEM = Clock::systemUTC;
 
-  public Instant now() {
-    return clock.instant();
-  }
+Clock clock();
 
-  public long nanos() {
-    return ticker.getAsLong();
-  }
-}
+default Instant now() { return clock().instant(); }
+
+default long nanos() { return System.nanoTime(); }
+
+default void sleep(long nanos) { LockSupport.parkNanos(nanos); }
+
+/**
+ * Waits for a signal, or until something is due.
+ *
+ * @param due by this clock; {@link Long#MAX_VALUE} if only a signal can help
+ * @param patience the longest that the caller is kept, in real time
+ */
+default void await(Condition signal, long due, long patience) throws InterruptedException { long unused = signal.awaitNanos(Math.min(due, patience)); } }

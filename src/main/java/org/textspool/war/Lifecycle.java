@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.textspool.api.Job;
-import org.textspool.job.Drains;
+import org.textspool.job.Runs;
 
 /** Connects the job to the server at deployment, and winds it down at the end. */
 @WebListener
@@ -22,7 +22,7 @@ public class Lifecycle implements ServletContextListener {
 
   private @Nullable Future<?> ticking;
 
-  @Inject Drains drains;
+  @Inject Runs drains;
   @Inject Job job;
   @Resource ManagedScheduledExecutorService timer;
 

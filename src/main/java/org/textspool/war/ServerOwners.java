@@ -4,16 +4,11 @@ import jakarta.batch.runtime.BatchStatus;
 import java.io.IOException;
 import java.util.logging.Logger;
 import org.textspool.app.Wiring;
-import org.textspool.delivery.DeliveryPlan;
-import org.textspool.delivery.Drain;
-import org.textspool.delivery.QueueOwner;
-import org.textspool.delivery.Report;
-import org.textspool.job.Drains;
 import org.textspool.job.Executions;
-import org.textspool.job.OwnerSource;
+import org.textspool.job.Report;
+import org.textspool.job.Runs;
 import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueStore;
-import org.textspool.spool.Stores;
 import org.textspool.util.JsonText;
 
 /** Opens the queue for each execution, however that was started, and writes the server's log. */
@@ -21,9 +16,9 @@ public final class ServerOwners implements OwnerSource {
   private static final Logger LOG = Logger.getLogger("textspool");
 
   private final Executions executions;
-  private final Drains drains;
+  private final Runs drains;
 
-  public ServerOwners(Executions executions, Drains drains) {
+  public ServerOwners(Executions executions, Runs drains) {
     this.executions = executions;
     this.drains = drains;
   }

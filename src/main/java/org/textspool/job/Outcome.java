@@ -1,0 +1,17 @@
+package org.textspool.job;
+
+import java.util.Locale;
+
+/** How a worker's handling of a message ended. */
+public enum Outcome {
+  SENT,
+  DEFERRED,
+  FAILED,
+  HELD,
+  /** Back in the queue, to be tried again in this run. */
+  AGAIN;
+
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,48 @@
+package org.textspool.policy;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Priority;
+import org.textspool.message.Recipient;
+import org.textspool.message.Schedule;
+
+/**
+ * The operator's limits on when and to whom.
+ *
+ * @param lifetime how long any message is worth sending
+ */
+public record SendingRules(
+    @Nullable Duration lifetime, @Nullable QuietHours quietHours, @Nullable OptOutList optOut) {
+  public static final SendingRules NONE = new SendingRules(null, null, null);
+
+  /** The earliest of the message's ends of life. A send time starts its life, if that is later. */
+  public @Nullable Instant deadline(Schedule schedule, Instant queuedAt) {
+    Instant sendAt = schedule.sendAt();
+    Instant born = sendAt != null && sendAt.isAfter(queuedAt) ? sendAt : queuedAt;
+    Instant deadline = schedule.expiresAt();
+    for (Duration life : Arrays.asList(schedule.validity(), lifetime)) {
+      if (life != null && (deadline == null || born.plus(life).isBefore(deadline))) {
+        deadline = born.plus(life);
+      }
+    }
+    return deadline;
+  }
+
+  /** The first moment from the given one on that is outside the quiet hours. */
+  public Instant nextOpening(Instant from, Priority priority) {
+    return quietHours == null ? from : quietHours.nextOpening(from, priority);
+  }
+
+  /** Brings the rules up to date; nothing may be sent if this fails. */
+  public void refresh() throws OptOutException {
+    if (optOut != null) {
+      optOut.refresh();
+    }
+  }
+
+  boolean hasOptedOut(Recipient recipient) {
+    return optOut != null && optOut.contains(recipient);
+  }
+}

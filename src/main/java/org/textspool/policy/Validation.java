@@ -1,0 +1,22 @@
+package org.textspool.policy;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
+import org.textspool.routing.Gateway;
+
+/** What a file's content allows. */
+public sealed interface Validation {
+/** Null for a file that makes no sense. */
+@Nullable Message message();
+
+/**
+ * It may be sent, though perhaps not yet.
+ *
+ * @param route the gateway to use, and then those that may step in for it
+ */
+record Sendable(Message message, List<Gateway> route, int segments, @Nullable Instant deadline) implements Validation {}
+
+/** It fails, and no request is made. */
+record Unsendable(@Nullable Message message, String reason) implements Validation {} }

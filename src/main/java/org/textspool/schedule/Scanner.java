@@ -1,0 +1,121 @@
+package org.textspool.schedule;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
+import org.textspool.policy.Validator;
+import org.textspool.spool.FileVersion;
+import org.textspool.spool.QueueFolder;
+import org.textspool.spool.Spool;
+import org.textspool.util.Time;
+
+/** Keeps the scheduler filled from the queue's folder, one bounded round at a time. */
+public final class Scanner implements Closeable {
+private static final int ROUND = 512;
+private static final int MOST_UNREADABLE = 10_000;
+
+private final Scheduler scheduler;
+private final Spool spool;
+private final QueueFolder folder;
+private final Inspector inspector;
+private final DirectoryFeed feed;
+private final Settling settling;
+private final boolean ordered;
+private final Time time;
+private final Map<FileName, String> unreadable = new ConcurrentHashMap<>();
+private final AtomicLong passesWanted = new AtomicLong();
+private volatile long passesServed;
+private long serving;
+
+/** What one round has found. */
+private record Findings(List<QueueEntry> found, List<QueueEntry> gone, Set<FileName> seen) {}
+
+public Scanner(Scheduler scheduler, Spool spool, Validator validator, ScheduleSettings settings, Time time) {
+this.scheduler = scheduler; this.spool = spool; this.folder = new QueueFolder(spool.layout().root()); this.inspector = new Inspector(validator, spool);
+this.feed = new DirectoryFeed(folder.folder(), settings.fileEvents()); this.settling = new Settling(settings.settle()); this.ordered = settings.ordered(); this.time = time; }
+
+/** Calls back as soon as the file system reports a change, until this is closed. */
+public void watch(Runnable onChange) { feed.watch(onChange); }
+
+/** For one thread at a time. Answers whether there is more to do right away. */
+public boolean round() throws IOException {
+List<FileName> news = new ArrayList<>(scheduler.takeChanged());
+news.addAll(feed.arrivals());
+news.addAll(settling.due(time.now()));
+if (!feed.isInPass() && (passesWanted.get() > passesServed || feed.isPassDue())) { serving = passesWanted.get(); feed.beginPass(); }
+boolean wasInPass = feed.isInPass();
+long began = System.nanoTime();
+// Under ordered, a recipient's first message may be anywhere, so all are offered together.
+List<FileName> listed = feed.nextInPass(ordered ? Integer.MAX_VALUE : Math.min(room(), ROUND));
+Findings findings = new Findings(new ArrayList<>(), new ArrayList<>(), new HashSet<>());
+// After the names and before the files: a retried file's entry is posted before it appears.
+for (FileName name : spool.acceptRetryRequests()) { look(name, true, findings); }
+for (FileName name : listed) { if (scheduler.find(name) == null) { look(name, false, findings); } }
+boolean passEnded = wasInPass && !feed.isInPass();
+for (QueueEntry entry : passEnded ? scheduler.delayed() : List.<QueueEntry>of()) { look(entry.name(), false, findings); }
+long due = findings.found().stream().filter(entry -> !entry.dueAt().isAfter(time.now())).count();
+feed.spent((System.nanoTime() - began) * Math.max(0, listed.size() - due) / Math.max(1, listed.size()));
+for (FileName name : news) { look(name, false, findings); }
+scheduler.offer(findings.found(), findings.gone(), passEnded);
+boolean full = room() <= 0;
+if (full) { scheduler.offer(List.of(), List.of(), true); }
+if (passEnded) { passesServed = serving; }
+return (feed.isInPass() && !full) || (!feed.isInPass() && passesWanted.get() > passesServed); }
+
+/** Asks for a pass through the folder that begins after this call. */
+public void requestPass() { passesWanted.incrementAndGet(); }
+
+/** Whether the passes asked for are done, or cannot go on for lack of room. */
+public boolean isCaughtUp() { return passesServed == passesWanted.get() || room() <= 0; }
+
+/** How long a run with nothing else to do should wait for files that are being written. */
+public Duration patience() { return settling.patience(); }
+
+/** The files that are due and cannot be taken, with the reasons. */
+public Map<FileName, String> leftWaiting() {
+Map<FileName, String> left = new TreeMap<>(unreadable);
+left.keySet().removeIf(name -> !Files.exists(name.in(folder.folder())));
+settling.stillBeingWritten().forEach(name -> left.put(name, "it is still being written"));
+return left; }
+
+@Override
+public void close() throws IOException { feed.close(); }
+
+private int room() { return scheduler.room() - (ordered ? 0 : settling.size()); }
+
+private void look(FileName name, boolean evenIfUnchanged, Findings findings) throws IOException {
+if (!QueueFolder.isMessageName(name) || !findings.seen().add(name)) { return; }
+QueueEntry known = scheduler.find(name);
+FileVersion version = folder.version(name).orElse(null);
+if (known != null && known.version().equals(version) && known.stage() != QueueEntry.Stage.UNSETTLED && !evenIfUnchanged) { return; }
+byte[] content = version == null || folder.isLocked(name) ? null : read(name);
+if (version == null || content == null) {
+settling.forget(name);
+Optional.ofNullable(known).ifPresent(findings.gone()::add);
+return; }
+QueueEntry entry = inspector.inspect(name, version, content, time.now());
+entry = findings.found().size() < ActiveQueue.MOST_WITH_CONTENT ? entry : entry.withoutContent();
+findings.found().add(settling.isSettled(name, version, content, time.now()) ? entry : entry.unsettled()); }
+
+private byte @Nullable [] read(FileName name) {
+try {
+byte[] content = folder.read(name, MessageReader.MAX_BYTES);
+unreadable.remove(name);
+return content;
+} catch (IOException e) {
+if (!(e instanceof NoSuchFileException) && unreadable.size() < MOST_UNREADABLE) { unreadable.put(name, QueueFolder.cannotRead(e)); }
+return null; } } }

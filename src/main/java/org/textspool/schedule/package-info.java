@@ -1,0 +1,5 @@
+/** What goes next. Workers see only {@link org.textspool.schedule.Scheduler}. */
+@NullMarked
+package org.textspool.schedule;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,133 @@
+package org.textspool.spool;
+
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.textspool.events.Event;
+import org.textspool.events.EventLog;
+import org.textspool.events.HistoryLine;
+import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
+import org.textspool.message.SendResult;
+import org.textspool.util.Disk;
+import org.textspool.util.JsonText;
+import org.textspool.util.Printable;
+
+/** Finishes what an owner that died left claimed. Every step can be cut off and repeated. */
+public final class Recovery {
+private static final SendResult LOST_IN_FLIGHT = new SendResult.InDoubt("the run ended while the request was in flight", true);
+
+private final QueueLayout layout;
+private final Spool spool;
+private final Journal journal;
+private final EventLog history;
+private final Context context;
+
+/** What recovery needs from the run that it is part of. */
+public interface Context {
+/** Adds the message and its sender, if the file can be read under today's settings. */
+ClaimedFile parse(ClaimedFile file, String gateway);
+
+void report(MessageReport report);
+
+void notice(String text); }
+
+Recovery(Spool spool, QueueLayout layout, Journal journal, EventLog history, Context context) { this.spool = spool; this.layout = layout; this.journal = journal; this.history = history; this.context = context; }
+
+/** Answers whether there were any dead nodes. */
+public boolean recoverDeadNodes() throws IOException {
+List<Claims> taken = spool.lock().takeOverFromDead();
+for (Claims claims : taken) {
+new Recovery(spool.with(claims), layout, journal, history, context).recover();
+if (Disk.list(claims.folder()).isEmpty()) { Files.delete(claims.folder()); } }
+return !taken.isEmpty(); }
+
+/** To be called before the first claim. */
+public void recover() throws IOException {
+List<Claim> claims = spool.claims().leftOver();
+Map<String, JsonObject> lastLines = lastLinesOf(claims);
+for (Claim claim : claims) {
+JournalEntry entry = journal.find(claim.id()).orElse(null);
+if (spool.claims().isBackAlready(claim)) { spool.claims().delete(claim); }
+else if (entry == null) { spool.putBack(claim); }
+else { finish(claim, entry, lastLines.getOrDefault(claim.id(), JsonValue.EMPTY_JSON_OBJECT)); } } }
+
+/** Drops the entries of files that someone took away, once no node can have them in hand. */
+public void forgetWithdrawn() throws IOException {
+Instant before = spool.now().minus(Duration.ofHours(1));
+journal.forEach(entry -> {
+if (entry.isWaiting() && entry.last().time().isBefore(before) && !isStillNeeded(entry) && !spool.claims().isClaimed(entry.id())) { journal.forgetIfStill(entry); } }); }
+
+public static String changedAfterSending(ClaimedFile file) {
+return Printable.line("%s was written to while it was being sent. Its first %d bytes went, and the whole file is queued again as a new message; have its producer write a dot-name and rename it".formatted(file.claim().name().original(), file.content().version().size())); }
+
+public static String undeletable(Claim claim, IOException failure) {
+return Printable.line("%s was sent but cannot be deleted (%s); it will not be sent again. Remove %s by hand".formatted(claim.name(), Disk.cause(failure), claim.path())); }
+
+private boolean isStillNeeded(JournalEntry entry) throws IOException {
+FileName name = entry.name();
+if (name.embeddedId().filter(entry.id()::equals).isPresent()) {
+// Whatever such a file is changed to, it must not go under the id in its name again.
+return Stream.of(layout.root(), layout.failed().folder(), layout.held().folder()).anyMatch(folder -> Files.exists(name.in(folder))); }
+return FileVersion.of(name.in(layout.root())).filter(entry.content().version()::equals).isPresent(); }
+
+private void finish(Claim claim, JournalEntry found, JsonObject lastLine) throws IOException {
+JournalEntry entry = found;
+if (found.last().result() == Event.SENDING) {
+entry = found.answered(LOST_IN_FLIGHT, spool.now(), found.attempts().plusDoubt(true), null);
+journal.record(entry); }
+Attempt last = entry.last();
+ClaimedFile file = context.parse(new ClaimedFile(claim, bytesOf(claim), entry.content(), entry, null, null), last.gateway());
+boolean logged = isLogged(entry, lastLine);
+boolean inDoubt = last.result() == Event.IN_DOUBT;
+if (!logged && last.result() != Event.RETRIED) { spool.log(file, entry.toHistoryLine()); }
+if (inDoubt && (!logged || found.last().result() == Event.SENDING)) { context.report(MessageReport.of(MessageReport.IN_DOUBT, file, last.reason())); }
+Optional<String> hold = inDoubt ? last.policy().reasonToHold(entry.attempts(), last.reason()) : Optional.empty();
+if (last.result() == Event.SENT) { delete(file); }
+else if (last.result() == Event.REJECTED) { shelve(file, Event.FAILED, last, last.reason(), lastLine); }
+else if (hold.isPresent()) { shelve(file, Event.HELD, last, hold.get(), lastLine); }
+else { spool.putBack(claim); } }
+
+private void delete(ClaimedFile sent) {
+try { context.notice(spool.delete(sent) ? "messages that an earlier run had sent were deleted, and not sent again" : changedAfterSending(sent)); }
+catch (IOException e) { context.notice(undeletable(sent.claim(), e)); } }
+
+private void shelve(ClaimedFile file, Event event, Attempt last, String reason, JsonObject lastLine) throws IOException {
+if (event.label().equals(JsonText.text(lastLine, "event"))) { spool.moveToDeadLetters(file, event, reason); } else { spool.shelve(file, event, last.execution(), reason); }
+context.report(MessageReport.of(event.label(), file, reason)); }
+
+/** A line without a number is an outcome or a retry, which follows the attempt that it is for. */
+private static boolean isLogged(JournalEntry entry, JsonObject line) {
+Instant time = JsonText.instant(line, "time");
+if (time == null) { return false; }
+return line.containsKey("attempt") ? line.getInt("attempt") >= entry.attempts().requests() : time.toEpochMilli() >= entry.last().time().toEpochMilli(); }
+
+private Map<String, JsonObject> lastLinesOf(List<Claim> claims) throws IOException {
+Set<String> ids = new HashSet<>();
+Instant earliest = Instant.MAX;
+for (Claim claim : claims) {
+Instant time = journal.find(claim.id()).map(entry -> entry.last().time()).orElse(null);
+if (time != null) { ids.add(claim.id()); earliest = time.isBefore(earliest) ? time : earliest; } }
+Map<String, JsonObject> lines = new HashMap<>();
+if (!ids.isEmpty()) { history.read(LocalDate.ofInstant(earliest, ZoneOffset.UTC), line -> ids.contains(HistoryLine.idIn(line)), line -> lines.merge(line.getString("id"), line, Recovery::later)); }
+return lines; }
+
+/** The nodes of a group write to separate files, so the order of reading is not that of time. */
+private static JsonObject later(JsonObject first, JsonObject second) { return Instant.parse(second.getString("time")).isBefore(Instant.parse(first.getString("time"))) ? first : second; }
+
+/** Empty if it cannot be read, which only costs the history some detail. */
+private static ByteBuffer bytesOf(Claim claim) {
+try { return ByteBuffer.wrap(QueueFolder.read(claim.path(), MessageReader.MAX_BYTES)); } catch (IOException e) { return ByteBuffer.allocate(0); } } }
