@@ -5,4 +5,7 @@ import jakarta.ws.rs.core.Application;
 
 /** The root of the REST API. */
 @ApplicationPath("api")
-public class Api extends Application {}
+public class Api extends Application {
+  /** The role that may change anything. */
+  public static final String OPERATOR = "textspool-operator";
+}

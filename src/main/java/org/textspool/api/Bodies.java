@@ -15,12 +15,17 @@ import org.textspool.util.JsonText;
 
 /** The JSON of requests and responses. */
 final class Bodies {
+  private static final String TYPE = "application/json;charset=UTF-8";
   private static final int MOST_SHOWN = 10_000;
 
   private Bodies() {}
 
   static Response.ResponseBuilder json(Consumer<JsonGenerator> members) {
-    return Response.ok(JsonText.line(members), "application/json;charset=UTF-8");
+    return Response.ok(JsonText.line(members), TYPE);
+  }
+
+  static Response.ResponseBuilder view(Object view) {
+    return Response.ok(JsonText.of(view), TYPE);
   }
 
   static byte[] bytes(InputStream body) throws IOException {

@@ -16,13 +16,14 @@ import java.io.InputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.textspool.app.JobControl;
 import org.textspool.job.Execution;
 
 /** Start, list, show, stop and restart. */
 @Path("executions")
 @RequestScoped
 public class ExecutionRoutes {
-  @Inject Job job;
+  @Inject JobControl job;
   @Context UriInfo uri;
 
   @GET

@@ -1,8 +1,9 @@
 package org.textspool.api;
 
 import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
 import jakarta.json.JsonArray;
-import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -16,89 +17,47 @@ import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
-import org.textspool.app.Wiring;
+import org.textspool.app.ActionRequest;
+import org.textspool.app.QueueService;
+import org.textspool.app.Selection;
+import org.textspool.app.Views;
 import org.textspool.index.Action;
 import org.textspool.index.Filter;
-import org.textspool.index.Finder;
-import org.textspool.index.Listing;
-import org.textspool.index.MessageActions;
-import org.textspool.index.QueueIndex;
-import org.textspool.message.Message;
-import org.textspool.spool.Enqueuer;
-import org.textspool.spool.MessageState;
-import org.textspool.spool.QueueStore;
-import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
-import org.textspool.war.ServerSettings;
 
 /** List, show, add, retry, hold and drop. */
 @Path("messages")
 @RequestScoped
 public class MessageRoutes {
-  private static final Set<String> FILTERS =
-      Set.of("name", "state", "to", "ref", "reason", "since", "older-than");
-
+  @Inject QueueService queue;
   @Context UriInfo uri;
   @Context SecurityContext caller;
 
-  private interface Work {
-    Response.ResponseBuilder with(Finder finder) throws IOException, BadInputException;
-  }
-
-  /** The states {@code sent} and {@code events} read the history. */
   @GET
   public Response list(@QueryParam("limit") @DefaultValue("100") int limit)
       throws IOException, BadInputException {
     Map<String, List<String>> asked = new HashMap<>(uri.getQueryParameters());
     asked.remove("limit");
-    List<String> states = asked.getOrDefault("state", List.of());
-    return onQueue(
-        finder -> {
-          Filter filter = filter(asked, finder);
-          if (states.equals(List.of("sent")) || states.equals(List.of("events"))) {
-            Listing<JsonObject> events =
-                finder.events(states.contains("sent"), filter, Bodies.limit(limit));
-            return Bodies.json(json -> Finder.writeEvents(json, events));
-          }
-          Listing<StoredMessage> items =
-              finder.items(
-                  states(states, EnumSet.allOf(MessageState.class)), filter, Bodies.limit(limit));
-          return Bodies.json(json -> Finder.writeItems(json, items));
-        });
+    return Bodies.view(queue.list(selection(asked), Bodies.limit(limit))).build();
   }
 
   @GET
   @Path("{name}")
-  public Response show(@PathParam("name") String name) throws IOException, BadInputException {
-    return onQueue(
-        finder -> {
-          Finder.MessageTimeline timeline = finder.timeline(name);
-          if (timeline.isEmpty()) {
-            throw new Problem(
-                Response.Status.NOT_FOUND,
-                "no message in the queue or its history has that name or id");
-          }
-          return Bodies.json(timeline::writeTo);
-        });
+  public Response show(@PathParam("name") String name) throws IOException {
+    return Bodies.view(queue.show(name)).build();
   }
 
-  /** Takes what a JSON message file holds. */
   @POST
   public Response add(InputStream body) throws IOException, BadInputException {
-    Wiring wiring = ServerSettings.wiring();
-    Message message = wiring.reader().read("request.json", Bodies.bytes(body));
-    String id = new Enqueuer(wiring.layout().root(), wiring.time().clock()).enqueue(message);
-    return Bodies.json(json -> Enqueuer.writeReceipt(json, id, message))
+    Views.Queued queued = queue.enqueue(Bodies.bytes(body));
+    return Bodies.view(queued)
         .status(Response.Status.CREATED)
-        .location(uri.getBaseUriBuilder().path("messages/" + id).build())
+        .location(uri.getBaseUriBuilder().path("messages/" + queued.id()).build())
         .build();
   }
 
@@ -115,84 +74,40 @@ public class MessageRoutes {
                 () ->
                     new Problem(Response.Status.NOT_FOUND, "the actions are retry, hold and drop"));
     Map<String, List<String>> asked = new HashMap<>();
-    Bodies.object(body)
-        .forEach(
-            (key, value) ->
-                asked.put(
-                    key,
-                    value instanceof JsonArray several
-                        ? several.getValuesAs(Bodies::text)
-                        : List.of(Bodies.text(value))));
+    Bodies.object(body).forEach((key, value) -> asked.put(key, texts(value)));
     boolean all = List.of("true").equals(asked.remove("all"));
-    boolean confirmed = List.of("true").equals(asked.remove("yes"));
-    if (asked.values().stream().anyMatch(List::isEmpty) || (asked.isEmpty() && !all)) {
-      throw new Problem(
-          Response.Status.BAD_REQUEST,
-          "say which messages: by name, by a filter, or with \"all\": true");
+    boolean yes = List.of("true").equals(asked.remove("yes"));
+    // An empty list chooses nothing, and must not be taken for a filter that was left out.
+    if (asked.containsValue(List.of())) {
+      asked.clear();
+      all = false;
     }
-    return onQueue(
-        finder -> {
-          Filter filter = filter(asked, finder);
-          List<StoredMessage> items =
-              finder
-                  .items(
-                      states(asked.getOrDefault("state", List.of()), action.appliesTo()),
-                      filter,
-                      Integer.MAX_VALUE)
-                  .shown();
-          Optional<String> missing = filter.firstNameMissingFrom(items);
-          if (missing.isPresent()) {
-            throw new Problem(
-                Response.Status.NOT_FOUND,
-                "there is nothing to " + verb + " under the name " + missing.get());
-          }
-          if (action == Action.DROP && items.size() > 1 && !confirmed) {
-            throw new Problem(
-                Response.Status.CONFLICT,
-                "nothing was dropped; to delete all "
-                    + items.size()
-                    + " unsent, add \"yes\": true");
-          }
-          return Bodies.json(
-              MessageActions.perform(action, items, finder, caller.getUserPrincipal().getName())
-                  ::writeTo);
-        });
+    String user = caller.getUserPrincipal().getName();
+    return Bodies.view(
+            queue.act(new ActionRequest(action, selection(asked), all, count -> yes, user)))
+        .build();
   }
 
-  private static Response onQueue(Work work) throws IOException, BadInputException {
-    Wiring wiring = ServerSettings.wiring();
-    try (QueueStore store = wiring.store()) {
-      return work.with(
-              new Finder(
-                  new QueueIndex(store, wiring.reader(), wiring.time().clock()), wiring.history()))
-          .build();
-    }
+  private static List<String> texts(JsonValue value) {
+    return value instanceof JsonArray several
+        ? several.getValuesAs(Bodies::text)
+        : List.of(Bodies.text(value));
   }
 
   /** A misspelt filter is refused, since ignoring it would widen the choice. */
-  private static Filter filter(Map<String, List<String>> asked, Finder finder)
-      throws BadInputException {
-    if (!FILTERS.containsAll(asked.keySet())) {
-      throw new BadInputException("the filters are " + new TreeSet<>(FILTERS));
+  private static Selection selection(Map<String, List<String>> asked) throws BadInputException {
+    Set<String> known = new TreeSet<>(Filter.OPTIONS);
+    known.addAll(List.of("name", "state"));
+    if (!known.containsAll(asked.keySet())) {
+      throw new BadInputException("the filters are " + known);
     }
-    QueueIndex survey = finder.survey();
-    return Filter.parse(
+    Map<String, String> filters = new HashMap<>();
+    asked.forEach(
+        (name, values) -> values.stream().findFirst().ifPresent(value -> filters.put(name, value)));
+    filters.keySet().retainAll(Filter.OPTIONS);
+    return new Selection(
         asked.getOrDefault("name", List.of()),
-        key -> asked.getOrDefault(key, List.of()).stream().findFirst(),
-        survey.reader().numbers(),
-        survey.clock().instant());
-  }
-
-  private static Set<MessageState> states(List<String> labels, Set<MessageState> allowed)
-      throws BadInputException {
-    Set<MessageState> chosen =
-        allowed.stream()
-            .filter(state -> labels.contains(state.label()))
-            .collect(Collectors.toSet());
-    if (chosen.size() < Set.copyOf(labels).size()) {
-      throw new BadInputException(
-          "state must be among " + allowed.stream().map(MessageState::label).toList());
-    }
-    return labels.isEmpty() ? allowed : chosen;
+        Set.copyOf(asked.getOrDefault("state", List.of())),
+        filters);
   }
 }

@@ -1,13 +1,11 @@
 package org.textspool.api;
 
-import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.core.Response;
-import java.io.IOException;
 import org.textspool.util.JsonText;
 
 /** An error that the caller gets as problem+json (RFC 9457). */
 public final class Problem extends RuntimeException {
-  static final String TYPE = "application/problem+json;charset=UTF-8";
+  public static final String TYPE = "application/problem+json;charset=UTF-8";
   private static final long serialVersionUID = 1L;
 
   private final int status;
@@ -25,13 +23,11 @@ public final class Problem extends RuntimeException {
     return Response.status(status).type(TYPE).entity(toJson()).build();
   }
 
-  public void sendTo(HttpServletResponse response) throws IOException {
-    response.setStatus(status);
-    response.setContentType(TYPE);
-    response.getWriter().write(toJson());
+  public int status() {
+    return status;
   }
 
-  private String toJson() {
+  public String toJson() {
     Response.Status known = Response.Status.fromStatusCode(status);
     return JsonText.line(
         json ->

@@ -10,6 +10,7 @@ import jakarta.ws.rs.ext.Provider;
 import java.io.IOException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.textspool.app.RefusedException;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.util.BadInputException;
@@ -23,10 +24,25 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
     return problem(failure).toResponse();
   }
 
+  private static Problem problem(RefusedException.Rule rule, String message) {
+    return switch (rule) {
+      case NOTHING_CHOSEN ->
+          new Problem(Response.Status.BAD_REQUEST, message + ", or with \"all\": true");
+      case WRONG_STATE, WRONG_PARAMETER -> new Problem(Response.Status.BAD_REQUEST, message);
+      case NAME_NOT_AMONG_CHOSEN, NO_SUCH_MESSAGE ->
+          new Problem(Response.Status.NOT_FOUND, message);
+      case NOT_CONFIRMED -> new Problem(Response.Status.CONFLICT, message + ", add \"yes\": true");
+      case NOTHING_TO_RESTART, WRONG_EXECUTION_STATUS ->
+          new Problem(Response.Status.CONFLICT, message);
+    };
+  }
+
   private static Problem problem(Exception failure) {
     String message = String.valueOf(failure.getMessage());
     if (failure instanceof Problem problem) {
       return problem;
+    } else if (failure instanceof RefusedException refusal) {
+      return problem(refusal.rule(), message);
     } else if (failure instanceof BadInputException) {
       return new Problem(Response.Status.BAD_REQUEST, message);
     } else if (failure instanceof NoSuchJobExecutionException) {

@@ -1,4 +1,4 @@
-/** The WAR: the job on an application server, its schedule, its REST API and its page. */
+/** The REST API. It knows no server: its host provides the use cases that it injects. */
 @NullMarked
 package org.textspool.api;
 

@@ -1,20 +1,15 @@
 package org.textspool.cli;
 
 import picocli.AutoComplete;
+import picocli.CommandLine.Command;
 
-/** {@code completion}. */
-final class CompletionCommand implements Command {
+@Command(
+    description = "Print a completion script for bash and zsh.",
+    footer = {"", "Load it with: source <(textspool completion)"})
+final class CompletionCommand extends Subcommand {
   @Override
-  public Usage usage() {
-    return new Usage("completion", "Print a completion script for bash and zsh.")
-        .footer("Load it with: source <(textspool completion)");
-  }
-
-  @Override
-  public int run(Invocation call) {
-    call.console()
-        .out()
-        .print(AutoComplete.bash("textspool", call.parsed().commandSpec().root().commandLine()));
+  int run(Invocation invocation) {
+    invocation.console().out().print(AutoComplete.bash("textspool", Parser.ofAllCommands()));
     return Exit.OK;
   }
 }

@@ -6,7 +6,6 @@ import jakarta.json.stream.JsonGenerator;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
@@ -53,10 +52,15 @@ record Console(InputStream in, PrintStream out, PrintStream err, boolean interac
     }
   }
 
-  boolean confirm(String question) throws IOException {
+  /** No terminal, or no answer, counts as a no. */
+  boolean confirm(String question) {
+    if (!interactive) {
+      return false;
+    }
     err.print(question + " [y/N] ");
-    String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
-    return answer != null && answer.strip().matches("(?i)y|yes");
+    String answer =
+        new BufferedReader(new InputStreamReader(in, UTF_8)).lines().findFirst().orElse("");
+    return answer.strip().matches("(?i)y|yes");
   }
 
   private static PrintStream utf8(FileDescriptor stream) {

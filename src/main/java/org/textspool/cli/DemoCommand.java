@@ -10,41 +10,41 @@ import java.util.Random;
 import org.textspool.sandbox.Behaviour;
 import org.textspool.sandbox.Sandbox;
 import org.textspool.util.JsonText;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-/** {@code demo}: the real job on a sample queue, against the sandbox. */
-final class DemoCommand implements Command {
+/** The real job on a sample queue, against the sandbox. */
+@Command(description = "Send a sample queue through the built-in sandbox gateway.")
+final class DemoCommand extends Subcommand {
   private static final int MESSAGES = 15;
   private static final Map<Integer, String> ODD_NUMBERS =
       Map.of(4, Behaviour.UNKNOWN_NUMBER, 9, Behaviour.TROUBLED_NUMBER, 12, "+1202555");
 
-  @Override
-  public Usage usage() {
-    return new Usage("demo", "Send a sample queue through the built-in sandbox gateway.")
-        .flag("json", "Print one JSON object, and nothing else.");
-  }
+  @Option(names = "--json", description = JSON_HELP)
+  boolean json;
 
   @Override
-  public int run(Invocation call) throws IOException, InterruptedException {
+  int run(Invocation invocation) throws IOException, InterruptedException {
     Path queue = Files.createTempDirectory("textspool-demo-");
     for (int i = 1; i <= MESSAGES; i++) {
       String to = ODD_NUMBERS.getOrDefault(i, "+1202555" + "01%02d".formatted(i));
       String text = "Your parcel is at locker " + i + ".";
       Files.writeString(
           queue.resolve("parcel-%02d.json".formatted(i)),
-          JsonText.line(json -> json.write("to", to).write("text", text)));
+          JsonText.line(object -> object.write("to", to).write("text", text)));
     }
-    Console console = call.console();
+    Console console = invocation.console();
     try (Sandbox sandbox =
         new Sandbox(
             0, new Behaviour(Duration.ofMillis(120), null, 0, 0, 0, new Random()), line -> {})) {
-      if (!call.has("json")) {
+      if (!json) {
         console.say(
             "Sending %d messages on 2 workers to the sandbox at %s"
                 .formatted(MESSAGES, sandbox.url()));
         console.say("(1.7 is worker 1 with the seventh message)");
       }
       // No environment, so that a user's real gateway and credentials play no part.
-      Invocation sealed = new Invocation(call.parsed(), Map.of(), console);
+      Invocation sealed = new Invocation(invocation.parsed(), Map.of(), console);
       int code =
           new ForegroundRun(
                   sealed,
@@ -58,7 +58,7 @@ final class DemoCommand implements Command {
                       "settle",
                       "0"))
               .drain(OptionalLong.empty());
-      if (!call.has("json")) {
+      if (!json) {
         console.say("Try it: textspool list --queue " + queue);
       }
       return code == Exit.SOME_LEFT ? Exit.OK : code;

@@ -6,26 +6,31 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.textspool.delivery.Counts;
+import org.textspool.app.JobControl;
 import org.textspool.job.Execution;
 import org.textspool.spool.QueueStore;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-/** {@code executions}. */
-final class ExecutionsCommand implements Command {
+@Command(description = "List the job's executions, newest first.")
+final class ExecutionsCommand extends Subcommand.OnQueue {
   private static final int MOST = 100_000;
 
-  @Override
-  public Usage usage() {
-    return Usage.onQueue("executions", "List the job's executions, newest first.")
-        .option("limit", "N", "How many; 0 for all. Default: 20.");
-  }
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      converter = Converters.Limit.class,
+      description = "How many; 0 for all. Default: 20.")
+  int limit = 20;
 
   @Override
-  public int run(Invocation call) throws IOException {
-    try (QueueStore store = call.wiring().store();
+  int run(Invocation invocation) throws IOException {
+    try (QueueStore store = invocation.wiring().store();
         JobStore jobs = JobStore.open(store)) {
-      List<Execution> newest = jobs.executions().newest(Math.min(call.limit(20), MOST));
-      call.answer(json -> Execution.writeAll(json, newest), () -> print(newest, call.console()));
+      List<Execution> newest =
+          new JobControl(jobs.executions(), invocation::wiring).newest(Math.min(limit, MOST));
+      invocation.answer(
+          object -> Execution.writeAll(object, newest), () -> print(newest, invocation.console()));
       return Exit.OK;
     }
   }
@@ -45,7 +50,7 @@ final class ExecutionsCommand implements Command {
             "IN DOUBT",
             ""));
     for (Execution execution : executions) {
-      Counts counts = execution.report().counts();
+      var counts = execution.report().counts();
       // Counts are stored when an execution ends, and a zero here would be read as a fact.
       boolean counted = execution.ended() != null;
       List<String> row =

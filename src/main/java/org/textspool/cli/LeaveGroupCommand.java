@@ -4,17 +4,14 @@ import java.io.IOException;
 import org.textspool.group.GroupStore;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueStore;
+import picocli.CommandLine.Command;
 
-/** {@code leave-group}. */
-final class LeaveGroupCommand implements Command {
-  @Override
-  public Usage usage() {
-    return Usage.onQueue("leave-group", "Move a group's queue back to a single machine.");
-  }
+@Command(description = "Move a group's queue back to a single machine.")
+final class LeaveGroupCommand extends Subcommand.OnQueue {
 
   @Override
-  public int run(Invocation call) throws IOException {
-    try (QueueStore store = call.wiring().store()) {
+  int run(Invocation invocation) throws IOException {
+    try (QueueStore store = invocation.wiring().store()) {
       if (!(store instanceof GroupStore group)) {
         throw new SettingsException("this queue is in no group");
       }
@@ -22,10 +19,11 @@ final class LeaveGroupCommand implements Command {
         group.dissolve();
         jobs.dropTables();
       }
-      call.answer(
-          json -> json.write("left", group.id()),
+      invocation.answer(
+          object -> object.write("left", group.id()),
           () ->
-              call.console()
+              invocation
+                  .console()
                   .say("The queue has left its group. Run it without the database setting."));
       return Exit.OK;
     }

@@ -4,77 +4,37 @@ import static java.util.Objects.requireNonNullElse;
 
 import jakarta.batch.operations.BatchRuntimeException;
 import java.io.IOException;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.Logger;
-import org.textspool.index.Action;
+import org.textspool.app.RefusedException;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses the arguments, runs a command, and turns whatever goes wrong into a line and a code. */
 public final class Main {
-  private final Map<String, Command> commands = new LinkedHashMap<>();
-  private final CommandLine parser;
-
-  Main() {
-    String version =
-        requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged");
-    CommandSpec root =
-        new Usage("textspool", "Sends a folder of text messages through an HTTP SMS gateway.")
-            .spec();
-    root.version("textspool " + version);
-    root.addOption(
-        OptionSpec.builder("-V", "--version")
-            .versionHelp(true)
-            .description("Show the version.")
-            .build());
-    List<Command> all =
-        List.of(
-            new DemoCommand(),
-            new SandboxCommand(),
-            new EnqueueCommand(),
-            new RunCommand(),
-            new RestartCommand(),
-            new StopCommand(),
-            new ExecutionsCommand(),
-            new StatusCommand(),
-            new ListCommand(),
-            new ShowCommand(),
-            new ActionCommand(Action.RETRY),
-            new ActionCommand(Action.HOLD),
-            new ActionCommand(Action.DROP),
-            new LeaveGroupCommand(),
-            new CompletionCommand());
-    for (Command command : all) {
-      CommandSpec spec = command.usage().spec();
-      commands.put(spec.name(), command);
-      root.addSubcommand(spec.name(), spec);
-    }
-    // A message may begin with an at sign, and must not be replaced by a file's content.
-    parser = new CommandLine(root).setExpandAtFiles(false).setInterpolateVariables(false);
-  }
+  private Main() {}
 
   public static void main(String[] args) {
+    // Picocli would look for Groovy and load converters that no option needs, at each start.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     if (System.getProperty("java.util.logging.config.file") == null) {
       System.setProperty("org.jboss.logging.provider", "jdk");
       LogManager.getLogManager().reset();
       Logger.getLogger("").setLevel(Level.OFF);
     }
-    Signals.exit(() -> new Main().run(args, System.getenv(), Console.system()));
+    Signals.exit(() -> run(args, System.getenv(), Console.system()));
   }
 
-  int run(String[] args, Map<String, String> environment, Console console) {
+  static int run(String[] args, Map<String, String> environment, Console console) {
     Consumer<String> complain =
         problem -> {
           console.warn(problem);
@@ -83,8 +43,11 @@ public final class Main {
           }
         };
     try {
-      return dispatch(parser.parseArgs(args), environment, console);
+      return dispatch(Parser.parse(args), environment, console);
     } catch (ParameterException e) {
+      complain.accept(Parser.describe(e));
+      return Exit.USAGE;
+    } catch (RefusedException e) {
       complain.accept(describe(e));
       return Exit.USAGE;
     } catch (SettingsException | BadInputException e) {
@@ -105,43 +68,33 @@ public final class Main {
     }
   }
 
-  private int dispatch(ParseResult parsed, Map<String, String> environment, Console console)
+  private static int dispatch(ParseResult parsed, Map<String, String> environment, Console console)
       throws IOException, BadInputException, InterruptedException {
     ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
     if (parsed.isVersionHelpRequested()) {
-      parser.printVersionHelp(console.out());
+      console.say(
+          "textspool "
+              + requireNonNullElse(
+                  Main.class.getPackage().getImplementationVersion(), "unpackaged"));
       return Exit.OK;
     }
-    Command command = commands.get(chosen.commandSpec().name());
-    boolean asked = chosen.isUsageHelpRequested() || parsed.isUsageHelpRequested();
-    if (asked || command == null) {
-      chosen
-          .commandSpec()
-          .commandLine()
-          .usage(asked ? console.out() : console.err(), CommandLine.Help.Ansi.OFF);
-      return asked ? Exit.OK : Exit.USAGE;
+    CommandLine command = chosen.commandSpec().commandLine();
+    if (chosen.isUsageHelpRequested() || parsed.isUsageHelpRequested()) {
+      command.usage(console.out(), CommandLine.Help.Ansi.OFF);
+      return Exit.OK;
     }
-    return command.run(new Invocation(chosen, environment, console));
+    return command.<Subcommand>getCommand().run(new Invocation(chosen, environment, console));
   }
 
-  /** Quotes no value, since a misspelt flag's may be a secret. */
-  private static String describe(ParameterException failure) {
-    String help =
-        "; see '" + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
-    if (failure instanceof UnmatchedArgumentException unmatched
-        && !unmatched.getUnmatched().isEmpty()) {
-      String name = unmatched.getUnmatched().get(0).split("=", 2)[0];
-      if (!name.matches("[\\w-]{1,30}")) {
-        return "an argument has no option in front of it" + help;
-      }
-      List<String> near = unmatched.getSuggestions();
-      return name
-          + " is unknown here"
-          + (near.isEmpty() || near.size() > 3
-              ? ""
-              : " (did you mean " + String.join(" or ", near) + "?)")
-          + help;
-    }
-    return String.valueOf(failure.getMessage()).replaceAll(" but found '.*", "") + help;
+  private static String describe(RefusedException refusal) {
+    String message = String.valueOf(refusal.getMessage());
+    return switch (refusal.rule()) {
+      case NOTHING_CHOSEN -> message + " such as --to, or with --all";
+      case WRONG_STATE -> "--sent and --events read the history, so they take no other state";
+      case NAME_NOT_AMONG_CHOSEN -> message + "; 'textspool show' tells where it is";
+      case NOT_CONFIRMED -> message + ", add --yes";
+      case NOTHING_TO_RESTART -> message + ": use 'textspool run'";
+      case WRONG_PARAMETER, NO_SUCH_MESSAGE, WRONG_EXECUTION_STATUS -> message;
+    };
   }
 }

@@ -3,64 +3,61 @@ package org.textspool.cli;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.OptionalLong;
-import org.textspool.app.Wiring;
 import org.textspool.index.DryRun;
-import org.textspool.spool.QueueStore;
 import org.textspool.util.Durations;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-/** {@code run}, and its dry run. */
-final class RunCommand implements Command {
+@Command(description = "Send what is due.")
+final class RunCommand extends Subcommand.Sending {
+  @Option(names = "--dry-run", description = "Report what would be sent, and change nothing.")
+  boolean dryRun;
+
   @Override
-  public Usage usage() {
-    return ForegroundRun.usage("run", "Send what is due.")
-        .flag("dry-run", "Report what would be sent, and change nothing.");
+  int run(Invocation invocation) throws IOException, InterruptedException {
+    if (!dryRun) {
+      return new ForegroundRun(invocation, invocation.given()).drain(OptionalLong.empty());
+    }
+    DryRun.Result result = invocation.queue().dryRun();
+    invocation.show(result, () -> print(result, invocation.console()));
+    return result.unsendable() > 0 ? Exit.SOME_LEFT : Exit.OK;
   }
 
-  @Override
-  public int run(Invocation call) throws IOException, InterruptedException {
-    if (!call.has("dry-run")) {
-      return new ForegroundRun(call, call.given()).drain(OptionalLong.empty());
-    }
-    Wiring wiring = call.wiring();
-    try (QueueStore store = wiring.store()) {
-      DryRun.Result forecast =
-          DryRun.of(call.finder(wiring, store).survey(), wiring.plan(store).screening());
-      call.answer(forecast::writeTo, () -> print(forecast, call.console()));
-      return forecast.unsendable() > 0 ? Exit.SOME_LEFT : Exit.OK;
-    }
-  }
-
-  private static void print(DryRun.Result forecast, Console console) {
-    Duration time = forecast.time();
+  private static void print(DryRun.Result result, Console console) {
+    Double seconds = result.seconds();
     console.say(
         "Would send %s in %s%s."
             .formatted(
-                Words.count(forecast.messages(), "message"),
-                Words.count(forecast.segments(), "segment"),
-                time == null ? "" : ", taking " + Durations.format(time) + " at the set rate"));
-    if (forecast.notDue() > 0) {
-      console.say(forecast.notDue() + " not due yet.");
+                Words.count(result.messages(), "message"),
+                Words.count(result.segments(), "segment"),
+                seconds == null
+                    ? ""
+                    : ", taking "
+                        + Durations.format(Duration.ofMillis(Math.round(seconds * 1000)))
+                        + " at the set rate"));
+    if (result.notDue() > 0) {
+      console.say(result.notDue() + " not due yet.");
     }
-    if (forecast.unicode() > 0) {
+    if (result.ucs2() > 0) {
       console.say(
-          forecast.unicode() + " in UCS-2, at 70 characters a segment instead of 160, because of:");
-      forecast
-          .forcing()
+          result.ucs2() + " in UCS-2, at 70 characters a segment instead of 160, because of:");
+      result
+          .forcingUcs2()
           .forEach(
               costly ->
                   console.say(
                       "  %s %s in %d"
                           .formatted(costly.code(), costly.character(), costly.messages())));
     }
-    if (forecast.unsendable() > 0) {
-      console.say(forecast.unsendable() + " would not be sent:");
-      forecast
+    if (result.unsendable() > 0) {
+      console.say(result.unsendable() + " would not be sent:");
+      result
           .problems()
           .forEach(problem -> console.say("  " + problem.file() + ": " + problem.reason()));
     }
-    if (forecast.sample() != null) {
+    if (result.sampleRequest() != null) {
       console.say("A sample request:");
-      forecast.sample().lines().forEach(line -> console.say(("  " + line).stripTrailing()));
+      result.sampleRequest().lines().forEach(line -> console.say(("  " + line).stripTrailing()));
     }
   }
 }

@@ -1,50 +1,31 @@
 package org.textspool.cli;
 
-import jakarta.json.JsonObject;
 import java.io.IOException;
-import java.util.List;
-import org.textspool.app.Wiring;
-import org.textspool.index.Finder;
+import org.textspool.app.Views;
+import org.textspool.index.MessageView;
 import org.textspool.settings.Keys;
-import org.textspool.settings.SettingsException;
-import org.textspool.spool.QueueStore;
-import org.textspool.spool.StoredMessage;
-import org.textspool.util.JsonText;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
 
-/** {@code show}. */
-final class ShowCommand implements Command {
-  @Override
-  public Usage usage() {
-    return Usage.onQueue("show", "Show a message with its attempts and their replies.")
-        .arguments("NAME", "1", "Its file name or id.")
-        .settings(Keys.READING);
-  }
+@Command(description = "Show a message with its attempts and their replies.")
+final class ShowCommand extends Subcommand.OnQueue {
+  @Parameters(paramLabel = "NAME", description = "Its file name or id.")
+  String name = "";
+
+  @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
 
   @Override
-  public int run(Invocation call) throws IOException {
-    Wiring wiring = call.wiring();
-    try (QueueStore store = wiring.store()) {
-      Finder.MessageTimeline timeline =
-          call.finder(wiring, store).timeline(Selection.bareName(call.arguments().get(0)));
-      if (timeline.isEmpty()) {
-        throw new SettingsException("no message in the queue or its history has that name or id");
-      }
-      call.answer(timeline::writeTo, () -> print(timeline, call.console()));
-      return Exit.OK;
-    }
+  int run(Invocation invocation) throws IOException {
+    Views.Timeline timeline = invocation.queue().show(SelectionOptions.bareName(name));
+    invocation.show(timeline, () -> print(timeline, invocation.console()));
+    return Exit.OK;
   }
 
-  private static void print(Finder.MessageTimeline timeline, Console console) {
-    for (StoredMessage item : timeline.items()) {
-      JsonObject facts = JsonText.parse(JsonText.line(item::writeTo)).orElseThrow();
-      console.table(
-          facts.entrySet().stream()
-              .map(
-                  fact ->
-                      List.of(
-                          fact.getKey(),
-                          facts.getString(fact.getKey(), fact.getValue().toString())))
-              .toList());
+  private static void print(Views.Timeline timeline, Console console) {
+    for (MessageView message : timeline.messages()) {
+      console.table(Tables.members(message));
       console.say("");
     }
     if (timeline.events().isEmpty()) {

@@ -5,46 +5,41 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.textspool.app.Wiring;
 import org.textspool.delivery.GatewayPlan;
 import org.textspool.index.Prometheus;
 import org.textspool.index.QueueCounts;
 import org.textspool.index.Status;
+import org.textspool.index.StatusView;
 import org.textspool.settings.Keys;
 import org.textspool.spool.GatewayStatus;
-import org.textspool.spool.MessageState;
-import org.textspool.spool.QueueStore;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 
-/** {@code status}. */
-final class StatusCommand implements Command {
-  @Override
-  public Usage usage() {
-    return Usage.onQueue("status", "Show how a queue is doing, and why.")
-        .flag("prometheus", "Print it in Prometheus' text format.")
-        .settings(Keys.READING);
-  }
+@Command(description = "Show how a queue is doing, and why.")
+final class StatusCommand extends Subcommand.OnQueue {
+  @Option(names = "--prometheus", description = "Print it in Prometheus' text format.")
+  boolean prometheus;
+
+  @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
 
   @Override
-  public int run(Invocation call) throws IOException {
-    Wiring wiring = call.wiring();
-    try (QueueStore store = wiring.store()) {
-      Status status = Status.of(call.finder(wiring, store).survey());
-      Console console = call.console();
-      call.answer(
-          status::writeTo,
-          call.has("prometheus")
-              ? () -> console.out().print(Prometheus.render(status))
-              : () -> console.table(rows(status)));
-      return Exit.OK;
-    }
+  int run(Invocation invocation) throws IOException {
+    Status status = invocation.queue().status();
+    Console console = invocation.console();
+    invocation.show(
+        StatusView.of(status, null),
+        prometheus
+            ? () -> console.out().print(Prometheus.render(status))
+            : () -> console.table(rows(status)));
+    return Exit.OK;
   }
 
   private static List<List<String>> rows(Status status) {
-    QueueCounts census = status.census();
+    QueueCounts counts = status.counts();
     Instant now = status.time();
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("Queue", status.queue().toString()));
@@ -52,37 +47,36 @@ final class StatusCommand implements Command {
     rows.add(
         List.of(
             "Messages",
-            Arrays.stream(MessageState.values())
-                .map(state -> census.count(state) + " " + state.label())
+            counts.byState().entrySet().stream()
+                .map(state -> state.getValue() + " " + state.getKey())
                 .collect(Collectors.joining(", "))));
     rows.add(
         List.of(
             "Age of unsent",
-            IntStream.rangeClosed(0, QueueCounts.AGES.size())
-                .mapToObj(i -> QueueCounts.ageLabel(i) + ": " + census.aged(i))
+            counts.byAge().entrySet().stream()
+                .map(age -> age.getKey() + ": " + age.getValue())
                 .collect(Collectors.joining("  "))));
     if (status.nodes().isEmpty()) {
       rows.add(List.of("Drained by", "nobody"));
     }
     for (Status.Node node : status.nodes()) {
       rows.add(
-          List.of("Drained by", node.holder().describe() + ", " + node.pulse().sent() + " sent"));
-      node.pulse().gateways().forEach(pace -> rows.add(List.of("Pace", describe(pace, now))));
+          List.of("Drained by", node.owner().describe() + ", " + node.status().sent() + " sent"));
+      node.status().gateways().forEach(pace -> rows.add(List.of("Pace", describe(pace, now))));
     }
     Instant success = status.lastSuccess();
     rows.add(List.of("Last success", success == null ? "never" : Words.relative(success, now)));
-    Instant due = census.nextDue();
+    Instant due = counts.nextDue();
     if (due != null) {
       rows.add(List.of("Next due", Words.time(due) + ", " + Words.relative(due, now)));
     }
-    census
+    counts
         .commonestReasons()
         .forEach(
             reason ->
                 rows.add(
                     List.of(
-                        "Reason",
-                        reason.count() + " " + reason.state().label() + ": " + reason.text())));
+                        "Reason", reason.count() + " " + reason.state() + ": " + reason.reason())));
     return rows;
   }
 

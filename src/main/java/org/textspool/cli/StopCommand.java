@@ -1,46 +1,29 @@
 package org.textspool.cli;
 
 import java.io.IOException;
-import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
+import org.textspool.app.JobControl;
 import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueStore;
+import picocli.CommandLine.Command;
 
-/** {@code stop}: asks whoever drains the queue to finish, and waits for that. */
-final class StopCommand implements Command {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
-
+@Command(description = "End the run on a queue, once its requests in flight have finished.")
+final class StopCommand extends Subcommand.OnQueue {
   @Override
-  public Usage usage() {
-    return Usage.onQueue(
-        "stop", "End the run on a queue, once its requests in flight have finished.");
+  int run(Invocation invocation) throws IOException, InterruptedException {
+    try (QueueStore store = invocation.wiring().store()) {
+      List<LockOwner> stopped = JobControl.stopOwners(store);
+      invocation.answer(
+          object -> object.write("stopped", stopped.size()),
+          () -> print(stopped, invocation.console()));
+      return Exit.OK;
+    }
   }
 
-  @Override
-  public int run(Invocation call) throws IOException, InterruptedException {
-    try (QueueStore store = call.wiring().store()) {
-      List<LockOwner> asked = store.owners();
-      for (LockOwner holder : asked) {
-        store.layout().prepare();
-        store.requestStop(holder);
-      }
-      long deadline = System.nanoTime() + PATIENCE.toNanos();
-      while (!Collections.disjoint(store.owners(), asked)) {
-        if (System.nanoTime() - deadline > 0) {
-          throw new IOException("the run was asked to stop, and is still waiting for its requests");
-        }
-        Thread.sleep(100);
-      }
-      call.answer(
-          json -> json.write("stopped", asked.size()),
-          () -> {
-            asked.forEach(holder -> call.console().say("Stopped " + holder.describe() + "."));
-            if (asked.isEmpty()) {
-              call.console().say("Nothing is draining this queue.");
-            }
-          });
-      return Exit.OK;
+  private static void print(List<LockOwner> stopped, Console console) {
+    stopped.forEach(owner -> console.say("Stopped " + owner.describe() + "."));
+    if (stopped.isEmpty()) {
+      console.say("Nothing is draining this queue.");
     }
   }
 }

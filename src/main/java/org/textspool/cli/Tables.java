@@ -1,32 +1,42 @@
 package org.textspool.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.json.JsonObject;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
-import org.textspool.spool.StoredMessage;
+import org.textspool.index.MessageView;
 import org.textspool.util.JsonText;
 
 /** Messages and events as rows. */
 final class Tables {
   private Tables() {}
 
-  static List<List<String>> items(List<StoredMessage> items, Instant now) {
+  static List<List<String>> messages(List<MessageView> messages, Instant now) {
     List<List<String>> rows =
         new ArrayList<>(List.of(List.of("STATE", "FILE", "TO", "QUEUED", "DUE", "REASON")));
-    for (StoredMessage item : items) {
-      Instant due = item.dueAt();
+    for (MessageView message : messages) {
+      Instant due = message.dueAt();
       rows.add(
           List.of(
-              item.state().label(),
-              item.file(),
-              Words.orDash(item.to()),
-              Words.relative(item.version().modified(), now),
+              message.state(),
+              message.file(),
+              Words.orDash(message.to()),
+              Words.relative(message.queuedAt(), now),
               due == null ? "-" : Words.relative(due, now),
-              item.reason()));
+              requireNonNullElse(message.reason(), "")));
     }
+    return rows;
+  }
+
+  /** A row for each member of the message's JSON. */
+  static List<List<String>> members(MessageView message) {
+    JsonObject json = JsonText.parse(JsonText.of(message)).orElseThrow();
+    List<List<String>> rows = new ArrayList<>();
+    json.forEach((name, value) -> rows.add(List.of(name, json.getString(name, value.toString()))));
     return rows;
   }
 

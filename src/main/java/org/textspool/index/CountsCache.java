@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.spool.MessageState;
 
 /**
- * Reuses the census of a large queue for a while, so that open pages cannot slow its drain. Size
+ * Reuses the counts of a large queue for a while, so that open pages cannot slow its drain. Size
  * decides, not the time that counting took: a busy moment must not make a small queue look stale.
  */
 public final class CountsCache {
@@ -17,7 +17,7 @@ public final class CountsCache {
   /** About ten times what it costs to count a message. */
   private static final int KEPT_MILLIS_PER_MESSAGE = 1;
 
-  private record Kept(Path queue, QueueCounts census, Instant from, Instant until) {
+  private record Kept(Path queue, QueueCounts counts, Instant from, Instant until) {
     boolean serves(Path asked, Instant now) {
       return queue.equals(asked) && !now.isBefore(from) && now.isBefore(until);
     }
@@ -25,18 +25,18 @@ public final class CountsCache {
 
   private @Nullable Kept kept;
 
-  public synchronized QueueCounts census(QueueIndex survey) throws IOException {
-    Path queue = survey.store().layout().root();
-    if (kept != null && kept.serves(queue, survey.clock().instant())) {
-      return kept.census();
+  public synchronized QueueCounts of(QueueIndex index) throws IOException {
+    Path queue = index.store().layout().root();
+    if (kept != null && kept.serves(queue, index.clock().instant())) {
+      return kept.counts();
     }
-    QueueCounts census = Status.census(survey);
-    long messages = Arrays.stream(MessageState.values()).mapToLong(census::count).sum();
-    Instant now = survey.clock().instant();
+    QueueCounts counts = QueueCounts.of(index);
+    long messages = Arrays.stream(MessageState.values()).mapToLong(counts::count).sum();
+    Instant now = index.clock().instant();
     kept =
         messages > MOST_ALWAYS_COUNTED
-            ? new Kept(queue, census, now, now.plusMillis(messages * KEPT_MILLIS_PER_MESSAGE))
+            ? new Kept(queue, counts, now, now.plusMillis(messages * KEPT_MILLIS_PER_MESSAGE))
             : null;
-    return census;
+    return counts;
   }
 }

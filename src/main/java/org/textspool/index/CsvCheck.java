@@ -2,21 +2,30 @@ package org.textspool.index;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Sha256;
 
-/** What reading a whole sheet found, before anything is queued. */
+/** What reading a whole CSV file found, before anything is queued. */
 public final class CsvCheck {
+  private static final int MOST_PROBLEMS = 1000;
+
+  private final List<Problem> problems = new ArrayList<>();
   private long messages;
   private long segments;
   private long badRows;
   private long repeatedRows;
   private String identity = "";
+
+  /** A bad row. */
+  public record Problem(long line, String reason) {}
 
   /** Hears of rows that are not simply good, in the order of the file. */
   public interface Listener {
@@ -27,13 +36,17 @@ public final class CsvCheck {
 
   private CsvCheck() {}
 
-  public static CsvCheck of(CsvFile sheet, Listener listener)
-      throws IOException, BadInputException {
+  public static CsvCheck of(CsvFile csv, Listener listener) throws IOException, BadInputException {
+    if (!Files.isRegularFile(csv.file()) || !Files.isReadable(csv.file())) {
+      throw new BadInputException(
+          "there is no such file, or this user cannot read it; a pipe will not do, as it is read"
+              + " twice");
+    }
     CsvCheck check = new CsvCheck();
     MessageDigest digest = Sha256.newDigest();
     Map<Long, Long> firstLines = new HashMap<>();
     check.identity =
-        sheet.read(
+        csv.read(
             new CsvFile.Rows() {
               @Override
               public void good(long line, Message message, byte[] content) {
@@ -50,7 +63,9 @@ public final class CsvCheck {
 
               @Override
               public void bad(long line, String reason) {
-                check.badRows++;
+                if (check.badRows++ < MOST_PROBLEMS) {
+                  check.problems.add(new Problem(line, reason));
+                }
                 listener.bad(line, reason);
               }
             });
@@ -71,6 +86,11 @@ public final class CsvCheck {
 
   public long repeatedRows() {
     return repeatedRows;
+  }
+
+  /** The first of the bad rows. */
+  public List<Problem> problems() {
+    return List.copyOf(problems);
   }
 
   String identity() {

@@ -2,14 +2,12 @@ package org.textspool.index;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.json.stream.JsonGenerator;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,14 +22,13 @@ import org.textspool.pacing.Rate;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
 import org.textspool.transport.Submission;
-import org.textspool.util.JsonText;
 
 /** What a run would do now, found without sending or changing anything. */
 public final class DryRun {
   private static final int MOST_NAMED = 100;
   private static final int MOST_CHARACTERS = 20;
 
-  private final Validator screening;
+  private final Validator validator;
   private final Instant now;
   private final Map<Gateway, Long> loads = new HashMap<>();
   private final Map<Integer, Long> forcing = new HashMap<>();
@@ -50,80 +47,46 @@ public final class DryRun {
   public record Costly(String character, String code, long messages) {}
 
   /**
-   * @param unicode the messages that go as UCS-2
-   * @param time how long the set rates allow at best; null if a gateway in use has none
-   * @param sample a request, with its secrets masked
+   * @param ucs2 the messages that go as UCS-2
+   * @param seconds how long the set rates allow at best; null if a gateway in use has none
+   * @param sampleRequest a request, with its secrets masked
    */
   public record Result(
+      boolean dryRun,
       long messages,
       long segments,
-      long unicode,
-      List<Costly> forcing,
+      long ucs2,
+      List<Costly> forcingUcs2,
       long notDue,
       long unsendable,
       List<Problem> problems,
-      @Nullable Duration time,
-      @Nullable String sample) {
-    public void writeTo(JsonGenerator json) {
-      json.write("dryRun", true)
-          .write("messages", messages)
-          .write("segments", segments)
-          .write("ucs2", unicode)
-          .write("notDue", notDue)
-          .write("unsendable", unsendable);
-      if (time != null) {
-        json.write("seconds", time.toMillis() / 1000.0);
-      }
-      json.writeStartArray("forcingUcs2");
-      forcing.forEach(
-          costly ->
-              json.writeStartObject()
-                  .write("character", costly.character())
-                  .write("code", costly.code())
-                  .write("messages", costly.messages())
-                  .writeEnd());
-      json.writeEnd().writeStartArray("problems");
-      problems.forEach(
-          problem ->
-              json.writeStartObject()
-                  .write("file", problem.file())
-                  .write("reason", problem.reason())
-                  .writeEnd());
-      json.writeEnd();
-      JsonText.optional(json, "sampleRequest", sample);
-    }
-  }
+      @Nullable Double seconds,
+      @Nullable String sampleRequest) {}
 
-  private DryRun(Validator screening, Instant now) {
-    this.screening = screening;
+  private DryRun(Validator validator, Instant now) {
+    this.validator = validator;
     this.now = now;
   }
 
-  public static Result of(QueueIndex survey, Validator screening) throws IOException {
-    DryRun forecast = new DryRun(screening, survey.clock().instant());
-    survey.forEach(
-        EnumSet.of(
-            MessageState.WAITING,
-            MessageState.SCHEDULED,
-            MessageState.DEFERRED,
-            MessageState.SENDING),
-        forecast::add);
-    return forecast.result();
+  public static Result of(QueueIndex index, Validator validator) throws IOException {
+    DryRun dryRun = new DryRun(validator, index.clock().instant());
+    index.forEach(MessageState.unsent(), dryRun::add);
+    return dryRun.result();
   }
 
   private void add(StoredMessage item) {
     Message message = item.message();
-    Validation verdict =
+    Validation validation =
         message == null
             ? new Validation.Unsendable(null, item.reason())
-            : screening.judge(message, item.version().modified(), now);
-    if (verdict instanceof Validation.Unsendable refused) {
+            : validator.judge(message, item.version().modified(), now);
+    if (validation instanceof Validation.Unsendable refused) {
       if (unsendable++ < MOST_NAMED) {
         problems.add(new Problem(item.file(), refused.reason()));
       }
-    } else if (verdict instanceof Validation.Sendable sendable) {
+    } else if (validation instanceof Validation.Sendable sendable) {
       Instant opening =
-          screening.rules().nextOpening(now, sendable.message().schedule().priority());
+          validator.rules().nextOpening(now, sendable.message().schedule().priority());
       if (opening.isAfter(now) || requireNonNullElse(item.dueAt(), now).isAfter(now)) {
         notDue++;
       } else {
@@ -133,10 +96,10 @@ public final class DryRun {
   }
 
   private void count(Validation.Sendable sendable, String id) {
-    Gateway route = sendable.route();
+    Gateway gateway = sendable.route();
     messages++;
     segments += sendable.segments();
-    loads.merge(route, (long) route.plan().cost(sendable.segments()), Long::sum);
+    loads.merge(gateway, (long) gateway.plan().cost(sendable.segments()), Long::sum);
     int[] costly =
         sendable.message().text().codePoints().filter(c -> !Segments.isGsm(c)).distinct().toArray();
     unicode += costly.length > 0 ? 1 : 0;
@@ -144,7 +107,7 @@ public final class DryRun {
     if (sample == null) {
       Instant deadline = sendable.deadline();
       sample =
-          route
+          gateway
               .gateway()
               .preview(
                   new Submission(
@@ -170,8 +133,18 @@ public final class DryRun {
                         found.getValue()))
             .toList();
     problems.sort(Comparator.comparing(Problem::file));
+    Duration time = time();
     return new Result(
-        messages, segments, unicode, commonest, notDue, unsendable, problems, time(), sample);
+        true,
+        messages,
+        segments,
+        unicode,
+        commonest,
+        notDue,
+        unsendable,
+        problems,
+        time == null ? null : time.toMillis() / 1000.0,
+        sample);
   }
 
   private @Nullable Duration time() {

@@ -5,11 +5,11 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
@@ -34,28 +34,25 @@ public record Filter(
     @Nullable String reason,
     Instant since,
     Instant before) {
+  public static final Set<String> OPTIONS = Set.of("to", "ref", "reason", "since", "older-than");
   public static final Filter ANY = named(Set.of());
 
   public static Filter named(Set<String> names) {
     return new Filter(names, null, null, null, Instant.EPOCH, Instant.MAX);
   }
 
-  /**
-   * Reads the options {@code to}, {@code ref}, {@code reason}, {@code since} and {@code
-   * older-than}.
-   */
+  /** Reads the {@link #OPTIONS}. */
   public static Filter parse(
-      Collection<String> names,
-      Function<String, Optional<String>> options,
-      Numbers numbers,
-      Instant now)
+      Collection<String> names, Map<String, String> options, Numbers numbers, Instant now)
       throws BadInputException {
-    String to = options.apply("to").orElse(null);
+    String to = options.get("to");
     return new Filter(
         Set.copyOf(names),
         to == null ? null : numbers.parse(to),
-        options.apply("ref").orElse(null),
-        options.apply("reason").map(text -> text.toLowerCase(Locale.ROOT)).orElse(null),
+        options.get("ref"),
+        Optional.ofNullable(options.get("reason"))
+            .map(text -> text.toLowerCase(Locale.ROOT))
+            .orElse(null),
         ago("since", options, now).orElse(Instant.EPOCH),
         ago("older-than", options, now).orElse(Instant.MAX));
   }
@@ -106,11 +103,10 @@ public record Filter(
         || (storedAs != null && names.contains(storedAs));
   }
 
-  private static Optional<Instant> ago(
-      String name, Function<String, Optional<String>> options, Instant now)
+  private static Optional<Instant> ago(String name, Map<String, String> options, Instant now)
       throws BadInputException {
     try {
-      return options.apply(name).map(Durations::parse).map(now::minus);
+      return Optional.ofNullable(options.get(name)).map(Durations::parse).map(now::minus);
     } catch (IllegalArgumentException e) {
       throw new BadInputException(name + ": " + e.getMessage());
     }

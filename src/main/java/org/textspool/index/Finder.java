@@ -1,7 +1,6 @@
 package org.textspool.index;
 
 import jakarta.json.JsonObject;
-import jakarta.json.stream.JsonGenerator;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,7 +8,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -23,31 +21,17 @@ import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
 
 /** Finds messages, on disk and in the history. */
-public record Finder(QueueIndex survey, HistoryPolicy policy) {
-  private static final int MOST_EVENTS_OF_A_STORY = 1000;
+public record Finder(QueueIndex index, HistoryPolicy policy) {
+  private static final int MOST_EVENTS_OF_A_MESSAGE = 1000;
 
   /** An event with its place in the files, which orders those of one millisecond. */
   private record Numbered(Instant time, long place, JsonObject event) {}
-
-  /** What is on disk under a name or id, and what has happened to it. */
-  public record MessageTimeline(List<StoredMessage> items, List<JsonObject> events) {
-    public boolean isEmpty() {
-      return items.isEmpty() && events.isEmpty();
-    }
-
-    public void writeTo(JsonGenerator json) {
-      writeItems(json, new Listing<>(items.size(), items));
-      json.writeStartArray("events");
-      events.forEach(json::write);
-      json.writeEnd();
-    }
-  }
 
   /** The oldest, oldest first. */
   public Listing<StoredMessage> items(Set<MessageState> states, Filter filter, int limit)
       throws IOException {
     Listing.Top<StoredMessage> top = new Listing.Top<>(StoredMessage.OLDEST_FIRST, limit);
-    survey.forEach(
+    index.forEach(
         states,
         item -> {
           if (filter.matches(item)) {
@@ -64,7 +48,7 @@ public record Finder(QueueIndex survey, HistoryPolicy policy) {
             Comparator.comparing(Numbered::time).thenComparing(Numbered::place).reversed(), limit);
     AtomicLong place = new AtomicLong();
     Recipient to = filter.to();
-    try (EventLog history = survey.store().history(policy, survey.clock())) {
+    try (EventLog history = index.store().history(policy, index.clock())) {
       history.read(
           LocalDate.ofInstant(filter.since(), ZoneOffset.UTC),
           line -> to == null || line.contains(to.address()),
@@ -81,29 +65,13 @@ public record Finder(QueueIndex survey, HistoryPolicy policy) {
     return new Listing<>(found.total(), found.shown().stream().map(Numbered::event).toList());
   }
 
-  public MessageTimeline timeline(String nameOrId) throws IOException {
-    List<StoredMessage> items =
-        items(EnumSet.allOf(MessageState.class), Filter.named(Set.of(nameOrId)), 100).shown();
+  /** The events under a name or id, and those of the files that bear it, oldest first. */
+  public List<JsonObject> timeline(String nameOrId, List<StoredMessage> items) throws IOException {
     Set<String> names = new HashSet<>(Set.of(nameOrId));
     items.stream().map(StoredMessage::id).filter(Objects::nonNull).forEach(names::add);
     List<JsonObject> events =
-        new ArrayList<>(events(false, Filter.named(names), MOST_EVENTS_OF_A_STORY).shown());
+        new ArrayList<>(events(false, Filter.named(names), MOST_EVENTS_OF_A_MESSAGE).shown());
     Collections.reverse(events);
-    return new MessageTimeline(items, events);
-  }
-
-  public static void writeItems(JsonGenerator json, Listing<StoredMessage> items) {
-    json.write("total", items.total()).writeStartArray("messages");
-    for (StoredMessage item : items.shown()) {
-      item.writeTo(json.writeStartObject());
-      json.writeEnd();
-    }
-    json.writeEnd();
-  }
-
-  public static void writeEvents(JsonGenerator json, Listing<JsonObject> events) {
-    json.write("total", events.total()).writeStartArray("events");
-    events.shown().forEach(json::write);
-    json.writeEnd();
+    return events;
   }
 }

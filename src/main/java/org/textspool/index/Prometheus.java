@@ -21,14 +21,14 @@ public final class Prometheus {
 
   public static String render(Status status) {
     Prometheus page = new Prometheus(status);
-    QueueCounts census = status.census();
+    QueueCounts counts = status.counts();
     page.family("messages", "Messages on disk, by state.");
     Arrays.stream(MessageState.values())
-        .forEach(state -> page.sample(census.count(state), label("state", state.label())));
+        .forEach(state -> page.sample(counts.count(state), label("state", state.label())));
     page.family("messages_by_age", "Unsent messages that are younger than max_seconds.");
     long younger = 0;
     for (int i = 0; i <= QueueCounts.AGES.size(); i++) {
-      younger += census.aged(i);
+      younger += counts.aged(i);
       page.sample(
           younger,
           label(
@@ -38,7 +38,7 @@ public final class Prometheus {
                   : "+Inf"));
     }
     page.family("oldest_message_age_seconds", "Age of the oldest unsent message.")
-        .sample(census.oldest().toSeconds());
+        .sample(counts.oldest().toSeconds());
     page.family("sent_total", "Messages that a gateway has taken.").sample(status.sent());
     page.family("nodes", "Processes that are draining the queue.").sample(status.nodes().size());
     page.family("watcher_up", "1 if one of them is watching.").sample(status.isWatched() ? 1 : 0);
@@ -47,7 +47,7 @@ public final class Prometheus {
     page.family("last_success_timestamp_seconds", "When a gateway last took a message.")
         .time(status.lastSuccess());
     page.family("next_due_timestamp_seconds", "When the next deferred or scheduled message is due.")
-        .time(census.nextDue());
+        .time(counts.nextDue());
     page.family("pace_per_second", "The rate being kept, where one applies.")
         .paces(status, gateway -> gateway.pace().perSecond());
     page.family("pace_concurrency", "The requests allowed in flight.")
@@ -65,13 +65,13 @@ public final class Prometheus {
 
   private void paces(Status status, Function<GatewayStatus, @Nullable Number> figure) {
     for (Status.Node node : status.nodes()) {
-      for (GatewayStatus pace : node.pulse().gateways()) {
+      for (GatewayStatus pace : node.status().gateways()) {
         Number value = figure.apply(pace);
         if (value != null) {
           sample(
               value,
               label("gateway", pace.name()),
-              label("node", node.holder().host() + ":" + node.holder().pid()));
+              label("node", node.owner().host() + ":" + node.owner().pid()));
         }
       }
     }

@@ -1,27 +1,25 @@
 package org.textspool.index;
 
-import jakarta.json.stream.JsonGenerator;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
 import org.textspool.util.Durations;
-import org.textspool.util.JsonText;
 
 /** The messages of a queue in numbers: by state, by age and by reason. */
-public final class QueueCounts implements Consumer<StoredMessage> {
+public final class QueueCounts {
   /** The upper ends of the age classes. A last class takes the rest. */
   public static final List<Duration> AGES =
       Stream.of("1m", "5m", "30m", "2h", "12h", "2d").map(Durations::parse).toList();
@@ -41,20 +39,25 @@ public final class QueueCounts implements Consumer<StoredMessage> {
   private @Nullable Instant nextDue;
 
   /** A reason, in the words of the first message that had it. */
-  public record Reason(MessageState state, String text, long count) {}
+  public record Reason(String state, String reason, long count) {}
 
-  QueueCounts(Instant now) {
+  static QueueCounts of(QueueIndex index) throws IOException {
+    QueueCounts counts = new QueueCounts(index.clock().instant());
+    index.forEach(EnumSet.allOf(MessageState.class), counts::add);
+    return counts;
+  }
+
+  private QueueCounts(Instant now) {
     this.now = now;
   }
 
-  @Override
-  public void accept(StoredMessage item) {
+  private void add(StoredMessage item) {
     counts.merge(item.state(), 1L, Long::sum);
     if (!item.state().isShelved() && item.state() != MessageState.SCHEDULED) {
       countAge(item);
     }
     Instant due = item.dueAt();
-    hasDue |= !item.state().isShelved() && (due == null || !due.isAfter(now));
+    hasDue |= item.isDue(now);
     if (due != null && (nextDue == null || due.isBefore(nextDue))) {
       nextDue = due;
     }
@@ -63,8 +66,8 @@ public final class QueueCounts implements Consumer<StoredMessage> {
       if (reasons.size() < MOST_KINDS || reasons.containsKey(kind)) {
         reasons.merge(
             kind,
-            new Reason(item.state(), item.reason(), 1),
-            (first, next) -> new Reason(first.state(), first.text(), first.count() + 1));
+            new Reason(item.state().label(), item.reason(), 1),
+            (first, next) -> new Reason(first.state(), first.reason(), first.count() + 1));
       }
     }
   }
@@ -78,13 +81,27 @@ public final class QueueCounts implements Consumer<StoredMessage> {
     return counts.getOrDefault(state, 0L);
   }
 
-  /** How many unsent messages are in an age class, numbered as in {@link #AGES}. */
-  public long aged(int ageClass) {
-    return byAge[ageClass];
+  /** By each state's label. */
+  public Map<String, Long> byState() {
+    Map<String, Long> labelled = new LinkedHashMap<>();
+    for (MessageState state : MessageState.values()) {
+      labelled.put(state.label(), count(state));
+    }
+    return labelled;
   }
 
-  public static String ageLabel(int ageClass) {
-    return ageClass < AGES.size() ? "<" + Durations.format(AGES.get(ageClass)) : "older";
+  /** The unsent messages in each age class, youngest first. */
+  public Map<String, Long> byAge() {
+    Map<String, Long> labelled = new LinkedHashMap<>();
+    for (int i = 0; i < byAge.length; i++) {
+      labelled.put(i < AGES.size() ? "<" + Durations.format(AGES.get(i)) : "older", byAge[i]);
+    }
+    return labelled;
+  }
+
+  /** How many unsent messages are in an age class, numbered as in {@link #AGES}. */
+  long aged(int ageClass) {
+    return byAge[ageClass];
   }
 
   public Duration oldest() {
@@ -98,27 +115,9 @@ public final class QueueCounts implements Consumer<StoredMessage> {
 
   public List<Reason> commonestReasons() {
     return reasons.values().stream()
-        .sorted(Comparator.comparing(Reason::count).reversed().thenComparing(Reason::text))
+        .sorted(Comparator.comparing(Reason::count).reversed().thenComparing(Reason::reason))
         .limit(REASONS_SHOWN)
         .toList();
-  }
-
-  void writeTo(JsonGenerator json) {
-    json.writeStartObject("counts");
-    Arrays.stream(MessageState.values()).forEach(state -> json.write(state.label(), count(state)));
-    json.writeEnd().writeStartObject("ages");
-    IntStream.range(0, byAge.length).forEach(i -> json.write(ageLabel(i), byAge[i]));
-    json.writeEnd().write("oldestSeconds", oldest.toSeconds()).writeStartArray("reasons");
-    commonestReasons()
-        .forEach(
-            reason ->
-                json.writeStartObject()
-                    .write("state", reason.state().label())
-                    .write("count", reason.count())
-                    .write("reason", reason.text())
-                    .writeEnd());
-    json.writeEnd();
-    JsonText.optional(json, "nextDue", nextDue);
   }
 
   /** A message that waited for its send time is not late by that wait. */

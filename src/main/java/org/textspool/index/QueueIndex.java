@@ -7,11 +7,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.format.MessageReader;
@@ -36,35 +38,42 @@ import org.textspool.util.BadInputException;
 public record QueueIndex(QueueStore store, MessageReader reader, Clock clock) {
   private record Content(@Nullable Message message, String fault) {}
 
+  /** Returns true to end the walk. */
   private interface Visitor {
-    void visit(FileName name, FileVersion version) throws IOException;
+    boolean visit(FileName name, FileVersion version) throws IOException;
   }
 
   public void forEach(Set<MessageState> states, Consumer<StoredMessage> action) throws IOException {
-    Consumer<StoredMessage> wanted =
-        item -> {
-          if (states.contains(item.state())) {
-            action.accept(item);
-          }
-        };
     if (!states.stream().allMatch(MessageState::isShelved)) {
-      JournalIndex journal = journal();
-      Set<String> claimed = claimed(journal, wanted);
-      walk(
-          store.layout().root(),
-          (name, version) -> {
-            JournalEntry entry = journal.waiting(name, version).orElse(null);
-            // A file on its way back to the queue is in both places for a moment.
-            if (entry == null || !claimed.contains(entry.id())) {
-              queued(name, version, entry).ifPresent(wanted);
+      anyUnsent(
+          item -> {
+            if (states.contains(item.state())) {
+              action.accept(item);
             }
+            return false;
           });
     }
     for (MessageState state : states) {
       if (state.isShelved()) {
-        shelved(state, action);
+        deadLetters(state, action);
       }
     }
+  }
+
+  /** Reads no further than the first message that passes the test. */
+  public boolean anyUnsent(Predicate<StoredMessage> test) throws IOException {
+    JournalIndex journal = journal();
+    List<StoredMessage> sending = new ArrayList<>();
+    Set<String> claimed = claimed(journal, sending::add);
+    return sending.stream().anyMatch(test)
+        || walk(
+            store.layout().root(),
+            (name, version) -> {
+              JournalEntry entry = journal.waiting(name, version).orElse(null);
+              // A file on its way back to the queue is in both places for a moment.
+              return (entry == null || !claimed.contains(entry.id()))
+                  && queued(name, version, entry).filter(test).isPresent();
+            });
   }
 
   /** The journal, with what {@code retry} has posted for the next run. */
@@ -82,7 +91,7 @@ public record QueueIndex(QueueStore store, MessageReader reader, Clock clock) {
     return journal;
   }
 
-  DeadLetterFolder shelf(MessageState state) {
+  DeadLetterFolder folderOf(MessageState state) {
     return state == MessageState.FAILED ? store.layout().failed() : store.layout().held();
   }
 
@@ -151,15 +160,15 @@ public record QueueIndex(QueueStore store, MessageReader reader, Clock clock) {
             scheduled ? sendAt : null));
   }
 
-  private void shelved(MessageState state, Consumer<StoredMessage> action) throws IOException {
-    DeadLetterFolder shelf = shelf(state);
+  private void deadLetters(MessageState state, Consumer<StoredMessage> action) throws IOException {
+    DeadLetterFolder folder = folderOf(state);
     walk(
-        shelf.folder(),
+        folder.folder(),
         (name, version) -> {
           Content content =
-              DeadLetterFolder.isNote(name) ? null : read(name.in(shelf.folder()), name);
+              DeadLetterFolder.isNote(name) ? null : read(name.in(folder.folder()), name);
           if (content != null) {
-            Optional<ReasonFile> note = shelf.note(name);
+            Optional<ReasonFile> note = folder.note(name);
             action.accept(
                 new StoredMessage(
                     state,
@@ -171,6 +180,7 @@ public record QueueIndex(QueueStore store, MessageReader reader, Clock clock) {
                     note.map(ReasonFile::attempts).orElse(Attempts.NONE),
                     null));
           }
+          return false;
         });
   }
 
@@ -189,19 +199,20 @@ public record QueueIndex(QueueStore store, MessageReader reader, Clock clock) {
     }
   }
 
-  private static void walk(Path folder, Visitor visitor) throws IOException {
+  private static boolean walk(Path folder, Visitor visitor) throws IOException {
     if (!Files.isDirectory(folder)) {
-      return;
+      return false;
     }
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
         FileName name = FileName.of(file);
         FileVersion version =
             QueueFolder.isMessageName(name) ? FileVersion.of(file).orElse(null) : null;
-        if (version != null) {
-          visitor.visit(name, version);
+        if (version != null && visitor.visit(name, version)) {
+          return true;
         }
       }
     }
+    return false;
   }
 }

@@ -1,7 +1,4 @@
-/**
- * What the command line and the REST API both offer: seeing a queue, acting on it, and adding to
- * it.
- */
+/** Looks into a queue and its history: status, search, dry runs, and the check of a CSV file. */
 @NullMarked
 package org.textspool.index;
 

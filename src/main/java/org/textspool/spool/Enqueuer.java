@@ -2,7 +2,6 @@ package org.textspool.spool;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import jakarta.json.stream.JsonGenerator;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -22,7 +21,6 @@ import org.textspool.format.JsonFormat;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
-import org.textspool.message.Segments;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
 
@@ -61,12 +59,6 @@ public final class Enqueuer {
     return id;
   }
 
-  public static void writeReceipt(JsonGenerator json, String id, Message message) {
-    json.write("id", id)
-        .write("to", message.to().address())
-        .write("segments", Segments.of(message.text()).count());
-  }
-
   public static byte[] contentOf(Message message) throws BadInputException {
     byte[] content = JsonFormat.write(message);
     if (content.length > MessageReader.MAX_BYTES) {
@@ -78,12 +70,12 @@ public final class Enqueuer {
     return content;
   }
 
-  public Path queue() {
+  Path queue() {
     return queue;
   }
 
   /** Each file is stamped later than the last: the kernel's stamps are too coarse to keep order. */
-  public void write(Path file, byte[] content) throws IOException {
+  void write(Path file, byte[] content) throws IOException {
     Files.write(file, content, StandardOpenOption.CREATE_NEW);
     share(file);
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
@@ -92,7 +84,7 @@ public final class Enqueuer {
   }
 
   /** Gives a new file or folder the queue's group and rights, whatever this user's umask. */
-  public void share(Path path) throws IOException {
+  void share(Path path) throws IOException {
     Set<PosixFilePermission> rights = EnumSet.copyOf(folder.permissions());
     if (!Files.isDirectory(path)) {
       rights.removeIf(

@@ -1,6 +1,8 @@
 package org.textspool.spool;
 
+import java.util.EnumSet;
 import java.util.Locale;
+import java.util.Set;
 
 /** Where a message on disk stands. */
 public enum MessageState {
@@ -14,6 +16,11 @@ public enum MessageState {
   SENDING,
   FAILED,
   HELD;
+
+  /** Those that a run will deal with, now or later. */
+  public static Set<MessageState> unsent() {
+    return EnumSet.range(WAITING, SENDING);
+  }
 
   public String label() {
     return name().toLowerCase(Locale.ROOT);

@@ -1,14 +1,10 @@
 package org.textspool.spool;
 
-import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
-import org.textspool.util.JsonText;
 
 /**
  * A message file as it was when someone looked.
@@ -30,7 +26,7 @@ public record StoredMessage(
       Comparator.<StoredMessage>comparingLong(item -> item.version.modifiedNanos())
           .thenComparing(StoredMessage::name);
 
-  /** The name that its producer gave it. */
+  /** The name that the application gave it. */
   public String file() {
     return name.original().toString();
   }
@@ -39,19 +35,7 @@ public record StoredMessage(
     return message == null ? null : message.to().address();
   }
 
-  /** Writes its members into an open object. */
-  public void writeTo(JsonGenerator json) {
-    json.write("state", state.label()).write("file", file()).write("storedAs", name.toString());
-    JsonText.optional(json, "id", id);
-    if (message != null) {
-      json.write("to", message.to().address()).write("text", message.text());
-      json.write("priority", message.schedule().priority().name().toLowerCase(Locale.ROOT));
-      JsonText.optional(json, "from", message.from());
-      JsonText.optional(json, "ref", message.ref());
-    }
-    json.write("queuedAt", version.modified().truncatedTo(ChronoUnit.MILLIS).toString());
-    JsonText.optional(json, "dueAt", dueAt);
-    json.write("attempts", attempts.charged()).write("inDoubt", attempts.inDoubt());
-    JsonText.optional(json, "reason", reason.isEmpty() ? null : reason);
+  public boolean isDue(Instant now) {
+    return !state.isShelved() && (dueAt == null || !dueAt.isAfter(now));
   }
 }

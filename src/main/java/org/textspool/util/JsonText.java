@@ -8,6 +8,8 @@ import jakarta.json.JsonObject;
 import jakarta.json.JsonReader;
 import jakarta.json.JsonReaderFactory;
 import jakarta.json.JsonString;
+import jakarta.json.bind.Jsonb;
+import jakarta.json.bind.JsonbBuilder;
 import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonGenerator;
 import jakarta.json.stream.JsonGeneratorFactory;
@@ -31,7 +33,17 @@ public final class JsonText {
       PROVIDER.createGeneratorFactory(Map.of(JsonGenerator.PRETTY_PRINTING, true));
   private static final JsonReaderFactory READERS = PROVIDER.createReaderFactory(Map.of());
 
+  /** Apart, so that JSON-B is loaded only by those who use it. */
+  private static final class Binding {
+    static final Jsonb JSONB = JsonbBuilder.newBuilder().withProvider(PROVIDER).build();
+  }
+
   private JsonText() {}
+
+  /** A record as one object on one line, without its null members. */
+  public static String of(Object view) {
+    return Binding.JSONB.toJson(view);
+  }
 
   /** One object on one line. */
   public static String line(Consumer<JsonGenerator> members) {

@@ -8,6 +8,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import org.textspool.api.Api;
 import org.textspool.api.Problem;
 
 /**
@@ -16,7 +17,7 @@ import org.textspool.api.Problem;
  */
 @WebFilter("/*")
 public class Guard extends HttpFilter {
-  public static final String OPERATOR = "textspool-operator";
+
   private static final long serialVersionUID = 1L;
 
   @Override
@@ -29,11 +30,13 @@ public class Guard extends HttpFilter {
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Cache-Control", "no-store");
     boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
-    if (!reads && !request.isUserInRole(OPERATOR)) {
-      new Problem(Response.Status.FORBIDDEN, "this needs the role " + OPERATOR).sendTo(response);
+    if (!reads && !request.isUserInRole(Api.OPERATOR)) {
+      Refusals.send(
+          new Problem(Response.Status.FORBIDDEN, "this needs the role " + Api.OPERATOR), response);
     } else if (!reads && isFromAnotherSite(request)) {
-      new Problem(Response.Status.FORBIDDEN, "a page of another site cannot operate textspool")
-          .sendTo(response);
+      Refusals.send(
+          new Problem(Response.Status.FORBIDDEN, "a page of another site cannot operate textspool"),
+          response);
     } else {
       chain.doFilter(request, response);
     }

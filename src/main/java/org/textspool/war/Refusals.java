@@ -6,6 +6,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.textspool.api.Api;
 import org.textspool.api.Problem;
 
 /** The error page, so that the container's own refusals are problem+json too. */
@@ -22,9 +23,15 @@ public class Refusals extends HttpServlet {
             : 404;
     String detail =
         switch (status) {
-          case 401, 403 -> "sign in as a user with the role textspool-reader or " + Guard.OPERATOR;
+          case 401, 403 -> "sign in as a user with the role textspool-reader or " + Api.OPERATOR;
           default -> "there is no such page";
         };
-    new Problem(status, detail).sendTo(response);
+    send(new Problem(status, detail), response);
+  }
+
+  static void send(Problem problem, HttpServletResponse response) throws IOException {
+    response.setStatus(problem.status());
+    response.setContentType(Problem.TYPE);
+    response.getWriter().write(problem.toJson());
   }
 }

@@ -5,12 +5,12 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.logging.Logger;
-import org.textspool.api.Job;
+import org.textspool.app.JobControl;
+import org.textspool.app.QueueService;
 import org.textspool.app.Wiring;
-import org.textspool.index.QueueIndex;
-import org.textspool.index.Status;
-import org.textspool.spool.QueueStore;
 import org.textspool.util.Disk;
 
 /**
@@ -20,13 +20,26 @@ import org.textspool.util.Disk;
 final class ScheduledStart implements Runnable {
   private static final Logger LOG = Logger.getLogger("textspool");
 
-  private final Job job;
+  /** Starts an execution. */
+  interface Starter {
+    void start() throws IOException;
+  }
+
+  private final Supplier<Wiring> settings;
+  private final BooleanSupplier busy;
+  private final Starter starter;
   private final Clock clock;
   private Instant since;
   private String lastComplaint = "";
 
-  ScheduledStart(Job job, Clock clock) {
-    this.job = job;
+  ScheduledStart(JobControl job, Clock clock) {
+    this(ServerSettings::wiring, job::isBusy, () -> job.start(Map.of()), clock);
+  }
+
+  ScheduledStart(Supplier<Wiring> settings, BooleanSupplier busy, Starter starter, Clock clock) {
+    this.settings = settings;
+    this.busy = busy;
+    this.starter = starter;
     this.clock = clock;
     this.since = clock.instant();
   }
@@ -35,7 +48,7 @@ final class ScheduledStart implements Runnable {
   @Override
   public synchronized void run() {
     try {
-      Wiring wiring = ServerSettings.wiring();
+      Wiring wiring = settings.get();
       Instant now = clock.instant();
       Optional<Instant> next = wiring.timetable().map(timetable -> timetable.next(since));
       if (next.filter(now::isBefore).isEmpty()) {
@@ -56,10 +69,8 @@ final class ScheduledStart implements Runnable {
   }
 
   private void startIfUseful(Wiring wiring) throws IOException {
-    try (QueueStore store = wiring.store()) {
-      if (!job.isBusy() && Status.census(new QueueIndex(store, wiring.reader(), clock)).hasDue()) {
-        job.start(Map.of());
-      }
+    if (!busy.getAsBoolean() && new QueueService(() -> wiring).hasDue()) {
+      starter.start();
     }
   }
 }

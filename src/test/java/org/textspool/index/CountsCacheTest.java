@@ -10,7 +10,7 @@ import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
 class CountsCacheTest extends Scene {
-  private final CountsCache keeper = new CountsCache();
+  private final CountsCache cache = new CountsCache();
 
   @Test
   void aSmallQueueIsAlwaysCountedAnew() throws Exception {
@@ -43,6 +43,6 @@ class CountsCacheTest extends Scene {
   }
 
   private long waiting() throws IOException {
-    return keeper.census(drainer.finder().survey()).count(MessageState.WAITING);
+    return cache.of(drainer.finder().index()).count(MessageState.WAITING);
   }
 }

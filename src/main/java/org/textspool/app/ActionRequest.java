@@ -1,0 +1,14 @@
+package org.textspool.app;
+
+import java.util.function.IntPredicate;
+import org.textspool.index.Action;
+
+/**
+ * A person's wish to retry, hold or drop messages.
+ *
+ * @param all whether an empty selection means every message
+ * @param confirmed is asked, with their number, before several messages are dropped
+ * @param user who the history says did it
+ */
+public record ActionRequest(
+    Action action, Selection selection, boolean all, IntPredicate confirmed, String user) {}

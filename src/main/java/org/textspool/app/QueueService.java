@@ -1,0 +1,200 @@
+package org.textspool.app;
+
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.textspool.app.RefusedException.Rule;
+import org.textspool.index.Action;
+import org.textspool.index.CountsCache;
+import org.textspool.index.CsvCheck;
+import org.textspool.index.CsvFile;
+import org.textspool.index.CsvImport;
+import org.textspool.index.DryRun;
+import org.textspool.index.Filter;
+import org.textspool.index.Finder;
+import org.textspool.index.Listing;
+import org.textspool.index.MessageActions;
+import org.textspool.index.MessageView;
+import org.textspool.index.QueueIndex;
+import org.textspool.index.Status;
+import org.textspool.message.Message;
+import org.textspool.message.Segments;
+import org.textspool.spool.Enqueuer;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.QueueStore;
+import org.textspool.spool.StoredMessage;
+import org.textspool.util.BadInputException;
+
+/**
+ * What people do with a queue, and the rules for it. The command line and the API only translate.
+ * Each use case asks for the settings anew, since a server's can change.
+ */
+public final class QueueService {
+  private static final Set<MessageState> ALL_STATES = EnumSet.allOf(MessageState.class);
+
+  private final Supplier<Wiring> settings;
+  private final CountsCache counts = new CountsCache();
+
+  public QueueService(Supplier<Wiring> settings) {
+    this.settings = settings;
+  }
+
+  public Status status() throws IOException {
+    Wiring wiring = settings.get();
+    try (QueueStore store = wiring.store()) {
+      QueueIndex index = index(wiring, store);
+      return Status.of(index, counts.of(index));
+    }
+  }
+
+  /** Whether an execution would find anything to send or to recover. */
+  public boolean hasDue() throws IOException {
+    Wiring wiring = settings.get();
+    Instant now = wiring.time().now();
+    try (QueueStore store = wiring.store()) {
+      return index(wiring, store).anyUnsent(item -> item.isDue(now));
+    }
+  }
+
+  /** Messages on disk, oldest first, or events of the history, newest first. */
+  public Views.Found list(Selection selection, int limit) throws IOException, BadInputException {
+    Wiring wiring = settings.get();
+    try (QueueStore store = wiring.store()) {
+      Finder finder = finder(wiring, store);
+      Filter filter = selection.filter(wiring);
+      if (selection.readsHistory()) {
+        Listing<JsonObject> events =
+            finder.events(selection.states().contains(Selection.SENT), filter, limit);
+        return new Views.Found(events.total(), null, events.shown());
+      }
+      Listing<StoredMessage> items = finder.items(selection.statesAmong(ALL_STATES), filter, limit);
+      return new Views.Found(items.total(), views(items.shown()), null);
+    }
+  }
+
+  /** What is on disk under a name or id, and what has happened to it. */
+  public Views.Timeline show(String nameOrId) throws IOException {
+    Wiring wiring = settings.get();
+    try (QueueStore store = wiring.store()) {
+      Finder finder = finder(wiring, store);
+      List<StoredMessage> items =
+          finder.items(ALL_STATES, Filter.named(Set.of(nameOrId)), 100).shown();
+      List<JsonObject> events = finder.timeline(nameOrId, items);
+      if (items.isEmpty() && events.isEmpty()) {
+        throw new RefusedException(
+            Rule.NO_SUCH_MESSAGE, "no message in the queue or its history has that name or id");
+      }
+      return new Views.Timeline(items.size(), views(items), events);
+    }
+  }
+
+  /** Retries, holds or drops. Nothing changes unless every name is found. */
+  public Views.Acted act(ActionRequest request) throws IOException, BadInputException {
+    Action action = request.action();
+    Selection selection = request.selection();
+    if (selection.isEmpty() && !request.all()) {
+      throw new RefusedException(Rule.NOTHING_CHOSEN, "say which messages: by name, by a filter");
+    }
+    Wiring wiring = settings.get();
+    Filter filter = selection.filter(wiring);
+    try (QueueStore store = wiring.store()) {
+      Finder finder = finder(wiring, store);
+      List<StoredMessage> items =
+          finder
+              .items(selection.statesAmong(action.appliesTo()), filter, Integer.MAX_VALUE)
+              .shown();
+      Optional<String> missing = filter.firstNameMissingFrom(items);
+      if (missing.isPresent()) {
+        throw new RefusedException(
+            Rule.NAME_NOT_AMONG_CHOSEN,
+            "there is nothing to " + action.label() + " under the name " + missing.get());
+      }
+      if (action == Action.DROP && items.size() > 1 && !request.confirmed().test(items.size())) {
+        throw new RefusedException(
+            Rule.NOT_CONFIRMED, "nothing was dropped; to delete all " + items.size() + " unsent");
+      }
+      return Views.Acted.of(MessageActions.perform(action, items, finder, request.user()));
+    }
+  }
+
+  /** Takes what a JSON message file holds. */
+  public Views.Queued enqueue(byte[] json) throws IOException, BadInputException {
+    Wiring wiring = settings.get();
+    return enqueue(wiring, wiring.reader().read("request.json", json));
+  }
+
+  /** Takes a message's members by the names of their flags. */
+  public Views.Queued enqueue(Map<String, String> members) throws IOException, BadInputException {
+    Wiring wiring = settings.get();
+    return enqueue(wiring, wiring.reader().compose(members));
+  }
+
+  /** Reads the whole file first, so that a bad row keeps every row out unless told otherwise. */
+  public Views.Imported importCsv(ImportRequest request, CsvCheck.Listener listener)
+      throws IOException, BadInputException {
+    Wiring wiring = settings.get();
+    Enqueuer enqueuer = enqueuer(wiring);
+    CsvFile csv =
+        new CsvFile(
+            request.file(),
+            wiring.charset(),
+            request.toColumn(),
+            wiring.reader(),
+            request.options());
+    try {
+      CsvCheck check = CsvCheck.of(csv, listener);
+      boolean refused = check.badRows() > 0 && !request.skipBadRows();
+      long queued =
+          refused || check.messages() == 0
+              ? 0
+              : new CsvImport(enqueuer, csv, check).run(request.again());
+      return new Views.Imported(
+          queued,
+          check.messages(),
+          check.segments(),
+          check.badRows(),
+          check.repeatedRows(),
+          check.problems(),
+          refused);
+    } catch (BadInputException e) {
+      throw e.at(request.file().toString());
+    }
+  }
+
+  public DryRun.Result dryRun() throws IOException {
+    Wiring wiring = settings.get();
+    try (QueueStore store = wiring.store()) {
+      return DryRun.of(index(wiring, store), wiring.plan(store).screening());
+    }
+  }
+
+  private static Views.Queued enqueue(Wiring wiring, Message message)
+      throws IOException, BadInputException {
+    return new Views.Queued(
+        enqueuer(wiring).enqueue(message),
+        message.to().address(),
+        Segments.of(message.text()).count());
+  }
+
+  private static List<MessageView> views(List<StoredMessage> items) {
+    return items.stream().map(MessageView::of).toList();
+  }
+
+  private static Enqueuer enqueuer(Wiring wiring) throws IOException {
+    return new Enqueuer(wiring.layout().root(), wiring.time().clock());
+  }
+
+  private static Finder finder(Wiring wiring, QueueStore store) {
+    return new Finder(index(wiring, store), wiring.history());
+  }
+
+  private static QueueIndex index(Wiring wiring, QueueStore store) {
+    return new QueueIndex(store, wiring.reader(), wiring.time().clock());
+  }
+}

@@ -1,0 +1,44 @@
+package org.textspool.app;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.textspool.app.RefusedException.Rule;
+import org.textspool.index.Filter;
+import org.textspool.spool.MessageState;
+import org.textspool.util.BadInputException;
+
+/**
+ * Which messages a person asked for, as typed.
+ *
+ * @param states labels of {@link MessageState}, or one of {@link #SENT} and {@link #EVENTS}
+ * @param filters by the names in {@link Filter#OPTIONS}
+ */
+public record Selection(List<String> names, Set<String> states, Map<String, String> filters) {
+  public static final String SENT = "sent";
+  public static final String EVENTS = "events";
+
+  boolean isEmpty() {
+    return names.isEmpty() && states.isEmpty() && filters.isEmpty();
+  }
+
+  boolean readsHistory() {
+    return states.equals(Set.of(SENT)) || states.equals(Set.of(EVENTS));
+  }
+
+  /** Those that were named, or else all that are allowed. */
+  Set<MessageState> statesAmong(Set<MessageState> allowed) {
+    List<String> labels = allowed.stream().map(MessageState::label).toList();
+    if (!labels.containsAll(states)) {
+      throw new RefusedException(Rule.WRONG_STATE, "state must be among " + labels);
+    }
+    Set<MessageState> chosen = EnumSet.copyOf(allowed);
+    chosen.removeIf(state -> !states.isEmpty() && !states.contains(state.label()));
+    return chosen;
+  }
+
+  Filter filter(Wiring wiring) throws BadInputException {
+    return Filter.parse(names, filters, wiring.numbers(), wiring.time().now());
+  }
+}

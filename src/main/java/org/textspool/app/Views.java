@@ -1,0 +1,47 @@
+package org.textspool.app;
+
+import jakarta.json.JsonObject;
+import jakarta.json.bind.annotation.JsonbTransient;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.textspool.index.CsvCheck;
+import org.textspool.index.MessageActions;
+import org.textspool.index.MessageView;
+import org.textspool.spool.StoredMessage;
+
+/** The answers of {@link QueueService}. Their members are those of {@code --json} and the API. */
+public final class Views {
+  private Views() {}
+
+  /** Has either messages or events, which may be only the first of the total. */
+  public record Found(
+      long total, @Nullable List<MessageView> messages, @Nullable List<JsonObject> events) {}
+
+  /** The files under one name or id, and their events, oldest first. */
+  public record Timeline(long total, List<MessageView> messages, List<JsonObject> events) {}
+
+  public record Queued(String id, String to, int segments) {}
+
+  /**
+   * @param missed those that a run or another person got to first
+   */
+  public record Acted(String action, int done, int missed, List<String> files) {
+    static Acted of(MessageActions.Result result) {
+      List<String> files = result.done().stream().map(StoredMessage::file).toList();
+      return new Acted(result.action().label(), files.size(), result.missed(), files);
+    }
+  }
+
+  /**
+   * @param queued fewer than the messages if this finished an earlier try
+   * @param refused nothing was queued, because of bad rows
+   */
+  public record Imported(
+      long queued,
+      long messages,
+      long segments,
+      long badRows,
+      long repeatedRows,
+      List<CsvCheck.Problem> problems,
+      @JsonbTransient boolean refused) {}
+}

@@ -1,0 +1,68 @@
+package org.textspool.cli;
+
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Random;
+import org.textspool.pacing.Rate;
+import org.textspool.util.Durations;
+import picocli.CommandLine.ITypeConverter;
+
+/** Read the values of options. Each one's {@link IllegalArgumentException} says what is right. */
+final class Converters {
+  private Converters() {}
+
+  static final class Count implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String typed) {
+      return Integer.parseUnsignedInt(typed);
+    }
+  }
+
+  /** A count in which 0 means all. */
+  static final class Limit implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String typed) {
+      int limit = Integer.parseUnsignedInt(typed);
+      return limit <= 0 ? Integer.MAX_VALUE : limit;
+    }
+  }
+
+  static final class Port implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String typed) {
+      return new InetSocketAddress(Integer.parseInt(typed)).getPort();
+    }
+  }
+
+  static final class Share implements ITypeConverter<Double> {
+    @Override
+    public Double convert(String typed) {
+      double share = Double.parseDouble(typed);
+      if (share >= 0 && share <= 1) {
+        return share;
+      }
+      throw new IllegalArgumentException("give a share from 0 to 1");
+    }
+  }
+
+  static final class Seed implements ITypeConverter<Random> {
+    @Override
+    public Random convert(String typed) {
+      return new Random(Long.parseLong(typed));
+    }
+  }
+
+  static final class ToDuration implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String typed) {
+      return Durations.parse(typed);
+    }
+  }
+
+  static final class ToRate implements ITypeConverter<Rate> {
+    @Override
+    public Rate convert(String typed) {
+      return Rate.parse(typed);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package org.textspool.cli;
+
+import java.util.List;
+import org.textspool.util.BadInputException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Builds picocli's model of the commands, and words its complaints. */
+@Command(
+    name = "textspool",
+    description = "Sends a folder of text messages through an HTTP SMS gateway.")
+final class Parser extends Subcommand {
+  private static final List<String> COMMANDS =
+      List.of(
+          "demo sandbox enqueue run restart stop executions status list show retry hold drop leave-group completion"
+              .split(" "));
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  /** Builds only the command that the arguments name, since reading annotations is slow. */
+  static ParseResult parse(String... args) {
+    boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+    return (named ? of(List.of(args[0])) : ofAllCommands()).parseArgs(args);
+  }
+
+  static CommandLine ofAllCommands() {
+    return of(COMMANDS);
+  }
+
+  /** No command was given. */
+  @Override
+  int run(Invocation invocation) {
+    invocation
+        .parsed()
+        .commandSpec()
+        .commandLine()
+        .usage(invocation.console().err(), CommandLine.Help.Ansi.OFF);
+    return Exit.USAGE;
+  }
+
+  /** Quotes no value of an unknown flag, since a misspelt one's may be a secret. */
+  static String describe(ParameterException failure) {
+    if (failure.getCause() instanceof IllegalArgumentException wrong
+        && failure.getArgSpec() instanceof OptionSpec option) {
+      return "%s cannot be %s: %s"
+          .formatted(
+              option.longestName(),
+              BadInputException.quoted(failure.getValue()),
+              wrong instanceof NumberFormatException ? "give a number" : wrong.getMessage());
+    }
+    String help =
+        "; see '" + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help'";
+    if (failure instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()) {
+      String name = unmatched.getUnmatched().get(0).split("=", 2)[0];
+      if (!name.matches("[\\w-]{1,30}")) {
+        return "an argument has no option in front of it" + help;
+      }
+      List<String> near = unmatched.getSuggestions();
+      String guess =
+          near.isEmpty() || near.size() > 3
+              ? ""
+              : " (did you mean " + String.join(" or ", near) + "?)";
+      return name + " is unknown here" + guess + help;
+    }
+    return String.valueOf(failure.getMessage()).replaceAll(" but found '.*", "") + help;
+  }
+
+  private static CommandLine of(List<String> names) {
+    CommandLine parser = new CommandLine(new Parser());
+    for (String name : names) {
+      parser.addSubcommand(name, command(name));
+    }
+    // A message may begin with an at sign, and must not be replaced by a file's content.
+    return parser
+        .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
+        .setUsageHelpLongOptionsMaxWidth(30);
+  }
+
+  private static Subcommand command(String name) {
+    return switch (name) {
+      case "demo" -> new DemoCommand();
+      case "sandbox" -> new SandboxCommand();
+      case "enqueue" -> new EnqueueCommand();
+      case "run" -> new RunCommand();
+      case "restart" -> new RestartCommand();
+      case "stop" -> new StopCommand();
+      case "executions" -> new ExecutionsCommand();
+      case "status" -> new StatusCommand();
+      case "list" -> new ListCommand();
+      case "show" -> new ShowCommand();
+      case "retry" -> new ActionCommand.Retry();
+      case "hold" -> new ActionCommand.Hold();
+      case "drop" -> new ActionCommand.Drop();
+      case "leave-group" -> new LeaveGroupCommand();
+      case "completion" -> new CompletionCommand();
+      default -> throw new IllegalArgumentException(name);
+    };
+  }
+}

@@ -1,0 +1,32 @@
+package org.textspool.war;
+
+import jakarta.batch.runtime.BatchRuntime;
+import jakarta.enterprise.context.ApplicationScoped;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import org.textspool.app.JobControl;
+import org.textspool.app.QueueService;
+import org.textspool.job.Drains;
+import org.textspool.job.Executions;
+
+/** Gives the API its use cases, over this server's settings and batch runtime. */
+@ApplicationScoped
+public class Services {
+  @Produces
+  @Singleton
+  QueueService queue() {
+    return new QueueService(ServerSettings::wiring);
+  }
+
+  /** Made at deployment, when {@link Lifecycle} asks for it. */
+  @Produces
+  @Singleton
+  JobControl jobs(Drains runs) {
+    return new JobControl(Services::executions, ServerSettings::wiring, runs, Instant.now());
+  }
+
+  static Executions executions() {
+    return new Executions(BatchRuntime.getJobOperator());
+  }
+}
