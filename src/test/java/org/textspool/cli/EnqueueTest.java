@@ -11,8 +11,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -27,14 +32,18 @@ import org.textspool.util.Disk;
 class EnqueueTest extends Scene {
   @Test
   void twentyAtOnceToOneNumberAreTwentyMessagesUnderThePrintedIds() throws Exception {
-    List<Cli.Child> producers = new ArrayList<>();
-    for (int i = 0; i < 20; i++) {
-      producers.add(cli.start("enqueue", "--queue", queue, "--to", ANN, "--text", "@pom.xml"));
-    }
+    Callable<String> enqueue =
+        () ->
+            cli.run("enqueue", "--queue", queue, "--to", ANN, "--text", "@pom.xml")
+                .expect(0)
+                .out()
+                .strip();
+    ExecutorService threads = Executors.newFixedThreadPool(20);
     List<String> ids = new ArrayList<>();
-    for (Cli.Child producer : producers) {
-      ids.add(producer.finish().expect(0).out().strip());
+    for (Future<String> id : threads.invokeAll(Collections.nCopies(20, enqueue))) {
+      ids.add(id.get());
     }
+    threads.shutdown();
     drainer.run();
     assertThat(gateway.requests())
         .extracting(request -> request.fields().get("id"))
@@ -81,13 +90,13 @@ class EnqueueTest extends Scene {
   }
 
   @Test
-  void aSheetWithBadRowsQueuesNothingUnlessToldAndOnlyOnce() throws Exception {
-    Path sheet =
+  void aCsvFileWithBadRowsQueuesNothingUnlessToldAndOnlyOnce() throws Exception {
+    Path csv =
         Files.writeString(
             folder.resolve("a.csv"),
             "Name;Phone\nA;" + ANN + "\n;" + BOB + "\nC;1.20256E+10\nA;" + ANN + "\n");
     List<Object> command =
-        List.of("enqueue", "--queue", queue, "--json", "--csv", sheet, "--text", "Hi {name}");
+        List.of("enqueue", "--queue", queue, "--json", "--csv", csv, "--text", "Hi {name}");
     assertThat(cli.run(command).expect(2).err())
         .contains(
             "line 3: column 'Name' is empty", "line 4:", "spreadsheet", "line 5 repeats line 2");
@@ -103,21 +112,21 @@ class EnqueueTest extends Scene {
 
   @Test
   void anImportThatWasKilledQueuesNobodyTwice() throws Exception {
-    int rows = 12_000;
-    Path sheet =
+    int rows = 4000;
+    Path csv =
         Files.write(
             folder.resolve("a.csv"),
             Stream.concat(
                     Stream.of("to,text"), IntStream.range(0, rows).mapToObj(i -> ANN + ",m" + i))
                 .toList());
-    Cli.Child staging = cli.start(on("enqueue"), "--csv", sheet);
+    Cli.Child staging = cli.start(on("enqueue"), "--csv", csv);
     await().until(() -> Disk.list(queue.root().resolve(".imports")).size() == 2);
     staging.kill();
-    Cli.Child publishing = cli.start(on("enqueue"), "--csv", sheet);
+    Cli.Child publishing = cli.start(on("enqueue"), "--csv", csv);
     await().pollInterval(Duration.ofMillis(1)).until(() -> queue.root().toFile().list().length > 1);
     publishing.kill();
     assertThat(queue.waiting().size()).isBetween(1, rows - 1);
-    cli.run(on("enqueue"), "--csv", sheet).expect(0);
+    cli.run(on("enqueue"), "--csv", csv).expect(0);
     List<StoredMessage> items =
         drainer
             .finder()

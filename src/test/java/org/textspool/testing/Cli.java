@@ -15,16 +15,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.textspool.cli.InProcess;
 import org.textspool.util.JsonText;
 
-/** The real command line, as child processes. Closing it ends those that still run. */
+/**
+ * The real command line. Commands that send, and all that are started or need a JVM of their own,
+ * are child processes; closing it ends those that still run.
+ */
 public final class Cli implements AutoCloseable {
   public static final Path HOME = Path.of("target/cli").toAbsolutePath();
+
+  private static final List<String> LAUNCHER =
+      List.of("sh", HOME.resolve("bin/textspool").toString());
 
   private final Map<String, String> environment =
       new HashMap<>(Map.of("XDG_CACHE_HOME", HOME.resolveSibling("cache").toString()));
   private final List<Child> children = new ArrayList<>();
-  private List<String> launcher = List.of("sh", HOME.resolve("bin/textspool").toString());
+  private List<String> launcher = LAUNCHER;
 
   /** A finished command. */
   public record Result(int exit, String out, String err) {
@@ -79,9 +86,7 @@ public final class Cli implements AutoCloseable {
   /** An argument that is a list counts as its elements. */
   public Child start(Object... arguments) throws IOException {
     List<String> command = new ArrayList<>(launcher);
-    Arrays.stream(arguments)
-        .flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
-        .forEach(argument -> command.add(argument.toString()));
+    command.addAll(List.of(words(arguments)));
     Path out = Files.createTempFile("textspool", ".out");
     Path err = Files.createTempFile("textspool", ".err");
     ProcessBuilder builder =
@@ -105,11 +110,28 @@ public final class Cli implements AutoCloseable {
   }
 
   public Result feed(byte[] input, Object... arguments) throws IOException, InterruptedException {
+    String[] words = words(arguments);
+    if (!needsItsOwnJvm() && InProcess.canRun(words)) {
+      return InProcess.run(words, environment, input);
+    }
     Child child = start(arguments);
     try (OutputStream in = child.process().getOutputStream()) {
       in.write(input);
     }
     return child.finish();
+  }
+
+  private boolean needsItsOwnJvm() {
+    return !launcher.equals(LAUNCHER)
+        || environment.keySet().stream()
+            .anyMatch(name -> name.matches("JAVA_.*|.*_OPTIONS|LANG|LC_.*|TZ"));
+  }
+
+  private static String[] words(Object... arguments) {
+    return Arrays.stream(arguments)
+        .flatMap(argument -> argument instanceof List<?> list ? list.stream() : Stream.of(argument))
+        .map(Object::toString)
+        .toArray(String[]::new);
   }
 
   @Override
