@@ -1,25 +1,36 @@
 package org.textspool;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaAnnotation;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.Test;
+import org.textspool.util.Disk;
 
 class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
-          "cli war api",
+          "cli war",
+          "api sandbox",
           "app",
-          "index sandbox",
-          "job",
-          "group",
-          "delivery",
-          "spool",
+          "job index",
+          "schedule group",
+          "policy",
+          "routing spool",
           "transport pacing format events",
           "message settings",
           "util");
@@ -37,7 +48,7 @@ class ArchitectureTest {
       notLower.addAll(packages);
       for (String own : packages) {
         String[] others =
-            notLower.stream().filter(other -> !packages.contains(other)).toArray(String[]::new);
+            notLower.stream().filter(other -> !other.equals(own)).toArray(String[]::new);
         noClasses()
             .that()
             .resideInAPackage(own)
@@ -48,6 +59,52 @@ class ArchitectureTest {
       }
     }
     noClasses().should().resideOutsideOfPackages(notLower.toArray(String[]::new)).check(PRODUCT);
+  }
+
+  @Test
+  void noMutableFieldIsVisibleOutsideItsClass() {
+    // Containers and picocli fill the annotated ones in once.
+    fields()
+        .that()
+        .areNotFinal()
+        .and(
+            not(
+                annotatedWith(
+                    DescribedPredicate.<JavaAnnotation<?>>describe(
+                        "injected",
+                        annotation ->
+                            annotation.getRawType().getName().matches("(jakarta|picocli)\\..*")))))
+        .should()
+        .bePrivate()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noLockIsVisibleOutsideItsClass() {
+    fields()
+        .that()
+        .haveRawType(assignableTo(Lock.class).or(equivalentTo(Object.class)))
+        .should()
+        .bePrivate()
+        .check(PRODUCT);
+    noMethods().should().haveRawReturnType(assignableTo(Lock.class)).check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheSpoolMovesAFile() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("org.textspool.spool")
+        .and()
+        .doNotBelongToAnyOf(Disk.class)
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "that moves or links",
+                call ->
+                    call.getTargetOwner().isEquivalentTo(Files.class)
+                        && call.getName().matches("move|createLink")))
+        .check(PRODUCT);
   }
 
   @Test

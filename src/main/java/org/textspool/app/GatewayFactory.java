@@ -9,23 +9,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.function.BiFunction;
-import org.textspool.delivery.Gateway;
-import org.textspool.delivery.GatewayPlan;
-import org.textspool.delivery.Gateways;
+import java.util.function.Consumer;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Pacer;
 import org.textspool.pacing.Rate;
+import org.textspool.routing.Gateway;
+import org.textspool.routing.GatewayPlan;
+import org.textspool.routing.Gateways;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
+import org.textspool.spool.QueueStore;
 import org.textspool.transport.TransportFactory;
 
 /** Builds the gateways of a run, each with its place among the others and its pace. */
-record GatewayFactory(Settings settings, int workers, BiFunction<String, Rate, Limiter> limiters) {
+record GatewayFactory(Wiring wiring, QueueStore store, Consumer<String> announce) {
+
   Gateways build() {
+    Settings settings = wiring.settings();
     Map<String, Settings> byName = new LinkedHashMap<>();
     SortedSet<String> names = settings.gatewayNames();
     String chosen = settings.text(GatewayKeys.GATEWAY).orElse("").strip().toLowerCase(Locale.ROOT);
@@ -36,21 +39,21 @@ record GatewayFactory(Settings settings, int workers, BiFunction<String, Rate, L
         && (names.isEmpty() || !chosen.isEmpty() || settings.isSet(GatewayKeys.URL))) {
       byName.put(GatewayPlan.DEFAULT, settings);
     } else {
-      refuseBareSettings();
+      refuseBareSettings(settings);
     }
     names.forEach(name -> byName.put(name, settings.ofGateway(name)));
-    List<Gateway> routes = new ArrayList<>();
+    List<Gateway> gateways = new ArrayList<>();
     byName.forEach(
         (name, own) -> {
           boolean takesTheRest =
               name.equals(chosen) || (byName.size() == 1 && !own.isSet(GatewayKeys.PREFIXES));
-          routes.add(route(plan(name, own, takesTheRest, byName), own));
+          gateways.add(gateway(plan(name, own, takesTheRest, byName), own));
         });
-    return new Gateways(routes);
+    return new Gateways(gateways);
   }
 
   /** A rate that applied to no gateway would be a nasty surprise. */
-  private void refuseBareSettings() {
+  private static void refuseBareSettings(Settings settings) {
     for (Key key : GatewayKeys.unnamed()) {
       if (settings.isSet(key)
           && !key.equals(GatewayKeys.GATEWAY)
@@ -62,7 +65,7 @@ record GatewayFactory(Settings settings, int workers, BiFunction<String, Rate, L
     }
   }
 
-  private GatewayPlan plan(
+  private static GatewayPlan plan(
       String name, Settings own, boolean takesTheRest, Map<String, Settings> all) {
     Set<String> chain = new HashSet<>(Set.of(name));
     for (Settings link = own; link.isSet(GatewayKeys.FALLBACK); ) {
@@ -90,14 +93,15 @@ record GatewayFactory(Settings settings, int workers, BiFunction<String, Rate, L
         own.number(GatewayKeys.MAX_REJECTIONS, 0, 100_000_000));
   }
 
-  private Gateway route(GatewayPlan plan, Settings own) {
+  private Gateway gateway(GatewayPlan plan, Settings own) {
     Key kind = plan.name().equals(GatewayPlan.DEFAULT) ? GatewayKeys.GATEWAY : GatewayKeys.TYPE;
+    int workers = wiring.workers();
     Rate rate = plan.rate();
-    Limiter limiter = rate == null ? Limiter.UNLIMITED : limiters.apply(plan.name(), rate);
+    Limiter limiter = rate == null ? Limiter.UNLIMITED : store.limiter(plan.name(), rate);
+    Pacer pacer =
+        new Pacer(rate, limiter, workers, wiring.settings().duration(Keys.RETRY_AFTER_MAX));
     return new Gateway(
-        plan,
-        TransportFactory.create(plan.name(), kind, own, workers),
-        new Pacer(rate, limiter, workers, settings.duration(Keys.RETRY_AFTER_MAX)));
+        plan, TransportFactory.create(plan.name(), kind, own, workers), pacer, wiring.time());
   }
 
   private static Optional<String> fallbackOf(Settings own) {

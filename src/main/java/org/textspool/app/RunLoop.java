@@ -2,138 +2,197 @@ package org.textspool.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.batch.operations.BatchRuntimeException;
 import jakarta.batch.runtime.BatchStatus;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import org.jberet.operations.JobOperatorImpl;
 import org.jspecify.annotations.Nullable;
-import org.textspool.cli.Container;
-import org.textspool.cli.Environment;
-import org.textspool.cli.JobStore;
 import org.textspool.job.Execution;
-import org.textspool.job.Executions;
+import org.textspool.job.LiveCounts;
 import org.textspool.job.Mode;
-import org.textspool.job.Report;
+import org.textspool.job.Run;
+import org.textspool.job.Runs;
 import org.textspool.job.StopReason;
 import org.textspool.policy.OptOutException;
-import org.textspool.util.Disk;
+import org.textspool.settings.SettingsException;
+import org.textspool.spool.LockOwner;
+import org.textspool.spool.QueueBusyException;
+import org.textspool.spool.QueueStore;
 
 /**
- * One holding of a queue's lock: an execution, or under {@code watch} and {@code wait} a series.
+ * Drains a queue in this process: in one execution, or under {@code watch} and {@code wait} many.
  */
-final class RunLoop implements OwnerSource {
-  private static final Duration POLL = Duration.ofMillis(100);
+public final class RunLoop implements Runs.Host {
+  private final Spooler spooler;
+  private final QueueStore store;
+  private final Runtime runtime;
+  private final Consumer<Execution> listener;
+  private final AtomicReference<@Nullable Wiring> reloaded = new AtomicReference<>();
+  private volatile Wiring wiring;
+  private volatile Run.@Nullable Result latest;
+  private @Nullable Execution total;
 
-  private final QueueOwner owner;
-  private final DeliveryPlan plan;
-  private final JobStore jobs;
-  private final Map<String, String> parameters;
-  private volatile QueueOwner.@Nullable Result latest;
+  /** A batch runtime. */
+  public interface Runtime {
+    /** Starts or restarts an execution on the owner's behalf, and waits for its end. */
+    Execution execute(Runs.Host host, LockOwner owner, OptionalLong toRestart) throws IOException;
 
-  RunLoop(QueueOwner owner, DeliveryPlan plan, JobStore jobs, Map<String, String> parameters) {
-    this.owner = owner;
-    this.plan = plan;
-    this.jobs = jobs;
-    this.parameters = parameters;
+    /** What {@link LiveCounts} knows the running execution by. */
+    String keyOf(long execution);
   }
 
-  /** Returns the sum of its executions, and tells the listener of each. */
-  Execution work(OptionalLong toRestart, Consumer<Execution> listener)
-      throws IOException, InterruptedException {
-    Container.drains().supplyFrom(this);
-    Mode mode = plan.policy().mode();
-    Execution total = null;
-    boolean due = mode != Mode.WATCH || toRestart.isPresent();
-    while (due || awaitWork(mode)) {
-      due = false;
-      Execution execution = execute(total == null ? toRestart : OptionalLong.empty());
-      listener.accept(execution);
-      QueueOwner.Result result = latest;
-      total =
-          total == null
-              ? execution
-              : total.then(execution, result == null ? 0 : result.stillDeferred());
-      boolean mayMend =
-          mode == Mode.WATCH && result != null && result.ending().kind() == StopReason.Kind.BLOCKED;
-      if (mode == Mode.ONCE || (execution.status() != BatchStatus.COMPLETED && !mayMend)) {
-        return total;
+  /** The listener is told of each execution as it ends. */
+  public RunLoop(
+      Spooler spooler,
+      Wiring wiring,
+      QueueStore store,
+      Runtime runtime,
+      Consumer<Execution> listener) {
+    this.spooler = spooler;
+    this.wiring = wiring;
+    this.store = store;
+    this.runtime = runtime;
+    this.listener = listener;
+  }
+
+  /** Returns the sum of its executions. */
+  public Execution run(OptionalLong toRestart) throws IOException, InterruptedException {
+    Mode mode = wiring.mode();
+    String role = mode == Mode.WATCH ? "watch" : "run";
+    LockedQueue queue = spooler.lock(wiring, store, role);
+    for (OptionalLong restart = toRestart; ; restart = OptionalLong.empty()) {
+      try {
+        Execution sum = drain(queue, mode, restart);
+        if (spooler.isStopping()
+            || !(sum.status() == BatchStatus.FAILED ? rejoins(queue) : reloads(queue))) {
+          return sum;
+        }
+      } finally {
+        spooler.unlock();
       }
+      queue = lockAgain(role);
     }
-    return endedBetweenExecutions(requireNonNullElse(total, Execution.NONE));
   }
 
-  @Override
-  public Loan borrow(long execution) {
-    return new Loan(owner, () -> {});
+  /**
+   * Reads the settings again. The requests in flight finish under the old ones, which also stay if
+   * the new ones are wrong.
+   */
+  public void reload() {
+    try {
+      Wiring next = wiring.reread();
+      next.check(store);
+      reloaded.set(next);
+      spooler.queue().ifPresent(queue -> queue.halt(StopReason.DRAINED));
+    } catch (SettingsException e) {
+      spooler.announce("the new settings are not used, and the old ones stay: " + e.getMessage());
+    }
   }
 
   /** Here a stop goes to the owner of the queue, which also hears it between executions. */
   @Override
-  public boolean isStopping(long execution) {
-    return false;
+  public Run begin(long execution) throws IOException {
+    return spooler.queue().orElseThrow().begin(execution, runtime.keyOf(execution), () -> false);
   }
 
   @Override
-  public void ended(long execution, QueueOwner.Result result) {
+  public Run.Result end(Run run) {
+    Run.Result result = spooler.queue().orElseThrow().end(run);
     latest = result;
+    return result;
   }
 
-  private Execution execute(OptionalLong toRestart) throws IOException {
-    latest = null;
-    jobs.prune();
-    Environment environment = jobs.environment();
-    Executions executions = new Executions(new JobOperatorImpl(environment));
-    long id =
-        toRestart.isPresent()
-            ? executions.restart(toRestart.getAsLong(), parameters)
-            : executions.start(parameters);
-    try {
-      environment.awaitIdle();
-    } catch (BatchRuntimeException e) {
-      Execution cutShort = executions.show(id);
-      Report report = cutShort.report();
-      return cutShort.failed(
-          requireNonNullElse(report.problem(), Disk.describe(JobStore.unusable(e))));
+  /** Another run may have taken the queue in the moment when it was free. */
+  private LockedQueue lockAgain(String role) throws IOException, InterruptedException {
+    while (true) {
+      try {
+        return spooler.lock(wiring, store, role);
+      } catch (QueueBusyException e) {
+        if (spooler.isStopping()) {
+          throw e;
+        }
+        Thread.sleep(500);
+      }
     }
-    return executions.show(id);
   }
 
-  private boolean awaitWork(Mode mode) throws InterruptedException {
-    while (owner.halted().isEmpty()) {
-      if (owner.hasWork() && maySend()) {
-        return true;
+  private Execution drain(LockedQueue queue, Mode mode, OptionalLong toRestart)
+      throws IOException, InterruptedException {
+    if (reloaded.get() != null) {
+      queue.halt(StopReason.DRAINED);
+    }
+    boolean first = true;
+    while ((first && (mode != Mode.WATCH || toRestart.isPresent())) || awaitWork(queue, mode)) {
+      latest = null;
+      Execution execution =
+          runtime.execute(this, queue.owner(), first ? toRestart : OptionalLong.empty());
+      first = false;
+      listener.accept(execution);
+      Run.Result result = latest;
+      Execution sum =
+          total == null
+              ? execution
+              : total.then(execution, result == null ? 0 : result.stillDeferred());
+      total = sum;
+      if (mode == Mode.ONCE
+          || (execution.status() != BatchStatus.COMPLETED
+              && !(mode == Mode.WATCH && wasBlocked()))) {
+        return sum;
       }
-      if (mode == Mode.WAIT && owner.deferredCount() == 0) {
-        return owner.hasWork();
+    }
+    Execution sum = requireNonNullElse(total, Execution.NONE);
+    StopReason halted = queue.halted().orElse(StopReason.DRAINED);
+    if (halted.isFailure()) {
+      return sum.failed(halted.reason());
+    }
+    return halted.equals(StopReason.STOPPED) || mode == Mode.WATCH
+        ? sum.with(BatchStatus.STOPPED, sum.report())
+        : sum;
+  }
+
+  private boolean awaitWork(LockedQueue queue, Mode mode) throws InterruptedException {
+    while (queue.halted().isEmpty()) {
+      boolean last = mode == Mode.WAIT && queue.deferredCount() == 0;
+      boolean work = queue.awaitWork();
+      if (last || (work && maySend(queue))) {
+        return work;
       }
-      Thread.sleep(POLL.toMillis());
     }
     return false;
   }
 
-  /** An unreadable opt-out list fails one execution, which says so, and not one at each poll. */
-  private boolean maySend() {
-    QueueOwner.Result last = latest;
+  /** An unreadable opt-out list fails one execution, which says so, and not one at each look. */
+  private boolean maySend(LockedQueue queue) {
     try {
-      plan.screening().rules().refresh();
+      queue.plan().validator().rules().refresh();
       return true;
     } catch (OptOutException e) {
-      return last == null || last.ending().kind() != StopReason.Kind.BLOCKED;
+      return !wasBlocked();
     }
   }
 
-  private Execution endedBetweenExecutions(Execution total) {
-    return owner
-        .halted()
-        .map(
-            ending ->
-                ending.isFailure()
-                    ? total.failed(ending.reason())
-                    : total.with(BatchStatus.STOPPED, total.report()))
-        .orElse(total);
+  private boolean wasBlocked() {
+    Run.Result last = latest;
+    return last != null && last.stopReason().kind() == StopReason.Kind.BLOCKED;
+  }
+
+  private boolean rejoins(LockedQueue queue) {
+    boolean evicted = queue.wasEvicted();
+    if (evicted) {
+      spooler.announce(
+          "this node was silent for so long that its group took its messages over; joining again");
+    }
+    return evicted;
+  }
+
+  private boolean reloads(LockedQueue queue) {
+    Wiring next = reloaded.getAndSet(null);
+    if (next == null || queue.halted().filter(StopReason.DRAINED::equals).isEmpty()) {
+      return false;
+    }
+    wiring = next;
+    spooler.announce("the settings were read again");
+    return true;
   }
 }

@@ -8,32 +8,36 @@ import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.textspool.delivery.DeliveryPlan;
-import org.textspool.delivery.DrainPolicy;
-import org.textspool.delivery.Gateways;
-import org.textspool.delivery.Mode;
-import org.textspool.delivery.OptOutException;
-import org.textspool.delivery.OptOutList;
-import org.textspool.delivery.QuietHours;
-import org.textspool.delivery.RetryPolicy;
-import org.textspool.delivery.SendingRules;
-import org.textspool.delivery.Validator;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.format.FormatSettings;
 import org.textspool.format.MessageReader;
 import org.textspool.format.Numbers;
 import org.textspool.group.GroupStore;
-import org.textspool.pacing.EvenLimiter;
+import org.textspool.job.Mode;
+import org.textspool.job.RetryPolicy;
+import org.textspool.job.RunSettings;
+import org.textspool.policy.OptOutException;
+import org.textspool.policy.OptOutList;
+import org.textspool.policy.QuietHours;
+import org.textspool.policy.SendingRules;
+import org.textspool.policy.Validator;
+import org.textspool.routing.Gateways;
+import org.textspool.schedule.ScheduleSettings;
+import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.settings.Timetable;
+import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.LocalStore;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
@@ -42,13 +46,25 @@ import org.textspool.util.Time;
 /**
  * Turns settings into the parts that do the work. Whatever is wrong is a {@link SettingsException}.
  */
-public record Wiring(Settings settings, Time time) {
+public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
   private static final int MOST_WORKERS = 1000;
   private static final Pattern HOURS =
       Pattern.compile("([0-9]{1,2}):([0-9]{2}) ?[-\u2013] ?([0-9]{1,2}):([0-9]{2})");
 
-  public Wiring(Settings settings) {
-    this(settings, Time.SYSTEM);
+  public Wiring(Supplier<Settings> sources) {
+    this(sources.get(), sources, Time.SYSTEM);
+  }
+
+  /** The settings as their sources have them now, for a process that goes on with its queue. */
+  Wiring reread() {
+    Settings now = sources.get();
+    for (Key key :
+        List.of(Keys.QUEUE, Keys.DATABASE, Keys.DATABASE_PASSWORD, Keys.WATCH, Keys.WAIT)) {
+      if (!now.text(key).equals(settings.text(key))) {
+        throw new SettingsException(key.name() + " cannot change without a restart");
+      }
+    }
+    return new Wiring(now, sources, time);
   }
 
   public QueueLayout layout() {
@@ -89,39 +105,53 @@ public record Wiring(Settings settings, Time time) {
     return settings.isOn(Keys.WAIT) ? Mode.WAIT : Mode.ONCE;
   }
 
-  /** Checks every setting of a run. Opens no connection to a gateway. */
-  public DeliveryPlan plan(QueueStore store) {
-    DrainPolicy policy =
-        new DrainPolicy(
-            settings.number(Keys.WORKERS, 1, MOST_WORKERS),
-            mode(),
-            settings.duration(Keys.SETTLE),
+  /** Checks the gateways' settings. Opens no connection. */
+  public Gateways gateways(QueueStore store, Consumer<String> announce) {
+    return new GatewayFactory(this, store, announce).build();
+  }
+
+  /** Checks the other settings of a run. */
+  public RunPlan plan(Gateways gateways) {
+    Duration giveUpAfter = settings.positiveDuration(Keys.GIVE_UP_AFTER);
+    ScheduleSettings schedule =
+        new ScheduleSettings(
             settings.number(Keys.LOOK_AHEAD, 1, 1_000_000),
             settings.isOn(Keys.ORDERED),
-            settings.positiveDuration(Keys.GIVE_UP_AFTER));
-    if (policy.ordered() && settings.isSet(Keys.DATABASE)) {
+            mode() == Mode.WATCH ? null : giveUpAfter,
+            settings.isSet(Keys.SETTLE) ? settings.duration(Keys.SETTLE) : null,
+            settings.choice(Keys.FILE_EVENTS, "on", "off").equals("on"));
+    if (schedule.ordered() && settings.isSet(Keys.DATABASE)) {
       throw new SettingsException("ordered cannot be kept by a group: remove it, or database");
     }
-    RetryPolicy retry =
+    RetryPolicy retries =
         new RetryPolicy(
-            settings.choice(Keys.IN_DOUBT, "resend", "hold").equals("hold"),
+            inDoubt(Keys.IN_DOUBT),
+            inDoubt(settings.isSet(Keys.IN_DOUBT_HIGH) ? Keys.IN_DOUBT_HIGH : Keys.IN_DOUBT),
             settings.duration(Keys.BACKOFF),
             settings.duration(Keys.BACKOFF_MAX),
             settings.duration(Keys.RETRY_FOR),
             settings.duration(Keys.RETRY_AFTER_MAX),
             new Random());
     history();
-    Gateways routes =
-        new GatewayFactory(
-                settings,
-                policy.workers(),
-                (name, rate) ->
-                    store instanceof GroupStore group
-                        ? group.limiter(name, rate)
-                        : new EvenLimiter(rate))
-            .build();
-    boolean events = settings.choice(Keys.FILE_EVENTS, "on", "off").equals("on");
-    return new DeliveryPlan(policy, retry, new Validator(reader(), rules(), routes), time, events);
+    return new RunPlan(
+        new RunSettings(workers(), mode(), retries),
+        schedule,
+        new Validator(reader(), rules(), gateways));
+  }
+
+  /** Checks every setting of a run, for one that is not about to begin. */
+  public RunPlan check(QueueStore store) {
+    try (Gateways gateways = gateways(store, news -> {})) {
+      return plan(gateways);
+    }
+  }
+
+  int workers() {
+    return settings.number(Keys.WORKERS, 1, MOST_WORKERS);
+  }
+
+  public Optional<QuietHours> quietHours() {
+    return settings.parsed(Keys.QUIET_HOURS, this::quietHours);
   }
 
   public MessageReader reader() {
@@ -158,6 +188,11 @@ public record Wiring(Settings settings, Time time) {
     return new HistoryPolicy(keep, settings.isOn(Keys.HISTORY_TEXT));
   }
 
+  private InDoubtPolicy inDoubt(Key key) {
+    return InDoubtPolicy.valueOf(
+        settings.choice(key, "resend", "hold", "reroute").toUpperCase(Locale.ROOT));
+  }
+
   private GroupStore group() throws IOException {
     Duration patience =
         mode() == Mode.WATCH
@@ -170,7 +205,7 @@ public record Wiring(Settings settings, Time time) {
     SendingRules rules =
         new SendingRules(
             settings.isSet(Keys.LIFETIME) ? settings.positiveDuration(Keys.LIFETIME) : null,
-            settings.parsed(Keys.QUIET_HOURS, this::quietHours).orElse(null),
+            quietHours().orElse(null),
             settings.path(Keys.OPT_OUT).map(file -> new OptOutList(file, numbers())).orElse(null));
     try {
       rules.refresh();

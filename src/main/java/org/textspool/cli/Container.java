@@ -13,6 +13,7 @@ import org.textspool.job.RunListener;
 import org.textspool.job.Runs;
 import org.textspool.job.SendProcessor;
 import org.textspool.job.ShardMapper;
+import org.textspool.util.Threads;
 
 /** Weld SE with the job's artifacts. They are listed, since scanning every jar takes a second. */
 final class Container {
@@ -28,15 +29,13 @@ final class Container {
     }
   }
 
-  static Runs drains() {
+  static Runs runs() {
     warmUp();
     return WELD.join().select(Runs.class).get();
   }
 
   static void inBackground(Runnable task) {
-    Thread thread = new Thread(task, "textspool-start");
-    thread.setDaemon(true);
-    thread.start();
+    Threads.named("start").newThread(task).start();
   }
 
   private static WeldContainer boot() {

@@ -14,6 +14,7 @@ import org.jberet.spi.JobXmlResolver;
 import org.jberet.tools.MetaInfBatchJobsJobXmlResolver;
 import org.jberet.tx.LocalTransactionManager;
 import org.jspecify.annotations.Nullable;
+import org.textspool.util.Threads;
 
 /** JBeret's surroundings. Its stock ones take the job repository from a file on the class path. */
 final class Environment implements BatchEnvironment {
@@ -50,9 +51,7 @@ final class Environment implements BatchEnvironment {
             tasks.arriveAndDeregister();
           }
         };
-    Thread thread = new Thread(tracked, "textspool-batch");
-    thread.setDaemon(true);
-    thread.start();
+    Threads.named("batch").newThread(tracked).start();
   }
 
   @Override

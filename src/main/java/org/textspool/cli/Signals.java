@@ -12,7 +12,7 @@ final class Signals {
   private Signals() {}
 
   static void exit(IntSupplier command) {
-    Runtime.getRuntime().addShutdownHook(new Thread(Signals::wind, "textspool-signal"));
+    Runtime.getRuntime().addShutdownHook(new Thread(Signals::awaitCommand, "textspool-signal"));
     try {
       CODE.complete(command.getAsInt());
     } finally {
@@ -27,7 +27,12 @@ final class Signals {
     return RECEIVED;
   }
 
-  private static void wind() {
+  /** SIGHUP then no longer ends the process. The JDK has no other way to hear it. */
+  static void onHangUp(Runnable action) {
+    sun.misc.Signal.handle(new sun.misc.Signal("HUP"), signal -> action.run());
+  }
+
+  private static void awaitCommand() {
     if (handled && !CODE.isDone()) {
       RECEIVED.complete(true);
       Runtime.getRuntime().halt(CODE.join());

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import org.textspool.delivery.Counts;
-import org.textspool.delivery.MessageReport;
-import org.textspool.delivery.Report;
+import org.textspool.job.Counts;
 import org.textspool.job.Execution;
+import org.textspool.job.Report;
+import org.textspool.spool.MessageReport;
 import org.textspool.util.Durations;
 
 /** The end of a run, for a person. */

@@ -44,7 +44,7 @@ final class DirectoryFeed implements Closeable {
   private Iterator<Path> entries = Collections.emptyIterator();
   private @Nullable FileTime unchangedAt;
   private final Queue<FileName> arrivals = new ConcurrentLinkedQueue<>();
-private final AtomicBoolean missedEvents = new AtomicBoolean(true);
+  private final AtomicBoolean missedEvents = new AtomicBoolean(true);
   private long passEnded;
   private long passCost;
 
@@ -53,22 +53,40 @@ private final AtomicBoolean missedEvents = new AtomicBoolean(true);
     this.events = useEvents ? subscribe(folder) : null;
   }
 
-  /** Returns when this is closed. */
-void watch(Runnable onChange) {
-try {
-while (events != null) {
-WatchKey key = events.take();
-for (WatchEvent<?> event : key.pollEvents()) {
-if (event.context() instanceof Path name) { arrivals.add(FileName.of(folder.resolve(name))); } else { missedEvents.set(true); } }
-key.reset();
-onChange.run(); }
-} catch (InterruptedException | ClosedWatchServiceException e) { arrivals.clear(); } }
+  void stopWatching() throws IOException {
+    if (events != null) {
+      events.close();
+    }
+  }
 
-/** The files that were created or written to since the last call. */
-List<FileName> arrivals() {
-List<FileName> names = new ArrayList<>();
-for (FileName name = arrivals.poll(); name != null; name = arrivals.poll()) { names.add(name); }
-return names; }
+  /** Returns when it is told to stop. */
+  void watch(Runnable onChange) {
+    try {
+      while (events != null) {
+        WatchKey key = events.take();
+        for (WatchEvent<?> event : key.pollEvents()) {
+          if (event.context() instanceof Path name) {
+            arrivals.add(FileName.of(folder.resolve(name)));
+          } else {
+            missedEvents.set(true);
+          }
+        }
+        key.reset();
+        onChange.run();
+      }
+    } catch (InterruptedException | ClosedWatchServiceException e) {
+      arrivals.clear();
+    }
+  }
+
+  /** The files that were created or written to since the last call. */
+  List<FileName> arrivals() {
+    List<FileName> names = new ArrayList<>();
+    for (FileName name = arrivals.poll(); name != null; name = arrivals.poll()) {
+      names.add(name);
+    }
+    return names;
+  }
 
   boolean isInPass() {
     return pass != null;
@@ -80,7 +98,9 @@ return names; }
       return true;
     }
     // Without events, only a pass shows that a file was written to in place.
-return rested >= Math.max(LEAST_GAP_NANOS, REST_FACTOR * passCost) && (events == null || rested >= UNCHANGED_GAP_NANOS
+    return rested >= Math.max(LEAST_GAP_NANOS, REST_FACTOR * passCost)
+        && (events == null
+            || rested >= UNCHANGED_GAP_NANOS
             || !Files.getLastModifiedTime(folder).equals(unchangedAt));
   }
 
@@ -96,12 +116,21 @@ return rested >= Math.max(LEAST_GAP_NANOS, REST_FACTOR * passCost) && (events ==
   }
 
   /** Fewer than were asked for at the end of the pass. */
-List<FileName> nextInPass(int most) throws IOException {
-List<FileName> names = new ArrayList<>();
-try {
-while (isInPass() && names.size() < most) { if (entries.hasNext()) { names.add(FileName.of(entries.next())); } else { endPass(); } }
-} catch (DirectoryIteratorException e) { throw e.getCause(); }
-return names; }
+  List<FileName> nextInPass(int most) throws IOException {
+    List<FileName> names = new ArrayList<>();
+    try {
+      while (isInPass() && names.size() < most) {
+        if (entries.hasNext()) {
+          names.add(FileName.of(entries.next()));
+        } else {
+          endPass();
+        }
+      }
+    } catch (DirectoryIteratorException e) {
+      throw e.getCause();
+    }
+    return names;
+  }
 
   /** Work that the pass spent on files which it will meet again. */
   void spent(long nanos) {
@@ -110,9 +139,7 @@ return names; }
 
   @Override
   public void close() throws IOException {
-    try (events) {
-      endPass();
-    }
+    endPass();
   }
 
   private void endPass() throws IOException {
@@ -130,7 +157,8 @@ return names; }
     try {
       WatchService service = folder.getFileSystem().newWatchService();
       try {
-        folder.register(service, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_MODIFY);
+        folder.register(
+            service, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_MODIFY);
         return service;
       } catch (IOException e) {
         service.close();

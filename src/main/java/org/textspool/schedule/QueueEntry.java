@@ -22,49 +22,100 @@ import org.textspool.spool.FileVersion;
  * @param route the gateway to use, and then those that may step in; empty without a profile
  * @param parsed spares parsing the same bytes twice
  */
-public record QueueEntry(FileName name, FileVersion version, @Nullable Profile profile, List<Gateway> route, Instant dueAt, Stage stage, RetryState retry, @Nullable Parsed parsed) {
+public record QueueEntry(
+    FileName name,
+    FileVersion version,
+    @Nullable Profile profile,
+    List<Gateway> route,
+    Instant dueAt,
+    Stage stage,
+    RetryState retry,
+    @Nullable Parsed parsed) {
 
-/** Queue order. */
-static final Comparator<QueueEntry> OLDEST_FIRST = (a, b) -> {
-int order = Long.compare(a.version.modifiedNanos(), b.version.modifiedNanos());
-order = order != 0 ? order : a.name.original().compareTo(b.name.original());
-return order != 0 ? order : a.name.compareTo(b.name); };
+  /** Queue order. */
+  static final Comparator<QueueEntry> OLDEST_FIRST =
+      (a, b) -> {
+        int order = Long.compare(a.version.modifiedNanos(), b.version.modifiedNanos());
+        order = order != 0 ? order : a.name.original().compareTo(b.name.original());
+        return order != 0 ? order : a.name.compareTo(b.name);
+      };
 
-static final Comparator<QueueEntry> SOONEST_FIRST = Comparator.comparing(QueueEntry::dueAt).thenComparing(OLDEST_FIRST);
+  static final Comparator<QueueEntry> SOONEST_FIRST =
+      Comparator.comparing(QueueEntry::dueAt).thenComparing(OLDEST_FIRST);
 
-/** How far a message has come. */
-public enum Stage {
-NEW,
-/** To be tried again in this run, which therefore does not end. */
-RETRYING,
-DEFERRED,
-/** Its file is changing. It only keeps its recipient's later messages from overtaking. */
-UNSETTLED }
+  /** How far a message has come. */
+  public enum Stage {
+    NEW,
+    /** To be tried again in this run, which therefore does not end. */
+    RETRYING,
+    DEFERRED,
+    /** Its file is changing. It only keeps its recipient's later messages from overtaking. */
+    UNSETTLED
+  }
 
-/**
- * What ordering needs to know of a message.
- *
- * @param sendAt before this time it holds up nobody
- */
-public record Profile(Traits traits, Priority priority, int segments, Instant sendAt, @Nullable Instant deadline) {}
+  /**
+   * What ordering needs to know of a message.
+   *
+   * @param sendAt before this time it holds up nobody
+   */
+  public record Profile(
+      Traits traits, Priority priority, int segments, Instant sendAt, @Nullable Instant deadline) {}
 
-/** What the file held when it got its place. */
-public record Parsed(ByteBuffer bytes, Validation.Sendable sendable) {}
+  /** What the file held when it got its place. */
+  public record Parsed(ByteBuffer bytes, Validation.Sendable sendable) {}
 
-Priority priority() { return profile == null ? Priority.NORMAL : profile.priority(); }
+  /** Whether there is no need to look into this version of the file again. */
+  boolean describes(@Nullable FileVersion found) {
+    return version.equals(found) && stage != Stage.UNSETTLED;
+  }
 
-Traits traits() { return requireNonNull(profile).traits(); }
+  Priority priority() {
+    return profile == null ? Priority.NORMAL : profile.priority();
+  }
 
-boolean hasExpired(Instant now) { return profile != null && profile.deadline() != null && !now.isBefore(profile.deadline()); }
+  Traits traits() {
+    return requireNonNull(profile).traits();
+  }
 
-/** A message that expires before that moment is due at its expiry, to be failed. */
-QueueEntry notBefore(Instant moment) {
-Instant deadline = profile == null ? null : profile.deadline();
-return new QueueEntry(name, version, profile, route, deadline != null && deadline.isBefore(moment) ? deadline : moment, stage, retry, parsed); }
+  boolean hasExpired(Instant now) {
+    return profile != null && profile.deadline() != null && !now.isBefore(profile.deadline());
+  }
 
-QueueEntry after(Disposition.Retry next) {
-return new QueueEntry(next.name(), version, profile, next.route(), dueAt, next.state() == null ? Stage.DEFERRED : Stage.RETRYING, requireNonNullElse(next.state(), RetryState.NONE), null).notBefore(next.dueAt()); }
+  /** A message that expires before that moment is due at its expiry, to be failed. */
+  QueueEntry notBefore(Instant moment) {
+    Instant deadline = profile == null ? null : profile.deadline();
+    return new QueueEntry(
+        name,
+        version,
+        profile,
+        route,
+        deadline != null && deadline.isBefore(moment) ? deadline : moment,
+        stage,
+        retry,
+        parsed);
+  }
 
-QueueEntry unsettled() { return new QueueEntry(name, version, profile, route, Instant.MAX, Stage.UNSETTLED, RetryState.NONE, null); }
+  QueueEntry after(Disposition.Retry next) {
+    return new QueueEntry(
+            next.name(),
+            version,
+            profile,
+            next.route(),
+            dueAt,
+            next.state() == null ? Stage.DEFERRED : Stage.RETRYING,
+            requireNonNullElse(next.state(), RetryState.NONE),
+            null)
+        .notBefore(next.dueAt());
+  }
 
-QueueEntry withoutContent() { return parsed == null ? this : new QueueEntry(name, version, profile, route, dueAt, stage, retry, null); } }
+  QueueEntry unsettled() {
+    return new QueueEntry(
+        name, version, profile, route, Instant.MAX, Stage.UNSETTLED, RetryState.NONE, null);
+  }
+
+  QueueEntry withoutContent() {
+    return parsed == null
+        ? this
+        : new QueueEntry(name, version, profile, route, dueAt, stage, retry, null);
+  }
+}

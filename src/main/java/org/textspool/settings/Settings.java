@@ -6,10 +6,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.textspool.util.Durations;
 import org.textspool.util.Printable;
 
@@ -28,6 +30,18 @@ public final class Settings {
   /** Takes bare names, such as {@code retry-for} and {@code gateway.backup.url}. */
   public static Settings of(Map<String, String> values) {
     return new Settings(Map.copyOf(values), "");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Settings same
+        && values.equals(same.values)
+        && prefix.equals(same.prefix);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(values, prefix);
   }
 
   public SortedSet<String> gatewayNames() {

@@ -7,20 +7,29 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The wall clock for schedules, a monotonic one for pacing, and waiting on them. */
 public interface Time {
-Time SYSTEM = Clock::systemUTC;
+  Time SYSTEM = Clock::systemUTC;
 
-Clock clock();
+  Clock clock();
 
-default Instant now() { return clock().instant(); }
+  default Instant now() {
+    return clock().instant();
+  }
 
-default long nanos() { return System.nanoTime(); }
+  default long nanos() {
+    return System.nanoTime();
+  }
 
-default void sleep(long nanos) { LockSupport.parkNanos(nanos); }
+  default void sleep(long nanos) {
+    LockSupport.parkNanos(nanos);
+  }
 
-/**
- * Waits for a signal, or until something is due.
- *
- * @param due by this clock; {@link Long#MAX_VALUE} if only a signal can help
- * @param patience the longest that the caller is kept, in real time
- */
-default void await(Condition signal, long due, long patience) throws InterruptedException { long unused = signal.awaitNanos(Math.min(due, patience)); } }
+  /**
+   * Waits for a signal.
+   *
+   * @param due by this clock, where nothing but time is waited for; else {@link Long#MAX_VALUE}
+   * @param patience the longest that the caller is kept
+   */
+  default void await(Condition signal, long due, long patience) throws InterruptedException {
+    long unused = signal.awaitNanos(Math.min(due, patience));
+  }
+}

@@ -12,7 +12,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import org.textspool.api.Job;
+import org.textspool.app.JobControl;
+import org.textspool.app.Spooler;
 import org.textspool.job.Runs;
 
 /** Connects the job to the server at deployment, and winds it down at the end. */
@@ -21,14 +22,17 @@ public class Lifecycle implements ServletContextListener {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private @Nullable Future<?> ticking;
+  private @Nullable Spooler spooler;
 
-  @Inject Runs drains;
-  @Inject Job job;
+  @Inject Runs runs;
+  @Inject JobControl job;
   @Resource ManagedScheduledExecutorService timer;
 
   @Override
   public void contextInitialized(ServletContextEvent event) {
-    job.open();
+    ServerHost host = new ServerHost(Services.executions());
+    spooler = host.spooler();
+    runs.hostIn(host);
     ticking =
         timer.scheduleWithFixedDelay(
             new ScheduledStart(job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS);
@@ -36,13 +40,15 @@ public class Lifecycle implements ServletContextListener {
 
   @Override
   public void contextDestroyed(ServletContextEvent event) {
-    if (ticking != null) {
-      ticking.cancel(false);
+    if (ticking == null || spooler == null) {
+      return;
     }
+    ticking.cancel(false);
+    spooler.stop();
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (!drains.isIdle() && System.nanoTime() - deadline < 0) {
-      drains.stopAll();
+    while (!runs.isIdle() && System.nanoTime() - deadline < 0) {
       LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
     }
+    spooler.close();
   }
 }

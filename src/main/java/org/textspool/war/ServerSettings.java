@@ -7,7 +7,7 @@ import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.eclipse.microprofile.config.spi.ConfigSource;
 import org.textspool.app.Wiring;
-import org.textspool.delivery.Mode;
+import org.textspool.job.Mode;
 import org.textspool.settings.Key;
 import org.textspool.settings.SettingsException;
 import org.textspool.settings.Sources;
@@ -39,7 +39,7 @@ public final class ServerSettings {
                     properties.put(name, server.getOptionalValue(name, String.class).orElse("")));
       }
     }
-    Wiring wiring = new Wiring(Sources.layered(jobParameters, System.getenv(), properties));
+    Wiring wiring = new Wiring(() -> Sources.layered(jobParameters, System.getenv(), properties));
     if (wiring.mode() != Mode.ONCE) {
       throw new SettingsException(
           "watch and wait are for the command line: on a server, set schedule");

@@ -43,10 +43,12 @@ class JournalTest {
       int lines =
           (int) new String(whole, 0, length + 1, UTF_8).chars().filter(c -> c == '\n').count();
       try (FileJournal journal = new FileJournal(layout)) {
-        assertThat(journal.entries())
+        assertThat(Entries.in(journal))
             .containsExactlyInAnyOrderElementsOf(entries.subList(0, lines));
         journal.record(Entries.of("d", Event.SENT));
-        assertThat(FileJournal.read(layout).find("d")).isPresent();
+        try (JournalView read = FileJournal.read(layout)) {
+          assertThat(read.find("d")).isPresent();
+        }
       }
     }
   }
@@ -60,8 +62,8 @@ class JournalTest {
         journal.forget("m" + i);
       }
       journal.maintain();
-      assertThat(FileJournal.read(layout).entries())
-          .containsExactly(Entries.of("kept", Event.FAULT));
+      assertThat(Files.readAllLines(layout.state("journal"))).hasSize(1);
+      assertThat(Entries.in(journal)).containsExactly(Entries.of("kept", Event.FAULT));
     }
   }
 

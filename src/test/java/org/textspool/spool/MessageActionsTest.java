@@ -10,9 +10,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
-import org.textspool.index.Action;
+import org.textspool.app.Wiring;
 import org.textspool.index.Filter;
-import org.textspool.index.MessageActions;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
@@ -25,7 +24,7 @@ class MessageActionsTest extends Scene {
     gateway.answer(request -> Response.CUT);
     drainer.set("in-doubt", "hold").run();
     gateway.answer(request -> Response.OK);
-    assertThat(act(Action.RETRY, find(Action.RETRY)).done()).hasSize(1);
+    assertThat(act(Action.RETRY, find(Action.RETRY))).hasSize(1);
     drainer.run();
     assertThat(ids()).hasSize(2).containsOnly(ids().get(0));
     assertThat(queue.root().resolve("held")).isEmptyDirectory();
@@ -63,7 +62,7 @@ class MessageActionsTest extends Scene {
     queue.add("a", ANN);
     List<StoredMessage> seen = find(Action.DROP);
     queue.put("a.json", TestQueue.json(ANN, "successor"));
-    assertThat(act(Action.DROP, seen).missed()).isEqualTo(1);
+    assertThat(act(Action.DROP, seen)).isEmpty();
     drainer.run();
     assertThat(gateway.texts()).containsExactly("successor");
   }
@@ -98,8 +97,16 @@ class MessageActionsTest extends Scene {
     return drainer.finder().items(action.appliesTo(), Filter.ANY, 1000).shown();
   }
 
-  private MessageActions.Result act(Action action, List<StoredMessage> items) throws IOException {
-    return MessageActions.perform(action, items, drainer.finder(), "tester");
+  private List<StoredMessage> act(Action action, List<StoredMessage> items) throws IOException {
+    Wiring wiring = drainer.wiring();
+    try (MessageActions actions =
+        new MessageActions(wiring.store(), wiring.history(), drainer.clock, "tester")) {
+      return switch (action) {
+        case RETRY -> actions.retry(items, null);
+        case HOLD -> actions.hold(items);
+        case DROP -> actions.drop(items);
+      };
+    }
   }
 
   private List<String> ids() {

@@ -1,38 +1,41 @@
 package org.textspool.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
+import org.textspool.app.QueueService;
+import org.textspool.app.RunLoop;
+import org.textspool.app.Spooler;
 import org.textspool.app.Wiring;
-import org.textspool.delivery.DeliveryPlan;
-import org.textspool.delivery.Drain;
-import org.textspool.delivery.Parcel;
-import org.textspool.delivery.QueueOwner;
-import org.textspool.delivery.Report;
-import org.textspool.delivery.Worker;
+import org.textspool.cli.EmbeddedRuns;
 import org.textspool.index.Finder;
 import org.textspool.index.QueueIndex;
+import org.textspool.job.Execution;
+import org.textspool.job.Report;
+import org.textspool.settings.Settings;
 import org.textspool.settings.Sources;
-import org.textspool.spool.LockOwner;
-import org.textspool.spool.QueueStore;
-import org.textspool.spool.Stores;
-import org.textspool.util.Time;
 
-/**
- * One execution in this JVM, with plain threads in place of the batch runtime, on an injected
- * clock.
- */
-public final class Drainer {
+/** The real job in this JVM, on a clock that does not move by itself. */
+public final class Drainer implements AutoCloseable {
   public final TestClock clock = new TestClock(Instant.now());
 
-  private final Map<String, String> settings = new HashMap<>();
+  /** What the operator was told. */
+  public final List<String> news = new CopyOnWriteArrayList<>();
+
+  private final Map<String, String> settings = new ConcurrentHashMap<>();
+  private Spooler spooler;
+  private FutureTask<Execution> running;
+  private volatile RunLoop loop;
 
   public Drainer(TestQueue queue, String url) {
     set("queue", queue.toString()).set("url", url).set("workers", "1").set("settle", "0");
@@ -43,8 +46,18 @@ public final class Drainer {
     return this;
   }
 
+  public Drainer unset(String name) {
+    settings.remove(name);
+    return this;
+  }
+
   public Wiring wiring() {
-    return new Wiring(Sources.layered(settings, Map.of()), new Time(clock, System::nanoTime));
+    Supplier<Settings> sources = () -> Sources.layered(settings, Map.of());
+    return new Wiring(sources.get(), sources, clock);
+  }
+
+  public QueueService service() {
+    return new QueueService(this::wiring);
   }
 
   public Finder finder() throws IOException {
@@ -53,39 +66,60 @@ public final class Drainer {
   }
 
   public Report run() throws IOException, InterruptedException {
+    return execute().report();
+  }
+
+  public Execution execute() throws IOException, InterruptedException {
+    return EmbeddedRuns.run(new Spooler(news::add), wiring(), started -> {});
+  }
+
+  /** Begins a run in the background, and returns once it has the queue. */
+  public Drainer start() {
+    spooler = new Spooler(news::add);
     Wiring wiring = wiring();
-    try (QueueStore store = wiring.storeToDrain()) {
-      DeliveryPlan plan = wiring.plan(store);
-      Stores stores =
-          store.open(LockOwner.thisProcess("run", clock.instant()), wiring.history(), clock);
-      try (QueueOwner owner = QueueOwner.open(stores, plan, news -> {})) {
-        return execute(owner, plan.policy().workers());
-      }
-    }
+    running = new FutureTask<>(() -> EmbeddedRuns.run(spooler, wiring, started -> loop = started));
+    new Thread(running).start();
+    await().until(() -> spooler.queue().isPresent() || running.isDone());
+    return this;
   }
 
-  private Report execute(QueueOwner owner, int workers) throws InterruptedException {
-    Drain drain = owner.begin(1, () -> false);
-    ExecutorService threads = Executors.newCachedThreadPool();
-    IntStream.rangeClosed(1, workers)
-        .mapToObj(drain::worker)
-        .toList()
-        .forEach(worker -> threads.execute(() -> work(worker)));
-    threads.shutdown();
-    // Quick retries wait on the wall clock, so it runs while a drain does, and at tenfold speed.
-    for (int i = 0; i < 6000 && !threads.awaitTermination(10, TimeUnit.MILLISECONDS); i++) {
-      clock.advance("100ms");
-    }
-    owner.stop();
-    assertThat(threads.isTerminated()).as("the drain ended").isTrue();
-    return owner.end(drain).report();
+  public Drainer watch() {
+    return set("watch", "true").start();
   }
 
-  private static void work(Worker worker) {
-    try (worker) {
-      for (Parcel parcel = worker.take(); parcel != null; parcel = worker.take()) {
-        worker.delete(worker.send(parcel).parcel());
-      }
+  /** Moves the clock on in steps until the condition holds. */
+  public void advanceUntil(String step, Callable<Boolean> condition) {
+    await()
+        .pollInterval(Duration.ofMillis(5))
+        .until(
+            () -> {
+              boolean holds = condition.call();
+              clock.advance(holds ? "0" : step);
+              return holds;
+            });
+  }
+
+  public void reload() {
+    loop.reload();
+  }
+
+  public boolean isRunning() {
+    return !running.isDone();
+  }
+
+  public Execution finish() throws Exception {
+    return running.get(2, TimeUnit.MINUTES);
+  }
+
+  public Execution stop() throws Exception {
+    spooler.stop();
+    return finish();
+  }
+
+  @Override
+  public void close() throws Exception {
+    if (running != null && !running.isDone()) {
+      stop();
     }
   }
 }

@@ -33,8 +33,9 @@ public abstract class Scene {
   }
 
   @AfterEach
-  protected void endChildren() throws IOException, InterruptedException {
+  protected void endRuns() throws Exception {
     cli.close();
+    drainer.close();
   }
 
   /** The arguments of a command on this queue, with JSON for an answer. */

@@ -4,11 +4,17 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.concurrent.locks.Condition;
 import org.textspool.util.Durations;
+import org.textspool.util.Time;
 
-/** A wall clock that stands still until a test moves it. */
-public final class TestClock extends Clock {
-  private volatile Instant now;
+/**
+ * Time that stands still. A test moves it, and so does a run whose workers all wait for nothing but
+ * a later moment, so no outcome depends on how fast the machine is.
+ */
+public final class TestClock extends Clock implements Time {
+  private Instant now;
+  private long nanos;
 
   public TestClock(Instant start) {
     now = start;
@@ -18,12 +24,37 @@ public final class TestClock extends Clock {
     now = moment;
   }
 
-  public synchronized void advance(String time) {
-    now = now.plus(Durations.parse(time));
+  public void advance(String time) {
+    sleep(Durations.parse(time).toNanos());
   }
 
   @Override
-  public Instant instant() {
+  public synchronized void sleep(long time) {
+    now = now.plusNanos(time);
+    nanos += time;
+  }
+
+  @Override
+  public void await(Condition signal, long due, long patience) throws InterruptedException {
+    if (due == Long.MAX_VALUE) {
+      signal.awaitNanos(patience);
+    } else if (signal.awaitNanos(1_000_000) <= 0) {
+      sleep(due);
+    }
+  }
+
+  @Override
+  public Clock clock() {
+    return this;
+  }
+
+  @Override
+  public synchronized long nanos() {
+    return nanos;
+  }
+
+  @Override
+  public synchronized Instant instant() {
     return now;
   }
 
@@ -34,6 +65,6 @@ public final class TestClock extends Clock {
 
   @Override
   public Clock withZone(ZoneId zone) {
-    return Clock.fixed(now, zone);
+    return Clock.fixed(instant(), zone);
   }
 }

@@ -21,12 +21,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.textspool.app.Wiring;
-import org.textspool.delivery.Gateways;
 import org.textspool.events.Event;
 import org.textspool.message.Message;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
 import org.textspool.message.SendResult;
+import org.textspool.routing.Gateways;
 import org.textspool.testing.Drainer;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
@@ -172,14 +172,14 @@ class DialectsTest extends Scene {
 
   private SendResult send(String name) throws IOException {
     Wiring wiring = configure(name).wiring();
-    try (Gateways routes = wiring.plan(wiring.store()).screening().routes()) {
+    try (Gateways routes = wiring.gateways(wiring.store(), news -> {})) {
       Message message =
           new Message(new Recipient(ANN), TEXT, null, true, Schedule.ANY_TIME, null, null);
       return routes
           .all()
           .iterator()
           .next()
-          .gateway()
+          .transport()
           .send(new Submission("id-1", message, Duration.ofHours(2)));
     }
   }

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.textspool.delivery.Report;
+import org.textspool.job.Report;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 

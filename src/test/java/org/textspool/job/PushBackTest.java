@@ -1,4 +1,4 @@
-package org.textspool.delivery;
+package org.textspool.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.textspool.testing.TestQueue.ANN;

@@ -1,4 +1,4 @@
-package org.textspool.delivery;
+package org.textspool.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.textspool.testing.TestQueue.ANN;
@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.textspool.message.Priority;
+import org.textspool.policy.QuietHours;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;

@@ -1,4 +1,4 @@
-package org.textspool.delivery;
+package org.textspool.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,7 +28,9 @@ class ProducerRaceTest extends Scene {
           }
           return Response.OK;
         });
-    drainer.set("settle", "30s").run();
+    drainer.set("settle", "30s").start();
+    awaitAccepted(1);
+    drainer.advanceUntil("1s", () -> gateway.acceptedCount() == 2);
     assertThat(gateway.texts()).containsExactly("first", "Do not panic");
   }
 

@@ -1,0 +1,210 @@
+package org.textspool.app;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.textspool.job.IdleDetector;
+import org.textspool.job.LiveCounts;
+import org.textspool.job.Mode;
+import org.textspool.job.ProgressLog;
+import org.textspool.job.Run;
+import org.textspool.job.RunStats;
+import org.textspool.job.StopReason;
+import org.textspool.policy.Validator;
+import org.textspool.schedule.Scanner;
+import org.textspool.schedule.Scheduler;
+import org.textspool.spool.LockOwner;
+import org.textspool.spool.Recovery;
+import org.textspool.spool.Spool;
+import org.textspool.util.Disk;
+import org.textspool.util.Threads;
+import org.textspool.util.Time;
+
+/** A queue while this process has its lock: the spool, the scheduler, and the tasks around them. */
+public final class LockedQueue {
+  private static final Duration HEARTBEAT = Duration.ofMillis(250);
+
+  private final LockOwner owner;
+  private final RunPlan plan;
+  private final Run.Parts parts;
+  private final Spool spool;
+  private final Recovery recovery;
+  private final StatusPublisher status;
+  private final ScanLoop scanning;
+
+  /** A thread for each task, so that no slow disk or blocked console delays the heartbeat. */
+  private final ScheduledExecutorService tasks =
+      Executors.newScheduledThreadPool(4, Threads.named("upkeep"));
+
+  private volatile @Nullable Run run;
+
+  /** Set once no further execution may start under this lock. */
+  private volatile @Nullable StopReason halted;
+
+  private interface Task {
+    void run() throws IOException;
+  }
+
+  private LockedQueue(Spool spool, LockOwner owner, RunPlan plan, ProgressLog log, Time time)
+      throws IOException {
+    this.spool = spool;
+    this.owner = owner;
+    this.plan = plan;
+    Validator validator = plan.validator();
+    Scheduler scheduler =
+        new Scheduler(plan.schedule(), validator.rules(), validator.gateways(), time);
+    parts = new Run.Parts(plan.run(), validator, spool, scheduler, new RunStats(time), log, time);
+    status = new StatusPublisher(parts, owner);
+    recovery = spool.recovery(new RecoveryReport(parts));
+    recovery.recover();
+    recovery.forgetWithdrawn();
+    status.publish();
+    scanning =
+        new ScanLoop(
+            new Scanner(scheduler, spool, validator, plan.schedule(), time),
+            failure -> halt(StopReason.after(failure)));
+    scanning.setOthersBusy(spool.lock().othersHaveClaims() || recovery.recoverDeadNodes());
+  }
+
+  /** Closes the spool if it fails. */
+  static LockedQueue open(Spool spool, LockOwner owner, RunPlan plan, ProgressLog log, Time time)
+      throws IOException {
+    LockedQueue queue;
+    try {
+      queue = new LockedQueue(spool, owner, plan, log, time);
+    } catch (IOException | RuntimeException e) {
+      try (spool) {
+        throw e;
+      }
+    }
+    queue.scanning.start();
+    queue.every(HEARTBEAT, Duration.ZERO, queue::beat);
+    queue.every(Duration.ofSeconds(1), HEARTBEAT, spool::maintain);
+    queue.every(Duration.ofMillis(500), Duration.ZERO, queue::recoverDeadNodes);
+    queue.every(Duration.ofHours(1), Duration.ofHours(1), queue.recovery::forgetWithdrawn);
+    return queue;
+  }
+
+  public LockOwner owner() {
+    return owner;
+  }
+
+  public RunPlan plan() {
+    return plan;
+  }
+
+  /**
+   * @param key what {@link LiveCounts} knows the execution by
+   */
+  public synchronized Run begin(long execution, String key, BooleanSupplier runtimeSaysStop)
+      throws IOException {
+    if (run != null) {
+      throw new IllegalStateException("an execution is draining this queue already");
+    }
+    boolean watching = plan.run().mode() == Mode.WATCH;
+    if (!watching) {
+      parts.scheduler().resetHealth();
+    }
+    status.began(key);
+    Run started =
+        new Run(
+            execution,
+            parts,
+            new IdleDetector(parts.scheduler(), scanning, watching, parts.time()),
+            runtimeSaysStop);
+    run = started;
+    Optional.ofNullable(halted).ifPresent(started::stop);
+    scanning.setBusy(true);
+    return started;
+  }
+
+  /** To be called once every worker of the run has left. */
+  public synchronized Run.Result end(Run ended) {
+    run = null;
+    scanning.setBusy(false);
+    Run.Result result = ended.finish(scanning.leftWaiting());
+    status.ended(result.report().problem());
+    return result;
+  }
+
+  /** Waits a moment, and answers whether an execution would have anything to do or to report. */
+  boolean awaitWork() throws InterruptedException {
+    scanning.awaitRound();
+    return parts.stats().hasNews() || parts.scheduler().isAnyDue();
+  }
+
+  long deferredCount() {
+    return parts.scheduler().backlog().deferred();
+  }
+
+  /** Lets the requests in flight finish, and starts no more. */
+  void stop() {
+    spool.lock().beginShutdown();
+    halt(StopReason.STOPPED);
+  }
+
+  /** Ends the execution, if there is one, and lets no other begin under this lock. */
+  synchronized void halt(StopReason reason) {
+    halted = reason.or(halted);
+    Optional.ofNullable(run).ifPresent(running -> running.stop(reason));
+  }
+
+  Optional<StopReason> halted() {
+    return Optional.ofNullable(halted);
+  }
+
+  /** Whether its group took this node for dead. It can then join again. */
+  boolean wasEvicted() {
+    return spool.lock().isLost();
+  }
+
+  /** A failure is announced and not thrown, since it would hide the report of what was sent. */
+  void close() {
+    spool.lock().beginShutdown();
+    Threads.finish(tasks);
+    try (spool) {
+      scanning.close();
+      status.publishLast();
+    } catch (IOException e) {
+      parts
+          .log()
+          .announce(
+              "the queue's records were not closed cleanly, so the next run will recover: "
+                  + Disk.describe(e));
+    }
+  }
+
+  private void beat() throws IOException {
+    if (spool.lock().isStopRequested()) {
+      stop();
+    }
+    status.publish();
+  }
+
+  private void recoverDeadNodes() throws IOException {
+    if (recovery.recoverDeadNodes()) {
+      scanning.requestPass();
+    }
+    scanning.setOthersBusy(spool.lock().othersHaveClaims());
+  }
+
+  private void every(Duration period, Duration first, Task task) {
+    Runnable guarded =
+        () -> {
+          try {
+            task.run();
+          } catch (IOException | RuntimeException | Error e) {
+            halt(StopReason.after(e));
+          }
+        };
+    Future<?> unused =
+        tasks.scheduleWithFixedDelay(
+            guarded, first.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+  }
+}

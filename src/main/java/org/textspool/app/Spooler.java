@@ -1,0 +1,104 @@
+package org.textspool.app;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.textspool.job.Observer;
+import org.textspool.job.ProgressLog;
+import org.textspool.routing.Gateways;
+import org.textspool.settings.Settings;
+import org.textspool.spool.LockOwner;
+import org.textspool.spool.QueueBusyException;
+import org.textspool.spool.QueueStore;
+
+/**
+ * What lives as long as the process or the deployment: the gateways with their pace and health, and
+ * for as long as it is held, the queue. The command line holds it throughout, and a server only
+ * during an execution, so that the two can share a queue.
+ */
+public final class Spooler implements Closeable {
+  private final ProgressLog log;
+  private @Nullable Built built;
+  private volatile @Nullable LockedQueue queue;
+  private volatile boolean stopping;
+
+  /** Gateways, with what they were built from. */
+  private record Built(Settings settings, QueueStore store, Gateways gateways) {}
+
+  public Spooler(Observer observer) {
+    this.log = new ProgressLog(observer);
+  }
+
+  /** Checks every setting of a run. The gateways are kept for as long as the settings stay. */
+  public synchronized RunPlan prepare(Wiring wiring, QueueStore store) {
+    Built last = built;
+    if (last != null && last.settings().equals(wiring.settings()) && last.store().equals(store)) {
+      return wiring.plan(last.gateways());
+    }
+    Gateways gateways = wiring.gateways(store, log::announce);
+    RunPlan plan = wiring.plan(gateways);
+    if (last != null) {
+      last.gateways().close();
+    }
+    built = new Built(wiring.settings(), store, gateways);
+    return plan;
+  }
+
+  /** Takes the queue's lock, and recovers from a crash if need be. */
+  public synchronized LockedQueue lock(Wiring wiring, QueueStore store, String role)
+      throws IOException {
+    LockedQueue held = queue;
+    if (held != null) {
+      throw QueueBusyException.heldBy(store.layout(), held.owner().describe());
+    }
+    RunPlan plan = prepare(wiring, store);
+    LockOwner owner = LockOwner.thisProcess(role, wiring.time().now());
+    LockedQueue locked =
+        LockedQueue.open(
+            store.open(owner, wiring.history(), wiring.time().clock()),
+            owner,
+            plan,
+            log,
+            wiring.time());
+    queue = locked;
+    if (stopping) {
+      locked.stop();
+    }
+    return locked;
+  }
+
+  public synchronized void unlock() {
+    LockedQueue held = queue;
+    if (held != null) {
+      held.close();
+      queue = null;
+    }
+  }
+
+  /** Lets the requests in flight finish, and starts no more, for good. */
+  public void stop() {
+    stopping = true;
+    Optional.ofNullable(queue).ifPresent(LockedQueue::stop);
+  }
+
+  public boolean isStopping() {
+    return stopping;
+  }
+
+  public Optional<LockedQueue> queue() {
+    return Optional.ofNullable(queue);
+  }
+
+  public void announce(String news) {
+    log.announce(news);
+  }
+
+  @Override
+  public synchronized void close() {
+    unlock();
+    if (built != null) {
+      built.gateways().close();
+    }
+  }
+}

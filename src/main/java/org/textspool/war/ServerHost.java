@@ -1,0 +1,91 @@
+package org.textspool.war;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.batch.runtime.BatchStatus;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.logging.Logger;
+import org.textspool.app.LockedQueue;
+import org.textspool.app.Spooler;
+import org.textspool.app.Wiring;
+import org.textspool.job.Executions;
+import org.textspool.job.Report;
+import org.textspool.job.Run;
+import org.textspool.job.Runs;
+import org.textspool.spool.QueueStore;
+import org.textspool.util.Disk;
+import org.textspool.util.JsonText;
+
+/** Takes the queue for each execution, however that was started, and writes the server's log. */
+final class ServerHost implements Runs.Host {
+  private static final Logger LOG = Logger.getLogger("textspool");
+
+  private final Executions executions;
+  private final Spooler spooler = new Spooler(LOG::warning);
+  private final Map<Run, QueueStore> stores = new ConcurrentHashMap<>();
+
+  ServerHost(Executions executions) {
+    this.executions = executions;
+  }
+
+  Spooler spooler() {
+    return spooler;
+  }
+
+  @Override
+  public synchronized Run begin(long execution) throws IOException {
+    Wiring wiring = ServerSettings.wiring(executions.settingsOf(execution));
+    String key = executions.keyOf(execution);
+    QueueStore store = wiring.storeToDrain();
+    LockedQueue queue = null;
+    try {
+      queue = spooler.lock(wiring, store, "server");
+      Run run = queue.begin(execution, key, () -> isStopping(execution));
+      stores.put(run, store);
+      return run;
+    } catch (IOException | RuntimeException e) {
+      try (store) {
+        if (queue != null) {
+          spooler.unlock();
+        }
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  public synchronized Run.Result end(Run run) {
+    Run.Result result = spooler.queue().orElseThrow().end(run);
+    spooler.unlock();
+    try {
+      requireNonNull(stores.remove(run)).close();
+    } catch (IOException e) {
+      LOG.warning(Disk.describe(e));
+    }
+    Report report = result.report();
+    LOG.info("Execution " + run.execution() + ": " + JsonText.line(report.counts()::writeTo));
+    if (report.problem() != null) {
+      LOG.severe(
+          "Execution " + run.execution() + " failed, and can be restarted: " + report.problem());
+    }
+    run.shortOfThreads()
+        .ifPresent(
+            ran ->
+                LOG.warning(
+                    "The server ran only %d of %d workers at once. Raise max-threads of WildFly's batch thread pool, or coreThreads of Liberty's executor, to %d or more"
+                        .formatted(ran, run.workers(), run.workers() + 10)));
+    return result;
+  }
+
+  private boolean isStopping(long execution) {
+    try {
+      return executions.operator().getJobExecution(execution).getBatchStatus()
+          == BatchStatus.STOPPING;
+    } catch (RuntimeException e) {
+      // WildFly takes the operator away from an application that is being undeployed.
+      return true;
+    }
+  }
+}
