@@ -77,6 +77,11 @@ public class MessageRoutes {
     Bodies.object(body).forEach((key, value) -> asked.put(key, texts(value)));
     boolean all = List.of("true").equals(asked.remove("all"));
     boolean yes = List.of("true").equals(asked.remove("yes"));
+    List<String> gateways = action == Action.RETRY ? asked.remove("gateway") : null;
+    if (gateways != null && gateways.size() != 1) {
+      throw new BadInputException("gateway must be one name");
+    }
+    String gateway = gateways == null ? null : gateways.get(0);
     // An empty list chooses nothing, and must not be taken for a filter that was left out.
     if (asked.containsValue(List.of())) {
       asked.clear();
@@ -84,7 +89,8 @@ public class MessageRoutes {
     }
     String user = caller.getUserPrincipal().getName();
     return Bodies.view(
-            queue.act(new ActionRequest(action, selection(asked), all, count -> yes, user)))
+            queue.act(
+                new ActionRequest(action, selection(asked), all, count -> yes, gateway, user)))
         .build();
   }
 

@@ -1,6 +1,7 @@
 package org.textspool.app;
 
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 import org.textspool.index.Action;
 
 /**
@@ -8,7 +9,13 @@ import org.textspool.index.Action;
  *
  * @param all whether an empty selection means every message
  * @param confirmed is asked, with their number, before several messages are dropped
+ * @param gateway for a retry, the one to send through
  * @param user who the history says did it
  */
 public record ActionRequest(
-    Action action, Selection selection, boolean all, IntPredicate confirmed, String user) {}
+    Action action,
+    Selection selection,
+    boolean all,
+    IntPredicate confirmed,
+    @Nullable String gateway,
+    String user) {}

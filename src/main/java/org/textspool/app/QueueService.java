@@ -5,12 +5,16 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.textspool.app.RefusedException.Rule;
+import org.textspool.delivery.QuietHours;
 import org.textspool.index.Action;
+import org.textspool.index.Check;
 import org.textspool.index.CountsCache;
 import org.textspool.index.CsvCheck;
 import org.textspool.index.CsvFile;
@@ -18,18 +22,24 @@ import org.textspool.index.CsvImport;
 import org.textspool.index.DryRun;
 import org.textspool.index.Filter;
 import org.textspool.index.Finder;
+import org.textspool.index.Heartbeats;
 import org.textspool.index.Listing;
 import org.textspool.index.MessageActions;
 import org.textspool.index.MessageView;
 import org.textspool.index.QueueIndex;
+import org.textspool.index.QuietUntil;
 import org.textspool.index.Status;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
+import org.textspool.settings.GatewayKeys;
+import org.textspool.settings.Keys;
+import org.textspool.settings.Settings;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.QueueStore;
 import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Times;
 
 /**
  * What people do with a queue, and the rules for it. The command line and the API only translate.
@@ -49,7 +59,15 @@ public final class QueueService {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
       QueueIndex index = index(wiring, store);
-      return Status.of(index, counts.of(index));
+      return Status.of(index, counts.of(index), quietUntil(wiring));
+    }
+  }
+
+  /** Reads heartbeats, and no message file. */
+  public Check check() throws IOException {
+    Wiring wiring = settings.get();
+    try (QueueStore store = wiring.store()) {
+      return Check.of(index(wiring, store), wiring.settings().isOn(Keys.WATCH), times(wiring));
     }
   }
 
@@ -57,8 +75,9 @@ public final class QueueService {
   public boolean hasDue() throws IOException {
     Wiring wiring = settings.get();
     Instant now = wiring.time().now();
+    QuietUntil quiet = quietUntil(wiring);
     try (QueueStore store = wiring.store()) {
-      return index(wiring, store).anyUnsent(item -> item.isDue(now));
+      return index(wiring, store).anyUnsent(item -> item.isDue(now) && quiet.of(item, now) == null);
     }
   }
 
@@ -74,7 +93,7 @@ public final class QueueService {
         return new Views.Found(events.total(), null, events.shown());
       }
       Listing<StoredMessage> items = finder.items(selection.statesAmong(ALL_STATES), filter, limit);
-      return new Views.Found(items.total(), views(items.shown()), null);
+      return new Views.Found(items.total(), views(items.shown(), wiring), null);
     }
   }
 
@@ -90,7 +109,7 @@ public final class QueueService {
         throw new RefusedException(
             Rule.NO_SUCH_MESSAGE, "no message in the queue or its history has that name or id");
       }
-      return new Views.Timeline(items.size(), views(items), events);
+      return new Views.Timeline(items.size(), views(items, wiring), events);
     }
   }
 
@@ -103,6 +122,8 @@ public final class QueueService {
     }
     Wiring wiring = settings.get();
     Filter filter = selection.filter(wiring);
+    String gateway =
+        request.gateway() == null ? null : gatewayNamed(request.gateway(), wiring.settings());
     try (QueueStore store = wiring.store()) {
       Finder finder = finder(wiring, store);
       List<StoredMessage> items =
@@ -119,7 +140,7 @@ public final class QueueService {
         throw new RefusedException(
             Rule.NOT_CONFIRMED, "nothing was dropped; to delete all " + items.size() + " unsent");
       }
-      return Views.Acted.of(MessageActions.perform(action, items, finder, request.user()));
+      return Views.Acted.of(MessageActions.perform(action, items, finder, request.user()), gateway);
     }
   }
 
@@ -153,7 +174,7 @@ public final class QueueService {
       long queued =
           refused || check.messages() == 0
               ? 0
-              : new CsvImport(enqueuer, csv, check).run(request.again());
+              : new CsvImport(enqueuer, csv, check).run(request.again(), times(wiring));
       return new Views.Imported(
           queued,
           check.messages(),
@@ -182,8 +203,42 @@ public final class QueueService {
         Segments.of(message.text()).count());
   }
 
-  private static List<MessageView> views(List<StoredMessage> items) {
-    return items.stream().map(MessageView::of).toList();
+  /** Settings that name no gateway may just not be the run's, so then any possible name passes. */
+  private static String gatewayNamed(String typed, Settings settings) throws BadInputException {
+    String name = typed.strip().toLowerCase(Locale.ROOT);
+    Set<String> names = new TreeSet<>(settings.gatewayNames());
+    String chosen = settings.text(GatewayKeys.GATEWAY).orElse("").strip().toLowerCase(Locale.ROOT);
+    if (!names.isEmpty()
+        && !names.contains(chosen)
+        && (!chosen.isEmpty() || settings.isSet(GatewayKeys.URL))) {
+      names.add(Heartbeats.UNNAMED_GATEWAY);
+    }
+    if (names.isEmpty() ? !name.matches("[a-z0-9]+") : !names.contains(name)) {
+      String cure =
+          names.isEmpty()
+              ? "a name has only letters and digits"
+              : "use one of " + String.join(", ", names);
+      throw new BadInputException(
+          "no gateway is named " + BadInputException.quoted(typed) + ": " + cure);
+    }
+    return name;
+  }
+
+  private static List<MessageView> views(List<StoredMessage> items, Wiring wiring) {
+    QuietUntil quiet = quietUntil(wiring);
+    Instant now = wiring.time().now();
+    return items.stream().map(item -> MessageView.of(item, quiet.of(item, now))).toList();
+  }
+
+  private static QuietUntil quietUntil(Wiring wiring) {
+    Instant now = wiring.time().now();
+    Optional<QuietHours> hours = wiring.quietHours();
+    return priority ->
+        hours.map(quiet -> quiet.nextOpening(now, priority)).filter(now::isBefore).orElse(null);
+  }
+
+  private static Times times(Wiring wiring) {
+    return new Times(wiring.zone().orElse(null));
   }
 
   private static Enqueuer enqueuer(Wiring wiring) throws IOException {

@@ -23,12 +23,29 @@ public final class Views {
   public record Queued(String id, String to, int segments) {}
 
   /**
+   * @param gateway the one that a retry was bound to
+   * @param notice set if nothing matched
    * @param missed those that a run or another person got to first
    */
-  public record Acted(String action, int done, int missed, List<String> files) {
-    static Acted of(MessageActions.Result result) {
+  public record Acted(
+      String action,
+      int matched,
+      int done,
+      int missed,
+      List<String> files,
+      @Nullable String gateway,
+      @Nullable String notice) {
+    static Acted of(MessageActions.Result result, @Nullable String gateway) {
       List<String> files = result.done().stream().map(StoredMessage::file).toList();
-      return new Acted(result.action().label(), files.size(), result.missed(), files);
+      int matched = files.size() + result.missed();
+      return new Acted(
+          result.action().label(),
+          matched,
+          files.size(),
+          result.missed(),
+          files,
+          gateway,
+          matched == 0 ? "nothing matched" : null);
     }
   }
 

@@ -1,6 +1,7 @@
 package org.textspool.cli;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.textspool.app.ActionRequest;
 import org.textspool.app.Views;
 import org.textspool.index.Action;
@@ -20,8 +21,20 @@ abstract class ActionCommand extends Subcommand.OnQueue {
 
   @Command(description = "Make failed, held or deferred messages due now.")
   static final class Retry extends ActionCommand {
+    /** Not the setting of this name: a variable or a file must never redirect messages. */
+    @Option(
+        names = "--gateway",
+        paramLabel = "NAME",
+        description = "Send them through this configured gateway.")
+    @Nullable String gateway;
+
     Retry() {
       super(Action.RETRY);
+    }
+
+    @Override
+    @Nullable String gateway() {
+      return gateway;
     }
   }
 
@@ -56,6 +69,10 @@ abstract class ActionCommand extends Subcommand.OnQueue {
     return false;
   }
 
+  @Nullable String gateway() {
+    return null;
+  }
+
   @Override
   int run(Invocation invocation) throws IOException, BadInputException {
     Console console = invocation.console();
@@ -68,12 +85,16 @@ abstract class ActionCommand extends Subcommand.OnQueue {
                     chosen.selection(),
                     all,
                     count -> confirms(console, count),
+                    gateway(),
                     user(invocation)));
     invocation.show(acted, () -> console.say(describe(acted)));
     return acted.missed() == 0 ? Exit.OK : Exit.SOME_LEFT;
   }
 
   private String describe(Views.Acted acted) {
+    if (acted.matched() == 0) {
+      return "Nothing matched, so nothing was " + action.event().label() + ".";
+    }
     String missed =
         acted.missed() == 0 ? "" : "; a run had already taken " + acted.missed() + " more";
     return Words.count(acted.done(), "message") + " " + action.event().label() + missed + ".";

@@ -8,8 +8,12 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.textspool.app.JobControl;
 import org.textspool.job.Execution;
+import org.textspool.settings.Keys;
 import org.textspool.spool.QueueStore;
+import org.textspool.util.Times;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(description = "List the job's executions, newest first.")
@@ -23,19 +27,23 @@ final class ExecutionsCommand extends Subcommand.OnQueue {
       description = "How many; 0 for all. Default: 20.")
   int limit = 20;
 
+  @Mixin CommandSpec zone = SettingFlags.of(List.of(Keys.TIME_ZONE));
+
   @Override
   int run(Invocation invocation) throws IOException {
+    Times times = invocation.times();
     try (QueueStore store = invocation.wiring().store();
         JobStore jobs = JobStore.open(store)) {
       List<Execution> newest =
           new JobControl(jobs.executions(), invocation::wiring).newest(Math.min(limit, MOST));
       invocation.answer(
-          object -> Execution.writeAll(object, newest), () -> print(newest, invocation.console()));
+          object -> Execution.writeAll(object, newest),
+          () -> print(newest, times, invocation.console()));
       return Exit.OK;
     }
   }
 
-  private static void print(List<Execution> executions, Console console) {
+  private static void print(List<Execution> executions, Times times, Console console) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(
         List.of(
@@ -59,7 +67,7 @@ final class ExecutionsCommand extends Subcommand.OnQueue {
                   String.valueOf(execution.id()),
                   String.valueOf(execution.instance()),
                   execution.status().name(),
-                  Words.time(execution.started())));
+                  Words.time(execution.started(), times)));
       LongStream.of(
               counts.sent(), counts.deferred(), counts.failed(), counts.held(), counts.inDoubt())
           .forEach(count -> row.add(counted ? String.valueOf(count) : "-"));

@@ -7,6 +7,7 @@ import org.textspool.app.QueueService;
 import org.textspool.app.Wiring;
 import org.textspool.settings.Sources;
 import org.textspool.util.JsonText;
+import org.textspool.util.Times;
 import picocli.CommandLine.ParseResult;
 
 /** One use of a command: its settings, its environment and its streams. */
@@ -26,6 +27,10 @@ record Invocation(ParseResult parsed, Map<String, String> environment, Console c
 
   Wiring wiring(Map<String, String> given) {
     return new Wiring(Sources.layered(given, environment));
+  }
+
+  Times times() {
+    return new Times(wiring().zone().orElse(null));
   }
 
   QueueService queue() {

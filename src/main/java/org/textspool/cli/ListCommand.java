@@ -9,8 +9,10 @@ import org.textspool.app.Selection;
 import org.textspool.app.Views;
 import org.textspool.spool.MessageState;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Times;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(description = "List messages, and why they have not gone.")
@@ -30,26 +32,29 @@ final class ListCommand extends Subcommand.OnQueue {
       description = "How many to show; 0 for all. Default: 100.")
   int limit = 100;
 
+  @Mixin CommandSpec quiet = SettingFlags.quietHours();
+
   @Override
   int run(Invocation invocation) throws IOException, BadInputException {
     Selection selection =
         sent || events
             ? chosen.selection(sent ? Selection.SENT : Selection.EVENTS)
             : chosen.selection();
+    Times times = invocation.times();
     Views.Found found = invocation.queue().list(selection, limit);
-    invocation.show(found, () -> print(found, invocation.console()));
+    invocation.show(found, () -> print(found, times, invocation.console()));
     return Exit.OK;
   }
 
-  private void print(Views.Found found, Console console) {
+  private void print(Views.Found found, Times times, Console console) {
     if (found.total() == 0) {
       console.say("None.");
       return;
     }
     console.table(
         found.messages() == null
-            ? Tables.events(requireNonNull(found.events()))
-            : Tables.messages(found.messages(), Instant.now()));
+            ? Tables.events(requireNonNull(found.events()), times)
+            : Tables.messages(found.messages(), Instant.now(), times));
     if (found.total() > limit) {
       console.say("%d of %d; --limit 0 shows all.".formatted(limit, found.total()));
     }

@@ -6,11 +6,11 @@ import jakarta.batch.operations.BatchRuntimeException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.Logger;
 import org.textspool.app.RefusedException;
+import org.textspool.index.Check;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
@@ -20,6 +20,11 @@ import picocli.CommandLine.ParseResult;
 
 /** Parses the arguments, runs a command, and turns whatever goes wrong into a line and a code. */
 public final class Main {
+  /** Reports a problem, and returns the code to exit with. */
+  private interface Complaint {
+    int make(String problem, int exit);
+  }
+
   private Main() {}
 
   public static void main(String[] args) {
@@ -35,33 +40,55 @@ public final class Main {
   }
 
   static int run(String[] args, Map<String, String> environment, Console console) {
-    Consumer<String> complain =
-        problem -> {
+    List<String> words = List.of(args);
+    boolean json = words.contains("--json");
+    if (words.indexOf("status") == 0
+        && words.stream().anyMatch(word -> word.matches("--check(=.*)?"))) {
+      return check(args, environment, console, json);
+    }
+    return run(
+        args,
+        environment,
+        console,
+        (problem, exit) -> {
           console.warn(problem);
-          if (List.of(args).contains("--json")) {
-            console.json(json -> json.write("error", problem));
+          if (json) {
+            console.json(object -> object.write("error", problem));
           }
-        };
+          return exit;
+        });
+  }
+
+  /** A monitor would read the usual codes for failure and wrong usage as warning and critical. */
+  private static int check(
+      String[] args, Map<String, String> environment, Console console, boolean json) {
+    Complaint unknown =
+        (problem, exit) ->
+            StatusCommand.report(new Check(Check.Level.UNKNOWN, problem), json, console);
+    try {
+      return run(args, environment, console, unknown);
+    } catch (RuntimeException e) {
+      return unknown.make("the queue's status cannot be read: " + e.getMessage(), Exit.FAILED);
+    }
+  }
+
+  private static int run(
+      String[] args, Map<String, String> environment, Console console, Complaint complaint) {
     try {
       return dispatch(Parser.parse(args), environment, console);
     } catch (ParameterException e) {
-      complain.accept(Parser.describe(e));
-      return Exit.USAGE;
+      return complaint.make(Parser.describe(e), Exit.USAGE);
     } catch (RefusedException e) {
-      complain.accept(describe(e));
-      return Exit.USAGE;
+      return complaint.make(describe(e), Exit.USAGE);
     } catch (SettingsException | BadInputException e) {
-      complain.accept(String.valueOf(e.getMessage()));
-      return Exit.USAGE;
+      return complaint.make(String.valueOf(e.getMessage()), Exit.USAGE);
     } catch (IOException e) {
-      complain.accept(Disk.describe(e));
-      return Exit.FAILED;
+      return complaint.make(Disk.describe(e), Exit.FAILED);
     } catch (BatchRuntimeException e) {
-      complain.accept(Disk.describe(JobStore.unusable(e)));
-      return Exit.FAILED;
+      return complaint.make(Disk.describe(JobStore.unusable(e)), Exit.FAILED);
     } catch (OutOfMemoryError e) {
-      complain.accept("out of memory: choose fewer messages, or put -Xmx2g in JAVA_OPTS");
-      return Exit.FAILED;
+      return complaint.make(
+          "out of memory: choose fewer messages, or put -Xmx2g in JAVA_OPTS", Exit.FAILED);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return Exit.FAILED;

@@ -1,5 +1,7 @@
 package org.textspool.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.time.Duration;
 import java.util.OptionalLong;
@@ -35,6 +37,13 @@ final class RunCommand extends Subcommand.Sending {
                     : ", taking "
                         + Durations.format(Duration.ofMillis(Math.round(seconds * 1000)))
                         + " at the set rate"));
+    for (DryRun.Sender sender : result.senders()) {
+      console.say(
+          "  "
+              + sender.messages()
+              + " from "
+              + requireNonNullElse(sender.from(), "the gateway's own sender"));
+    }
     if (result.notDue() > 0) {
       console.say(result.notDue() + " not due yet.");
     }

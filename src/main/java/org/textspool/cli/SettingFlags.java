@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.textspool.settings.Key;
+import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,6 +34,10 @@ final class SettingFlags {
       mixin.addOption(option.hidden(key.exposure() == Key.Exposure.SECRET).build());
     }
     return mixin;
+  }
+
+  static CommandSpec quietHours() {
+    return of(List.of(Keys.QUIET_HOURS, Keys.QUIET_HIGH));
   }
 
   /** The settings that were given as flags. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import org.textspool.app.Views;
 import org.textspool.index.MessageView;
 import org.textspool.settings.Keys;
+import org.textspool.util.Times;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -16,22 +17,25 @@ final class ShowCommand extends Subcommand.OnQueue {
 
   @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
 
+  @Mixin CommandSpec quiet = SettingFlags.quietHours();
+
   @Override
   int run(Invocation invocation) throws IOException {
+    Times times = invocation.times();
     Views.Timeline timeline = invocation.queue().show(SelectionOptions.bareName(name));
-    invocation.show(timeline, () -> print(timeline, invocation.console()));
+    invocation.show(timeline, () -> print(timeline, times, invocation.console()));
     return Exit.OK;
   }
 
-  private static void print(Views.Timeline timeline, Console console) {
+  private static void print(Views.Timeline timeline, Times times, Console console) {
     for (MessageView message : timeline.messages()) {
-      console.table(Tables.members(message));
+      console.table(Tables.members(message, times));
       console.say("");
     }
     if (timeline.events().isEmpty()) {
       console.say("The history has no attempt.");
     } else {
-      console.table(Tables.events(timeline.events()));
+      console.table(Tables.events(timeline.events(), times));
     }
   }
 }

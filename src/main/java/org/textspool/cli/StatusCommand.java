@@ -1,19 +1,14 @@
 package org.textspool.cli;
 
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Collectors;
-import org.textspool.delivery.GatewayPlan;
+import org.textspool.index.Check;
 import org.textspool.index.Prometheus;
-import org.textspool.index.QueueCounts;
 import org.textspool.index.Status;
 import org.textspool.index.StatusView;
 import org.textspool.settings.Keys;
-import org.textspool.spool.GatewayStatus;
+import org.textspool.settings.SettingsException;
+import org.textspool.util.JsonText;
+import org.textspool.util.Times;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,72 +19,47 @@ final class StatusCommand extends Subcommand.OnQueue {
   @Option(names = "--prometheus", description = "Print it in Prometheus' text format.")
   boolean prometheus;
 
+  @Option(
+      names = "--check",
+      description =
+          "Print one line, and exit 0 for ok, 1 for warning, 2 for critical or 3 for unknown.")
+  boolean check;
+
   @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
+  @Mixin CommandSpec quiet = SettingFlags.quietHours();
 
   @Override
   int run(Invocation invocation) throws IOException {
-    Status status = invocation.queue().status();
     Console console = invocation.console();
-    invocation.show(
-        StatusView.of(status, null),
-        prometheus
-            ? () -> console.out().print(Prometheus.render(status))
-            : () -> console.table(rows(status)));
+    if (check) {
+      if (prometheus) {
+        throw new SettingsException("--check and --prometheus exclude each other: choose one");
+      }
+      return report(invocation.queue().check(), json, console);
+    }
+    Times times = invocation.times();
+    Status status = invocation.queue().status();
+    if (prometheus && !json) {
+      console.out().print(Prometheus.render(status));
+    } else {
+      invocation.show(
+          StatusView.of(status, null), () -> console.table(new StatusTable(status, times).rows()));
+    }
     return Exit.OK;
   }
 
-  private static List<List<String>> rows(Status status) {
-    QueueCounts counts = status.counts();
-    Instant now = status.time();
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(List.of("Queue", status.queue().toString()));
-    rows.add(List.of("State", status.diagnosis()));
-    rows.add(
-        List.of(
-            "Messages",
-            counts.byState().entrySet().stream()
-                .map(state -> state.getValue() + " " + state.getKey())
-                .collect(Collectors.joining(", "))));
-    rows.add(
-        List.of(
-            "Age of unsent",
-            counts.byAge().entrySet().stream()
-                .map(age -> age.getKey() + ": " + age.getValue())
-                .collect(Collectors.joining("  "))));
-    if (status.nodes().isEmpty()) {
-      rows.add(List.of("Drained by", "nobody"));
-    }
-    for (Status.Node node : status.nodes()) {
-      rows.add(
-          List.of("Drained by", node.owner().describe() + ", " + node.status().sent() + " sent"));
-      node.status().gateways().forEach(pace -> rows.add(List.of("Pace", describe(pace, now))));
-    }
-    Instant success = status.lastSuccess();
-    rows.add(List.of("Last success", success == null ? "never" : Words.relative(success, now)));
-    Instant due = counts.nextDue();
-    if (due != null) {
-      rows.add(List.of("Next due", Words.time(due) + ", " + Words.relative(due, now)));
-    }
-    counts
-        .commonestReasons()
-        .forEach(
-            reason ->
-                rows.add(
-                    List.of(
-                        "Reason", reason.count() + " " + reason.state() + ": " + reason.reason())));
-    return rows;
-  }
-
-  private static String describe(GatewayStatus pace, Instant now) {
-    Double rate = pace.pace().perSecond();
-    Instant quiet = pace.quietUntil();
-    return (pace.name().equals(GatewayPlan.DEFAULT) ? "" : pace.name() + ": ")
-        + (rate == null ? "" : new BigDecimal(rate, new MathContext(3)).toPlainString() + "/s, ")
-        + pace.pace().concurrency()
-        + " at once: "
-        + pace.pace().why()
-        + (quiet != null && quiet.isAfter(now.plusSeconds(1))
-            ? "; next request " + Words.relative(quiet, now)
-            : "");
+  /** Prints a check as Nagios reads it, and returns its exit code. */
+  static int report(Check check, boolean json, Console console) {
+    // Nagios takes what follows a bar for performance data, and a gateway's words may have one.
+    console.say(
+        json
+            ? JsonText.of(check)
+            : "TEXTSPOOL " + check.level() + " - " + check.summary().replace('|', '/'));
+    return switch (check.level()) {
+      case OK -> 0;
+      case WARNING -> 1;
+      case CRITICAL -> 2;
+      case UNKNOWN -> 3;
+    };
   }
 }

@@ -3,25 +3,32 @@ package org.textspool.cli;
 import java.io.IOException;
 import java.util.List;
 import org.textspool.app.JobControl;
+import org.textspool.settings.Keys;
 import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueStore;
+import org.textspool.util.Times;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 
 @Command(description = "End the run on a queue, once its requests in flight have finished.")
 final class StopCommand extends Subcommand.OnQueue {
+  @Mixin CommandSpec zone = SettingFlags.of(List.of(Keys.TIME_ZONE));
+
   @Override
   int run(Invocation invocation) throws IOException, InterruptedException {
+    Times times = invocation.times();
     try (QueueStore store = invocation.wiring().store()) {
       List<LockOwner> stopped = JobControl.stopOwners(store);
       invocation.answer(
           object -> object.write("stopped", stopped.size()),
-          () -> print(stopped, invocation.console()));
+          () -> print(stopped, times, invocation.console()));
       return Exit.OK;
     }
   }
 
-  private static void print(List<LockOwner> stopped, Console console) {
-    stopped.forEach(owner -> console.say("Stopped " + owner.describe() + "."));
+  private static void print(List<LockOwner> stopped, Times times, Console console) {
+    stopped.forEach(owner -> console.say("Stopped " + Words.owner(owner, times) + "."));
     if (stopped.isEmpty()) {
       console.say("Nothing is draining this queue.");
     }

@@ -2,9 +2,10 @@ package org.textspool.cli;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
+import org.textspool.spool.LockOwner;
 import org.textspool.util.Durations;
+import org.textspool.util.Times;
 
 /** Small turns of phrase that several commands share. */
 final class Words {
@@ -24,7 +25,16 @@ final class Words {
   }
 
   static String time(@Nullable Instant moment) {
-    return moment == null ? "-" : moment.truncatedTo(ChronoUnit.SECONDS).toString();
+    return time(moment, Times.UTC);
+  }
+
+  static String time(@Nullable Instant moment, Times times) {
+    return moment == null ? "-" : times.of(moment);
+  }
+
+  static String owner(LockOwner owner, Times times) {
+    return "process %d on %s (%s, user %s, since %s)"
+        .formatted(owner.pid(), owner.host(), owner.role(), owner.user(), times.of(owner.since()));
   }
 
   static String orDash(@Nullable String text) {

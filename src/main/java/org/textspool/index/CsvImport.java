@@ -2,23 +2,23 @@ package org.textspool.index;
 
 import java.io.IOException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import org.textspool.spool.BatchEnqueuer;
 import org.textspool.spool.Enqueuer;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Times;
 
 /** Queues a checked CSV file, once. */
 public record CsvImport(Enqueuer enqueuer, CsvFile csv, CsvCheck check) {
   /** Returns how many messages this call queued, which is fewer when it finishes an earlier try. */
-  public long run(boolean again) throws IOException, BadInputException {
+  public long run(boolean again, Times times) throws IOException, BadInputException {
     try (BatchEnqueuer batch = new BatchEnqueuer(enqueuer, check.identity())) {
       if (!batch.isCommitted()) {
         Optional<Instant> earlier = batch.queuedAt();
         if (earlier.isPresent() && !again) {
           throw new BadInputException(
               "the same messages were queued at "
-                  + earlier.get().truncatedTo(ChronoUnit.SECONDS)
+                  + times.of(earlier.get())
                   + "; to send them a second time, add --again");
         }
         batch.begin();

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.textspool.delivery.Gateway;
@@ -32,6 +33,7 @@ public final class DryRun {
   private final Instant now;
   private final Map<Gateway, Long> loads = new HashMap<>();
   private final Map<Integer, Long> forcing = new HashMap<>();
+  private final Map<Optional<String>, Long> senders = new HashMap<>();
   private final List<Problem> problems = new ArrayList<>();
   private long messages;
   private long segments;
@@ -42,6 +44,13 @@ public final class DryRun {
 
   /** A file that would not be sent. */
   public record Problem(String file, String reason) {}
+
+  /**
+   * A sender, and how many messages would bear it.
+   *
+   * @param from null where the gateway chooses
+   */
+  public record Sender(@Nullable String from, long messages) {}
 
   /** A character outside the GSM alphabet, and how many messages have it. */
   public record Costly(String character, String code, long messages) {}
@@ -57,6 +66,7 @@ public final class DryRun {
       long segments,
       long ucs2,
       List<Costly> forcingUcs2,
+      List<Sender> senders,
       long notDue,
       long unsendable,
       List<Problem> problems,
@@ -100,6 +110,7 @@ public final class DryRun {
     messages++;
     segments += sendable.segments();
     loads.merge(gateway, (long) gateway.plan().cost(sendable.segments()), Long::sum);
+    senders.merge(gateway.gateway().sender(sendable.message()), 1L, Long::sum);
     int[] costly =
         sendable.message().text().codePoints().filter(c -> !Segments.isGsm(c)).distinct().toArray();
     unicode += costly.length > 0 ? 1 : 0;
@@ -140,11 +151,23 @@ public final class DryRun {
         segments,
         unicode,
         commonest,
+        commonestSenders(),
         notDue,
         unsendable,
         problems,
         time == null ? null : time.toMillis() / 1000.0,
         sample);
+  }
+
+  private List<Sender> commonestSenders() {
+    return senders.entrySet().stream()
+        .map(sender -> new Sender(sender.getKey().orElse(null), sender.getValue()))
+        .sorted(
+            Comparator.comparingLong(Sender::messages)
+                .reversed()
+                .thenComparing(sender -> requireNonNullElse(sender.from(), "")))
+        .limit(MOST_NAMED)
+        .toList();
   }
 
   private @Nullable Duration time() {

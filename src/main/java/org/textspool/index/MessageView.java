@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.spool.StoredMessage;
 
-/** A message on disk, as {@code --json} and the API give it. {@code show} keeps this order. */
+/**
+ * A message on disk, as {@code --json} and the API give it. {@code show} keeps this order.
+ *
+ * @param quietUntil set if only quiet hours keep it from going
+ */
 @JsonbPropertyOrder({
   "state",
   "file",
@@ -21,6 +25,7 @@ import org.textspool.spool.StoredMessage;
   "ref",
   "queuedAt",
   "dueAt",
+  "quietUntil",
   "attempts",
   "inDoubt",
   "reason"
@@ -37,10 +42,11 @@ public record MessageView(
     @Nullable String ref,
     Instant queuedAt,
     @Nullable Instant dueAt,
+    @Nullable Instant quietUntil,
     int attempts,
     int inDoubt,
     @Nullable String reason) {
-  public static MessageView of(StoredMessage item) {
+  public static MessageView of(StoredMessage item, @Nullable Instant quietUntil) {
     Message message = item.message();
     return new MessageView(
         item.state().label(),
@@ -54,6 +60,7 @@ public record MessageView(
         message == null ? null : message.ref(),
         item.version().modified().truncatedTo(ChronoUnit.MILLIS),
         item.dueAt(),
+        quietUntil,
         item.attempts().charged(),
         item.attempts().inDoubt(),
         item.reason().isEmpty() ? null : item.reason());

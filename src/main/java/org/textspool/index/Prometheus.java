@@ -1,98 +1,171 @@
 package org.textspool.index;
 
-import java.time.Instant;
-import java.util.Arrays;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.textspool.spool.GatewayStatus;
-import org.textspool.spool.MessageState;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** A status in Prometheus' text format. */
+import io.prometheus.metrics.config.EscapingScheme;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.textspool.events.Event;
+import org.textspool.message.Priority;
+import org.textspool.spool.GatewayStatus;
+
+/** A status as Prometheus metrics. */
 public final class Prometheus {
-  private final StringBuilder text = new StringBuilder();
-  private final String queue;
-  private String family = "";
+  /** These start at zero, or {@code increase()} would miss the first of each. */
+  private static final Set<Event> OUTCOMES = EnumSet.range(Event.SENT, Event.DENIED);
+
+  private final List<MetricSnapshot> metrics = new ArrayList<>();
+  private final Labels queue;
 
   private Prometheus(Status status) {
-    queue = label("queue", status.queue().toString());
+    queue = Labels.of("queue", status.queue().toString());
   }
 
-  public static String render(Status status) {
+  /** In the text format. */
+  public static String render(Status status) throws IOException {
     Prometheus page = new Prometheus(status);
-    QueueCounts counts = status.counts();
-    page.family("messages", "Messages on disk, by state.");
-    Arrays.stream(MessageState.values())
-        .forEach(state -> page.sample(counts.count(state), label("state", state.label())));
-    page.family("messages_by_age", "Unsent messages that are younger than max_seconds.");
+    page.addMessages(status.counts());
+    page.addRuns(status.heartbeats());
+    page.addNodes(status.heartbeats());
+    page.addGateways(status.heartbeats().gateways());
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    PrometheusTextFormatWriter.create()
+        .write(text, new MetricSnapshots(page.metrics), EscapingScheme.UNDERSCORE_ESCAPING);
+    return text.toString(UTF_8);
+  }
+
+  private void addMessages(QueueCounts counts) {
+    Map<Labels, Number> byState = new HashMap<>();
+    counts.byState().forEach((state, count) -> byState.put(queue.add("state", state), count));
+    gauge("messages", "Messages on disk, by state.", byState);
+    Map<Labels, Number> byAge = new HashMap<>();
     long younger = 0;
     for (int i = 0; i <= QueueCounts.AGES.size(); i++) {
       younger += counts.aged(i);
-      page.sample(
-          younger,
-          label(
-              "max_seconds",
-              i < QueueCounts.AGES.size()
-                  ? String.valueOf(QueueCounts.AGES.get(i).toSeconds())
-                  : "+Inf"));
+      String end =
+          i < QueueCounts.AGES.size()
+              ? String.valueOf(QueueCounts.AGES.get(i).toSeconds())
+              : "+Inf";
+      byAge.put(queue.add("max_seconds", end), younger);
     }
-    page.family("oldest_message_age_seconds", "Age of the oldest unsent message.")
-        .sample(counts.oldest().toSeconds());
-    page.family("sent_total", "Messages that a gateway has taken.").sample(status.sent());
-    page.family("nodes", "Processes that are draining the queue.").sample(status.nodes().size());
-    page.family("watcher_up", "1 if one of them is watching.").sample(status.isWatched() ? 1 : 0);
-    page.family("last_execution_failed", "1 if the last execution failed.")
-        .sample(status.problem() == null ? 0 : 1);
-    page.family("last_success_timestamp_seconds", "When a gateway last took a message.")
-        .time(status.lastSuccess());
-    page.family("next_due_timestamp_seconds", "When the next deferred or scheduled message is due.")
-        .time(counts.nextDue());
-    page.family("pace_per_second", "The rate being kept, where one applies.")
-        .paces(status, gateway -> gateway.pace().perSecond());
-    page.family("pace_concurrency", "The requests allowed in flight.")
-        .paces(status, gateway -> gateway.pace().concurrency());
-    return page.text.toString();
+    gauge("messages_by_age", "Unsent messages that are younger than max_seconds.", byAge);
+    gauge(
+        "oldest_message_age_seconds",
+        "Age of the oldest unsent message.",
+        Map.of(queue, counts.oldest().toSeconds()));
+    Map<Labels, Number> oldest = new HashMap<>();
+    for (Priority priority : Priority.values()) {
+      oldest.put(
+          queue.add("priority", priority.name().toLowerCase(Locale.ROOT)),
+          counts.oldest(priority).toSeconds());
+    }
+    gauge(
+        "oldest_message_age_by_priority_seconds",
+        "Age of the oldest unsent message of each priority.",
+        oldest);
+    gauge(
+        "next_due_timestamp_seconds",
+        "When the next deferred or scheduled message is due.",
+        time(counts.nextDue()));
   }
 
-  private Prometheus family(String name, String help) {
-    family = "textspool_" + name;
-    text.append(
-        "# HELP %s %s\n# TYPE %1$s %3$s\n"
-            .formatted(family, help, name.endsWith("_total") ? "counter" : "gauge"));
-    return this;
+  private void addRuns(Heartbeats heartbeats) {
+    counter("sent", "Messages that a gateway has taken.", Map.of(queue, heartbeats.sent()));
+    gauge(
+        "nodes",
+        "Processes that are draining the queue.",
+        Map.of(queue, heartbeats.nodes().size()));
+    gauge(
+        "watcher_up",
+        "1 if one of them is watching, and has not stalled.",
+        Map.of(queue, heartbeats.isWatched() ? 1 : 0));
+    gauge(
+        "last_execution_failed",
+        "1 if the last execution failed.",
+        Map.of(queue, heartbeats.problem() == null ? 0 : 1));
+    gauge(
+        "last_success_timestamp_seconds",
+        "When a gateway last took a message.",
+        time(heartbeats.lastSuccess()));
   }
 
-  private void paces(Status status, Function<GatewayStatus, @Nullable Number> figure) {
-    for (Status.Node node : status.nodes()) {
-      for (GatewayStatus pace : node.status().gateways()) {
-        Number value = figure.apply(pace);
-        if (value != null) {
-          sample(
-              value,
-              label("gateway", pace.name()),
-              label("node", node.owner().host() + ":" + node.owner().pid()));
-        }
+  private void addNodes(Heartbeats heartbeats) {
+    Map<Labels, Number> ages = new HashMap<>();
+    Map<Labels, Number> rates = new HashMap<>();
+    Map<Labels, Number> concurrency = new HashMap<>();
+    for (Heartbeats.Node node : heartbeats.nodes()) {
+      Labels labels = queue.add("node", node.owner().host() + ":" + node.owner().pid());
+      Instant heartbeat = node.heartbeat();
+      if (heartbeat != null) {
+        ages.put(labels, Math.max(0, Duration.between(heartbeat, heartbeats.time()).toSeconds()));
+      }
+      for (GatewayStatus gateway : node.status().gateways()) {
+        Labels pace = labels.add("gateway", gateway.name());
+        Optional.ofNullable(gateway.pace().perSecond()).ifPresent(rate -> rates.put(pace, rate));
+        concurrency.put(pace, gateway.pace().concurrency());
       }
     }
+    gauge(
+        "heartbeat_age_seconds",
+        "Time since a process that holds the queue wrote its status.",
+        ages);
+    gauge("pace_per_second", "The rate being kept, where one applies.", rates);
+    gauge("pace_concurrency", "The requests allowed in flight.", concurrency);
   }
 
-  private void time(@Nullable Instant time) {
-    if (time != null) {
-      sample(time.getEpochSecond());
+  private void addGateways(List<Heartbeats.GatewayState> gateways) {
+    Map<Labels, Number> up = new HashMap<>();
+    Map<Labels, Number> attempts = new HashMap<>();
+    for (Heartbeats.GatewayState gateway : gateways) {
+      Labels labels = queue.add("gateway", gateway.name());
+      up.put(labels, gateway.outage() == null ? 1 : 0);
+      OUTCOMES.forEach(outcome -> attempts.put(labels.add("outcome", outcome.label()), 0));
+      gateway
+          .attempts()
+          .forEach((outcome, count) -> attempts.put(labels.add("outcome", outcome), count));
     }
+    gauge("gateway_up", "1 if the gateway is up, or was when last seen.", up);
+    counter("gateway_attempts", "Requests, by gateway and outcome.", attempts);
   }
 
-  private void sample(Number value, String... labels) {
-    String all =
-        Stream.concat(Stream.of(queue), Arrays.stream(labels)).collect(Collectors.joining(","));
-    text.append(family).append('{').append(all).append("} ").append(value).append('\n');
+  private Map<Labels, Number> time(@Nullable Instant time) {
+    return time == null ? Map.of() : Map.of(queue, time.getEpochSecond());
   }
 
-  private static String label(String name, String value) {
-    return name
-        + "=\""
-        + value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n")
-        + '"';
+  private void gauge(String name, String help, Map<Labels, Number> values) {
+    GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name("textspool_" + name).help(help);
+    values.forEach(
+        (labels, value) ->
+            gauge.dataPoint(new GaugeDataPointSnapshot(value.doubleValue(), labels, null)));
+    metrics.add(gauge.build());
+  }
+
+  /** The writer adds {@code _total} to the name. */
+  private void counter(String name, String help, Map<Labels, Number> values) {
+    CounterSnapshot.Builder counter =
+        CounterSnapshot.builder().name("textspool_" + name).help(help);
+    values.forEach(
+        (labels, value) ->
+            counter.dataPoint(new CounterDataPointSnapshot(value.doubleValue(), labels, null, 0)));
+    metrics.add(counter.build());
   }
 }

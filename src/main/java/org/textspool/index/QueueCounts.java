@@ -10,10 +10,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
+import org.textspool.message.Priority;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
 import org.textspool.util.Durations;
@@ -34,8 +36,9 @@ public final class QueueCounts {
   private final Map<MessageState, Long> counts = new EnumMap<>(MessageState.class);
   private final long[] byAge = new long[AGES.size() + 1];
   private final Map<String, Reason> reasons = new HashMap<>();
-  private boolean hasDue;
-  private Duration oldest = Duration.ZERO;
+  private final Map<Priority, Duration> oldest = new EnumMap<>(Priority.class);
+  private final Set<Priority> due = EnumSet.noneOf(Priority.class);
+
   private @Nullable Instant nextDue;
 
   /** A reason, in the words of the first message that had it. */
@@ -56,10 +59,12 @@ public final class QueueCounts {
     if (!item.state().isShelved() && item.state() != MessageState.SCHEDULED) {
       countAge(item);
     }
-    Instant due = item.dueAt();
-    hasDue |= item.isDue(now);
-    if (due != null && (nextDue == null || due.isBefore(nextDue))) {
-      nextDue = due;
+    if (item.isDue(now)) {
+      due.add(priorityOf(item));
+    }
+    Instant dueAt = item.dueAt();
+    if (dueAt != null && (nextDue == null || dueAt.isBefore(nextDue))) {
+      nextDue = dueAt;
     }
     if (!item.reason().isEmpty()) {
       String kind = item.state() + VARYING.matcher(item.reason()).replaceAll("#");
@@ -74,7 +79,11 @@ public final class QueueCounts {
 
   /** Whether a run would find anything to send or to recover. */
   public boolean hasDue() {
-    return hasDue;
+    return !due.isEmpty();
+  }
+
+  boolean hasDue(Priority priority) {
+    return due.contains(priority);
   }
 
   public long count(MessageState state) {
@@ -105,7 +114,11 @@ public final class QueueCounts {
   }
 
   public Duration oldest() {
-    return oldest;
+    return oldest.values().stream().max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+  }
+
+  Duration oldest(Priority priority) {
+    return oldest.getOrDefault(priority, Duration.ZERO);
   }
 
   /** The soonest time for which a deferred or scheduled message waits. */
@@ -120,6 +133,11 @@ public final class QueueCounts {
         .toList();
   }
 
+  private static Priority priorityOf(StoredMessage item) {
+    Message message = item.message();
+    return message == null ? Priority.NORMAL : message.schedule().priority();
+  }
+
   /** A message that waited for its send time is not late by that wait. */
   private void countAge(StoredMessage item) {
     Message message = item.message();
@@ -127,7 +145,9 @@ public final class QueueCounts {
     Instant queued = item.version().modified();
     Duration age =
         Duration.between(sendAt != null && sendAt.isAfter(queued) ? sendAt : queued, now);
-    oldest = age.compareTo(oldest) > 0 ? age : oldest;
+    if (age.compareTo(oldest(priorityOf(item))) > 0) {
+      oldest.put(priorityOf(item), age);
+    }
     byAge[(int) AGES.stream().filter(end -> age.compareTo(end) >= 0).count()]++;
   }
 }

@@ -76,6 +76,11 @@ public record QueueIndex(QueueStore store, MessageReader reader, Clock clock) {
             });
   }
 
+  /** Whether no file waits in the queue's folder. Opens none. */
+  boolean isEmpty() throws IOException {
+    return !walk(store.layout().root(), (name, version) -> true);
+  }
+
   /** The journal, with what {@code retry} has posted for the next run. */
   JournalIndex journal() throws IOException {
     List<JournalEntry> posted = new RetryRequests(store.layout()).pending();

@@ -4,9 +4,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Outage;
 import org.textspool.pacing.Pace;
 import org.textspool.spool.GatewayStatus;
 import org.textspool.spool.LockOwner;
+import org.textspool.util.Times;
 
 /**
  * A status, as {@code --json} and the API give it.
@@ -22,11 +24,13 @@ public record StatusView(
     long oldestSeconds,
     List<QueueCounts.Reason> reasons,
     @Nullable Instant nextDue,
+    @Nullable Instant quietUntil,
     long sent,
     boolean watcher,
     @Nullable Instant lastSuccess,
     @Nullable String problem,
     List<NodeView> nodes,
+    List<GatewayView> gateways,
     @Nullable Boolean mayOperate) {
   public record NodeView(
       String token,
@@ -35,6 +39,8 @@ public record StatusView(
       long pid,
       String user,
       Instant since,
+      @Nullable Instant heartbeat,
+      @Nullable Instant stalledSince,
       long sent,
       List<PaceView> gateways) {}
 
@@ -45,26 +51,52 @@ public record StatusView(
       @Nullable Double perSecond,
       @Nullable Instant quietUntil) {}
 
+  /**
+   * @param lastSeen set when nothing is at work, so that the rest is as of then
+   */
+  public record GatewayView(
+      String name,
+      boolean up,
+      @Nullable Instant downSince,
+      @Nullable String reason,
+      @Nullable Instant lastSeen,
+      Map<String, Long> attempts) {}
+
   public static StatusView of(Status status, @Nullable Boolean mayOperate) {
     QueueCounts counts = status.counts();
+    Heartbeats heartbeats = status.heartbeats();
+    Instant lastSeen = heartbeats.isLive() ? null : heartbeats.lastSeen();
     return new StatusView(
         status.queue().toString(),
-        status.time(),
-        status.diagnosis(),
+        heartbeats.time(),
+        status.diagnosis(Times.UTC),
         counts.byState(),
         counts.byAge(),
         counts.oldest().toSeconds(),
         counts.commonestReasons(),
         counts.nextDue(),
-        status.sent(),
-        status.isWatched(),
-        status.lastSuccess(),
-        status.problem(),
-        status.nodes().stream().map(StatusView::view).toList(),
+        status.quietUntil(),
+        heartbeats.sent(),
+        heartbeats.isWatched(),
+        heartbeats.lastSuccess(),
+        heartbeats.problem(),
+        heartbeats.nodes().stream().map(StatusView::view).toList(),
+        heartbeats.gateways().stream().map(gateway -> view(gateway, lastSeen)).toList(),
         mayOperate);
   }
 
-  private static NodeView view(Status.Node node) {
+  private static GatewayView view(Heartbeats.GatewayState gateway, @Nullable Instant lastSeen) {
+    Outage outage = gateway.outage();
+    return new GatewayView(
+        gateway.name(),
+        outage == null,
+        outage == null ? null : outage.since(),
+        outage == null ? null : outage.reason(),
+        lastSeen,
+        gateway.attempts());
+  }
+
+  private static NodeView view(Heartbeats.Node node) {
     LockOwner owner = node.owner();
     return new NodeView(
         owner.token(),
@@ -73,6 +105,8 @@ public record StatusView(
         owner.pid(),
         owner.user(),
         owner.since(),
+        node.heartbeat(),
+        node.stalledSince(),
         node.status().sent(),
         node.status().gateways().stream().map(StatusView::view).toList());
   }

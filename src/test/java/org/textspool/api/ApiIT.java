@@ -67,7 +67,11 @@ class ApiIT extends ServerScene {
     post("messages/hold", "{'name':'" + id + "'}");
     assertThat(get("messages?state=held").getInt("total")).isEqualTo(1);
     assertThat(call("reader", "metrics", null).body()).contains("state=\"held\"} 1");
-    post("messages/retry", "{'state':'held'}");
+    assertProblem(call("operator", "messages/retry", "{'state':'held','gateway':'a b'}"), 400);
+    assertProblem(call("operator", "messages/drop", "{'state':'held','gateway':'default'}"), 400);
+    assertProblem(call("operator", "messages/drop", "{'name':[],'all':true}"), 400);
+    assertThat(post("messages/retry", "{'state':'held','gateway':'default'}").getString("gateway"))
+        .isEqualTo("default");
     drain("");
     assertThat(gateway.requests())
         .singleElement()

@@ -1,0 +1,95 @@
+package org.textspool.cli;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.textspool.index.Heartbeats;
+import org.textspool.index.QueueCounts;
+import org.textspool.index.Status;
+import org.textspool.message.Outage;
+import org.textspool.spool.GatewayStatus;
+import org.textspool.util.Times;
+
+/** A status as rows for a person. */
+record StatusTable(Status status, Times times) {
+  List<List<String>> rows() {
+    QueueCounts counts = status.counts();
+    Heartbeats heartbeats = status.heartbeats();
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("Queue", status.queue().toString()));
+    rows.add(List.of("State", status.diagnosis(times)));
+    rows.add(List.of("Messages", join(counts.byState(), "%2$d %1$s", ", ")));
+    rows.add(List.of("Age of unsent", join(counts.byAge(), "%s: %d", "  ")));
+    if (heartbeats.nodes().isEmpty()) {
+      rows.add(List.of("Drained by", "nobody"));
+    }
+    for (Heartbeats.Node node : heartbeats.nodes()) {
+      rows.add(List.of("Drained by", describe(node)));
+      node.status().gateways().forEach(gateway -> rows.add(List.of("Pace", pace(gateway))));
+    }
+    heartbeats.gateways().forEach(gateway -> rows.add(List.of("Gateway", describe(gateway))));
+    Instant success = heartbeats.lastSuccess();
+    rows.add(List.of("Last success", success == null ? "never" : relative(success)));
+    Instant due = counts.nextDue();
+    if (due != null) {
+      rows.add(List.of("Next due", times.of(due) + ", " + relative(due)));
+    }
+    for (QueueCounts.Reason reason : counts.commonestReasons()) {
+      rows.add(List.of("Reason", reason.count() + " " + reason.state() + ": " + reason.reason()));
+    }
+    return rows;
+  }
+
+  private String describe(Heartbeats.Node node) {
+    Instant stalled = node.stalledSince();
+    return Words.owner(node.owner(), times)
+        + ", "
+        + node.status().sent()
+        + " sent"
+        + (stalled == null ? "" : "; stalled since " + times.of(stalled));
+  }
+
+  private String describe(Heartbeats.GatewayState gateway) {
+    Outage outage = gateway.outage();
+    Instant seen = status.heartbeats().lastSeen();
+    String when =
+        status.heartbeats().isLive()
+            ? ""
+            : " (as last seen" + (seen == null ? "" : ", " + relative(seen)) + ")";
+    return prefix(gateway.name())
+        + (outage == null
+            ? "up" + when
+            : "down since " + times.of(outage.since()) + when + ": " + outage.reason());
+  }
+
+  private String pace(GatewayStatus gateway) {
+    Double rate = gateway.pace().perSecond();
+    Instant next = gateway.quietUntil();
+    return prefix(gateway.name())
+        + (rate == null ? "" : new BigDecimal(rate, new MathContext(3)).toPlainString() + "/s, ")
+        + gateway.pace().concurrency()
+        + " at once: "
+        + gateway.pace().why()
+        + (next != null && next.isAfter(status.heartbeats().time().plusSeconds(1))
+            ? "; next request " + relative(next)
+            : "");
+  }
+
+  private String relative(Instant moment) {
+    return Words.relative(moment, status.heartbeats().time());
+  }
+
+  private static String prefix(String gateway) {
+    return gateway.equals(Heartbeats.UNNAMED_GATEWAY) ? "" : gateway + ": ";
+  }
+
+  private static String join(Map<String, Long> counts, String format, String separator) {
+    return counts.entrySet().stream()
+        .map(count -> format.formatted(count.getKey(), count.getValue()))
+        .collect(Collectors.joining(separator));
+  }
+}
