@@ -39,11 +39,12 @@ final class StatusCommand extends Subcommand.OnQueue {
     }
     Times times = invocation.times();
     Status status = invocation.queue().status();
-    if (prometheus && !json) {
+    if (json) {
+      console.say(JsonText.of(StatusView.of(status, null)));
+    } else if (prometheus) {
       console.out().print(Prometheus.render(status));
     } else {
-      invocation.show(
-          StatusView.of(status, null), () -> console.table(new StatusTable(status, times).rows()));
+      console.table(new StatusTable(status, times).rows());
     }
     return Exit.OK;
   }
