@@ -6,6 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.textspool.index.CsvCheck;
 import org.textspool.index.MessageView;
+import org.textspool.spool.Action;
+import org.textspool.spool.StoredMessage;
 
 /** The answers of {@link QueueService}. Their members are those of {@code --json} and the API. */
 public final class Views {
@@ -21,9 +23,24 @@ public final class Views {
   public record Queued(String id, String to, int segments) {}
 
   /**
+   * @param gateway the one that a retry was bound to
+   * @param notice set if nothing matched
    * @param missed those that a run or another person got to first
    */
-  public record Acted(String action, int done, int missed, List<String> files) {}
+  public record Acted(
+      String action,
+      int matched,
+      int done,
+      int missed,
+      List<String> files,
+      @Nullable String gateway,
+      @Nullable String notice) {
+    static Acted of(Action action, int matched, List<StoredMessage> done, @Nullable String gateway) {
+return new Acted(action.label(), matched, done.size(), matched - done.size(), done.stream().map(StoredMessage::file).toList(),
+          gateway,
+          matched == 0 ? "nothing matched" : null);
+    }
+  }
 
   /**
    * @param queued fewer than the messages if this finished an earlier try
