@@ -9,11 +9,15 @@ public sealed interface SendResult {
   /** Why it came out so, in the gateway's own words where it gave any. */
   String reason();
 
-  /** The same reply, with every text that came from the gateway passed through the filter. */
+  /** The same result, with every text that came from the gateway passed through the filter. */
   default SendResult reworded(UnaryOperator<String> filter) {
     if (this instanceof Accepted accepted) {
       String id = accepted.gatewayId();
-      return new Accepted(id == null ? null : filter.apply(id), accepted.notice());
+      String reply = accepted.reply();
+      return new Accepted(
+          id == null ? null : filter.apply(id),
+          accepted.notice(),
+          reply == null ? null : filter.apply(reply));
     }
     String words = filter.apply(reason());
     if (this instanceof Throttled throttled) {
@@ -32,8 +36,14 @@ public sealed interface SendResult {
    * The gateway took the message.
    *
    * @param notice something the operator should know all the same, worded alike for every message
+   * @param reply the start of a reply that gave no id, which may yet turn out to be an error
    */
-  record Accepted(@Nullable String gatewayId, @Nullable String notice) implements SendResult {
+  record Accepted(@Nullable String gatewayId, @Nullable String notice, @Nullable String reply)
+      implements SendResult {
+    public Accepted(@Nullable String gatewayId, @Nullable String notice) {
+      this(gatewayId, notice, null);
+    }
+
     @Override
     public String reason() {
       return notice == null ? "" : notice;
@@ -63,6 +73,9 @@ public sealed interface SendResult {
   /** No byte of the request left this machine. */
   record Unreachable(String reason) implements SendResult {}
 
-  /** An account or configuration fault, which every other message would meet too. */
+  /**
+   * Not taken, for a cause that may be the account or this message's text, recipient or sender.
+   * Only other messages can show which.
+   */
   record Fatal(String reason) implements SendResult {}
 }

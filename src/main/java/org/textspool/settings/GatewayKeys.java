@@ -24,6 +24,8 @@ public final class GatewayKeys {
       Key.open("rate-unit", "messages|segments", "messages", "What the rate counts.");
   public static final Key TIMEOUT =
       Key.open("timeout", "TIME", "30s", "The longest that one request may take.");
+  public static final Key CONNECT_TIMEOUT =
+      Key.open("connect-timeout", "TIME", "5s", "The longest wait for each address of the host.");
   public static final Key MAX_SEGMENTS =
       Key.open(
           "max-segments",
@@ -37,6 +39,16 @@ public final class GatewayKeys {
       Key.open("fallback", "NAME", null, "The gateway to use while this one is out.");
   public static final Key CA_FILE =
       Key.open("ca-file", "FILE", null, "PEM certificates to trust in place of the JVM's.");
+  public static final Key CLIENT_CERT =
+      Key.open("client-cert", "FILE", null, "A PEM certificate to show to the gateway.");
+  public static final Key CLIENT_KEY =
+      Key.open("client-key", "FILE", null, "Its private key in PEM, unless that file has it.");
+  public static final Key PASSWORD = Key.secret("password", "Its password or secret.");
+  public static final Key TOKEN = Key.secret("token", "A bearer token or API key.");
+  public static final Key PASSWORD_FILE =
+      Key.open("password-file", "FILE", null, "A file that holds the password.");
+  public static final Key TOKEN_FILE =
+      Key.open("token-file", "FILE", null, "A file that holds the token.");
   public static final Key PROXY = Key.unstored("proxy", "URL", "An HTTP proxy.");
 
   /** These describe a gateway that is not built in. */
@@ -49,9 +61,10 @@ public final class GatewayKeys {
           Key.open("when-accepted", "RULES", null, "Custom gateway: replies that mean taken."),
           Key.open("when-throttled", "RULES", null, "Custom gateway: replies that mean slow down."),
           Key.open("when-fault", "RULES", null, "Custom gateway: passing faults."),
+          Key.open("when-doubt", "RULES", null, "Custom gateway: replies that may mean taken."),
           Key.open("when-rejected", "RULES", null, "Custom gateway: faults of the message."),
           Key.open("when-bad-number", "RULES", null, "Custom gateway: faults of the recipient."),
-          Key.open("when-stop", "RULES", null, "Custom gateway: faults of the account."),
+          Key.open("when-stop", "RULES", null, "Custom gateway: faults that may be the account's."),
           Key.open("id-at", "PATH", null, "Custom gateway: where a reply has the message's id."),
           Key.open("reason-at", "PATH", null, "Custom gateway: where a reply has its reason."));
 
@@ -62,20 +75,37 @@ public final class GatewayKeys {
           RATE,
           RATE_UNIT,
           TIMEOUT,
+          CONNECT_TIMEOUT,
           MAX_SEGMENTS,
           MAX_REJECTIONS,
           FALLBACK,
           CA_FILE,
+          CLIENT_CERT,
+          CLIENT_KEY,
           PROXY,
           Key.open("device", "ID", null, "For android: the phone to send from."),
           Key.secret("username", "The account, API key or user."),
-          Key.secret("password", "Its password or secret."),
-          Key.secret("token", "A bearer token or API key."));
+          PASSWORD,
+          PASSWORD_FILE,
+          TOKEN,
+          TOKEN_FILE);
 
   private GatewayKeys() {}
 
   public static List<Key> unnamed() {
     return Stream.of(List.of(GATEWAY), COMMON, CUSTOM).flatMap(List::stream).toList();
+  }
+
+  /** The setting with this bare name, which must exist. */
+  public static Key byName(String name) {
+    for (List<Key> keys : List.of(COMMON, CUSTOM)) {
+      for (Key key : keys) {
+        if (key.name().equals(name)) {
+          return key;
+        }
+      }
+    }
+    throw new IllegalArgumentException(name + " is no setting of a gateway");
   }
 
   static List<Key> named() {

@@ -26,6 +26,13 @@ public final class Sources {
   private static final String PROPERTY = "textspool.";
   private static final Pattern NAMED = Pattern.compile("gateway\\.([a-z0-9]+)\\.(.+)");
 
+  private static final Pattern HOLDS_PATTERNS =
+      Pattern.compile("(?i).*\\.(when-[a-z-]+|id-at|reason-at)");
+
+  /** An escape of the properties format as group 1, or else a backslash that it would drop. */
+  private static final Pattern BACKSLASH =
+      Pattern.compile("(\\\\(?:[\\\\tnrfu=:#! \\r\\n]|\\z))|\\\\");
+
   private Sources() {}
 
   /** In falling order: what was given directly, the environment, and the file that either names. */
@@ -98,10 +105,9 @@ public final class Sources {
   }
 
   private static Map<String, String> file(Path file) {
-    Properties read = new Properties();
+    Properties read;
     try {
-      read.load(
-          new StringReader(Decoding.file(Files.readAllBytes(file), UTF_8, "save it as UTF-8")));
+      read = parse(Decoding.file(Files.readAllBytes(file), UTF_8, "save it as UTF-8"));
     } catch (IOException e) {
       throw new SettingsException("config cannot be read: " + Disk.describe(e));
     } catch (BadInputException | IllegalArgumentException e) {
@@ -119,5 +125,21 @@ public final class Sources {
       all.put(name, read.getProperty(name));
     }
     return properties(all);
+  }
+
+  /** As a properties file, except that a pattern keeps the backslash of {@code \d} and its like. */
+  private static Properties parse(String text) throws IOException {
+    Properties read = new Properties();
+    read.load(new StringReader(text));
+    Properties literal = new Properties();
+    literal.load(
+        new StringReader(
+            BACKSLASH.matcher(text).replaceAll(found -> found.group(1) == null ? "$0$0" : "$0")));
+    for (String name : literal.stringPropertyNames()) {
+      if (HOLDS_PATTERNS.matcher(name).matches()) {
+        read.replace(name, literal.getProperty(name));
+      }
+    }
+    return read;
   }
 }

@@ -1,6 +1,7 @@
 package org.textspool.transport;
 
 import java.util.Optional;
+import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /** A gateway's settings, by their bare names. A missing or wrong one ends the command. */
@@ -18,6 +19,7 @@ public interface Account {
     if (url.contains("{")) {
       throw wrong("url", "give it without placeholders, or leave out the gateway's name");
     }
-    return url.matches("[^/]*//[^/?]*/?") ? url.replaceFirst("/$", "") + usualPath : url;
+    return url.replaceFirst(
+        "^([^/]*//[^/?]*)/?(?=\\?|$)", "$1" + Matcher.quoteReplacement(usualPath));
   }
 }

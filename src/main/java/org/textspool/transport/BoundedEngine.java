@@ -6,73 +6,57 @@ import jakarta.ws.rs.ProcessingException;
 import jakarta.ws.rs.client.Invocation;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.net.URI;
 import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.SSLContext;
+import org.apache.http.HttpException;
+import org.apache.http.HttpHost;
+import org.apache.http.HttpRequest;
 import org.apache.http.client.methods.CloseableHttpResponse;
-import org.apache.http.client.methods.HttpUriRequest;
-import org.apache.http.client.methods.RequestBuilder;
-import org.apache.http.client.utils.HttpClientUtils;
 import org.apache.http.conn.ssl.SSLConnectionSocketFactory;
 import org.apache.http.entity.ByteArrayEntity;
-import org.apache.http.impl.client.CloseableHttpClient;
+import org.apache.http.message.BasicHttpEntityEnclosingRequest;
+import org.apache.http.message.BasicHttpRequest;
 import org.jboss.resteasy.client.jaxrs.ClientHttpEngine;
 import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * RESTEasy's engine for gateways. The stock one cannot say whether a failed request had left, and
- * has no limit on a reply's size or total time; an SMS sender needs all three.
+ * RESTEasy's engine for one gateway. The stock one cannot say whether a failed request had left,
+ * and has no limit on a reply's size or total time; an SMS sender needs all three.
  */
 final class BoundedEngine implements ClientHttpEngine {
   /** The invocation's property that holds its {@link RequestContext}. */
-  static final String EXCHANGE = RequestContext.class.getName();
+  static final String CONTEXT = RequestContext.class.getName();
 
-  static final int LONGEST_REPLY = 64 * 1024;
+  private final String hostHeader;
+  private final ConnectionPool connections;
+  private final Watchdog watchdog;
 
-  private final HttpSettings http;
-  private final CloseableHttpClient client;
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(
-          1,
-          task -> {
-            Thread thread = new Thread(task, "textspool-timeout");
-            thread.setDaemon(true);
-            return thread;
-          });
-
-  BoundedEngine(HttpSettings http, boolean secure) {
-    this.http = http;
-    this.client = Connections.open(http, secure);
-    timer.setRemoveOnCancelPolicy(true);
+  BoundedEngine(HttpSettings http, HttpHost gateway) {
+    hostHeader = gateway.toHostString();
+    connections = new ConnectionPool(http, gateway);
+    watchdog = new Watchdog(http.timeout());
   }
 
   @Override
   public Response invoke(Invocation call) {
     ClientInvocation invocation = (ClientInvocation) call;
     RequestContext context =
-        (RequestContext) requireNonNull(invocation.getMutableProperties().get(EXCHANGE));
-    HttpUriRequest request = translate(invocation);
-    Runnable cutOff =
-        () -> {
-          context.markTimedOut();
-          request.abort();
-        };
-    Future<?> alarm = timer.schedule(cutOff, http.timeout().toMillis(), TimeUnit.MILLISECONDS);
-    try (CloseableHttpResponse response = client.execute(request, context)) {
+        (RequestContext) requireNonNull(invocation.getConfiguration().getProperty(CONTEXT));
+    watchdog.add(context);
+    try (CloseableHttpResponse response = connections.execute(translate(invocation), context)) {
       return new BufferedReply(invocation, response);
-    } catch (IOException e) {
+    } catch (IOException | HttpException e) {
       throw new ProcessingException(e);
     } finally {
-      alarm.cancel(false);
+      watchdog.remove(context);
     }
   }
 
   @Override
   public @Nullable SSLContext getSslContext() {
-    return http.trust();
+    return null;
   }
 
   @Override
@@ -82,20 +66,37 @@ final class BoundedEngine implements ClientHttpEngine {
 
   @Override
   public void close() {
-    timer.shutdownNow();
-    HttpClientUtils.closeQuietly(client);
+    watchdog.close();
+    connections.close();
   }
 
-  private static HttpUriRequest translate(ClientInvocation invocation) {
-    RequestBuilder request =
-        RequestBuilder.create(invocation.getMethod()).setUri(invocation.getUri());
-    if (invocation.getEntity() instanceof byte[] body) {
-      request.setEntity(new ByteArrayEntity(body));
+  private HttpRequest translate(ClientInvocation invocation) {
+    String method = invocation.getMethod();
+    String target = target(invocation.getUri());
+    HttpRequest request;
+    if (method.equals("GET")) {
+      request = new BasicHttpRequest(method, target);
+    } else {
+      byte[] body = invocation.getEntity() instanceof byte[] given ? given : new byte[0];
+      BasicHttpEntityEnclosingRequest withBody =
+          new BasicHttpEntityEnclosingRequest(method, target);
+      withBody.setEntity(new ByteArrayEntity(body));
+      withBody.addHeader("Content-Length", Integer.toString(body.length));
+      request = withBody;
     }
+    request.addHeader("Host", hostHeader);
+    request.addHeader("Connection", "Keep-Alive");
+    request.addHeader("User-Agent", "textspool");
     invocation
         .getHeaders()
         .asMap()
         .forEach((name, values) -> request.setHeader(name, values.get(0)));
-    return request.build();
+    return request;
+  }
+
+  private String target(URI uri) {
+    String path = uri.getRawPath().isEmpty() ? "/" : uri.getRawPath();
+    String local = uri.getRawQuery() == null ? path : path + "?" + uri.getRawQuery();
+    return connections.hasForwardingProxy() ? "http://" + hostHeader + local : local;
   }
 }

@@ -2,13 +2,13 @@ package org.textspool.transport;
 
 import static java.util.Objects.requireNonNull;
 
-import jakarta.json.Json;
 import jakarta.json.JsonException;
 import jakarta.json.JsonReader;
 import java.io.StringReader;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,10 +22,10 @@ public final class CustomDialect implements Dialect {
 
   private final Template url;
   private final @Nullable Template body;
-  private final String bodyType;
+  private final @Nullable String bodyType;
   private final String method;
   private final Map<String, Template> headers = new LinkedHashMap<>();
-  private final UnaryOperator<Request> signIn;
+  private final @Nullable String authorization;
   private final CustomReplies replies;
 
   /** The body of the plain POST. */
@@ -35,14 +35,19 @@ public final class CustomDialect implements Dialect {
     url = new Template("url", account.require("url"), Form::escape, account);
     String text = account.find("body").orElse("");
     boolean json = text.matches("(?s)(\\[|\\{\\s*\").*");
-    bodyType = json ? Request.JSON : Request.FORM;
+
     body =
         text.isEmpty()
             ? null
-            : new Template("body", text, json ? Template::jsonEscape : Form::escape, account);
+            : new Template("body", text, json ? JsonSupport::escape : Form::escape, account);
     boolean hasTo = carries("to") || carries("to-digits");
     if (hasTo != carries("text") || (body != null && !hasTo)) {
       throw account.wrong(body == null ? "url" : "body", "it needs both {to} and {text}");
+    }
+    if (body == null) {
+      bodyType = hasTo ? null : Request.JSON;
+    } else {
+      bodyType = json ? Request.JSON : Request.FORM;
     }
     method =
         account
@@ -56,34 +61,33 @@ public final class CustomDialect implements Dialect {
       checkJson(requireNonNull(body), account);
     }
     account.find("headers").orElse("").lines().forEach(line -> addHeader(line.strip(), account));
-    signIn = signIn(account);
+    authorization = authorization(account);
     replies = new CustomReplies(account);
   }
 
   @Override
   public Request request(Outgoing message) {
-    String target = url.fill(message);
-    Request request = Request.get(target);
-    if (body != null) {
-      request = new Request(method, target, Map.of("Content-Type", bodyType), body.fill(message));
-    } else if (!carries("text")) {
-      request =
-          Request.postJson(
-              target, new Plain(message.id(), message.to(), message.from(), message.text()));
+    Map<String, String> filled = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    String content = null;
+    if (bodyType != null) {
+      filled.put("Content-Type", bodyType);
+      content =
+          body == null
+              ? Request.toJson(
+                  new Plain(message.id(), message.to(), message.from(), message.text()))
+              : body.fill(message);
     }
-    request =
-        signIn
-            .apply(new Request(method, target, request.headers(), request.body()))
-            .with("Idempotency-Key", '"' + message.id() + '"');
-    for (Map.Entry<String, Template> header : headers.entrySet()) {
-      request = request.with(header.getKey(), header.getValue().fill(message));
+    if (authorization != null) {
+      filled.put("Authorization", authorization);
     }
-    return request;
+    filled.put("Idempotency-Key", '"' + message.id() + '"');
+    headers.forEach((name, value) -> filled.put(name, value.fill(message)));
+    return new Request(method, url.fill(message), filled, content);
   }
 
   @Override
-  public SendResult judge(HttpReply answer, Outgoing message) {
-    return replies.judge(answer);
+  public SendResult resultOf(HttpReply reply, Outgoing message) {
+    return replies.resultOf(reply);
   }
 
   private boolean carries(String field) {
@@ -103,7 +107,7 @@ public final class CustomDialect implements Dialect {
   }
 
   /** Credentials that no placeholder places go into the Authorization header. */
-  private UnaryOperator<Request> signIn(Account account) {
+  private @Nullable String authorization(Account account) {
     boolean placed =
         Stream.of("password", "token")
             .anyMatch(
@@ -115,22 +119,16 @@ public final class CustomDialect implements Dialect {
       usual = "basic";
     }
     return switch (account.find("auth").orElse(usual).toLowerCase(Locale.ROOT)) {
-      case "none" -> UnaryOperator.identity();
-      case "bearer" -> {
-        String token = account.require("token");
-        yield request -> request.with("Authorization", "Bearer " + token);
-      }
-      case "basic" -> {
-        String username = account.require("username");
-        String password = account.require("password");
-        yield request -> request.withBasic(username, password);
-      }
+      case "none" -> null;
+      case "bearer" -> "Bearer " + account.require("token");
+      case "basic" -> Request.basic(account.require("username"), account.require("password"));
       default -> throw account.wrong("auth", "choose one of basic, bearer, none");
     };
   }
 
   private static void checkJson(Template body, Account account) {
-    try (JsonReader reader = Json.createReader(new StringReader(body.fill(HttpTransport.SAMPLE)))) {
+    try (JsonReader reader =
+        JsonSupport.READERS.createReader(new StringReader(body.fill(Outgoing.SAMPLE)))) {
       reader.read();
     } catch (JsonException e) {
       throw account.wrong(

@@ -13,9 +13,11 @@ final class CustomReplies {
   private final Function<HttpReply, String> id;
   private final Function<HttpReply, String> reason;
   private final boolean successIsEnough;
+  private final boolean expectsId;
 
   CustomReplies(Account account) {
     // Rules that read the body outrank those that do not; then this order decides.
+    read(account, "when-doubt", ReplyClass.UNKNOWN);
     read(account, "when-stop", ReplyClass.STOP);
     read(account, "when-throttled", ReplyClass.THROTTLED);
     read(account, "when-fault", ReplyClass.FAULT);
@@ -24,38 +26,41 @@ final class CustomReplies {
     read(account, "when-accepted", ReplyClass.ACCEPTED);
     rules.sort(Comparator.comparing(rule -> rule.body() == null));
     successIsEnough = account.find("when-accepted").isEmpty();
-    id = parsed(account, "id-at", ReplyRule::extractor).orElse(answer -> answer.at("/id"));
-    reason = parsed(account, "reason-at", ReplyRule::extractor).orElse(answer -> "");
+    expectsId = account.find("id-at").isPresent();
+    id = parsed(account, "id-at", ReplyRule::extractor).orElse(reply -> reply.at("/id"));
+    reason = parsed(account, "reason-at", ReplyRule::extractor).orElse(reply -> "");
   }
 
-  SendResult judge(HttpReply answer) {
-    ReplyClass replyClass = meaningOf(answer);
+  SendResult resultOf(HttpReply reply) {
+    ReplyClass replyClass = classify(reply);
     if (replyClass == ReplyClass.ACCEPTED) {
-      return ReplyClass.accepted(id.apply(answer));
+      String gatewayId = id.apply(reply);
+      return gatewayId.isEmpty() && expectsId
+          ? new SendResult.Accepted(
+              null, "id-at found no id in a reply; the history has the start of that reply")
+          : ReplyClass.accepted(gatewayId);
     }
-    String words = reason.apply(answer);
-    return replyClass.reply(
-        answer, words.isEmpty() ? answer.words() : "HTTP " + answer.status() + ": " + words);
+    String said = reason.apply(reply);
+    return replyClass.result(
+        reply, said.isEmpty() ? reply.describe() : "HTTP " + reply.status() + ": " + said);
   }
 
-  private ReplyClass meaningOf(HttpReply answer) {
-    if (answer.isSuccess()
-        && !answer.isWhole()
+  private ReplyClass classify(HttpReply reply) {
+    if (reply.isSuccess()
+        && !reply.isWhole()
         && rules.stream().anyMatch(rule -> rule.body() != null)) {
       return ReplyClass.UNKNOWN;
     }
     for (ReplyRule rule : rules) {
-      if (rule.matches(answer)) {
+      if (rule.matches(reply)) {
         return rule.replyClass();
       }
     }
-    if (answer.status() == 409) {
+    if (reply.status() == 409) {
       // Under an Idempotency-Key, an earlier attempt is still being worked on.
       return ReplyClass.FAULT;
     }
-    return answer.isSuccess() && successIsEnough
-        ? ReplyClass.ACCEPTED
-        : ReplyClass.ofStatus(answer);
+    return reply.isSuccess() && successIsEnough ? ReplyClass.ACCEPTED : ReplyClass.ofStatus(reply);
   }
 
   private void read(Account account, String setting, ReplyClass replyClass) {

@@ -11,7 +11,7 @@ public interface Dialect {
   Request request(Outgoing message);
 
   /** Reasons may quote the reply freely: the caller removes secrets and shortens them. */
-  SendResult judge(HttpReply answer, Outgoing message);
+  SendResult resultOf(HttpReply reply, Outgoing message);
 
   /** Why the gateway would refuse or damage the message, with the cure. */
   default Optional<String> refusal(Outgoing message) {

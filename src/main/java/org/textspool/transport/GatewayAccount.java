@@ -1,21 +1,43 @@
 package org.textspool.transport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.textspool.format.Values;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Settings;
-import org.textspool.settings.Sources;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Decoding;
+import org.textspool.util.Disk;
 import org.textspool.util.Printable;
 
 /** One gateway's settings, as its dialect asks for them. */
-record GatewayAccount(Settings settings) implements Account {
+final class GatewayAccount implements Account {
+  private static final int LONGEST_CREDENTIAL = 64 * 1024;
+
+  private final Settings settings;
+  private final Map<Key, String> fromFiles = new HashMap<>();
+
+  /**
+   * Reads each credential's file once, so that the secret that is sent is the one that is masked.
+   */
+  GatewayAccount(Settings settings) {
+    this.settings = settings;
+    read(GatewayKeys.PASSWORD_FILE, GatewayKeys.PASSWORD);
+    read(GatewayKeys.TOKEN_FILE, GatewayKeys.TOKEN);
+  }
+
   @Override
   public Optional<String> find(String setting) {
-    Key key = keyOf(setting);
+    Key key = GatewayKeys.byName(setting);
     if (key.equals(GatewayKeys.URL) || key.equals(GatewayKeys.PROXY)) {
       return settings.parsed(key, Urls::check);
     }
@@ -24,24 +46,51 @@ record GatewayAccount(Settings settings) implements Account {
     }
     Optional<String> value = settings.text(key).map(String::strip);
     if (key.exposure() == Key.Exposure.SECRET
-        && value.filter(text -> !Printable.line(text).equals(text)).isPresent()) {
+        && value.filter(text -> !isOneLine(text)).isPresent()) {
       throw wrong(setting, "remove the line break or control character from it");
     }
-    return value;
+    return value.or(() -> Optional.ofNullable(fromFiles.get(key)));
   }
 
   @Override
   public String require(String setting) {
-    return find(setting).orElseThrow(() -> settings.missing(keyOf(setting)));
+    return find(setting).orElseThrow(() -> settings.missing(GatewayKeys.byName(setting)));
   }
 
   @Override
   public RuntimeException wrong(String setting, String cure) {
-    return settings.wrong(keyOf(setting), cure);
+    return settings.wrong(GatewayKeys.byName(setting), cure);
   }
 
-  private static Key keyOf(String setting) {
-    return Sources.keyOf(setting, setting);
+  private void read(Key file, Key credential) {
+    if (settings.isSet(file) && settings.isSet(credential)) {
+      throw settings.wrong(file, "set either it or " + settings.nameOf(credential) + ", not both");
+    }
+    settings
+        .parsed(file, path -> credentialIn(Path.of(path)))
+        .ifPresent(value -> fromFiles.put(credential, value));
+  }
+
+  private static String credentialIn(Path file) {
+    try (InputStream content = Files.newInputStream(file)) {
+      byte[] bytes = content.readNBytes(LONGEST_CREDENTIAL);
+      String value = Decoding.file(bytes, UTF_8, "save it as UTF-8").strip();
+      if (value.isEmpty()) {
+        throw new IllegalArgumentException("the file is empty; write the credential in it");
+      }
+      if (bytes.length == LONGEST_CREDENTIAL || !isOneLine(value)) {
+        throw new IllegalArgumentException("the file must hold the credential alone, on one line");
+      }
+      return value;
+    } catch (IOException e) {
+      throw new IllegalArgumentException("give a readable file (" + Disk.describe(e) + ")", e);
+    } catch (BadInputException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  private static boolean isOneLine(String text) {
+    return Printable.line(text).equals(text);
   }
 
   private static String sender(String typed) {

@@ -1,22 +1,21 @@
 package org.textspool.transport;
 
-import jakarta.json.Json;
 import jakarta.json.JsonArray;
-import jakarta.json.JsonObject;
+import jakarta.json.JsonException;
+import jakarta.json.JsonPointer;
 import jakarta.json.JsonReader;
-import jakarta.json.JsonReaderFactory;
 import jakarta.json.JsonString;
+import jakarta.json.JsonStructure;
 import jakarta.json.JsonValue;
 import java.io.StringReader;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A gateway's HTTP reply. */
 public final class HttpReply {
-  private static final JsonReaderFactory READERS = Json.createReaderFactory(Map.of());
+
   private final int status;
   private final String body;
   private final boolean whole;
@@ -53,26 +52,25 @@ public final class HttpReply {
     return retryAfter;
   }
 
-  /** The value at a path such as {@code /messages/0/status}, as text; empty if there is none. */
-  public String at(String path) {
-    JsonValue value = json();
-    for (String step : path.substring(1).split("/", -1)) {
-      if (value instanceof JsonObject object) {
-        value = object.get(step);
-      } else if (value instanceof JsonArray array && step.matches("[0-9]{1,6}")) {
-        value = Integer.parseInt(step) < array.size() ? array.get(Integer.parseInt(step)) : null;
-      } else {
-        return "";
-      }
-    }
+  /**
+   * The value at a JSON pointer such as {@code /messages/0/status}, as text; empty if there is
+   * none.
+   */
+  public String at(String pointer) {
+    JsonValue value = find(pointer);
     if (value instanceof JsonString text) {
       return text.getString();
     }
-    return value == null || value.equals(JsonValue.NULL) ? "" : value.toString();
+    return value.equals(JsonValue.NULL) ? "" : value.toString();
+  }
+
+  /** The length of the array at a JSON pointer, or 0 if there is none. */
+  public int lengthAt(String pointer) {
+    return find(pointer) instanceof JsonArray array ? array.size() : 0;
   }
 
   /** The values at these paths as a reason, or the whole body if it has none of them. */
-  public String words(String... paths) {
+  public String describe(String... paths) {
     String found =
         Arrays.stream(paths)
             .map(this::at)
@@ -82,11 +80,24 @@ public final class HttpReply {
     return "HTTP " + status + (said.isEmpty() ? "" : ": " + said);
   }
 
+  private JsonValue find(String pointer) {
+    if (!(json() instanceof JsonStructure root)) {
+      return JsonValue.NULL;
+    }
+    JsonPointer place = JsonSupport.PROVIDER.createPointer(pointer);
+    try {
+      return place.containsValue(root) ? place.getValue(root) : JsonValue.NULL;
+    } catch (JsonException e) {
+      // Even containsValue throws where a step before the last is missing.
+      return JsonValue.NULL;
+    }
+  }
+
   private JsonValue json() {
     if (json == null) {
       json = JsonValue.NULL;
       if (body.startsWith("{") || body.startsWith("[")) {
-        try (JsonReader reader = READERS.createReader(new StringReader(body))) {
+        try (JsonReader reader = JsonSupport.READERS.createReader(new StringReader(body))) {
           json = reader.read();
         } catch (RuntimeException | StackOverflowError e) {
           // The parser has no one exception for broken, overlong and too deep.

@@ -1,65 +1,54 @@
 package org.textspool.transport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
-
 import jakarta.ws.rs.ProcessingException;
-import jakarta.ws.rs.client.Client;
-import jakarta.ws.rs.client.Invocation;
-import jakarta.ws.rs.client.WebTarget;
-import jakarta.ws.rs.core.Response;
-import java.net.URI;
-import java.net.UnknownHostException;
-import java.security.cert.CertificateException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.StringJoiner;
-import javax.net.ssl.SSLPeerUnverifiedException;
-import org.jboss.resteasy.client.jaxrs.internal.ClientInvocation;
-import org.jboss.resteasy.client.jaxrs.internal.ResteasyClientBuilderImpl;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
-import org.textspool.message.Recipient;
 import org.textspool.message.Segments;
 import org.textspool.message.SendResult;
-import org.textspool.util.Durations;
 import org.textspool.util.Printable;
 
 /** A dialect spoken over RESTEasy Client. */
-public final class HttpTransport implements Transport {
-  static final Outgoing SAMPLE =
-      new Outgoing(
-          "0", Message.of(new Recipient("+12025550100"), "Sample"), "Sample", Duration.ofHours(1));
+final class HttpTransport implements Transport {
   private static final int LONGEST_REASON = 300;
+  private static final int LONGEST_KEPT_REPLY = 100;
+  private static final Pattern BLANKS = Pattern.compile("\\s+");
 
   private final Dialect dialect;
   private final HttpSettings http;
   private final Secrets secrets;
   private final @Nullable String sender;
+  private final Urls.@Nullable Login urlLogin;
   private final int maxSegments;
-  private @Nullable Client client;
-  private volatile @Nullable WebTarget target;
+  private volatile @Nullable GatewayClient client;
+  private boolean closed;
 
   /** Opens nothing yet, so a dry run costs no client. */
-  public HttpTransport(Dialect dialect, HttpSettings http, Account account, int maxSegments) {
+  HttpTransport(Dialect dialect, HttpSettings http, Account account, int maxSegments) {
     this.dialect = dialect;
     this.http = http;
     this.secrets = new Secrets(account);
     this.sender = account.find("from").orElse(null);
+    this.urlLogin = account.find("url").flatMap(Urls::login).orElse(null);
     this.maxSegments = maxSegments;
   }
 
   @Override
   public Optional<String> refusal(Message message) {
-    int parts = Segments.of(message.text()).count();
-    if (parts > maxSegments) {
+    Outgoing outgoing = outgoing(new Submission("", message, null));
+    if (outgoing.hasMoreSegmentsThan(maxSegments)) {
       String first = dialect.beforeRaisingMaxSegments();
       return Optional.of(
           "the text takes %d segments, and max-segments is %d: shorten it, or raise that%s"
-              .formatted(parts, maxSegments, first.isEmpty() ? "" : " after setting " + first));
+              .formatted(
+                  Segments.of(message.text()).count(),
+                  maxSegments,
+                  first.isEmpty() ? "" : " after setting " + first));
     }
-    return dialect.refusal(outgoing(new Submission("", message, null)));
+    return dialect.refusal(outgoing);
   }
 
   @Override
@@ -69,34 +58,41 @@ public final class HttpTransport implements Transport {
 
   @Override
   public void warmUp() {
-    invocation(request(SAMPLE), new RequestContext());
+    open(request(Outgoing.SAMPLE));
   }
 
   @Override
   public SendResult send(Submission submission) {
     Outgoing message = outgoing(submission);
+    Request request = request(message);
     RequestContext context = new RequestContext();
-    HttpReply answer;
-    try (Response response = invocation(request(message), context).invoke()) {
-      answer = ((BufferedReply) response).toAnswer(Instant.now());
+    HttpReply reply;
+    try {
+      GatewayClient opened = client == null ? open(request) : client;
+      if (opened == null) {
+        return new SendResult.Unreachable("the gateway's connections have been closed");
+      }
+      reply = opened.send(request, context);
     } catch (ProcessingException | IllegalStateException e) {
-      return clean(failure(e, context));
+      return NetworkFailures.resultOf(e, context, http).reworded(this::clean);
     }
     if (!context.hasLeft()) {
-      String refusal = "the proxy refused the connection, " + answer.words();
-      return clean(
-          answer.status() >= 500
-              ? new SendResult.Unreachable(refusal)
-              : new SendResult.Fatal(refusal));
+      String refusal = clean("the proxy refused the connection, " + reply.describe());
+      return reply.status() >= 500
+          ? new SendResult.Unreachable(refusal)
+          : new SendResult.Fatal(refusal);
     }
-    return clean(dialect.judge(answer, message));
+    SendResult result = dialect.resultOf(reply, message);
+    return result instanceof SendResult.Accepted accepted
+        ? clean(accepted, reply)
+        : result.reworded(this::clean);
   }
 
   @Override
   public String preview(Submission submission) {
     Request request = request(outgoing(submission));
     StringJoiner lines = new StringJoiner("\n").add(request.method() + " " + request.url());
-    request.headers().forEach((name, value) -> lines.add(name + ": " + value));
+    new TreeMap<>(request.headers()).forEach((name, value) -> lines.add(name + ": " + value));
     if (request.body() != null) {
       lines.add("").add(request.body());
     }
@@ -105,9 +101,19 @@ public final class HttpTransport implements Transport {
 
   @Override
   public synchronized void close() {
+    closed = true;
     if (client != null) {
       client.close();
+      client = null;
     }
+  }
+
+  /** Null once closed, which can come before a warm-up in the background has begun. */
+  private synchronized @Nullable GatewayClient open(Request request) {
+    if (client == null && !closed) {
+      client = new GatewayClient(http, request.url());
+    }
+    return client;
   }
 
   private Outgoing outgoing(Submission submission) {
@@ -118,69 +124,27 @@ public final class HttpTransport implements Transport {
 
   private Request request(Outgoing message) {
     Request request = dialect.request(message);
-    Urls.Login login = Urls.login(request.url()).orElse(null);
-    return login == null
-        ? request
-        : new Request(
-                request.method(),
-                Urls.withoutLogin(request.url()),
-                request.headers(),
-                request.body())
-            .withBasic(login.user(), login.password());
+    return urlLogin == null ? request : request.withLoginAsHeader(urlLogin);
   }
 
-  private Invocation invocation(Request request, RequestContext context) {
-    WebTarget known = target;
-    Invocation.Builder builder = (known == null ? connect(request.url()) : known).request();
-    String body = request.body();
-    ClientInvocation invocation = (ClientInvocation) builder.build(request.method());
-    if (body != null) {
-      invocation.setEntityObject(body.getBytes(UTF_8));
+  private SendResult clean(SendResult.Accepted accepted, HttpReply reply) {
+    String id = accepted.gatewayId();
+    if (id != null) {
+      return new SendResult.Accepted(
+          Printable.line(secrets.scrubId(id), LONGEST_REASON), accepted.notice());
     }
-    request.headers().forEach(invocation.getHeaders()::header);
-    // Set past RESTEasy's URI builder, which would read the URL as a template and escape it anew.
-    invocation.setUri(URI.create(request.url()));
-    return invocation.property(BoundedEngine.EXCHANGE, context);
+    return new SendResult.Accepted(
+        null,
+        accepted.notice(),
+        reply.body().isEmpty() ? null : clean(reply.body(), LONGEST_KEPT_REPLY));
   }
 
-  private synchronized WebTarget connect(String url) {
-    if (target == null) {
-      BoundedEngine engine = new BoundedEngine(http, url.regionMatches(true, 0, "https", 0, 5));
-      // Not ClientBuilder.newBuilder(): Open Liberty's builder swaps in an engine that retries.
-      client = new ResteasyClientBuilderImpl().httpEngine(engine).build();
-      target = client.target("http://gateway.invalid/");
-    }
-    return target;
+  private String clean(String reason) {
+    return clean(reason, LONGEST_REASON);
   }
 
-  private SendResult failure(RuntimeException failure, RequestContext context) {
-    Throwable cause = failure;
-    boolean untrusted = false;
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-      untrusted |=
-          cause instanceof CertificateException || cause instanceof SSLPeerUnverifiedException;
-    }
-    String words = requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
-    String late = "within " + Durations.format(http.timeout());
-    if (context.hasLeft()) {
-      return new SendResult.InDoubt(
-          context.hasTimedOut()
-              ? "no reply " + late
-              : "the connection broke after the request had left",
-          true);
-    }
-    if (untrusted) {
-      return new SendResult.Fatal(
-          "its certificate is not trusted; for a private CA set ca-file (" + words + ")");
-    }
-    String why = cause instanceof UnknownHostException ? "unknown host " + words : words;
-    return new SendResult.Unreachable(
-        context.hasTimedOut() ? "no connection " + late : "cannot connect: " + why);
-  }
-
-  private SendResult clean(SendResult reply) {
-    return reply.reworded(
-        text -> Printable.line(secrets.scrub(text).replaceAll("\\s+", " "), LONGEST_REASON));
+  /** Masks first, since a secret that has been cut in two is no longer found. */
+  private String clean(String text, int limit) {
+    return Printable.line(BLANKS.matcher(secrets.scrub(text)).replaceAll(" "), limit);
   }
 }

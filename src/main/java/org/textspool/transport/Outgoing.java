@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
+import org.textspool.message.Recipient;
 import org.textspool.message.Segments;
 
 /**
@@ -13,6 +14,14 @@ import org.textspool.message.Segments;
  */
 public record Outgoing(
     String id, Message message, @Nullable String from, @Nullable Duration validity) {
+  /** For checking settings and warming up. It is never sent. */
+  static final Outgoing SAMPLE =
+      new Outgoing(
+          "0", Message.of(new Recipient("+12025550100"), "Sample"), "Sample", Duration.ofHours(1));
+
+  /** A full segment holds at least so many chars, whatever they are. */
+  private static final int SHORTEST_SEGMENT = 66;
+
   /** With its plus, unless it is a short code. */
   public String to() {
     return message.to().address();
@@ -27,12 +36,18 @@ public record Outgoing(
   }
 
   public boolean isUnicode() {
-    return !text().codePoints().allMatch(Segments::isGsm);
+    String text = text();
+    for (int i = 0; i < text.length(); i++) {
+      if (!Segments.isGsm(text.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /** A refused sender is one message's fault if it named its own, and otherwise everyone's. */
-  public ReplyClass badSender() {
-    return message.from() == null ? ReplyClass.STOP : ReplyClass.REJECTED;
+  /** Counts only where the text's length leaves it open. */
+  public boolean hasMoreSegmentsThan(int most) {
+    return text().length() > most * SHORTEST_SEGMENT && Segments.of(text()).count() > most;
   }
 
   /** The validity in a gateway's unit, brought into its range. Null if the message has none. */

@@ -32,9 +32,9 @@ record ReplyRule(ReplyClass replyClass, Pattern status, @Nullable Predicate<Http
         .toList();
   }
 
-  boolean matches(HttpReply answer) {
-    return status.matcher(String.valueOf(answer.status())).matches()
-        && (body == null || body.test(answer));
+  boolean matches(HttpReply reply) {
+    return status.matcher(String.valueOf(reply.status())).matches()
+        && (body == null || body.test(reply));
   }
 
   private static ReplyRule one(ReplyClass replyClass, String rule) {
@@ -48,11 +48,11 @@ record ReplyRule(ReplyClass replyClass, Pattern status, @Nullable Predicate<Http
     Predicate<HttpReply> body = null;
     if (typed.group(2) != null) {
       Pattern pattern = pattern(typed.group(2).strip());
-      body = answer -> pattern.matcher(answer.body()).find();
+      body = reply -> pattern.matcher(reply.body()).find();
     } else if (typed.group(3) != null) {
       String path = typed.group(3).strip();
       List<String> values = List.of(typed.group(4).strip().split("\\s*,\\s*"));
-      body = answer -> values.contains(answer.at(path));
+      body = reply -> values.contains(reply.at(path));
     }
     return new ReplyRule(replyClass, Pattern.compile(statuses), body);
   }
@@ -60,14 +60,14 @@ record ReplyRule(ReplyClass replyClass, Pattern status, @Nullable Predicate<Http
   /** Reads a value from a reply: at a JSON path, or as the first group of {@code ~PATTERN}. */
   static Function<HttpReply, String> extractor(String place) {
     if (place.startsWith("/")) {
-      return answer -> answer.at(place);
+      return reply -> reply.at(place);
     }
     if (!place.startsWith("~")) {
       throw new IllegalArgumentException("give a JSON path such as /data/id, or ~ and a pattern");
     }
     Pattern pattern = pattern(place.substring(1));
-    return answer -> {
-      Matcher found = pattern.matcher(answer.body());
+    return reply -> {
+      Matcher found = pattern.matcher(reply.body());
       return found.find()
           ? requireNonNullElse(found.group(Math.min(1, found.groupCount())), "")
           : "";

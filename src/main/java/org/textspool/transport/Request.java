@@ -23,28 +23,40 @@ public record Request(
     return new Request("POST", url, Map.of("Content-Type", FORM), form.toString());
   }
 
-  /** The body is a public record or a map. Members that are null are left out. */
-  public static Request postJson(String url, Object body) {
-    return new Request("POST", url, Map.of("Content-Type", JSON), Binding.JSONB.toJson(body));
+  public static Request post(String url, String authorization, Form form) {
+    return new Request(
+        "POST", url, Map.of("Content-Type", FORM, "Authorization", authorization), form.toString());
   }
 
-  public Request with(String header, String value) {
+  public static Request postJson(String url, String authorization, Object body) {
+    return new Request(
+        "POST", url, Map.of("Content-Type", JSON, "Authorization", authorization), toJson(body));
+  }
+
+  /** The value of an Authorization header. */
+  public static String basic(String user, String password) {
+    return "Basic " + encodedLogin(user, password);
+  }
+
+  /** The body is a public record or a map. Members that are null are left out. */
+  static String toJson(Object body) {
+    return Binding.JSONB.toJson(body);
+  }
+
+  static String encodedLogin(String user, String password) {
+    return Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
+  }
+
+  /** The same request, with the credentials moved out of its URL. */
+  Request withLoginAsHeader(Urls.Login login) {
     Map<String, String> more = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     more.putAll(headers);
-    more.put(header, value);
-    return new Request(method, url, more, body);
-  }
-
-  public Request withBasic(String user, String password) {
-    return with("Authorization", "Basic " + basic(user, password));
-  }
-
-  static String basic(String user, String password) {
-    return Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
+    more.put("Authorization", basic(login.user(), login.password()));
+    return new Request(method, Urls.withoutLogin(url), more, body);
   }
 
   /** Loaded by the first gateway that speaks JSON. */
   private static final class Binding {
-    static final Jsonb JSONB = JsonbBuilder.create();
+    static final Jsonb JSONB = JsonbBuilder.newBuilder().withProvider(JsonSupport.PROVIDER).build();
   }
 }

@@ -1,11 +1,20 @@
 package org.textspool.transport;
 
+import org.apache.http.client.methods.HttpExecutionAware;
 import org.apache.http.client.protocol.HttpClientContext;
+import org.apache.http.concurrent.Cancellable;
+import org.jspecify.annotations.Nullable;
 
-/** One attempt on the wire, and whether any of its request has left. */
-final class RequestContext extends HttpClientContext {
+/** One attempt on the wire: whether any of its request has left, and how to cut it off. */
+final class RequestContext extends HttpClientContext implements HttpExecutionAware {
+  private final long started = System.nanoTime();
   private volatile boolean left;
   private volatile boolean timedOut;
+  private volatile @Nullable Cancellable step;
+
+  long startedNanos() {
+    return started;
+  }
 
   void markLeft() {
     left = true;
@@ -15,11 +24,25 @@ final class RequestContext extends HttpClientContext {
     return left;
   }
 
-  void markTimedOut() {
+  void timeOut() {
     timedOut = true;
+    Cancellable current = step;
+    if (current != null) {
+      current.cancel();
+    }
   }
 
-  boolean hasTimedOut() {
+  /** Only the time-out aborts an attempt. */
+  @Override
+  public boolean isAborted() {
     return timedOut;
+  }
+
+  @Override
+  public void setCancellable(Cancellable next) {
+    step = next;
+    if (timedOut) {
+      next.cancel();
+    }
   }
 }

@@ -6,8 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -15,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Removes credentials from a text, in every spelling that a gateway or a URL may give them. */
-public final class Secrets {
+final class Secrets {
   private static final String MASK = "***";
   private static final Pattern SECRET_NAME =
       Pattern.compile("(?i)pass|pw|secret|token|key|auth|sig|user");
@@ -36,11 +39,19 @@ public final class Secrets {
       new TreeSet<>(
           Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder()));
 
-  public Secrets(Account account) {
+  /** Values that say who the account is, and cannot open it. */
+  private final Set<String> usernames = new HashSet<>();
+
+  /** The spellings of everything but those. */
+  private final SortedSet<String> keys = new TreeSet<>(spellings.comparator());
+
+  Secrets(Account account) {
+    account.find("username").ifPresent(usernames::add);
     Template.CREDENTIALS.forEach(name -> account.find(name).ifPresent(this::add));
     String user = account.find("username").orElse("");
     Stream.of("password", "token")
-        .forEach(name -> account.find(name).ifPresent(value -> add(Request.basic(user, value))));
+        .forEach(
+            name -> account.find(name).ifPresent(value -> add(Request.encodedLogin(user, value))));
     for (String setting : List.of("url", "proxy", "body")) {
       account.find(setting).ifPresent(this::addLiterals);
     }
@@ -48,11 +59,26 @@ public final class Secrets {
         .matcher(account.find("headers").orElse(""))
         .results()
         .forEach(header -> addIfTelling(header.group(1), header.group(2)));
+    keys.addAll(spellings);
+    Optional<String> key = account.find("password").or(() -> account.find("token"));
+    usernames.stream()
+        .filter(name -> !key.equals(Optional.of(name)))
+        .map(Secrets::spellingsOf)
+        .forEach(names -> names.forEach(keys::remove));
   }
 
-  public String scrub(String text) {
+  String scrub(String text) {
+    return mask(text, spellings);
+  }
+
+  /** Gateways build their ids from the username, and an id is of use only as it came. */
+  String scrubId(String id) {
+    return mask(id, keys);
+  }
+
+  private static String mask(String text, Set<String> secrets) {
     String clean = text;
-    for (String secret : spellings) {
+    for (String secret : secrets) {
       if (secret.length() >= 4) {
         clean = clean.replace(secret, MASK);
       } else if (clean.contains(secret)) {
@@ -73,14 +99,17 @@ public final class Secrets {
             named ->
                 addIfTelling(named.group(1), requireNonNullElse(named.group(2), named.group(3))));
     LONG_PATH_SEGMENT.matcher(text).results().forEach(segment -> addEscaped(segment.group(1)));
-    Urls.login(text)
-        .ifPresent(
-            login ->
-                List.of(
-                        login.user(),
-                        login.password(),
-                        Request.basic(login.user(), login.password()))
-                    .forEach(this::add));
+    Urls.login(text).ifPresent(this::addLogin);
+  }
+
+  private void addLogin(Urls.Login login) {
+    add(login.user());
+    add(login.password());
+    add(Request.encodedLogin(login.user(), login.password()));
+    // A user without a password is a key.
+    if (!login.password().isEmpty() && !login.password().equals(login.user())) {
+      usernames.add(login.user());
+    }
   }
 
   private void addIfTelling(String name, String value) {
@@ -89,6 +118,9 @@ public final class Secrets {
         && !Template.PLACEHOLDER.matcher(value).find()
         && !name.matches("(?i)content-type|accept")) {
       addEscaped(value);
+      if (name.matches("(?i)user(_?name)?")) {
+        usernames.add(value);
+      }
     }
   }
 
@@ -101,28 +133,30 @@ public final class Secrets {
   }
 
   private void add(String secret) {
-    if (secret.isBlank()) {
-      return;
+    if (!secret.isBlank()) {
+      spellings.addAll(spellingsOf(secret));
     }
+  }
+
+  private static List<String> spellingsOf(String secret) {
     String escaped = Form.escape(secret);
-    String json = Template.jsonEscape(secret);
-    spellings.addAll(
-        List.of(
-            secret,
-            escaped,
-            URLEncoder.encode(secret, UTF_8),
-            Pattern.compile("%..")
-                .matcher(escaped)
-                .replaceAll(hex -> hex.group().toLowerCase(Locale.ROOT)),
-            json,
-            json.replace("/", "\\/"),
-            json.chars()
-                .mapToObj(c -> c < 128 ? Character.toString(c) : "\\u%04x".formatted(c))
-                .collect(Collectors.joining()),
-            secret
-                .replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replace("\"", "&quot;")));
+    String json = JsonSupport.escape(secret);
+    return List.of(
+        secret,
+        escaped,
+        URLEncoder.encode(secret, UTF_8),
+        Pattern.compile("%..")
+            .matcher(escaped)
+            .replaceAll(hex -> hex.group().toLowerCase(Locale.ROOT)),
+        json,
+        json.replace("/", "\\/"),
+        json.chars()
+            .mapToObj(c -> c < 128 ? Character.toString(c) : "\\u%04x".formatted(c))
+            .collect(Collectors.joining()),
+        secret
+            .replace("&", "&amp;")
+            .replace("<", "&lt;")
+            .replace(">", "&gt;")
+            .replace("\"", "&quot;"));
   }
 }

@@ -1,13 +1,13 @@
 package org.textspool.transport;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.json.spi.JsonProvider;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -39,19 +39,24 @@ final class Template {
                       message.validityIn(ChronoUnit.SECONDS, 1, 60 * A_DAY_IN_MINUTES),
                       60 * A_DAY_IN_MINUTES));
 
-  private final String text;
-  private final UnaryOperator<String> escape;
-  private final Map<String, Function<Outgoing, Object>> used = new HashMap<>();
+  /** The literal texts and the placeholders, in order. */
+  private final List<Function<Outgoing, String>> parts = new ArrayList<>();
+
+  private final Set<String> used = new HashSet<>();
 
   Template(String setting, String text, UnaryOperator<String> escape, Account account) {
-    this.text = text;
-    this.escape = escape;
-    for (String name : PLACEHOLDER.matcher(text).results().map(found -> found.group(1)).toList()) {
+    Matcher placeholder = PLACEHOLDER.matcher(text);
+    int end = 0;
+    while (placeholder.find()) {
+      addLiteral(text.substring(end, placeholder.start()));
+      end = placeholder.end();
+      String name = placeholder.group(1);
+      used.add(name);
+      Function<Outgoing, Object> field = FIELDS.get(name);
       if (CREDENTIALS.contains(name)) {
-        String value = account.require(name);
-        used.put(name, message -> value);
-      } else if (FIELDS.containsKey(name)) {
-        used.put(name, FIELDS.get(name));
+        addLiteral(escape.apply(account.require(name)));
+      } else if (field != null) {
+        parts.add(message -> escape.apply(field.apply(message).toString()));
       } else {
         throw account.wrong(
             setting,
@@ -59,32 +64,25 @@ final class Template {
                 .formatted(name, new TreeSet<>(FIELDS.keySet()), CREDENTIALS));
       }
     }
+    addLiteral(text.substring(end));
   }
 
   boolean uses(String name) {
-    return used.containsKey(name);
+    return used.contains(name);
   }
 
-  /** One pass, so that braces in a message are never taken for placeholders. */
   String fill(Outgoing message) {
-    return used.isEmpty()
-        ? text
-        : PLACEHOLDER
-            .matcher(text)
-            .replaceAll(
-                found -> {
-                  Object value = requireNonNull(used.get(found.group(1))).apply(message);
-                  return Matcher.quoteReplacement(escape.apply(value.toString()));
-                });
+    if (parts.size() == 1) {
+      return parts.get(0).apply(message);
+    }
+    StringBuilder filled = new StringBuilder(256);
+    for (Function<Outgoing, String> part : parts) {
+      filled.append(part.apply(message));
+    }
+    return filled.toString();
   }
 
-  /** The inside of a JSON string. */
-  static String jsonEscape(String value) {
-    String quoted = Provider.JSON.createValue(value).toString();
-    return quoted.substring(1, quoted.length() - 1);
-  }
-
-  private static final class Provider {
-    static final JsonProvider JSON = JsonProvider.provider();
+  private void addLiteral(String literal) {
+    parts.add(message -> literal);
   }
 }

@@ -1,8 +1,12 @@
 package org.textspool.transport;
 
+import java.net.InetAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.http.conn.DnsResolver;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Settings;
@@ -16,15 +20,35 @@ public final class TransportFactory {
    * @param kind the key that gives its type
    */
   public static Transport create(String name, Key kind, Settings own, int connections) {
+    return create(name, kind, own, connections, InetAddress::getAllByName);
+  }
+
+  /**
+   * The files that {@link #create} reads. After a change to one, the transport must be built anew.
+   */
+  public static List<Path> credentialFiles(Settings own) {
+    return Stream.of(
+            GatewayKeys.PASSWORD_FILE,
+            GatewayKeys.TOKEN_FILE,
+            GatewayKeys.CLIENT_CERT,
+            GatewayKeys.CLIENT_KEY,
+            GatewayKeys.CA_FILE)
+        .flatMap(key -> own.path(key).stream())
+        .toList();
+  }
+
+  static Transport create(
+      String name, Key kind, Settings own, int connections, DnsResolver resolver) {
     Account account = new GatewayAccount(own);
     Dialect dialect = dialect(name, kind, own, account);
     HttpSettings http =
         new HttpSettings(
             connections,
             own.positiveDuration(GatewayKeys.TIMEOUT),
-            own.parsed(GatewayKeys.CA_FILE, file -> HttpSettings.trusting(Path.of(file)))
-                .orElse(null),
-            account.find("proxy").orElse(null));
+            own.positiveDuration(GatewayKeys.CONNECT_TIMEOUT),
+            Tls.read(own),
+            account.find("proxy").orElse(null),
+            resolver);
     if (String.valueOf(http.proxy()).regionMatches(true, 0, "https", 0, 5)) {
       throw own.wrong(GatewayKeys.PROXY, "give an http:// proxy; HTTPS is tunnelled through it");
     }

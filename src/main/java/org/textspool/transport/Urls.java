@@ -9,6 +9,8 @@ import java.net.URLDecoder;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.http.HttpHost;
+import org.apache.http.client.utils.URIUtils;
 
 /** Checks on the URLs that users give. No message here quotes one, since it may hold a secret. */
 public final class Urls {
@@ -54,6 +56,10 @@ public final class Urls {
 
   static String withoutLogin(String url) {
     return LOGIN.matcher(url).replaceFirst("$1");
+  }
+
+  static HttpHost host(String url) {
+    return URIUtils.extractHost(URI.create(withoutLogin(url)));
   }
 
   private static String decode(String part) {

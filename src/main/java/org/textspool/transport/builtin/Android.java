@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.SendResult;
 import org.textspool.transport.Account;
@@ -17,25 +17,34 @@ import org.textspool.transport.Request;
 
 /** SMS Gateway for Android, on the phone itself or through its server. It de-duplicates by id. */
 public final class Android implements Dialect {
+  private static final Pattern CLOUD = Pattern.compile("(?i)[^/]*//api\\.sms-gate\\.app\\b.*");
+  private static final Pattern UNCHECKED_NUMBERS =
+      Pattern.compile("[?&]skipPhoneValidation=(?i:true|1)(&|$)");
+
   private final String url;
+  private final boolean takesShortCodes;
   private final @Nullable String device;
-  private final UnaryOperator<Request> signIn;
+  private final String authorization;
 
   public Android(Account account) {
-    url = account.url(null, "/message");
+    boolean cloud = CLOUD.matcher(account.require("url")).matches();
+    // The server's documents give its address up to the version.
+    url =
+        account
+            .url(null, cloud ? "/3rdparty/v1/messages" : "/message")
+            .replaceFirst("(/3rdparty/v1)/?(?=\\?|$)", "$1/messages");
+    takesShortCodes = UNCHECKED_NUMBERS.matcher(url).find();
     // A server picks a phone at random, and knows an id only for that phone.
     device =
         url.contains("/3rdparty/")
             ? account.require("device")
             : account.find("device").orElse(null);
-    String token = account.find("token").orElse(null);
-    if (token == null) {
-      String username = account.require("username");
-      String password = account.require("password");
-      signIn = request -> request.withBasic(username, password);
-    } else {
-      signIn = request -> request.with("Authorization", "Bearer " + token);
-    }
+    authorization =
+        account
+            .find("token")
+            .map(token -> "Bearer " + token)
+            .orElseGet(
+                () -> Request.basic(account.require("username"), account.require("password")));
   }
 
   @Override
@@ -47,31 +56,43 @@ public final class Android implements Dialect {
             Map.of("text", message.text()),
             message.validityIn(ChronoUnit.SECONDS, 5, Integer.MAX_VALUE),
             device);
-    return signIn.apply(Request.postJson(url, sms));
+    return Request.postJson(url, authorization, sms);
   }
 
   @Override
-  public SendResult judge(HttpReply answer, Outgoing message) {
-    if (answer.status() == 409 || (answer.isSuccess() && !answer.at("/id").isEmpty())) {
+  public SendResult resultOf(HttpReply reply, Outgoing message) {
+    if (reply.status() == 409 || (reply.isSuccess() && !reply.at("/id").isEmpty())) {
       return ReplyClass.accepted(message.id());
     }
-    String said = answer.at("/message").toLowerCase(Locale.ROOT);
-    ReplyClass replyClass = ReplyClass.ofStatus(answer);
+    String said = reply.at("/message").toLowerCase(Locale.ROOT);
+    ReplyClass replyClass = ReplyClass.ofStatus(reply);
     boolean noPhone = said.contains("record not found") || said.contains("device");
     boolean deadPhone =
         said.contains("too old") || said.contains("oldest") || said.contains("fail");
-    if ((answer.status() == 400 && noPhone) || (answer.status() == 503 && deadPhone)) {
+    if ((reply.status() == 400 && noPhone) || (reply.status() == 503 && deadPhone)) {
       replyClass = ReplyClass.STOP;
     }
-    return replyClass.reply(answer, answer.words("/message"));
+    return replyClass.result(reply, reply.describe("/message") + cure(reply.status()));
   }
 
   /** Without a plus, the server would read the digits as a Russian number. */
   @Override
   public Optional<String> refusal(Outgoing message) {
-    return message.message().to().isShortCode()
-        ? Optional.of("this gateway cannot send to a short code: route it to another")
+    return message.message().to().isShortCode() && !takesShortCodes
+        ? Optional.of(
+            "this gateway cannot send to a short code: add ?skipPhoneValidation=true to its url,"
+                + " or route the message to another")
         : Optional.empty();
+  }
+
+  private String cure(int status) {
+    if (status == 401 && authorization.startsWith("Bearer")) {
+      return " (a server's token expires after 15 minutes: give username and password in its place,"
+          + " or keep a token-file fresh)";
+    }
+    return status == 404
+        ? " (the path is /message on a phone, and /api/3rdparty/v1/messages on a private server)"
+        : "";
   }
 
   /** The request's body. */

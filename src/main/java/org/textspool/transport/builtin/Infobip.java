@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Segments;
 import org.textspool.message.SendResult;
@@ -22,23 +23,23 @@ import org.textspool.transport.Request;
 public final class Infobip implements Dialect {
   private static final String STATUS = "/messages/0/status/";
   private static final Set<String> ACCEPTED_GROUPS = Set.of("0", "1", "3");
-  private static final Set<String> ABOUT_SENDER = Set.of("11", "13");
+  private static final Pattern SHARED_FIELD = Pattern.compile("sender|options");
 
   /** 23 is an id that Infobip has seen before: an earlier attempt of ours has most likely gone. */
   private static final Map<String, ReplyClass> CODES =
       ReplyClass.byCode(
           Map.of(
-              ReplyClass.STOP, "12 17 18 19",
+              ReplyClass.STOP, "6 11 12 13 17 18 19",
               ReplyClass.FAULT, "20 21",
               ReplyClass.UNKNOWN, "23",
               ReplyClass.BAD_NUMBER, "8 10 14 51 52"));
 
   private final String url;
-  private final String key;
+  private final String authorization;
 
   public Infobip(Account account) {
     url = account.url(null, "/sms/3/messages");
-    key = account.require("token");
+    authorization = "App " + account.require("token");
   }
 
   @Override
@@ -57,23 +58,22 @@ public final class Infobip implements Dialect {
             List.of(Map.of("to", message.toDigits(), "messageId", message.id())),
             Map.of("text", message.text()),
             options.isEmpty() ? null : options);
-    return Request.postJson(url, Map.of("messages", List.of(sms)))
-        .with("Authorization", "App " + key);
+    return Request.postJson(url, authorization, Map.of("messages", List.of(sms)));
   }
 
   @Override
-  public SendResult judge(HttpReply answer, Outgoing message) {
-    String group = answer.at(STATUS + "groupId");
+  public SendResult resultOf(HttpReply reply, Outgoing message) {
+    String group = reply.at(STATUS + "groupId");
     if (group.isEmpty()) {
       String older = "/requestError/serviceException/";
-      String field = answer.at("/violations/0/property");
+      String field = reply.at("/violations/0/property");
       ReplyClass replyClass =
-          answer.status() == 400 && field.endsWith("sender")
-              ? message.badSender()
-              : ReplyClass.ofStatus(answer);
-      return replyClass.reply(
-          answer,
-          answer.words(
+          reply.status() == 400 && SHARED_FIELD.matcher(field).find()
+              ? ReplyClass.STOP
+              : ReplyClass.ofStatus(reply);
+      return replyClass.result(
+          reply,
+          reply.describe(
               "/errorCode",
               "/description",
               "/violations/0/property",
@@ -82,19 +82,23 @@ public final class Infobip implements Dialect {
               older + "text"));
     }
     if (ACCEPTED_GROUPS.contains(group)) {
-      return ReplyClass.accepted(answer.at("/messages/0/messageId"));
+      return ReplyClass.accepted(reply.at("/messages/0/messageId"));
     }
-    String code = answer.at(STATUS + "id");
-    ReplyClass usual = ABOUT_SENDER.contains(code) ? message.badSender() : ReplyClass.REJECTED;
+    String code = reply.at(STATUS + "id");
     return CODES
-        .getOrDefault(code, usual)
-        .reply(answer, answer.words(STATUS + "name", STATUS + "description"));
+        .getOrDefault(code, ReplyClass.REJECTED)
+        .result(reply, reply.describe(STATUS + "name", STATUS + "description"));
   }
 
   @Override
   public Optional<String> refusal(Outgoing message) {
     return Dialect.overLength("Infobip", message.text().getBytes(UTF_8).length, 4000, "bytes")
-        .or(() -> Dialect.overLength("Infobip", Segments.of(message.text()).count(), 25, "parts"));
+        .or(
+            () ->
+                message.hasMoreSegmentsThan(25)
+                    ? Dialect.overLength(
+                        "Infobip", Segments.of(message.text()).count(), 25, "parts")
+                    : Optional.empty());
   }
 
   /** One element of the request's messages. */

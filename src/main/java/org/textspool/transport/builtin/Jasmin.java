@@ -27,14 +27,14 @@ public final class Jasmin implements Dialect {
           error("User throughput exceeded", ReplyClass.THROTTLED),
           error("Argument \\[to]|Value filter.*destination_address", ReplyClass.BAD_NUMBER),
           error(
-              "Long content not auth|Value filter.*\\(content|Invalid hex-content|No route found",
+              "Long content not auth|Value filter.*\\(content|Invalid hex-content",
               ReplyClass.REJECTED),
           error(
               "Failover route has no|InterceptorPB not connected|Cannot send submit_sm",
               ReplyClass.FAULT),
           error(
               "Authorization failed|Value filter|Argument \\[|Mandatory argument|hex-content"
-                  + "|InterceptorPB not set|Failed running interception",
+                  + "|No route found|InterceptorPB not set|Failed running interception",
               ReplyClass.STOP));
 
   private final String url;
@@ -66,24 +66,26 @@ public final class Jasmin implements Dialect {
   }
 
   @Override
-  public SendResult judge(HttpReply answer, Outgoing message) {
-    Matcher success = SUCCESS.matcher(answer.body());
-    if (answer.isSuccess() && success.lookingAt()) {
+  public SendResult resultOf(HttpReply reply, Outgoing message) {
+    Matcher success = SUCCESS.matcher(reply.body());
+    if (reply.isSuccess() && success.lookingAt()) {
       return ReplyClass.accepted(success.group(1));
     }
     ReplyClass replyClass =
         ERRORS.stream()
-            .filter(error -> error.getKey().matcher(answer.body()).find())
+            .filter(error -> error.getKey().matcher(reply.body()).find())
             .map(Map.Entry::getValue)
             .findFirst()
-            .orElse(ReplyClass.ofStatus(answer));
-    boolean aboutSender = replyClass == ReplyClass.STOP && answer.body().contains("source_address");
-    return (aboutSender ? message.badSender() : replyClass).reply(answer, answer.words());
+            .orElse(ReplyClass.ofStatus(reply));
+    return replyClass.result(reply, reply.describe());
   }
 
   /** Jasmin cuts parts at fixed offsets, through a character that takes two units if need be. */
   @Override
   public Optional<String> refusal(Outgoing message) {
+    if (!message.hasMoreSegmentsThan(1)) {
+      return Optional.empty();
+    }
     Segments segments = Segments.of(message.text());
     int full = segments.unicode() ? 67 : 153;
     return segments.sizes().stream().limit(segments.count() - 1L).allMatch(size -> size == full)
@@ -104,7 +106,7 @@ public final class Jasmin implements Dialect {
     return "long_content_max_parts in Jasmin";
   }
 
-  private static Map.Entry<Pattern, ReplyClass> error(String words, ReplyClass replyClass) {
-    return Map.entry(Pattern.compile(words), replyClass);
+  private static Map.Entry<Pattern, ReplyClass> error(String reason, ReplyClass replyClass) {
+    return Map.entry(Pattern.compile(reason), replyClass);
   }
 }

@@ -39,27 +39,27 @@ public final class Kannel implements Dialect {
   }
 
   @Override
-  public SendResult judge(HttpReply answer, Outgoing message) {
-    String body = answer.body();
-    if (answer.isSuccess() && body.startsWith("3:")) {
+  public SendResult resultOf(HttpReply reply, Outgoing message) {
+    String body = reply.body();
+    if (reply.isSuccess() && body.startsWith("3:")) {
       return new SendResult.Accepted(
           null, "Kannel queued messages for later delivery: its link to the SMS centre is down");
     }
-    ReplyClass replyClass = ReplyClass.ofStatus(answer);
+    ReplyClass replyClass = ReplyClass.ofStatus(reply);
     if (body.contains("Denied receivers")
         || body.contains("denied by")
         || body.contains("receiver number")) {
       replyClass = ReplyClass.BAD_NUMBER;
-    } else if (answer.isSuccess() && (body.startsWith("0:") || body.startsWith("Sent."))) {
+    } else if (reply.isSuccess() && (body.startsWith("0:") || body.startsWith("Sent."))) {
       replyClass = ReplyClass.ACCEPTED;
-    } else if (body.startsWith("Not routable") || body.startsWith("Charset or body")) {
+    } else if (body.startsWith("Charset or body")) {
       replyClass = ReplyClass.REJECTED;
     } else if (body.startsWith("Sending failed")) {
       replyClass = ReplyClass.FAULT;
-    } else if (answer.status() == 400) {
+    } else if (reply.status() == 400 || body.startsWith("Not routable")) {
       replyClass = ReplyClass.STOP;
     }
-    return replyClass.reply(answer, answer.words());
+    return replyClass.result(reply, reply.describe());
   }
 
   /** Kannel's own default, beyond which it cuts the text and still accepts it. */

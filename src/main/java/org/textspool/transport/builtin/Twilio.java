@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.regex.Pattern;
 import org.textspool.message.SendResult;
 import org.textspool.transport.Account;
 import org.textspool.transport.Dialect;
@@ -16,7 +16,10 @@ import org.textspool.transport.Outgoing;
 import org.textspool.transport.ReplyClass;
 import org.textspool.transport.Request;
 
-/** Twilio's Messages API. The username is the account SID, and the password its auth token. */
+/**
+ * Twilio's Messages API. The credentials are the account SID and auth token, or an API key and its
+ * secret.
+ */
 public final class Twilio implements Dialect {
   private static final Map<String, ReplyClass> CODES =
       ReplyClass.byCode(
@@ -25,53 +28,59 @@ public final class Twilio implements Dialect {
               ReplyClass.FAULT, "14107 20503",
               ReplyClass.DOUBT, "20500",
               ReplyClass.STOP,
-                  "20003 10001 20005 20006 20008 20403 20404 63038 21701 21704 21705 21609",
-              ReplyClass.BAD_NUMBER, "21211 21604 21614 21265 21266 21268 21610 21612",
-              ReplyClass.REJECTED, "21703 21602 21617 21408 21608"));
-  private static final Set<String> ABOUT_SENDER =
-      Set.of("21212", "21603", "21606", "21659", "21660", "21661");
+                  "20003 10001 20005 20006 20008 20403 20404 63038 21701 21704 21705 21609"
+                      + " 21212 21603 21606 21659 21660 21661 21612 21703 21408 21608",
+              ReplyClass.BAD_NUMBER, "21211 21604 21614 21265 21266 21268 21610",
+              ReplyClass.REJECTED, "21602 21617"));
+  private static final Pattern SERVICE = Pattern.compile("MG\\p{XDigit}{32}");
   private static final String QUEUE_FULL = "21611";
 
   private final String url;
-  private final String sid;
-  private final String password;
+  private final String authorization;
 
   public Twilio(Account account) {
-    sid = account.require("username");
-    password = account.find("token").orElseGet(() -> account.require("password"));
+    String sid = account.require("username");
+    authorization =
+        Request.basic(sid, account.find("token").orElseGet(() -> account.require("password")));
     url =
         account.url(
             "https://api.twilio.com",
             "/2010-04-01/Accounts/" + Form.escape(sid) + "/Messages.json");
+    if (url.contains("/Accounts/SK")) {
+      throw account.wrong(
+          "username",
+          "an API key does not name the account; set url to"
+              + " https://api.twilio.com/2010-04-01/Accounts/AC.../Messages.json with the account's"
+              + " SID");
+    }
     account.require("from");
   }
 
   @Override
   public Request request(Outgoing message) {
-    boolean service = String.valueOf(message.from()).matches("MG\\p{XDigit}{32}");
+    boolean service = SERVICE.matcher(String.valueOf(message.from())).matches();
     Form form =
         new Form()
             .add("To", message.to())
             .add(service ? "MessagingServiceSid" : "From", message.from())
             .add("Body", message.text())
             .add("ValidityPeriod", message.validityIn(ChronoUnit.SECONDS, 1, 36_000));
-    return Request.post(url, form).withBasic(sid, password);
+    return Request.post(url, authorization, form);
   }
 
   @Override
-  public SendResult judge(HttpReply answer, Outgoing message) {
-    if (answer.isSuccess() && !answer.at("/sid").isEmpty()) {
-      return ReplyClass.accepted(answer.at("/sid"));
+  public SendResult resultOf(HttpReply reply, Outgoing message) {
+    String id = reply.at("/sid");
+    if (reply.isSuccess() && !id.isEmpty()) {
+      return ReplyClass.accepted(id);
     }
-    String code = answer.at("/code");
-    String words = answer.words("/code", "/message");
+    String code = reply.at("/code");
+    String reason = reply.describe("/code", "/message");
     if (code.equals(QUEUE_FULL)) {
       return new SendResult.Throttled(
-          words, requireNonNullElse(answer.retryAfter(), Duration.ofMinutes(1)));
+          reason, requireNonNullElse(reply.retryAfter(), Duration.ofMinutes(1)));
     }
-    ReplyClass usual =
-        ABOUT_SENDER.contains(code) ? message.badSender() : ReplyClass.ofStatus(answer);
-    return CODES.getOrDefault(code, usual).reply(answer, words);
+    return CODES.getOrDefault(code, ReplyClass.ofStatus(reply)).result(reply, reason);
   }
 
   @Override

@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.textspool.message.SendResult;
 import org.textspool.transport.Account;
 import org.textspool.transport.Dialect;
@@ -25,61 +25,61 @@ public final class Vonage implements Dialect {
           Map.of(
               ReplyClass.THROTTLED, "1 10",
               ReplyClass.FAULT, "5 13",
-              ReplyClass.STOP, "4 14 32 8 9 11 23 29",
+              ReplyClass.STOP, "2 3 4 6 8 9 11 14 15 23 29 32",
               ReplyClass.BAD_NUMBER, "7 33"));
   private static final Pattern WAIT = Pattern.compile("wait \\[ ?([0-9]{1,9}) ?]");
-  private static final Pattern SHARED_FIELD =
-      Pattern.compile("(?i)api.?(key|secret)|username|password");
-  private static final Pattern SENDER = Pattern.compile("(?i)\\bfrom\\b|sender");
+  private static final Pattern INVALID_RECIPIENT =
+      Pattern.compile("(?i)^to\\b|\\bto (address|number|param)");
 
   private final String url;
-  private final String key;
-  private final String secret;
+  private final String authorization;
 
   public Vonage(Account account) {
     url = account.url("https://rest.nexmo.com", "/sms/json");
-    key = account.require("username");
-    secret = account.require("password");
+    authorization = Request.basic(account.require("username"), account.require("password"));
     account.require("from");
   }
 
   @Override
   public Request request(Outgoing message) {
+    String from = String.valueOf(message.from());
     Form form =
         new Form()
             .add("to", message.toDigits())
-            .add("from", String.valueOf(message.from()).replaceFirst("^\\+", ""))
+            .add("from", from.startsWith("+") ? from.substring(1) : from)
             .add("text", message.text())
             .add("type", message.isUnicode() ? "unicode" : "text")
             .add("message-class", message.message().flash() ? 0 : null)
             .add("ttl", message.validityIn(ChronoUnit.MILLIS, 20_000, 604_800_000))
             .add("client-ref", message.id());
-    return Request.post(url, form).withBasic(key, secret);
+    return Request.post(url, authorization, form);
   }
 
   @Override
-  public SendResult judge(HttpReply answer, Outgoing message) {
-    List<String> parts = new ArrayList<>();
-    while (!answer.at("/messages/" + parts.size() + "/status").isEmpty()) {
-      parts.add("/messages/" + parts.size());
+  public SendResult resultOf(HttpReply reply, Outgoing message) {
+    int parts = reply.lengthAt("/messages");
+    if (parts == 0) {
+      return failure(reply, "/error-code", "/error-code-label");
     }
-    List<String> refused =
-        parts.stream().filter(part -> !answer.at(part + "/status").equals("0")).toList();
-    if (parts.isEmpty()) {
-      return refusal(answer, message, "/error-code", "/error-code-label");
+    StringJoiner ids = new StringJoiner(",");
+    List<String> refused = new ArrayList<>();
+    for (int i = 0; i < parts; i++) {
+      String part = "/messages/" + i;
+      if (reply.at(part + "/status").equals("0")) {
+        ids.add(reply.at(part + "/message-id"));
+      } else {
+        refused.add(part);
+      }
     }
     if (refused.isEmpty()) {
-      return ReplyClass.accepted(
-          parts.stream()
-              .map(part -> answer.at(part + "/message-id"))
-              .collect(Collectors.joining(",")));
+      return ReplyClass.accepted(ids.toString());
     }
     String first = refused.get(0);
-    if (refused.size() < parts.size()) {
-      String words = answer.words(first + "/status", first + "/error-text");
-      return new SendResult.InDoubt("only some parts were taken, " + words, true);
+    if (refused.size() < parts) {
+      String reason = reply.describe(first + "/status", first + "/error-text");
+      return new SendResult.InDoubt("only some parts were taken, " + reason, true);
     }
-    return refusal(answer, message, first + "/status", first + "/error-text");
+    return failure(reply, first + "/status", first + "/error-text");
   }
 
   @Override
@@ -92,23 +92,19 @@ public final class Vonage implements Dialect {
     return 6;
   }
 
-  private static SendResult refusal(
-      HttpReply answer, Outgoing message, String codeAt, String textAt) {
-    String code = answer.at(codeAt);
-    String text = answer.at(textAt);
-    String words = answer.words(codeAt, textAt);
+  private static SendResult failure(HttpReply reply, String codeAt, String textAt) {
+    String code = reply.at(codeAt);
+    String text = reply.at(textAt);
+    String reason = reply.describe(codeAt, textAt);
     Matcher wait = WAIT.matcher(text);
     if (code.equals("1") && wait.find()) {
-      return new SendResult.Throttled(words, Duration.ofMillis(Long.parseLong(wait.group(1))));
+      return new SendResult.Throttled(reason, Duration.ofMillis(Long.parseLong(wait.group(1))));
     }
-    boolean aboutField = code.equals("2") || code.equals("3");
-    ReplyClass replyClass =
-        code.matches("[1-9][0-9]?") ? ReplyClass.REJECTED : ReplyClass.ofStatus(answer);
-    if (aboutField && SHARED_FIELD.matcher(text).find()) {
-      replyClass = ReplyClass.STOP;
-    } else if (code.equals("15") || (aboutField && SENDER.matcher(text).find())) {
-      replyClass = message.badSender();
+    if (code.equals("3") && INVALID_RECIPIENT.matcher(text).find()) {
+      return ReplyClass.BAD_NUMBER.result(reply, reason);
     }
-    return CODES.getOrDefault(code, replyClass).reply(answer, words);
+    ReplyClass usual =
+        code.matches("[1-9][0-9]?") ? ReplyClass.REJECTED : ReplyClass.ofStatus(reply);
+    return CODES.getOrDefault(code, usual).result(reply, reason);
   }
 }
