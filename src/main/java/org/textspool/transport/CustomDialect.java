@@ -28,9 +28,6 @@ public final class CustomDialect implements Dialect {
   private final @Nullable String authorization;
   private final CustomReplies replies;
 
-  /** The body of the plain POST. */
-  public record Plain(String id, String to, @Nullable String from, String text) {}
-
   public CustomDialect(Account account) {
     url = new Template("url", account.require("url"), Form::escape, account);
     String text = account.find("body").orElse("");
@@ -71,11 +68,7 @@ public final class CustomDialect implements Dialect {
     String content = null;
     if (bodyType != null) {
       filled.put("Content-Type", bodyType);
-      content =
-          body == null
-              ? Request.toJson(
-                  new Plain(message.id(), message.to(), message.from(), message.text()))
-              : body.fill(message);
+      content = body == null ? plainBody(message) : body.fill(message);
     }
     if (authorization != null) {
       filled.put("Authorization", authorization);
@@ -88,6 +81,18 @@ public final class CustomDialect implements Dialect {
   @Override
   public SendResult resultOf(HttpReply reply, Outgoing message) {
     return replies.resultOf(reply);
+  }
+
+  /** A map, since Yasson takes longer to inspect a record than to send a short queue. */
+  private static String plainBody(Outgoing message) {
+    Map<String, String> members = new LinkedHashMap<>();
+    if (message.from() != null) {
+      members.put("from", message.from());
+    }
+    members.put("id", message.id());
+    members.put("text", message.text());
+    members.put("to", message.to());
+    return Request.toJson(members);
   }
 
   private boolean carries(String field) {

@@ -7,14 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt on the wire: whether any of its request has left, and how to cut it off. */
 final class RequestContext extends HttpClientContext implements HttpExecutionAware {
-  private final long started = System.nanoTime();
+
   private volatile boolean left;
   private volatile boolean timedOut;
   private volatile @Nullable Cancellable step;
-
-  long startedNanos() {
-    return started;
-  }
 
   void markLeft() {
     left = true;

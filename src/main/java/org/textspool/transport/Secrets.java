@@ -9,7 +9,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -60,11 +59,8 @@ final class Secrets {
         .results()
         .forEach(header -> addIfTelling(header.group(1), header.group(2)));
     keys.addAll(spellings);
-    Optional<String> key = account.find("password").or(() -> account.find("token"));
-    usernames.stream()
-        .filter(name -> !key.equals(Optional.of(name)))
-        .map(Secrets::spellingsOf)
-        .forEach(names -> names.forEach(keys::remove));
+    Stream.of("password", "token").forEach(name -> account.find(name).ifPresent(usernames::remove));
+    usernames.forEach(name -> spellingsOf(name).forEach(keys::remove));
   }
 
   String scrub(String text) {

@@ -1,7 +1,7 @@
 package org.textspool.transport;
 
 import java.time.Duration;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -10,9 +10,9 @@ import java.util.concurrent.TimeUnit;
  * before the thread next wakes, and need not wake it.
  */
 final class Watchdog implements AutoCloseable {
-  private final Set<RequestContext> inFlight = ConcurrentHashMap.newKeySet();
+  private final Map<RequestContext, Long> startNanos = new ConcurrentHashMap<>();
   private final long timeoutNanos;
-  private final Thread thread = new Thread(this::patrol, "textspool-timeout");
+  private final Thread thread = new Thread(this::run, "textspool-timeout");
 
   Watchdog(Duration timeout) {
     timeoutNanos = TimeUnit.NANOSECONDS.convert(timeout);
@@ -21,11 +21,11 @@ final class Watchdog implements AutoCloseable {
   }
 
   void add(RequestContext attempt) {
-    inFlight.add(attempt);
+    startNanos.put(attempt, System.nanoTime());
   }
 
   void remove(RequestContext attempt) {
-    inFlight.remove(attempt);
+    startNanos.remove(attempt);
   }
 
   @Override
@@ -33,14 +33,14 @@ final class Watchdog implements AutoCloseable {
     thread.interrupt();
   }
 
-  private void patrol() {
+  private void run() {
     try {
       while (true) {
         long sleep = timeoutNanos;
-        for (RequestContext attempt : inFlight) {
-          long left = timeoutNanos - (System.nanoTime() - attempt.startedNanos());
+        for (Map.Entry<RequestContext, Long> attempt : startNanos.entrySet()) {
+          long left = timeoutNanos - (System.nanoTime() - attempt.getValue());
           if (left <= 0) {
-            attempt.timeOut();
+            attempt.getKey().timeOut();
           } else {
             sleep = Math.min(sleep, left);
           }

@@ -67,6 +67,27 @@ class SettingsTest {
   }
 
   @Test
+  void aPatternInAFileKeepsItsBackslashesWhetherDoubledOrNot() throws Exception {
+    Path file =
+        Files.writeString(
+            folder.resolve("a.properties"),
+            """
+            textspool.id-at=~OK (\\d+)
+            textspool.gateway.eu.id-at=~OK (\\\\d+)
+            textspool.gateway.eu.when-stop=200 ~^ERR\\.1\\b; \\
+                400 /code\\=7
+            textspool.headers=A: 1\\nB: \\$2
+            """);
+    Settings settings = Sources.layered(Map.of("config", file.toString()), Map.of());
+    Settings named = settings.ofGateway("eu");
+    assertThat(settings.required(GatewayKeys.byName("id-at"))).isEqualTo("~OK (\\d+)");
+    assertThat(named.required(GatewayKeys.byName("id-at"))).isEqualTo("~OK (\\d+)");
+    assertThat(named.required(GatewayKeys.byName("when-stop")))
+        .isEqualTo("200 ~^ERR\\.1\\b; 400 /code=7");
+    assertThat(settings.required(GatewayKeys.byName("headers"))).isEqualTo("A: 1\nB: $2");
+  }
+
+  @Test
   void theManualHasEverySetting() throws Exception {
     String manual =
         Files.readString(Path.of("docs/settings.md"))

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Properties;
@@ -20,14 +21,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.textspool.app.Wiring;
-import org.textspool.delivery.Gateways;
 import org.textspool.events.Event;
 import org.textspool.message.Message;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
 import org.textspool.message.SendResult;
-import org.textspool.testing.Drainer;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
@@ -145,7 +143,8 @@ class DialectsTest extends Scene {
   void aTextOverALimitFailsUncut(String name, int length, String maxSegments, String cause)
       throws Exception {
     queue.put("long.json", TestQueue.json(ANN, "k".repeat(length)));
-    configure(name).set("max-segments", requireNonNullElse(maxSegments, "")).run();
+    settingsOf(name).forEach(drainer::set);
+    drainer.set("max-segments", requireNonNullElse(maxSegments, "")).run();
     assertThat(queue.reasonOf("failed/long.json")).contains(cause);
     assertThat(gateway.requests()).isEmpty();
   }
@@ -171,22 +170,16 @@ class DialectsTest extends Scene {
   }
 
   private SendResult send(String name) throws IOException {
-    Wiring wiring = configure(name).wiring();
-    try (Gateways routes = wiring.plan(wiring.store()).screening().routes()) {
-      Message message =
-          new Message(new Recipient(ANN), TEXT, null, true, Schedule.ANY_TIME, null, null);
-      return routes
-          .all()
-          .iterator()
-          .next()
-          .gateway()
-          .send(new Submission("id-1", message, Duration.ofHours(2)));
+    Message message =
+        new Message(new Recipient(ANN), TEXT, null, true, Schedule.ANY_TIME, null, null);
+    try (Transport transport = Transports.create(settingsOf(name))) {
+      return transport.send(new Submission("id-1", message, Duration.ofHours(2)));
     }
   }
 
   /** A gateway with an example in the manual is configured by that example, but for its host. */
-  private Drainer configure(String name) throws IOException {
-    Drainer configured = new Drainer(queue, gateway.base());
+  private Map<String, String> settingsOf(String name) throws IOException {
+    Map<String, String> configured = new HashMap<>(Map.of("url", gateway.base()));
     Matcher example =
         Pattern.compile("(?s)```properties\n# (?i:" + name + ")\\b(.*?)```")
             .matcher(Files.readString(Path.of("docs/gateways.md")));
@@ -196,13 +189,15 @@ class DialectsTest extends Scene {
           new StringReader("#" + example.group(1).replaceAll("https://[^/]+", gateway.base())));
       settings.forEach(
           (key, value) ->
-              configured.set(key.toString().replace("textspool.", ""), value.toString()));
+              configured.put(key.toString().replace("textspool.", ""), value.toString()));
     } else if (!name.equals("plain")) {
-      configured.set("gateway", name);
+      configured.put("gateway", name);
     }
-    configured.set("from", "+12025550100");
-    return name.matches("infobip|telnyx")
-        ? configured.set("token", "s3cret")
-        : configured.set("username", "user-1").set("password", "s3cret");
+    configured.put("from", "+12025550100");
+    configured.putAll(
+        name.matches("infobip|telnyx")
+            ? Map.of("token", "s3cret")
+            : Map.of("username", "user-1", "password", "s3cret"));
+    return configured;
   }
 }

@@ -7,11 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.http.ssl.SSLContexts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.textspool.delivery.Report;
+import org.textspool.settings.Settings;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Programs;
@@ -79,6 +82,31 @@ class TlsAndProxyTest extends Scene {
       assertThat(proxy.requests()).allMatch(request -> request.uri().equals(gateway.url()));
       assertThat(gateway.requests()).isEmpty();
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "https_proxy,https://sms.example/,,true",
+    "HTTPS_PROXY,,,true",
+    "all_proxy,http://sms.example/,,true",
+    "http_proxy,https://sms.example/,,false",
+    "https_proxy,https://127.0.0.1:8443/,,false",
+    "https_proxy,https://sms.example/,http://proxy.example,false"
+  })
+  void aProxyVariableThatIsNotUsedIsNamed(
+      String variable, String url, String proxy, boolean named) {
+    Settings own =
+        Settings.of(
+                Map.of(
+                    "gateway.eu.url",
+                    Objects.toString(url, ""),
+                    "gateway.eu.proxy",
+                    Objects.toString(proxy, "")))
+            .ofGateway("eu");
+    assertThat(
+            ProxyVariables.notice(Map.of(variable, "http://ann:s3cret@proxy.example"), own)
+                .orElse(""))
+        .matches(named ? variable + " is set, but [a-z :,]+ gateway.eu.proxy" : "");
   }
 
   @Test
