@@ -46,14 +46,7 @@ public final class CustomDialect implements Dialect {
     } else {
       bodyType = json ? Request.JSON : Request.FORM;
     }
-    method =
-        account
-            .find("method")
-            .orElse(hasTo && body == null ? "GET" : "POST")
-            .toUpperCase(Locale.ROOT);
-    if (!method.matches(hasTo && body == null ? "GET|POST|PUT" : "POST|PUT")) {
-      throw account.wrong("method", "give POST or PUT, or GET if the url holds the whole message");
-    }
+    method = method(account, hasTo && body == null);
     if (json) {
       checkJson(requireNonNull(body), account);
     }
@@ -83,7 +76,7 @@ public final class CustomDialect implements Dialect {
     return replies.resultOf(reply);
   }
 
-  /** A map, since Yasson takes longer to inspect a record than to send a short queue. */
+  /** A map, which spares the start of a run Yasson's inspection of a class. */
   private static String plainBody(Outgoing message) {
     Map<String, String> members = new LinkedHashMap<>();
     if (message.from() != null) {
@@ -93,6 +86,15 @@ public final class CustomDialect implements Dialect {
     members.put("text", message.text());
     members.put("to", message.to());
     return Request.toJson(members);
+  }
+
+  private static String method(Account account, boolean allInUrl) {
+    String method =
+        account.find("method").orElse(allInUrl ? "GET" : "POST").toUpperCase(Locale.ROOT);
+    if (!method.matches(allInUrl ? "GET|POST|PUT" : "POST|PUT")) {
+      throw account.wrong("method", "give POST or PUT, or GET if the url holds the whole message");
+    }
+    return method;
   }
 
   private boolean carries(String field) {

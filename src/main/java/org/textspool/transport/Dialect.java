@@ -4,8 +4,8 @@ import java.util.Optional;
 import org.textspool.message.SendResult;
 
 /**
- * One gateway's requests and replies. A public class in {@code gateway.builtin} with a constructor
- * that takes an {@link Account} is built in under its name in lower case, with no other change.
+ * One gateway's requests and replies. A public class in {@code builtin} with a constructor that
+ * takes an {@link Account} is built in under its name in lower case, with no other change.
  */
 public interface Dialect {
   Request request(Outgoing message);
