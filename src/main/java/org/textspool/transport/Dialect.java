@@ -4,14 +4,14 @@ import java.util.Optional;
 import org.textspool.message.SendResult;
 
 /**
- * One gateway's requests and replies. A public class in {@code gateway.builtin} with a constructor
- * that takes an {@link Account} is built in under its name in lower case, with no other change.
+ * One gateway's requests and replies. A public class in {@code builtin} with a constructor that
+ * takes an {@link Account} is built in under its name in lower case, with no other change.
  */
 public interface Dialect {
   Request request(Outgoing message);
 
   /** Reasons may quote the reply freely: the caller removes secrets and shortens them. */
-  SendResult judge(HttpReply answer, Outgoing message);
+  SendResult resultOf(HttpReply reply, Outgoing message);
 
   /** Why the gateway would refuse or damage the message, with the cure. */
   default Optional<String> refusal(Outgoing message) {
