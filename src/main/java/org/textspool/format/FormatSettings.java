@@ -10,11 +10,18 @@ import org.textspool.settings.Settings;
 /** The settings on which reading a message depends. */
 public record FormatSettings(Settings settings) {
   public MessageReader reader() {
-    return new MessageReader(numbers(), charset(), zone().orElse(null));
+    return new MessageReader(
+        numbers(), charset(), zone().orElse(null), settings.isOn(Keys.IGNORE_FROM));
   }
 
   public Numbers numbers() {
-    return settings.parsed(Keys.REGION, Numbers::new).orElseGet(() -> new Numbers(null));
+    Numbers.Check check =
+        settings.choice(Keys.NUMBER_CHECK, "plan", "e164").equals("plan")
+            ? Numbers.Check.PLAN
+            : Numbers.Check.E164;
+    return settings
+        .parsed(Keys.REGION, region -> new Numbers(region, check))
+        .orElseGet(() -> new Numbers(null, check));
   }
 
   public Charset charset() {

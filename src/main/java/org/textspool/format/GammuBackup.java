@@ -59,19 +59,16 @@ record GammuBackup(Numbers numbers) {
           sections.add(section);
         }
       } else if (pair.length == 2) {
-        section.put(pair[0].strip().toLowerCase(Locale.ROOT), pair[1].strip());
+        section.put(pair[0].strip().toLowerCase(Locale.ROOT), pair[1].replace("\"", "").strip());
       }
     }
     return sections;
   }
 
   private Recipient recipient(Map<String, String> part) throws BadInputException {
-    String quoted = part.get("number");
+    String number = part.get("number");
     try {
-      return numbers.parse(
-          quoted == null
-              ? unhex(part.getOrDefault("numberunicode", ""))
-              : quoted.replace("\"", ""));
+      return numbers.parse(number == null ? unhex(part.getOrDefault("numberunicode", "")) : number);
     } catch (BadInputException e) {
       throw e.at("Number");
     }

@@ -1,153 +1,99 @@
 package org.textspool.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Objects.requireNonNullElse;
 import static org.textspool.util.BadInputException.quoted;
 
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
-import org.textspool.util.Printable;
 
 /** Headers, an empty line and the text, as SMS Server Tools 3 reads them. */
-final class HeaderFormat {
+record HeaderFormat(Numbers numbers, Charset charset, boolean ignoreFrom) {
   private static final Pattern END_OF_HEADERS =
       Pattern.compile("(?<=\\S)[ \\t\\r]*\\n[ \\t\\r]*\\n");
-  private static final Pattern HEADER = Pattern.compile("\\s*([\\w-]+)\\s*:(.*)", Pattern.DOTALL);
-  private static final Pattern VALIDITY =
-      Pattern.compile("([0-9]{1,4})\\s*(?:(min|hour|day|week|month|year)(?:ute)?s?)?");
-  private static final Set<String> READ =
-      Set.of("to", "from", "alphabet", "flash", "priority", "validity", "provider", "queue");
-  private static final Set<String> NOT_TEXT =
-      Set.of(
-          "binary",
-          "hex",
-          "udh",
-          "udh-data",
-          "text_is_pdu",
-          "voicecall",
-          "include",
-          "macro",
-          "ping");
-  private static final String SHAPE = "write To: NUMBER, an empty line, and the text";
-
-  private final Numbers numbers = new Numbers(Numbers.INTERNATIONAL);
-  private final Charset charset;
-
-  HeaderFormat(Charset charset) {
-    this.charset = charset;
-  }
+  private static final String NO_SENDER =
+      "a From header that is neither a number nor a name of up to 11 characters gives way to the"
+          + " from setting; set ignore-from to pass over every From";
+  private static final String NO_PRIORITY =
+      "a Priority header other than high, normal, low, yes or no counts as normal";
+  private static final String NO_VALIDITY =
+      "a Validity header that is neither a time like 30 min or 2 day nor a code up to 255 is"
+          + " ignored";
 
   Message read(byte[] content) throws BadInputException {
     // An editor that adds a mark has written all of the file in that encoding. Without one, the
     // body's encoding is known only after the headers, so the bytes are split undecoded.
-    boolean whole = Decoding.marked(content).isPresent() || charset.name().startsWith("UTF-16");
+    boolean decoded = Decoding.marked(content).isPresent() || charset.name().startsWith("UTF-16");
     String file =
-        whole
+        decoded
             ? Decoding.file(content, charset, Decoding.SET_CHARSET)
             : new String(content, ISO_8859_1);
     String[] parts = END_OF_HEADERS.split(file, 2);
-    Fields headers = headers(parts[0]);
-    Recipient to = headers.require("to", numbers::parse, "there is no To header: " + SHAPE);
+    Fields headers = Headers.read(parts[0], ignoreFrom);
     String alphabet = headers.get("alphabet", Alphabets::named).orElse("");
+    Fields.Reading<String> headerText =
+        value -> decoded ? value : Alphabets.decodeHeader(value, alphabet, charset);
+    Fields.Reading<Recipient> number =
+        headers.get("to_toa", this::typeOfAddress).orElse(numbers::parseInternational);
+    Recipient to =
+        headers.require(
+            "to",
+            value -> number.of(headerText.of(value)),
+            "there is no To header: " + Headers.SHAPE);
     if (parts.length < 2) {
-      throw new BadInputException("no text follows the headers: " + SHAPE);
+      throw new BadInputException("no text follows the headers: " + Headers.SHAPE);
     }
     String body =
-        whole ? parts[1] : Alphabets.decode(parts[1].getBytes(ISO_8859_1), alphabet, charset);
-    Fields.Reading<String> sender =
-        from -> Values.sender(whole ? from : Alphabets.decodeHeader(from, alphabet, charset));
+        decoded ? parts[1] : Alphabets.decode(parts[1].getBytes(ISO_8859_1), alphabet, charset);
+    Optional<String> from = headers.getOrNotice("from", v -> sender(v, headerText), NO_SENDER);
+    Optional<Priority> priority =
+        headers.getOrNotice("priority", HeaderValues::priority, NO_PRIORITY);
+    Optional<Duration> validity =
+        headers.getOrNotice("validity", HeaderValues::validity, NO_VALIDITY);
     Optional<String> provider = headers.get("provider", String::strip);
     return new Message(
         to,
         Values.text(body.replace("\r\n", "\n").stripTrailing()),
-        headers.get("from", sender).orElse(null),
-        headers.get("flash", Values::truth).orElse(false),
-        new Schedule(
-            headers.get("priority", HeaderFormat::priority).orElse(Priority.NORMAL),
-            null,
-            null,
-            headers.get("validity", HeaderFormat::validity).orElse(null)),
+        from.orElse(null),
+        isFlash(headers),
+        new Schedule(priority.orElse(Priority.NORMAL), null, null, validity.orElse(null)),
         null,
-        provider.orElse(headers.get("queue", String::strip).orElse(null)));
+        provider.orElse(headers.get("queue", String::strip).orElse(null)),
+        headers.notices());
   }
 
-  private static Fields headers(String head) throws BadInputException {
-    if (head.indexOf('\0') >= 0) {
-      throw new BadInputException(
-          "the file holds zero bytes, as binary data and UTF-16 without a mark do: "
-              + Decoding.SET_CHARSET);
-    }
-    if (head.contains("\r\r") && !head.contains("\n")) {
-      throw new BadInputException("the lines end in CR alone: save the file with LF or CRLF");
-    }
-    if (head.stripLeading().startsWith("{")) {
-      throw new BadInputException("the file looks like JSON: end its name in .json");
-    }
-    Fields headers = new Fields();
-    int number = 0;
-    for (String line : head.lines().toList()) {
-      number++;
-      Matcher header = HEADER.matcher(line);
-      if (header.matches()) {
-        String key = header.group(1).toLowerCase(Locale.ROOT);
-        String place = "line " + number + ", " + Printable.line(header.group(1), 40);
-        String value = header.group(2).strip();
-        if (NOT_TEXT.contains(key) && !value.matches("(?i)no|false|off|0")) {
-          throw new BadInputException(place + ": only plain text can be sent; remove the header");
-        } else if (READ.contains(key)) {
-          headers.put(key, place, value);
-        }
-      } else if (!line.isBlank()) {
-        throw new BadInputException("line " + number + " is no header: " + SHAPE);
-      }
-    }
-    return headers;
-  }
-
-  private static Priority priority(String typed) throws BadInputException {
-    if (typed.matches("(?i)true|yes|on|1|false|no|off|0")) {
-      return Values.truth(typed) ? Priority.HIGH : Priority.NORMAL;
-    }
-    return Values.priority(typed);
-  }
-
-  private static Duration validity(String typed) throws BadInputException {
-    Matcher read = VALIDITY.matcher(typed.toLowerCase(Locale.ROOT));
-    if (!read.matches() || (read.group(2) == null && Integer.parseInt(read.group(1)) > 255)) {
-      throw new BadInputException(
-          quoted(typed) + " is no validity: write it like 30 min or 2 day, or a code up to 255");
-    }
-    long count = Integer.parseInt(read.group(1));
-    return switch (requireNonNullElse(read.group(2), "code")) {
-      case "min" -> Duration.ofMinutes(count);
-      case "hour" -> Duration.ofHours(count);
-      case "day" -> Duration.ofDays(count);
-      case "week" -> Duration.ofDays(7 * count);
-      case "month" -> Duration.ofDays(30 * count);
-      case "year" -> Duration.ofDays(365 * count);
-      default -> relativeValidity(count);
+  /** A number of unknown type goes to the network as if dialled, so it is read as a typed one. */
+  private Fields.Reading<Recipient> typeOfAddress(String typed) throws BadInputException {
+    return switch (typed.substring(0, Math.min(3, typed.length())).toLowerCase(Locale.ROOT)) {
+      case "int" -> numbers::parseInternational;
+      case "nat" -> numbers::parseNational;
+      case "unk" -> numbers::parse;
+      default ->
+          throw new BadInputException(
+              quoted(typed) + " is no type of address: write International, National or Unknown");
     };
   }
 
-  /** The one-byte code of GSM 03.40. */
-  private static Duration relativeValidity(long code) {
-    if (code <= 143) {
-      return Duration.ofMinutes((code + 1) * 5);
+  private static @Nullable String sender(String value, Fields.Reading<String> headerText) {
+    try {
+      return HeaderValues.sender(headerText.of(value));
+    } catch (BadInputException undecodable) {
+      return null;
     }
-    if (code <= 167) {
-      return Duration.ofHours(12).plusMinutes((code - 143) * 30);
-    }
-    return Duration.ofDays(code <= 196 ? code - 166 : 7 * (code - 192));
+  }
+
+  private static boolean isFlash(Fields headers) throws BadInputException {
+    return headers.get("dcs_hex", HeaderValues::isFlashScheme).orElse(false)
+        || headers.get("class", "0"::equals).orElse(false)
+        || headers.get("flash", HeaderValues::truth).orElse(false);
   }
 }

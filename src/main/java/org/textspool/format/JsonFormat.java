@@ -1,7 +1,6 @@
 package org.textspool.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.textspool.util.BadInputException.quoted;
 
 import jakarta.json.JsonException;
 import jakarta.json.spi.JsonProvider;
@@ -19,7 +18,6 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
@@ -32,22 +30,18 @@ public final class JsonFormat {
   private static final JsonProvider JSON = JsonProvider.provider();
   private static final JsonParserFactory PARSERS = JSON.createParserFactory(Map.of());
   private static final JsonGeneratorFactory WRITERS = JSON.createGeneratorFactory(Map.of());
-  private static final int DEEPEST = 100;
+  static final int DEEPEST = 100;
   private static final Set<String> KEYS =
       Set.of("to", "text", "from", "ref", "priority", "sendat", "expiresat", "flash", "gateway");
 
-  /** Keys that were surely meant to set a time. Ignoring one would send at the wrong moment. */
-  private static final Pattern ABOUT_TIME =
-      Pattern.compile(
-          "s.?e?n.?d?.?at.?|sedat|snedat|sendta?|senda|send(after|time|on|date|when).*|notbefore"
-              + "|ex.?p.{0,2}r.*at|expir.*|validuntil|schedul.*|deliverat");
-
   private final Numbers numbers;
   private final @Nullable ZoneId zone;
+  private final boolean ignoreFrom;
 
-  JsonFormat(Numbers numbers, @Nullable ZoneId zone) {
+  JsonFormat(Numbers numbers, @Nullable ZoneId zone, boolean ignoreFrom) {
     this.numbers = numbers;
     this.zone = zone;
+    this.ignoreFrom = ignoreFrom;
   }
 
   /** The file that {@link #read} turns into this message again. */
@@ -87,17 +81,18 @@ public final class JsonFormat {
     return new Message(
         fields.require("to", numbers::parse, "\"to\" is missing or empty: add the recipient"),
         fields.require("text", Values::text, "\"text\" is missing or empty: add the message"),
-        fields.get("from", Values::sender).orElse(null),
+        fields.get("from", Values::namedSender).orElse(null),
         fields.get("flash", Values::truth).orElse(false),
         Values.schedule(
             fields.get("priority", Values::priority).orElse(Priority.NORMAL),
             fields.get("sendat", time -> Values.time(time, zone)).orElse(null),
             fields.get("expiresat", time -> Values.time(time, zone)).orElse(null)),
         fields.get("ref", Values::text).orElse(null),
-        fields.get("gateway", String::strip).orElse(null));
+        fields.get("gateway", String::strip).orElse(null),
+        fields.notices());
   }
 
-  private static Fields fields(String text) throws BadInputException {
+  private Fields fields(String text) throws BadInputException {
     Fields fields = new Fields();
     try (JsonParser json = PARSERS.createParser(new StringReader(text))) {
       if (json.next() != JsonParser.Event.START_OBJECT) {
@@ -116,19 +111,21 @@ public final class JsonFormat {
       throw new BadInputException(
           (line > 0 ? "line " + line + ": " : "")
               + "this is not one whole JSON object: look for a missing or curly quote, a stray"
-              + " comma, a line break inside a text, or a file that was cut off");
+              + " comma, a line break inside a text, a comment, a code fence, or a file that was"
+              + " cut off");
     }
   }
 
-  private static void member(JsonParser json, Fields fields) throws BadInputException {
+  private void member(JsonParser json, Fields fields) throws BadInputException {
     String name = json.getString();
-    String key = KEYS.contains(name) ? name : name.toLowerCase(Locale.ROOT).replaceAll("[-_ ]", "");
+    String key = KEYS.contains(name) ? name : plain(name);
     JsonParser.Event kind = json.next();
     if (!KEYS.contains(key)) {
-      if (ABOUT_TIME.matcher(key).matches()) {
-        throw new BadInputException(
-            quoted(name) + " is no key of a message: write sendAt or expiresAt, or remove it");
-      }
+      fields.notice(IgnoredKeys.notice(name, key));
+      skip(json, kind);
+      return;
+    }
+    if (ignoreFrom && key.equals("from")) {
       skip(json, kind);
       return;
     }
@@ -144,6 +141,10 @@ public final class JsonFormat {
       }
       default -> throw new BadInputException(place + ": give one value, not a list or an object");
     }
+  }
+
+  private static String plain(String name) {
+    return name.toLowerCase(Locale.ROOT).replace("-", "").replace("_", "").replace(" ", "");
   }
 
   private static void skip(JsonParser json, JsonParser.Event first) throws BadInputException {

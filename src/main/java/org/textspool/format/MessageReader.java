@@ -15,18 +15,24 @@ public final class MessageReader {
 
   private final Numbers numbers;
   private final Charset charset;
+  private final boolean ignoreFrom;
   private final JsonFormat json;
-  private final HeaderFormat headers;
+
+  public MessageReader(Numbers numbers, Charset charset, @Nullable ZoneId zone) {
+    this(numbers, charset, zone, false);
+  }
 
   /**
    * @param charset for files that declare none
    * @param zone for times without an offset
+   * @param ignoreFrom to read every file as if it named no sender
    */
-  public MessageReader(Numbers numbers, Charset charset, @Nullable ZoneId zone) {
+  public MessageReader(
+      Numbers numbers, Charset charset, @Nullable ZoneId zone, boolean ignoreFrom) {
     this.numbers = numbers;
     this.charset = charset;
-    this.json = new JsonFormat(numbers, zone);
-    this.headers = new HeaderFormat(charset);
+    this.ignoreFrom = ignoreFrom;
+    this.json = new JsonFormat(numbers, zone, ignoreFrom);
   }
 
   public Message read(String fileName, byte[] content) throws BadInputException {
@@ -38,20 +44,33 @@ public final class MessageReader {
       throw new BadInputException(
           "the file is empty: write it under a dot-name, and rename it when it is whole");
     }
-    String lower = fileName.toLowerCase(Locale.ROOT);
-    if (lower.endsWith(".json")) {
+    if (isJson(fileName)) {
       return json.read(content);
     }
+    String lower = fileName.toLowerCase(Locale.ROOT);
     if (lower.startsWith("out") && lower.endsWith(".smsbackup")) {
       return new GammuBackup(numbers).read(fileName, content);
     }
     Matcher gammu = GammuText.NAME.matcher(fileName);
     return gammu.matches()
         ? new GammuText(numbers, charset).read(gammu, content)
-        : headers.read(content);
+        : new HeaderFormat(numbers, charset, ignoreFrom).read(content);
   }
 
-  /** A message from values that a person typed, by the names of {@code enqueue}'s options. */
+  /** Whether the file's writer may have more to write, as far as the content shows. */
+  public Completeness isWhole(String fileName, byte[] content) {
+    if (!isJson(fileName)) {
+      return content.length == 0 ? Completeness.CUT_SHORT : Completeness.UNKNOWN;
+    }
+    return content.length <= MAX_BYTES && JsonPrefix.endsEarly(content)
+        ? Completeness.CUT_SHORT
+        : Completeness.WHOLE;
+  }
+
+  /**
+   * A message from values that a person typed, by the names of {@code enqueue}'s options. Its
+   * sender is always kept: whether to use it is for the run that reads the file.
+   */
   public Message compose(Map<String, String> values) throws BadInputException {
     Fields fields = new Fields();
     for (Map.Entry<String, String> value : values.entrySet()) {
@@ -62,5 +81,9 @@ public final class MessageReader {
 
   public Numbers numbers() {
     return numbers;
+  }
+
+  private static boolean isJson(String fileName) {
+    return fileName.toLowerCase(Locale.ROOT).endsWith(".json");
   }
 }

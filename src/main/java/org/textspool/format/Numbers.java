@@ -2,39 +2,44 @@ package org.textspool.format;
 
 import static org.textspool.util.BadInputException.quoted;
 
-import com.google.i18n.phonenumbers.NumberParseException;
-import com.google.i18n.phonenumbers.PhoneNumberUtil;
-import com.google.i18n.phonenumbers.Phonenumber.PhoneNumber;
-import com.google.i18n.phonenumbers.ShortNumberInfo;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.NumberPlans.Fit;
+import org.textspool.format.NumberPlans.Reading;
 import org.textspool.message.Recipient;
 import org.textspool.util.BadInputException;
 
 /** Reads a recipient as people type it, and refuses whatever could be someone else's number. */
 public final class Numbers {
   public static final String INTERNATIONAL = "international";
-  private static final Pattern SHORT_CODE = Pattern.compile("[sS]([0-9]{2,8})");
-  private static final Pattern DECORATION = Pattern.compile("[\\h\\p{Cf}\\p{Pd}\\u2212().]");
-  private static final Pattern SPREADSHEET =
-      Pattern.compile("\\+?(?:[0-9][.,]?[0-9]*[eE]\\+?[0-9]+|[0-9]{7,}[.,][0-9]{1,2})");
-  private static final Pattern DIGITS = Pattern.compile("\\+?[0-9]{1,20}");
   private static final int LONGEST_SHORT_CODE = 6;
+  private static final int MOST_DIALLED_DIGITS = 20;
 
-  private final PhoneNumberUtil plans = PhoneNumberUtil.getInstance();
+  /** What a number with a country code has to meet. */
+  public enum Check {
+    /** A length that its country's plan allows. */
+    PLAN,
+    /** At most 15 digits, since the plans lack the ranges of many devices' SIMs. */
+    E164
+  }
+
   private final @Nullable String region;
+  private final Check check;
+
+  public Numbers(@Nullable String region) {
+    this(region, Check.PLAN);
+  }
 
   /**
    * @param region a country's two letters or {@link #INTERNATIONAL}, for numbers without a plus
    */
-  public Numbers(@Nullable String region) {
+  public Numbers(@Nullable String region, Check check) {
+    this.check = check;
     if (region == null || region.equalsIgnoreCase(INTERNATIONAL)) {
       this.region = region == null ? null : INTERNATIONAL;
     } else {
       this.region = region.toUpperCase(Locale.ROOT);
-      if (!plans.getSupportedRegions().contains(this.region)) {
+      if (!NumberPlans.hasRegion(this.region)) {
         throw new IllegalArgumentException(
             "give a country's two letters, such as GB or US, or the word international");
       }
@@ -42,99 +47,129 @@ public final class Numbers {
   }
 
   public Recipient parse(String typed) throws BadInputException {
-    String number = typed.strip();
-    if (!DIGITS.matcher(number).matches()) {
-      Matcher shortCode = SHORT_CODE.matcher(number);
-      if (shortCode.matches()) {
-        return new Recipient(shortCode.group(1));
+    return read(typed, region, false);
+  }
+
+  /** For a number that is declared to begin with its country code, plus or no plus. */
+  Recipient parseInternational(String typed) throws BadInputException {
+    return read(typed, INTERNATIONAL, false);
+  }
+
+  /** For a number that is declared to have no country code. */
+  Recipient parseNational(String typed) throws BadInputException {
+    return read(typed, region, true);
+  }
+
+  /** Nothing but digits, after a plus or not. */
+  static boolean isBare(String number) {
+    int start = number.startsWith("+") ? 1 : 0;
+    for (int i = start; i < number.length(); i++) {
+      if (number.charAt(i) < '0' || number.charAt(i) > '9') {
+        return false;
       }
-      number = bare(number);
+    }
+    return number.length() > start && number.length() - start <= MOST_DIALLED_DIGITS;
+  }
+
+  private Recipient read(String typed, @Nullable String country, boolean declaredNational)
+      throws BadInputException {
+    String number = isBare(typed) ? typed : TypedNumber.bare(typed);
+    if (number.startsWith("s")) {
+      return new Recipient(number.substring(1));
     }
     if (number.startsWith("+")) {
-      return possible(typed, number, "ZZ");
+      return international(typed, number.substring(1));
     }
-    if (region == null) {
-      String shortForm = number.length() > LONGEST_SHORT_CODE ? "" : "; a short code is s" + number;
+    if (declaredNational && (country == null || country.equals(INTERNATIONAL))) {
+      throw new BadInputException(
+          quoted(typed) + " is national, as To_TOA says: set region to its country, such as US");
+    }
+    if (country == null) {
       throw new BadInputException(
           quoted(typed)
               + " has no plus, so its country is unknown: write + and the country code,"
               + " or set region to a country or to international"
-              + shortForm);
+              + asShortCode(number));
     }
-    return region.equals(INTERNATIONAL)
-        ? possible(typed, "+" + number.replaceFirst("^00", ""), "ZZ")
-        : national(typed, number, region);
+    if (country.equals(INTERNATIONAL)) {
+      return international(typed, number.startsWith("00") ? number.substring(2) : number);
+    }
+    return national(typed, number, country, declaredNational);
   }
 
-  private static String bare(String typed) throws BadInputException {
-    if (SPREADSHEET.matcher(typed).matches()) {
-      throw new BadInputException(
-          quoted(typed)
-              + " was turned into a quantity by a spreadsheet, and may have lost digits:"
-              + " format the column as text and enter the numbers again");
+  /** The plan comes first under either check, so that one person always has one address. */
+  private Recipient international(String typed, String digits) throws BadInputException {
+    Reading reading = NumberPlans.international(digits);
+    if (reading.fault() == null) {
+      return new Recipient(reading.address());
     }
-    // A slash may follow an area code. Any later, it begins a second number.
-    String number =
-        DECORATION.matcher(typed).replaceAll("").replaceFirst("^(\\+?[0-9]{2,6})/", "$1");
-    if (number.isEmpty()) {
-      throw new BadInputException("the number is empty");
+    boolean e164 =
+        digits.length() >= 2
+            && digits.length() <= NumberPlans.MOST_DIGITS
+            && digits.charAt(0) != '0';
+    if (e164 && check == Check.E164) {
+      return new Recipient("+" + digits);
     }
-    if (!DIGITS.matcher(number).matches()) {
-      throw new BadInputException(
-          quoted(typed) + " is not one phone number: write one, in digits, such as +12025550101");
-    }
-    return number;
+    boolean device = e164 && NumberPlans.TOO_MANY.equals(reading.fault());
+    throw bad(
+        typed,
+        reading.fault(),
+        device ? ", or set number-check=e164 if it is a device's SIM" : asShortCode(digits));
   }
 
-  private Recipient national(String typed, String digits, String country) throws BadInputException {
-    PhoneNumber home = read(digits, country);
-    boolean inUse = home != null && plans.isValidNumber(home);
-    if (home != null && !inUse && digits.length() <= LONGEST_SHORT_CODE) {
-      if (ShortNumberInfo.getInstance().isValidShortNumberForRegion(home, country)) {
-        return new Recipient(digits);
-      }
+  private static Recipient national(String typed, String digits, String country, boolean declared)
+      throws BadInputException {
+    Reading home = NumberPlans.dialled(digits, country, firstGroup(typed));
+    Reading abroad = NumberPlans.international(digits);
+    boolean ownCode = digits.startsWith(NumberPlans.countryCode(country));
+    if (ownCode && abroad.fit().compareTo(home.fit()) > 0) {
+      home = abroad;
     }
-    PhoneNumber abroad = digits.startsWith("0") ? null : read("+" + digits, "ZZ");
-    boolean lacksTrunkZero = "0".equals(plans.getNddPrefixForRegion(country, true));
-    if (abroad != null
-        && !abroad.equals(home)
-        && plans.isValidNumber(abroad)
-        && (!inUse || lacksTrunkZero)) {
+    if (!declared && rivals(abroad, home) && !NumberPlans.isNationalForm(digits, country)) {
       throw new BadInputException(
           "%s could be +%s or a number in %s: write it with + and the country code"
               .formatted(quoted(typed), digits, country));
     }
-    return possible(typed, digits, country);
+    if (home.fault() != null) {
+      throw bad(typed, home.fault(), asShortCode(digits));
+    }
+    // Some plans have room for a country code with the start of a number, or for a postcode.
+    if (ownCode
+        && abroad.fault() != null
+        && home.fit() != Fit.IN_USE
+        && home.address().endsWith(digits)) {
+      throw bad(
+          typed, "begins with the country code but " + NumberPlans.TOO_FEW, asShortCode(digits));
+    }
+    if (digits.length() <= LONGEST_SHORT_CODE && !NumberPlans.isNationalForm(digits, country)) {
+      throw new BadInputException(
+          "%s could be a short code or a number in %s: write s%s, or + and the country code"
+              .formatted(quoted(typed), country, digits));
+    }
+    return new Recipient(home.address());
   }
 
-  /** Possible and not valid, since new ranges come into use before the metadata has them. */
-  private Recipient possible(String typed, String number, String country) throws BadInputException {
-    PhoneNumber read = read(number, country);
-    String fault =
-        read == null
-            ? "has no known country code, or a wrong length"
-            : switch (plans.isPossibleNumberWithReason(read)) {
-              case IS_POSSIBLE -> null;
-              case IS_POSSIBLE_LOCAL_ONLY -> "lacks its area code";
-              case TOO_SHORT -> "has too few digits";
-              case TOO_LONG -> "has too many digits";
-              case INVALID_COUNTRY_CODE, INVALID_LENGTH -> "has a wrong length for its country";
-            };
-    if (fault != null) {
-      throw new BadInputException(quoted(typed) + " " + fault + ": correct the number");
+  private static String firstGroup(String typed) {
+    int end = 0;
+    while (end < typed.length() && Character.isDigit(typed.charAt(end))) {
+      end++;
     }
-    String address = plans.format(read, PhoneNumberUtil.PhoneNumberFormat.E164);
-    if (address.length() > "+".length() + 15) {
-      throw new BadInputException(quoted(typed) + " has too many digits: correct the number");
-    }
-    return new Recipient(address);
+    return typed.substring(0, end);
   }
 
-  private @Nullable PhoneNumber read(String number, String country) {
-    try {
-      return plans.parse(number, country);
-    } catch (NumberParseException e) {
-      return null;
-    }
+  private static boolean rivals(Reading abroad, Reading home) {
+    Fit fit = abroad.fit();
+    return fit != Fit.NONE
+        && !abroad.address().equals(home.address())
+        && (fit == Fit.IN_USE || home.fit() == Fit.NONE);
+  }
+
+  private static BadInputException bad(String typed, String fault, String otherCure) {
+    return new BadInputException(quoted(typed) + " " + fault + ": correct the number" + otherCure);
+  }
+
+  private static String asShortCode(String digits) {
+    boolean fits = digits.length() >= 2 && digits.length() <= LONGEST_SHORT_CODE;
+    return fits ? "; a short code is written s" + digits : "";
   }
 }

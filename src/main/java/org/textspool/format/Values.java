@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
 import org.textspool.message.Schedule;
@@ -18,6 +19,7 @@ import org.textspool.util.Printable;
 /** The fields that all formats share. */
 public final class Values {
   private static final int LONGEST_SENDER = 40;
+  private static final Pattern BASIC_OFFSET = Pattern.compile("(T[0-9:.]*[+-][0-9]{2})([0-9]{2})$");
 
   private Values() {}
 
@@ -25,19 +27,24 @@ public final class Values {
     if (text.isBlank()) {
       throw new BadInputException("the text is empty: write the message");
     }
-    if (text.codePoints().anyMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE)) {
-      throw new BadInputException(
-          "the text holds a zero character or half of an emoji: write it again in whole"
-              + " characters");
+    for (int at = 0; at < text.length(); ) {
+      int character = text.codePointAt(at);
+      if (character == 0 || Character.getType(character) == Character.SURROGATE) {
+        throw new BadInputException(
+            "the text holds a zero character or half of an emoji: write it again in whole"
+                + " characters");
+      }
+      at += Character.charCount(character);
     }
     return text;
   }
 
   /** Null for none. */
   public static @Nullable String sender(@Nullable String typed) throws BadInputException {
-    if (typed == null || typed.isBlank()) {
-      return null;
-    }
+    return typed == null || typed.isBlank() ? null : namedSender(typed);
+  }
+
+  static String namedSender(String typed) throws BadInputException {
     String sender = typed.strip();
     if (sender.length() > LONGEST_SENDER || !Printable.line(sender).equals(sender)) {
       throw new BadInputException(
@@ -66,8 +73,7 @@ public final class Values {
    * @param zone for a time without an offset, which is refused if this is null
    */
   public static Instant time(String typed, @Nullable ZoneId zone) throws BadInputException {
-    String iso =
-        typed.strip().replaceFirst(" ", "T").replaceFirst("(T.*[+-][0-9]{2})([0-9]{2})$", "$1:$2");
+    String iso = BASIC_OFFSET.matcher(typed.strip().replace(' ', 'T')).replaceFirst("$1:$2");
     TemporalAccessor read;
     try {
       read = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, Instant::from, LocalDateTime::from);

@@ -1,7 +1,5 @@
 package org.textspool.message;
 
-import java.util.regex.Pattern;
-
 /**
  * Exactly one destination. Nothing but digits gets in, because some gateways read a blank or a
  * comma as the start of a second recipient.
@@ -9,10 +7,8 @@ import java.util.regex.Pattern;
  * @param address E.164 with its plus, or the bare digits of a short code
  */
 public record Recipient(String address) {
-  private static final Pattern ADDRESS = Pattern.compile("\\+?[0-9]{2,17}");
-
   public Recipient {
-    if (!ADDRESS.matcher(address).matches()) {
+    if (!isDigits(address.startsWith("+") ? address.substring(1) : address)) {
       throw new IllegalArgumentException("not a number or a short code: " + address);
     }
   }
@@ -29,5 +25,14 @@ public record Recipient(String address) {
   @Override
   public String toString() {
     return address;
+  }
+
+  private static boolean isDigits(String digits) {
+    for (int i = 0; i < digits.length(); i++) {
+      if (digits.charAt(i) < '0' || digits.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return digits.length() >= 2 && digits.length() <= 17;
   }
 }

@@ -13,7 +13,7 @@ public record Segments(boolean unicode, List<String> parts) {
   private static final String EXTENSION = "\f[\\]^{|}~€";
 
   public static Segments of(String text) {
-    boolean unicode = !text.codePoints().allMatch(Segments::isGsm);
+    boolean unicode = !isAllGsm(text);
     if (units(text, unicode) <= (unicode ? 70 : 160)) {
       return new Segments(unicode, List.of(text));
     }
@@ -51,8 +51,21 @@ public record Segments(boolean unicode, List<String> parts) {
     return parts.stream().map(part -> units(part, unicode)).toList();
   }
 
+  private static boolean isAllGsm(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (!isGsm(text.charAt(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private static int units(String text, boolean unicode) {
-    return text.codePoints().map(character -> width(character, unicode)).sum();
+    int units = 0;
+    for (int i = 0; i < text.length(); i++) {
+      units += width(text.charAt(i), unicode);
+    }
+    return units;
   }
 
   private static int width(int character, boolean unicode) {

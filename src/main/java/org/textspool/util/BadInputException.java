@@ -17,8 +17,8 @@ public final class BadInputException extends Exception {
     return new BadInputException(place + ": " + reason());
   }
 
-  /** A user's value, made fit to appear in a reason. */
+  /** A user's value, made fit to appear in a reason, with nothing in it hidden. */
   public static String quoted(String value) {
-    return "'" + Printable.line(value, 40) + "'";
+    return "'" + Printable.revealed(value, 40) + "'";
   }
 }

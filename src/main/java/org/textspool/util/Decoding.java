@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.HexFormat;
+import java.util.Arrays;
 import java.util.Optional;
 
 /** Bytes to text, strictly: a garbled SMS cannot be called back. */
@@ -15,15 +15,28 @@ public final class Decoding {
   public static final String SET_CHARSET =
       "save it as UTF-8, or set charset to its encoding, such as windows-1252";
 
+  private static final byte[] UTF_8_MARK = "\uFEFF".getBytes(UTF_8);
+  private static final byte[] UTF_16BE_MARK = "\uFEFF".getBytes(UTF_16BE);
+  private static final byte[] UTF_16LE_MARK = "\uFEFF".getBytes(UTF_16LE);
+
   private Decoding() {}
 
   /** The encoding that a byte order mark at the start declares. */
   public static Optional<Charset> marked(byte[] bytes) {
-    String start = HexFormat.of().formatHex(bytes, 0, Math.min(3, bytes.length));
-    if (start.startsWith("feff") || start.startsWith("fffe")) {
-      return Optional.of(start.startsWith("feff") ? UTF_16BE : UTF_16LE);
+    if (startsWith(bytes, UTF_8_MARK)) {
+      return Optional.of(UTF_8);
     }
-    return start.equals("efbbbf") ? Optional.of(UTF_8) : Optional.empty();
+    if (startsWith(bytes, UTF_16BE_MARK)) {
+      return Optional.of(UTF_16BE);
+    }
+    return startsWith(bytes, UTF_16LE_MARK) ? Optional.of(UTF_16LE) : Optional.empty();
+  }
+
+  /** The bytes are a byte order mark or the beginning of one, and nothing else. */
+  public static boolean isStartOfMark(byte[] bytes) {
+    return startsWith(UTF_8_MARK, bytes)
+        || startsWith(UTF_16BE_MARK, bytes)
+        || startsWith(UTF_16LE_MARK, bytes);
   }
 
   /** A whole file, in the encoding of its mark or else the given one. */
@@ -45,5 +58,10 @@ public final class Decoding {
       throw new BadInputException(
           "the text is not %s at byte %d: %s".formatted(charset, input.position() + 1, cure));
     }
+  }
+
+  private static boolean startsWith(byte[] bytes, byte[] start) {
+    return bytes.length >= start.length
+        && Arrays.equals(bytes, 0, start.length, start, 0, start.length);
   }
 }

@@ -60,6 +60,7 @@ class CsvTableTest {
           to,text~+12025550101,Hello, world        | more cells than the header
           to,text,~+12025550101,Hello, world       | more cells than the header
           to,text~+12025550101,x~+12025550102,"y~z | line 3: a quote is not closed
+          to,text~55501,x                          | a short code is written s55501
           to,text~+12025550101,#N/A                | spreadsheet error
           to,text~+12025550101,Café                | set charset
           to,text,Send at~+12025550101,x,01/02/27  | no ISO 8601 time
@@ -68,6 +69,12 @@ class CsvTableTest {
     assertThatThrownBy(() -> read(content.replace('~', '\n').getBytes(ISO_8859_1), Map.of()))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(cause);
+  }
+
+  @Test
+  void aWholeNumberThatAnExportGaveAFractionIsTheNumber() throws Exception {
+    assertThat(read("to,text\n+447700900107.0,x".getBytes(UTF_8), Map.of()))
+        .containsExactly(Message.of(new Recipient("+447700900107"), "x"));
   }
 
   @Test

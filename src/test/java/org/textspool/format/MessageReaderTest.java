@@ -64,10 +64,7 @@ class MessageReaderTest {
               .forEach(charset -> forms.add(arguments(name, ("\uFEFF" + text).getBytes(charset))));
         });
     forms.add(
-        arguments(
-            "a.json",
-            "{\"To\":\" +1 202 555 0101\",\"TEXT\":\"Café €5\",\"colour\":[1,{}]}"
-                .getBytes(UTF_8)));
+        arguments("a.json", "{\"To\":\" +1 202 555 0101\",\"TEXT\":\"Café €5\"}".getBytes(UTF_8)));
     forms.add(
         arguments("a", " to : 001 202-555-0101 \nReport: yes\n \nCafé €5 \n\n".getBytes(UTF_8)));
     forms.add(arguments("a", "To: 12025550101\nAlphabet: ISO\n\nCafé ¤5".getBytes(ISO_8859_1)));
@@ -83,6 +80,8 @@ class MessageReaderTest {
             "a", "To: 12025550101\nAlphabet: GSM\n\nCaf\u0005 \u001be5".getBytes(ISO_8859_1)));
     forms.add(
         arguments("OUTC20260301_091500_00_+12025550101_a_note.txtd", "Café €5".getBytes(UTF_8)));
+    forms.add(
+        arguments("OUTC1.smsbackup", BACKUP.replaceAll("= (\\w+)", "= \"$1\"").getBytes(UTF_8)));
     return forms.stream();
   }
 
@@ -104,6 +103,7 @@ class MessageReaderTest {
           a.json               | {"to":"+12025550101","text":"x","sendAfter":"2999"}            | write sendAt
           a.json               | {"to":"+12025550101","text":"x","send_at":"2999-01-01T09:00"}  | no time zone
           a.json               | {"to":"+12025550101","text":"\\ud83d"}                         | half of an emoji
+          a.json               | // Pump alarm~{"to":"+12025550101","text":"x"}                 | a comment
           a.txt                | {"to":"+12025550101","text":"x"}                               | end its name in .json
           a                    | To: 12025550101~~Café                                          | set charset
           a                    | To: 12025550101,12025550102~~x                                 | line 1, To
