@@ -138,9 +138,9 @@ final class NumberPlans {
   }
 
   private static boolean isInUse(PhoneNumber number, String region) {
-    return hasRegion(region) && PLANS.getCountryCodeForRegion(region) == number.getCountryCode()
-        ? PLANS.isValidNumberForRegion(number, region)
-        : PLANS.isValidNumber(number);
+    boolean atHome =
+        hasRegion(region) && PLANS.getCountryCodeForRegion(region) == number.getCountryCode();
+    return atHome ? PLANS.isValidNumberForRegion(number, region) : PLANS.isValidNumber(number);
   }
 
   /** Only the length must be right, since new ranges come into use before the plans have them. */
