@@ -389,6 +389,8 @@
         <version>3.5.6</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- Much of a test's time goes on waiting for other processes. -->
+          <forkCount>3</forkCount>
         </configuration>
       </plugin>
       <plugin>

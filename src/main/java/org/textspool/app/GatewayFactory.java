@@ -1,5 +1,6 @@
 package org.textspool.app;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -10,6 +11,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Pacer;
 import org.textspool.pacing.Rate;
@@ -22,6 +25,8 @@ import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueStore;
+import org.textspool.transport.ProxyVariables;
+import org.textspool.transport.Transport;
 import org.textspool.transport.TransportFactory;
 
 /** Builds the gateways of a run, each with its place among the others and its pace. */
@@ -94,14 +99,31 @@ record GatewayFactory(Wiring wiring, QueueStore store, Consumer<String> announce
   }
 
   private Gateway gateway(GatewayPlan plan, Settings own) {
-    Key kind = plan.name().equals(GatewayPlan.DEFAULT) ? GatewayKeys.GATEWAY : GatewayKeys.TYPE;
+
     int workers = wiring.workers();
     Rate rate = plan.rate();
     Limiter limiter = rate == null ? Limiter.UNLIMITED : store.limiter(plan.name(), rate);
     Pacer pacer =
         new Pacer(rate, limiter, workers, wiring.settings().duration(Keys.RETRY_AFTER_MAX));
-    return new Gateway(
-        plan, TransportFactory.create(plan.name(), kind, own, workers), pacer, wiring.time());
+    return new Gateway(plan, transport(plan.name(), own), pacer, wiring.time());
+  }
+
+  private Transport transport(String name, Settings own) {
+    boolean unnamed = name.equals(GatewayPlan.DEFAULT);
+    Function<Settings, Transport> factory =
+        settings ->
+            TransportFactory.create(
+                name, unnamed ? GatewayKeys.GATEWAY : GatewayKeys.TYPE, settings, wiring.workers());
+    List<Path> files = new ArrayList<>(TransportFactory.credentialFiles(own));
+    wiring.settings().path(Keys.CONFIG).ifPresent(files::add);
+    Supplier<Settings> reread =
+        () -> unnamed ? wiring.sources().get() : wiring.sources().get().ofGateway(name);
+    Transport transport =
+        files.isEmpty()
+            ? factory.apply(own)
+            : new ReloadingTransport(own, files, reread, factory, announce);
+    ProxyVariables.notice(System.getenv(), own).ifPresent(announce);
+    return transport;
   }
 
   private static Optional<String> fallbackOf(Settings own) {

@@ -65,9 +65,16 @@ public final class LockedQueue {
     recovery.recover();
     recovery.forgetWithdrawn();
     status.publish();
+    // Any other run names the files that it could not read in its report.
     scanning =
         new ScanLoop(
-            new Scanner(scheduler, spool, validator, plan.schedule(), time),
+            new Scanner(
+                scheduler,
+                spool,
+                validator,
+                plan.schedule(),
+                time,
+                plan.run().mode() == Mode.WATCH ? log::announce : news -> {}),
             failure -> halt(StopReason.after(failure)));
     scanning.setOthersBusy(spool.lock().othersHaveClaims() || recovery.recoverDeadNodes());
   }

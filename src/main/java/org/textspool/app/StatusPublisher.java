@@ -107,6 +107,7 @@ final class StatusPublisher {
                         gateway.pace(),
                         gateway.quiet().isZero() ? null : now.plus(gateway.quiet()),
                         gateway.outage(),
+                        gateway.upSince(),
                         stats.attemptsAt(gateway.name()),
                         attemptsAt(gateway.name(), before),
                         gateway.learnt()))

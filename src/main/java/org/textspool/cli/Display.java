@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
@@ -19,6 +20,7 @@ import org.textspool.message.FileName;
 import org.textspool.spool.QueueFolder;
 import org.textspool.spool.QueueLayout;
 import org.textspool.util.Printable;
+import org.textspool.util.Times;
 
 /** Shows a run as it goes: line by line, as a progress bar, or only its news. */
 final class Display implements Observer, AutoCloseable {
@@ -29,30 +31,40 @@ final class Display implements Observer, AutoCloseable {
   private final @Nullable ProgressBar bar;
   private final boolean eachExecution;
 
+  /** Set for a watcher, whose lines end up in a log. */
+  private final @Nullable Times times;
+
   private Display(
       Console console,
       @Nullable PrintStream lines,
       @Nullable ProgressBar bar,
-      boolean eachExecution) {
+      boolean eachExecution,
+      @Nullable Times times) {
+    this.times = times;
     this.console = console;
     this.lines = lines;
     this.bar = bar;
     this.eachExecution = eachExecution;
   }
 
-  static Display open(Invocation call, QueueLayout layout, Mode mode) throws IOException {
-    Console console = call.console();
-    boolean json = call.has("json");
-    if (json || call.has("verbose") || mode == Mode.WATCH) {
+  static Display open(Invocation invocation, QueueLayout layout, Mode mode) throws IOException {
+    Console console = invocation.console();
+    boolean json = invocation.has("json");
+    if (json || invocation.has("verbose") || mode == Mode.WATCH) {
       PrintStream lines = json ? console.err() : console.out();
       return new Display(
-          console, call.has("verbose") ? lines : null, null, mode == Mode.WATCH && !json);
+          console,
+          invocation.has("verbose") ? lines : null,
+          null,
+          mode == Mode.WATCH && !json,
+          mode == Mode.WATCH ? invocation.times() : null);
     }
     long size = count(layout, console.interactive() ? Long.MAX_VALUE : SMALL_QUEUE + 1);
     if (size <= SMALL_QUEUE) {
-      return new Display(console, console.out(), null, false);
+      return new Display(console, console.out(), null, false, null);
     }
-    return new Display(console, null, console.interactive() ? bar(console, size) : null, false);
+    return new Display(
+        console, null, console.interactive() ? bar(console, size) : null, false, null);
   }
 
   @Override
@@ -74,13 +86,13 @@ final class Display implements Observer, AutoCloseable {
     if (bar != null) {
       console.err().println();
     }
-    console.warn(news);
+    console.warn(stamped(news));
   }
 
   void executionEnded(Execution execution) {
     if (eachExecution) {
-      console.say(Words.time(execution.ended()) + " " + Summary.headline(execution));
-      Optional.ofNullable(execution.report().problem()).ifPresent(console::warn);
+      console.say(stamped(Summary.headline(execution)));
+      Optional.ofNullable(execution.report().problem()).ifPresent(this::announce);
     }
   }
 
@@ -94,8 +106,13 @@ final class Display implements Observer, AutoCloseable {
   private void line(int worker, int sequence, String addressee, String words) {
     if (lines != null) {
       lines.println(
-          Printable.line("%-7s %-15s %s".formatted(worker + "." + sequence, addressee, words)));
+          Printable.line(
+              stamped("%-7s %-15s %s".formatted(worker + "." + sequence, addressee, words))));
     }
+  }
+
+  private String stamped(String line) {
+    return times == null ? line : times.of(Instant.now()) + " " + line;
   }
 
   private static long count(QueueLayout layout, long most) throws IOException {

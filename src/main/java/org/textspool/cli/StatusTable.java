@@ -62,7 +62,9 @@ record StatusTable(Status status, Times times) {
             : " (as last seen" + (seen == null ? "" : ", " + relative(seen)) + ")";
     return prefix(gateway.name())
         + (outage == null
-            ? "up" + when
+            ? "up"
+                + (gateway.upSince() == null ? "" : " since " + times.of(gateway.upSince()))
+                + when
             : "down since " + times.of(outage.since()) + when + ": " + outage.reason());
   }
 

@@ -59,6 +59,8 @@ final class Tables {
       StringJoiner detail = new StringJoiner("; ");
       Optional.ofNullable(JsonText.text(event, "gatewayId"))
           .ifPresent(id -> detail.add("gateway's id " + id));
+      Optional.ofNullable(JsonText.text(event, "reply"))
+          .ifPresent(reply -> detail.add("reply: " + reply));
       Optional.ofNullable(JsonText.text(event, "reason")).ifPresent(detail::add);
       Optional.ofNullable(JsonText.text(event, "by")).ifPresent(user -> detail.add("by " + user));
       rows.add(

@@ -24,10 +24,6 @@ final class Words {
     return moment.isAfter(now) ? "in " + Durations.format(gap) : Durations.format(gap) + " ago";
   }
 
-  static String time(@Nullable Instant moment) {
-    return time(moment, Times.UTC);
-  }
-
   static String time(@Nullable Instant moment, Times times) {
     return moment == null ? "-" : times.of(moment);
   }

@@ -26,6 +26,7 @@ public final class HistoryLine {
   private @Nullable Message message;
   private @Nullable String sender;
   private @Nullable String user;
+  private @Nullable String reply;
 
   public HistoryLine(Event event, Instant time, String id, FileName file) {
     this.event = event;
@@ -35,7 +36,12 @@ public final class HistoryLine {
   }
 
   /** For a request, with its number among the message's. */
-public HistoryLine attempt(int number, String through, @Nullable String idThere) { attempt = number; gateway = through; gatewayId = idThere; return this; }
+  public HistoryLine attempt(int number, String through, @Nullable String idThere) {
+    attempt = number;
+    gateway = through;
+    gatewayId = idThere;
+    return this;
+  }
 
   /** The id in a stored line, found without parsing it; empty if the line is torn. */
   public static String idIn(String line) {
@@ -61,6 +67,11 @@ public HistoryLine attempt(int number, String through, @Nullable String idThere)
     return this;
   }
 
+  public HistoryLine replied(@Nullable String start) {
+    reply = start;
+    return this;
+  }
+
   /** For what a person did. */
   public HistoryLine by(String who) {
     user = who;
@@ -82,6 +93,7 @@ public HistoryLine attempt(int number, String through, @Nullable String idThere)
           }
           JsonText.optional(json, "gateway", gateway);
           JsonText.optional(json, "gatewayId", gatewayId);
+          JsonText.optional(json, "reply", reply);
           JsonText.optional(json, "from", sender);
           if (message != null) {
             json.write("to", message.to().address());

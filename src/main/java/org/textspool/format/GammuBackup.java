@@ -43,7 +43,8 @@ record GammuBackup(Numbers numbers) {
     // Joined before decoding, because Gammu may cut an emoji in two.
     String text = unhex(String.join("", hexByPlace.values()));
     boolean flash = "0".equals(parts.get(0).get("class"));
-    return new Message(to, Values.text(text), null, flash, GammuText.schedule(name), null, null);
+    return new Message(
+        to, Values.text(text), null, flash, GammuText.schedule(name), null, null, List.of());
   }
 
   /** All values that matter are ASCII; the comments are in the writer's locale. */

@@ -1,6 +1,7 @@
 package org.textspool.format;
 
 import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,7 +43,8 @@ record GammuText(Numbers numbers, Charset charset) {
         flags.contains("f"),
         schedule(name.group()),
         null,
-        null);
+        null,
+        List.of());
   }
 
   /** Gammu's own tools write C, so A and B outrank them. */

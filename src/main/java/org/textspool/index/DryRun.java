@@ -110,7 +110,7 @@ public final class DryRun {
     messages++;
     segments += sendable.segments();
     loads.merge(gateway, (long) gateway.plan().cost(sendable.segments()), Long::sum);
-    senders.merge(gateway.gateway().sender(sendable.message()), 1L, Long::sum);
+    senders.merge(gateway.transport().sender(sendable.message()), 1L, Long::sum);
     int[] costly =
         sendable.message().text().codePoints().filter(c -> !Segments.isGsm(c)).distinct().toArray();
     unicode += costly.length > 0 ? 1 : 0;

@@ -1,7 +1,6 @@
 package org.textspool.index;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,7 +26,7 @@ import org.textspool.util.Times;
  *
  * @param last what the latest owner left; in a group, the latest to have left it
  */
-public record Heartbeats(Instant time, boolean group, List<Node> nodes, NodeStatus last) {
+public record Heartbeats(Instant time, List<Node> nodes, NodeStatus last) {
   /** The name under which owners record the gateway of the unprefixed settings. */
   public static final String UNNAMED_GATEWAY = "default";
 
@@ -52,7 +51,11 @@ public record Heartbeats(Instant time, boolean group, List<Node> nodes, NodeStat
    * @param outage the longest that any node sees; null while it is up for all
    * @param attempts by all owners so far, by outcome
    */
-  public record GatewayState(String name, @Nullable Outage outage, Map<String, Long> attempts) {}
+  public record GatewayState(
+      String name,
+      @Nullable Outage outage,
+      @Nullable Instant upSince,
+      Map<String, Long> attempts) {}
 
   public static Heartbeats read(QueueStore store, Instant now) throws IOException {
     QueueLayout layout = store.layout();
@@ -62,13 +65,10 @@ public record Heartbeats(Instant time, boolean group, List<Node> nodes, NodeStat
       // A run that has begun since the first look is no crash.
       owners = store.owners();
     }
-    boolean group = Files.exists(layout.groupMark());
+
     List<Node> nodes = new ArrayList<>();
     for (LockOwner owner : owners) {
-      NodeStatus status =
-          group
-              ? NodeStatus.read(NodeStatus.fileOfNode(layout.nodes().resolve(owner.token())))
-              : last;
+      NodeStatus status = store.statusOf(owner);
       Instant beat = status.heartbeat();
       // Until a new owner's first write, the file is still the previous one's.
       if (beat != null && beat.isBefore(owner.since())) {
@@ -77,7 +77,7 @@ public record Heartbeats(Instant time, boolean group, List<Node> nodes, NodeStat
       nodes.add(
           new Node(owner, status, beat, beat != null && beat.plus(STALLED_AFTER).isBefore(now)));
     }
-    return new Heartbeats(now, group, nodes, last);
+    return new Heartbeats(now, nodes, last);
   }
 
   /** Whether anyone is at work. If not, what is known of the gateways is as last seen. */
@@ -91,8 +91,12 @@ public record Heartbeats(Instant time, boolean group, List<Node> nodes, NodeStat
 
   /** By all runs so far; a crash can lose a little of the count. */
   public long sent() {
-    return last.sentEver()
-        + (group ? nodes.stream().mapToLong(node -> node.status().sent()).sum() : 0);
+    return (last.running() && !nodes.isEmpty() ? last.sentBefore() : last.sentEver())
+        + nodes.stream()
+            .map(Node::status)
+            .filter(NodeStatus::running)
+            .mapToLong(NodeStatus::sent)
+            .sum();
   }
 
   public @Nullable Instant lastSuccess() {
@@ -136,7 +140,15 @@ public record Heartbeats(Instant time, boolean group, List<Node> nodes, NodeStat
                   .filter(Objects::nonNull)
                   .min(Comparator.comparing(Outage::since))
                   .orElse(null);
-          gateways.add(new GatewayState(name, outage, attempts(name, seen)));
+          Instant upSince =
+              seen.stream()
+                  .map(GatewayStatus::upSince)
+                  .filter(Objects::nonNull)
+                  .min(Comparator.naturalOrder())
+                  .orElse(null);
+          gateways.add(
+              new GatewayState(
+                  name, outage, outage == null ? upSince : null, attempts(name, seen)));
         });
     return gateways;
   }
@@ -173,13 +185,18 @@ public record Heartbeats(Instant time, boolean group, List<Node> nodes, NodeStat
     return faults;
   }
 
-  /** A node of a group adds its own to {@link #last} only when it leaves. */
+  /** An owner adds its own to the counts of those before it only when it leaves. */
   private Map<String, Long> attempts(String name, List<GatewayStatus> seen) {
     Map<String, Long> sum = new TreeMap<>();
     last.gateways().stream()
         .filter(gateway -> gateway.name().equals(name))
-        .forEach(gateway -> sum.putAll(gateway.attemptsEver()));
-    if (group && !nodes.isEmpty()) {
+        .forEach(
+            gateway ->
+                sum.putAll(
+                    last.running() && !nodes.isEmpty()
+                        ? gateway.attemptsBefore()
+                        : gateway.attemptsEver()));
+    if (nodes.stream().anyMatch(node -> node.status().running())) {
       seen.forEach(
           gateway ->
               gateway.attempts().forEach((outcome, count) -> sum.merge(outcome, count, Long::sum)));

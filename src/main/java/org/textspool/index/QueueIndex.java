@@ -77,6 +77,11 @@ public record QueueIndex(QueueStore store, MessageReader reader, Clock clock) {
     }
   }
 
+  /** Whether no file waits in the queue's folder. Opens none. */
+  boolean isEmpty() throws IOException {
+    return !walk(store.layout().root(), (name, version) -> true);
+  }
+
   private DeadLetterFolder folderOf(MessageState state) {
     return state == MessageState.FAILED ? store.layout().failed() : store.layout().held();
   }

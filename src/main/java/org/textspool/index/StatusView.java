@@ -57,6 +57,7 @@ public record StatusView(
   public record GatewayView(
       String name,
       boolean up,
+      @Nullable Instant upSince,
       @Nullable Instant downSince,
       @Nullable String reason,
       @Nullable Instant lastSeen,
@@ -90,6 +91,7 @@ public record StatusView(
     return new GatewayView(
         gateway.name(),
         outage == null,
+        gateway.upSince(),
         outage == null ? null : outage.since(),
         outage == null ? null : outage.reason(),
         lastSeen,

@@ -31,60 +31,100 @@ import org.textspool.spool.UnusableFileException;
 @Named("textspoolReader")
 @Dependent
 public class QueueReader extends AbstractItemReader {
-private static final Duration RETRY_UNUSABLE = Duration.ofMinutes(5);
+  private static final Duration RETRY_UNUSABLE = Duration.ofMinutes(5);
 
-@Inject StepContext step;
-@Inject Runs runs;
+  @Inject StepContext step;
+  @Inject Runs runs;
 
-@Inject @BatchProperty(name = "execution") String execution;
+  @Inject
+  @BatchProperty(name = "execution")
+  String execution;
 
-@Inject @BatchProperty(name = "shard") String shard;
+  @Inject
+  @BatchProperty(name = "shard")
+  String shard;
 
-@Override
-public void open(@Nullable Serializable checkpoint) { step.setTransientUserData(new Worker(runs.of(Long.parseLong(execution)), Integer.parseInt(shard))); }
+  @Override
+  public void open(@Nullable Serializable checkpoint) {
+    step.setTransientUserData(
+        new Worker(runs.of(Long.parseLong(execution)), Integer.parseInt(shard)));
+  }
 
-@Override
-public @Nullable Object readItem() { return next(Worker.of(step)); }
+  @Override
+  public @Nullable Object readItem() {
+    return next(Worker.of(step));
+  }
 
-/** A worker that leaves before the end was stopped by the runtime, and takes the others along. */
-@Override
-public void close() {
-if (step.getTransientUserData() instanceof Worker worker) {
-if (!worker.run().isOver()) { worker.run().stop(StopReason.STOPPED); }
-worker.takeLease();
-DeletingWriter.deleteSent(worker); } }
+  /** A worker that leaves before the end was stopped by the runtime, and takes the others along. */
+  @Override
+  public void close() {
+    if (step.getTransientUserData() instanceof Worker worker) {
+      if (!worker.run().isOver()) {
+        worker.run().stop(StopReason.STOPPED);
+      }
+      worker.takeLease();
+      DeletingWriter.deleteSent(worker);
+    }
+  }
 
-/** Null once the run is over. */
-static @Nullable ClaimedMessage next(Worker worker) {
-Run run = worker.run();
-while (true) {
-while (!worker.awaitBriefly()) { DeletingWriter.deleteSent(worker); }
-Lease lease = worker.takeLease();
-if (lease == null) { return null; }
-Disposition otherwise = Disposition.CHANGED;
-try {
-ClaimedMessage message = claim(run, lease);
-if (message != null) { return message; }
-} catch (UnusableFileException e) {
-run.stats().leftWaiting(lease.entry().name(), String.valueOf(e.getMessage()));
-otherwise = new Disposition.NotBefore(run.now().plus(RETRY_UNUSABLE));
-} catch (IOException | RuntimeException | Error e) { run.stop(StopReason.after(e)); }
-run.scheduler().release(lease, otherwise); } }
+  /** Null once the run is over. */
+  static @Nullable ClaimedMessage next(Worker worker) {
+    Run run = worker.run();
+    while (true) {
+      while (!worker.awaitBriefly()) {
+        DeletingWriter.deleteSent(worker);
+      }
+      Lease lease = worker.takeLease();
+      if (lease == null) {
+        return null;
+      }
+      Disposition otherwise = Disposition.CHANGED;
+      try {
+        ClaimedMessage message = claim(run, lease);
+        if (message != null) {
+          return message;
+        }
+      } catch (UnusableFileException e) {
+        run.leftWaiting(lease.entry().name(), String.valueOf(e.getMessage()));
+        otherwise = new Disposition.NotBefore(run.now().plus(RETRY_UNUSABLE));
+      } catch (IOException | RuntimeException | Error e) {
+        run.stop(StopReason.after(e));
+      }
+      run.scheduler().release(lease, otherwise);
+    }
+  }
 
-/** Only what is read after the claim counts. Null if that does not fit the lease any more. */
-private static @Nullable ClaimedMessage claim(Run run, Lease lease) throws IOException {
-QueueEntry entry = lease.entry();
-run.validator().rules().refresh();
-ClaimedFile file = run.spool().claim(entry.name(), entry.version()).orElse(null);
-if (file == null) { return null; }
-Instant now = run.now();
-QueueEntry.Parsed parsed = entry.parsed();
-JournalEntry past = file.earlier();
-Validation validation = parsed != null && past == null && parsed.bytes().equals(file.bytes()) ? run.validator().recheck(parsed.sendable(), now) : run.validator().validate(entry.name(), entry.version(), file.bytes().array(), past, now);
-Message message = validation.message();
-if (!(validation instanceof Validation.Sendable sendable)) { return new ClaimedMessage(lease, file.holding(message, message == null ? null : message.from()), validation); }
-Gateway gateway = lease.gateway();
-if (gateway == null || !sendable.route().contains(gateway) || (past != null && past.dueAt() != null && past.dueAt().isAfter(now))) {
-run.spool().putBack(file.claim());
-return null; }
-return new ClaimedMessage(lease, file.holding(message, gateway.transport().sender(sendable.message()).orElse(null)), validation); } }
+  /** Only what is read after the claim counts. Null if that does not fit the lease any more. */
+  private static @Nullable ClaimedMessage claim(Run run, Lease lease) throws IOException {
+    QueueEntry entry = lease.entry();
+    run.validator().rules().refresh();
+    ClaimedFile file = run.spool().claim(entry.name(), entry.version()).orElse(null);
+    if (file == null) {
+      return null;
+    }
+    Instant now = run.now();
+    QueueEntry.Parsed parsed = entry.parsed();
+    JournalEntry past = file.earlier();
+    Validation validation =
+        parsed != null && past == null && parsed.bytes().equals(file.bytes())
+            ? run.validator().recheck(parsed.sendable(), now)
+            : run.validator()
+                .validate(entry.name(), entry.version(), file.bytes().array(), past, now);
+    Message message = validation.message();
+    if (!(validation instanceof Validation.Sendable sendable)) {
+      return new ClaimedMessage(
+          lease, file.holding(message, message == null ? null : message.from()), validation);
+    }
+    Gateway gateway = lease.gateway();
+    if (gateway == null
+        || !sendable.route().contains(gateway)
+        || (past != null && past.dueAt() != null && past.dueAt().isAfter(now))) {
+      run.spool().putBack(file.claim());
+      return null;
+    }
+    return new ClaimedMessage(
+        lease,
+        file.holding(message, gateway.transport().sender(sendable.message()).orElse(null)),
+        validation);
+  }
+}

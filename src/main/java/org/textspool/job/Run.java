@@ -140,6 +140,13 @@ public final class Run {
     }
   }
 
+  void leftWaiting(FileName name, String reason) {
+    stats().leftWaiting(name, reason);
+    if (mode() == Mode.WATCH) {
+      log().announce(name + " is left waiting: " + reason);
+    }
+  }
+
   /** Tells of a reply, once the journal has it. */
   void onReply(Gateway gateway, ClaimedFile file, Assessment assessment) {
     SendResult result = assessment.result();

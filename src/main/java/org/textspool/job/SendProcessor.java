@@ -36,78 +36,145 @@ import org.textspool.transport.Submission;
 @Named("textspoolProcessor")
 @Dependent
 public class SendProcessor implements ItemProcessor {
-@Inject StepContext step;
+  @Inject StepContext step;
 
-/** How an attempt ended, for the report and for the scheduler. */
-private record Result(Outcome outcome, String reason, Disposition disposition) {}
+  /** How an attempt ended, for the report and for the scheduler. */
+  private record Result(Outcome outcome, String reason, Disposition disposition) {}
 
-/**
- * A message that needs a quick retry goes back to the queue, and the worker exchanges it for the
- * next one that is due, which may be the same. So no worker idles over one message, and yet each
- * item that was read has exactly one outcome, which is what gives the metrics their meanings.
- */
-@Override
-public @Nullable Object processItem(Object item) throws ShelvedException {
-Worker worker = Worker.of(step);
-ClaimedMessage message = (ClaimedMessage) item;
-Result result = process(worker, message);
-while (result.outcome() == Outcome.AGAIN) {
-ClaimedMessage exchanged = QueueReader.next(worker);
-if (exchanged == null) { worker.run().cutShort(message.file(), result.reason()); return null; }
-message = exchanged;
-result = process(worker, message); }
-return switch (result.outcome()) {
-case SENT -> message;
-case DEFERRED, AGAIN -> null;
-case FAILED, HELD -> throw new ShelvedException(result.reason()); }; }
+  /**
+   * A message that needs a quick retry goes back to the queue, and the worker exchanges it for the
+   * next one that is due, which may be the same. So no worker idles over one message, and yet each
+   * item that was read has exactly one outcome, which is what gives the metrics their meanings.
+   */
+  @Override
+  public @Nullable Object processItem(Object item) throws ShelvedException {
+    Worker worker = Worker.of(step);
+    ClaimedMessage message = (ClaimedMessage) item;
+    Result result = process(worker, message);
+    while (result.outcome() == Outcome.AGAIN) {
+      ClaimedMessage exchanged = QueueReader.next(worker);
+      if (exchanged == null) {
+        worker.run().cutShort(message.file(), result.reason());
+        return null;
+      }
+      message = exchanged;
+      result = process(worker, message);
+    }
+    return switch (result.outcome()) {
+      case SENT -> message;
+      case DEFERRED, AGAIN -> null;
+      case FAILED, HELD -> throw new ShelvedException(result.reason());
+    };
+  }
 
-private static Result process(Worker worker, ClaimedMessage message) {
-Run run = worker.run();
-ClaimedFile file = message.file();
-RetryState state = run.log().started(worker.shard(), message.lease().entry().retry(), file);
-Result result;
-try {
-result = message.validation() instanceof Validation.Sendable sendable ? send(run, message, sendable, state) : shelve(run, file, Outcome.FAILED, ((Validation.Unsendable) message.validation()).reason());
-run.stats().count(result.outcome(), file, result.reason());
-} catch (IOException | RuntimeException | Error e) {
-StopReason failure = StopReason.after(e);
-run.stop(failure);
-result = new Result(Outcome.DEFERRED, failure.reason(), Disposition.DONE); }
-if (result.outcome() == Outcome.SENT) { worker.addSent(file); }
-run.log().ended(worker.shard(), state, file, result.outcome(), result.reason());
-run.scheduler().release(message.lease(), result.disposition());
-return result; }
+  private static Result process(Worker worker, ClaimedMessage message) {
+    Run run = worker.run();
+    ClaimedFile file = message.file();
+    RetryState state = run.log().started(worker.shard(), message.lease().entry().retry(), file);
+    Result result;
+    try {
+      result =
+          message.validation() instanceof Validation.Sendable sendable
+              ? send(run, message, sendable, state)
+              : shelve(
+                  run,
+                  file,
+                  Outcome.FAILED,
+                  ((Validation.Unsendable) message.validation()).reason());
+      run.stats().count(result.outcome(), file, result.reason());
+    } catch (IOException | RuntimeException | Error e) {
+      StopReason failure = StopReason.after(e);
+      run.stop(failure);
+      result = new Result(Outcome.DEFERRED, failure.reason(), Disposition.DONE);
+    }
+    if (result.outcome() == Outcome.SENT) {
+      worker.addSent(file);
+    }
+    run.log().ended(worker.shard(), state, file, result.outcome(), result.reason());
+    run.scheduler().release(message.lease(), result.disposition());
+    return result;
+  }
 
-private static Result send(Run run, ClaimedMessage message, Validation.Sendable sendable, RetryState state) throws IOException {
-ClaimedFile file = message.file();
-Gateway gateway = requireNonNull(message.lease().gateway());
-InDoubtPolicy policy = run.retries().inDoubt(sendable.message());
-JournalEntry leaving = run.spool().beginAttempt(file, Attempt.leaving(run.now(), run.execution(), gateway.plan().name(), policy));
-run.scheduler().awaitDeparture(message.lease());
-Duration validity = sendable.deadline() == null ? null : Duration.between(leaving.last().time(), sendable.deadline());
-SendResult received = gateway.transport().send(new Submission(file.id(), sendable.message(), validity));
+  private static Result send(
+      Run run, ClaimedMessage message, Validation.Sendable sendable, RetryState state)
+      throws IOException {
+    ClaimedFile file = message.file();
+    Gateway gateway = requireNonNull(message.lease().gateway());
+    sendable.message().notices().forEach(run::notice);
+    InDoubtPolicy policy = run.retries().inDoubt(sendable.message());
+    JournalEntry leaving =
+        run.spool()
+            .beginAttempt(
+                file, Attempt.leaving(run.now(), run.execution(), gateway.plan().name(), policy));
+    run.scheduler().awaitDeparture(message.lease());
+    Duration validity =
+        sendable.deadline() == null
+            ? null
+            : Duration.between(leaving.last().time(), sendable.deadline());
+    SendResult received =
+        gateway.transport().send(new Submission(file.id(), sendable.message(), validity));
 
-Assessment assessment = run.scheduler().onReply(message.lease(), received);
-RetryPolicy.Decision decision = run.retries().decide(assessment, leaving, state, sendable, run.now());
-JournalEntry answered = leaving.answered(assessment.result(), run.now(), decision.attempts(), decision.dueAt());
-try { run.spool().endAttempt(file, answered); } catch (IOException e) {
-if (decision.outcome() != Outcome.SENT) { throw e; }
-// It has gone, whatever could be written down, and it must count so.
-run.stop(StopReason.after(e)); }
-run.onReply(gateway, file, assessment);
-return switch (decision.outcome()) {
-case SENT -> new Result(Outcome.SENT, "", Disposition.DONE);
-case FAILED, HELD -> shelve(run, file, decision.outcome(), decision.reason());
-case DEFERRED, AGAIN -> keep(run, file, sendable, answered, decision); }; }
+    Assessment assessment = run.scheduler().onReply(message.lease(), received);
+    RetryPolicy.Decision decision =
+        run.retries().decide(assessment, leaving, state, sendable, run.now());
+    JournalEntry answered =
+        leaving.answered(assessment.result(), run.now(), decision.attempts(), decision.dueAt());
+    try {
+      run.spool()
+          .endAttempt(
+              file,
+              answered,
+              received instanceof SendResult.Accepted accepted ? accepted.reply() : null);
+    } catch (IOException e) {
+      if (decision.outcome() != Outcome.SENT) {
+        throw e;
+      }
+      // It has gone, whatever could be written down, and it must count so.
+      run.stop(StopReason.after(e));
+    }
+    run.onReply(gateway, file, assessment);
+    return switch (decision.outcome()) {
+      case SENT -> new Result(Outcome.SENT, "", Disposition.DONE);
+      case FAILED, HELD -> shelve(run, file, decision.outcome(), decision.reason());
+      case DEFERRED, AGAIN -> keep(run, file, sendable, answered, decision);
+    };
+  }
 
-private static Result shelve(Run run, ClaimedFile file, Outcome outcome, String reason) throws IOException {
-run.spool().shelve(file, outcome == Outcome.HELD ? Event.HELD : Event.FAILED, run.execution(), reason);
-return new Result(outcome, reason, Disposition.DONE); }
+  private static Result shelve(Run run, ClaimedFile file, Outcome outcome, String reason)
+      throws IOException {
+    run.spool()
+        .shelve(file, outcome == Outcome.HELD ? Event.HELD : Event.FAILED, run.execution(), reason);
+    return new Result(outcome, reason, Disposition.DONE);
+  }
 
-private static Result keep(Run run, ClaimedFile file, Validation.Sendable sendable, JournalEntry answered, RetryPolicy.Decision decision) throws IOException {
-boolean deferred = decision.outcome() == Outcome.DEFERRED;
-FileName name = deferred ? run.spool().defer(file, run.execution(), decision.reason()) : run.spool().putBack(file.claim());
-List<Gateway> route = run.validator().validate(sendable.message(), file.content().version().modified(), answered, run.now()) instanceof Validation.Sendable next ? next.route() : sendable.route();
-// A single execution counts a message once, so it leaves a deferred one to the next.
-Instant due = deferred && run.mode() == Mode.ONCE ? Instant.MAX : requireNonNull(decision.dueAt());
-return new Result(decision.outcome(), decision.reason(), new Disposition.Retry(name, route, due, deferred ? null : decision.state())); } }
+  private static Result keep(
+      Run run,
+      ClaimedFile file,
+      Validation.Sendable sendable,
+      JournalEntry answered,
+      RetryPolicy.Decision decision)
+      throws IOException {
+    boolean deferred = decision.outcome() == Outcome.DEFERRED;
+    FileName name =
+        deferred
+            ? run.spool().defer(file, run.execution(), decision.reason())
+            : run.spool().putBack(file.claim());
+    List<Gateway> route =
+        run.validator()
+                    .validate(
+                        sendable.message(),
+                        file.content().version().modified(),
+                        answered,
+                        run.now())
+                instanceof Validation.Sendable next
+            ? next.route()
+            : sendable.route();
+    // A single execution counts a message once, so it leaves a deferred one to the next.
+    Instant due =
+        deferred && run.mode() == Mode.ONCE ? Instant.MAX : requireNonNull(decision.dueAt());
+    return new Result(
+        decision.outcome(),
+        decision.reason(),
+        new Disposition.Retry(name, route, due, deferred ? null : decision.state()));
+  }
+}

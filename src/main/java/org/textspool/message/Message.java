@@ -26,18 +26,7 @@ public record Message(
     notices = List.copyOf(notices);
   }
 
-  public Message(
-      Recipient to,
-      String text,
-      @Nullable String from,
-      boolean flash,
-      Schedule schedule,
-      @Nullable String ref,
-      @Nullable String gateway) {
-    this(to, text, from, flash, schedule, ref, gateway, List.of());
-  }
-
   public static Message of(Recipient to, String text) {
-    return new Message(to, text, null, false, Schedule.ANY_TIME, null, null);
+    return new Message(to, text, null, false, Schedule.ANY_TIME, null, null, List.of());
   }
 }

@@ -20,8 +20,8 @@ final class LearntRate {
   private long accepted;
 
   /**
-   * @param lessons how many rates were learnt before. A low rate that keeps coming out is probed
-   *     more rarely, or probes would be a large share of its requests.
+   * @param timesLearnt how many rates were learnt before. A low rate that keeps coming out is
+   *     probed more rarely, or probes would be a large share of its requests.
    */
   LearntRate(double observedRate, int timesLearnt) {
     this.observedRate = Math.max(SLOWEST, observedRate);

@@ -1,6 +1,7 @@
 package org.textspool.routing;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -25,126 +26,238 @@ import org.textspool.util.Time;
  */
 public final class Gateway {
 
+  /** How late an unused permit may be used. The request after it waits no longer than that. */
+  private static final long SPARE_PERMIT_LIFE = 500_000_000;
 
-/** How late an unused permit may be used. The request after it waits no longer than that. */
-private static final long SPARE_PERMIT_LIFE = 500_000_000;
+  /** Lets a watcher outlive a token being replaced or a moment without credit. */
+  private static final Duration WATCHERS_PATIENCE = Duration.ofSeconds(5);
 
-/** Lets a watcher outlive a token being replaced or a moment without credit. */
-private static final Duration WATCHERS_PATIENCE = Duration.ofSeconds(5);
+  private final GatewayPlan plan;
+  private final Transport transport;
+  private final Pacer pacer;
+  private final Time time;
+  private final RejectionStreak rejections;
+  private final Deque<Permit> spare = new ArrayDeque<>();
+  private final Set<Ticket> probesInFlight = new HashSet<>();
+  private GatewayHealth health = new GatewayHealth();
+  private @Nullable Outage throttled;
+  private Instant upSince;
 
-private final GatewayPlan plan;
-private final Transport transport;
-private final Pacer pacer;
-private final Time time;
-private final RejectionStreak rejections;
-private final Deque<Permit> spare = new ArrayDeque<>();
-private final Set<Ticket> probesInFlight = new HashSet<>();
-private GatewayHealth health = new GatewayHealth();
-private @Nullable Outage throttled;
+  /** A ticket, or else how long to wait before asking again. */
+  public record Admitted(@Nullable Ticket ticket, long nanos) {}
 
-/** A ticket, or else how long to wait before asking again. */
-public record Admitted(@Nullable Ticket ticket, long nanos) {}
+  /**
+   * The gateway as {@code status} shows it.
+   *
+   * @param quiet how long no request may leave
+   */
+  public record Snapshot(
+      String name,
+      Pace pace,
+      Duration quiet,
+      @Nullable Outage outage,
+      Instant upSince,
+      Map<String, Double> learnt) {}
 
-/**
- * The gateway as {@code status} shows it.
- *
- * @param quiet how long no request may leave
- */
-public record Snapshot(String name, Pace pace, Duration quiet, @Nullable Outage outage, Map<String, Double> learnt) {}
+  public Gateway(GatewayPlan plan, Transport transport, Pacer pacer, Time time) {
+    this.plan = plan;
+    this.transport = transport;
+    this.pacer = pacer;
+    this.time = time;
+    this.upSince = time.now();
+    this.rejections = new RejectionStreak(plan.maxRejections());
+  }
 
-public Gateway(GatewayPlan plan, Transport transport, Pacer pacer, Time time) { this.plan = plan; this.transport = transport; this.pacer = pacer; this.time = time; this.rejections = new RejectionStreak(plan.maxRejections()); }
+  public GatewayPlan plan() {
+    return plan;
+  }
 
-public GatewayPlan plan() { return plan; }
+  public Transport transport() {
+    return transport;
+  }
 
-public Transport transport() { return transport; }
+  /** Carries on from an earlier owner of the queue. */
+  public void resume(Duration quiet, Map<String, Double> learnt) {
+    pacer.holdFor(time.nanos(), quiet.toNanos());
+  }
 
-/** Carries on from an earlier owner of the queue. */
-public void resume(Duration quiet, Map<String, Double> learnt) { pacer.holdFor(time.nanos(), quiet.toNanos()); }
+  /** Forgets its failures, for an execution that is to judge it afresh. */
+  public void resetHealth() {
+    health = new GatewayHealth();
+    rejections.reset();
+  }
 
-/** Forgets its failures, for an execution that is to judge it afresh. */
-public void resetHealth() { health = new GatewayHealth(); rejections.reset(); }
+  /** How long its health keeps every message back: zero, or until a probe is due or has ended. */
+  public long waitForAll() {
+    return health.isCautious() && !probesInFlight.isEmpty()
+        ? Long.MAX_VALUE
+        : health.blocksAll() ? health.waitBeforeProbe(time.nanos()) : 0;
+  }
 
-/** How long its health keeps every message back: zero, or until a probe is due or has ended. */
-public long waitForAll() { return health.isCautious() && !probesInFlight.isEmpty() ? Long.MAX_VALUE : health.blocksAll() ? health.waitBeforeProbe(time.nanos()) : 0; }
+  public Admitted admit(Traits message, int segments) {
+    long now = time.nanos();
+    long wait = Math.max(waitForAll(), health.blocks(message) ? health.waitBeforeProbe(now) : 0);
+    if (wait > 0) {
+      return new Admitted(null, wait);
+    }
+    Admission answer = permit(now, plan.cost(segments));
+    if (answer instanceof Admission.Wait later) {
+      return new Admitted(null, later.nanos());
+    }
+    Ticket ticket = health.issue((Permit) answer);
+    if (health.isCautious()) {
+      probesInFlight.add(ticket);
+    }
+    return new Admitted(ticket, 0);
+  }
 
-public Admitted admit(Traits message, int segments) {
-long now = time.nanos();
-long wait = Math.max(waitForAll(), health.blocks(message) ? health.waitBeforeProbe(now) : 0);
-if (wait > 0) { return new Admitted(null, wait); }
-Admission answer = permit(now, plan.cost(segments));
-if (answer instanceof Admission.Wait later) { return new Admitted(null, later.nanos()); }
-Ticket ticket = health.issue((Permit) answer);
-if (health.isCautious()) { probesInFlight.add(ticket); }
-return new Admitted(ticket, 0); }
+  /** See {@link Pacer#delayBeforeSending}. */
+  public long delayBeforeSending(Ticket ticket) {
+    return pacer.delayBeforeSending(ticket.permit(), time.nanos());
+  }
 
-/** See {@link Pacer#delayBeforeSending}. */
-public long delayBeforeSending(Ticket ticket) { return pacer.delayBeforeSending(ticket.permit(), time.nanos()); }
+  /** For a ticket that made no request. A file that was withdrawn then uses up none of the rate. */
+  public void giveBack(Ticket ticket) {
+    probesInFlight.remove(ticket);
+    spare.addLast(ticket.permit());
+  }
 
-/** For a ticket that made no request. A file that was withdrawn then uses up none of the rate. */
-public void giveBack(Ticket ticket) { probesInFlight.remove(ticket); spare.addLast(ticket.permit()); }
+  /**
+   * @param othersLeft whether any other message that passes a test is still to be tried here
+   */
+  public Assessment onReply(
+      Ticket ticket, Traits message, SendResult received, Predicate<Predicate<Traits>> othersLeft) {
+    probesInFlight.remove(ticket);
+    boolean wasDown = outage() != null;
+    SendResult result = rejections.review(received, message.recipient());
+    Blame blame = Blame.MESSAGE;
+    if (result instanceof SendResult.Accepted || result instanceof SendResult.Rejected) {
+      if (health.answered(message, ticket, result)) {
+        pacer.rampUp();
+      }
+      pacer.finish(ticket.permit(), time.nanos(), true, result);
+    } else {
+      blame = health.failed(message, ticket, result, othersLeft, time);
+      // Throttling that is about one message or one recipient must not slow the others.
+      if (result instanceof SendResult.Throttled
+          && blame != Blame.SUSPECT
+          && blame != Blame.MESSAGE) {
+        pacer.finish(ticket.permit(), time.nanos(), true, result);
+      } else {
+        pacer.release(ticket.permit());
+      }
+      while (!spare.isEmpty()) {
+        pacer.release(spare.remove());
+      }
+    }
+    throttled =
+        pacer.isDown()
+            ? new Outage(throttled == null ? time.now() : throttled.since(), result.reason())
+            : null;
+    upSince = wasDown ? time.now() : upSince;
+    return new Assessment(result, blame, news(wasDown));
+  }
 
-/**
- * @param othersLeft whether any other message that passes a test is still to be tried here
- */
-public Assessment onReply(Ticket ticket, Traits message, SendResult received, Predicate<Predicate<Traits>> othersLeft) {
-probesInFlight.remove(ticket);
-boolean wasDown = outage() != null;
-SendResult result = rejections.review(received, message.recipient());
-Blame blame = Blame.MESSAGE;
-if (result instanceof SendResult.Accepted || result instanceof SendResult.Rejected) {
-if (health.answered(message, ticket, result)) { pacer.rampUp(); }
-pacer.finish(ticket.permit(), time.nanos(), true, result);
-} else {
-blame = health.failed(message, ticket, result, othersLeft, time);
-// Throttling that is about one message or one recipient must not slow the others.
-if (result instanceof SendResult.Throttled && blame != Blame.SUSPECT && blame != Blame.MESSAGE) { pacer.finish(ticket.permit(), time.nanos(), true, result); } else { pacer.release(ticket.permit()); }
-while (!spare.isEmpty()) { pacer.release(spare.remove()); } }
-throttled = pacer.isDown() ? new Outage(throttled == null ? time.now() : throttled.since(), result.reason()) : null;
-return new Assessment(result, blame, news(wasDown)); }
+  /** Present while the next request should differ from those that failed, with a score for that. */
+  public Optional<Comparison> comparison() {
+    FailureStreak streak = health.comparison();
+    return streak == null
+        ? Optional.empty()
+        : Optional.of(new Comparison(streak, streak.failures(), streak.probes()));
+  }
 
-/** Present while the next request should differ from those that failed, with a score for that. */
-public Optional<Comparison> comparison() {
-FailureStreak streak = health.comparison();
-return streak == null ? Optional.empty() : Optional.of(new Comparison(streak, streak.failures(), streak.probes())); }
+  public boolean isDownFor(Traits message) {
+    return throttled != null || health.isDownFor(message);
+  }
 
-public boolean isDownFor(Traits message) { return throttled != null || health.isDownFor(message); }
+  /** Whether it takes this message at once, as far as its health is concerned. */
+  public boolean isOpenTo(Traits message) {
+    return throttled == null && !health.blocks(message);
+  }
 
-/** Whether it takes this message at once, as far as its health is concerned. */
-public boolean isOpenTo(Traits message) { return throttled == null && !health.blocks(message); }
+  /** Whether there can be any such message. */
+  public boolean isOpen() {
+    return throttled == null && !health.blocksAll();
+  }
 
-/** Whether there can be any such message. */
-public boolean isOpen() { return throttled == null && !health.blocksAll(); }
+  /**
+   * Whether a run that waits only so long for an outage to end has no more hope for the message.
+   */
+  public boolean isHopelessFor(Traits message, Duration patience) {
+    return (health.blocks(message)
+            && (health.isRefusing() || health.downFor().compareTo(patience) >= 0))
+        || (throttled != null && pacer.troubleFor(time.nanos()).compareTo(patience) >= 0);
+  }
 
-/** Whether a run that waits only so long for an outage to end has no more hope for the message. */
-public boolean isHopelessFor(Traits message, Duration patience) {
-return (health.blocks(message) && (health.isRefusing() || health.downFor().compareTo(patience) >= 0)) || (throttled != null && pacer.troubleFor(time.nanos()).compareTo(patience) >= 0); }
+  /** Whether it has refused all sorts of messages for long enough that a watcher may give it up. */
+  boolean refusesAccount() {
+    return health.isRefusing()
+        && health.isConclusive()
+        && health.downFor().compareTo(WATCHERS_PATIENCE) >= 0;
+  }
 
-/** Whether it has refused all sorts of messages for long enough that a watcher may give it up. */
-boolean refusesAccount() { return health.isRefusing() && health.isConclusive() && health.downFor().compareTo(WATCHERS_PATIENCE) >= 0; }
+  /**
+   * Whether this recipient keeps failing while others pass, so that its messages should go last.
+   */
+  public boolean isSuspended(String recipient) {
+    return health.isSuspended(recipient, time.nanos());
+  }
 
-/** Whether this recipient keeps failing while others pass, so that its messages should go last. */
-public boolean isSuspended(String recipient) { return health.isSuspended(recipient, time.nanos()); }
+  /** Why a run gives it up, if it is down. */
+  Optional<String> problem() {
+    return Optional.ofNullable(outage())
+        .map(
+            outage ->
+                title()
+                    + (health.isRefusing()
+                        ? " cannot be used: "
+                        : " took nothing for "
+                            + Durations.format(Duration.between(outage.since(), time.now()))
+                            + ": ")
+                    + outage.reason());
+  }
 
-/** Why a run gives it up, if it is down. */
-Optional<String> problem() {
-return Optional.ofNullable(outage()).map(outage -> title() + (health.isRefusing() ? " cannot be used: " : " took nothing for " + Durations.format(Duration.between(outage.since(), time.now())) + ": ") + outage.reason()); }
+  public Snapshot snapshot() {
+    long now = time.nanos();
+    Pace pace =
+        outage() == null
+            ? pacer.pace()
+            : new Pace(pacer.pace().perSecond(), 1, "the gateway takes nothing; probing");
+    return new Snapshot(
+        plan.name(), pace, Duration.ofNanos(pacer.quietFor(now)), outage(), upSince, Map.of());
+  }
 
-public Snapshot snapshot() {
-long now = time.nanos();
-Pace pace = outage() == null ? pacer.pace() : new Pace(pacer.pace().perSecond(), 1, "the gateway takes nothing; probing");
-return new Snapshot(plan.name(), pace, Duration.ofNanos(pacer.quietFor(now)), outage(), Map.of()); }
+  private @Nullable Outage outage() {
+    return health.outage() == null ? throttled : health.outage();
+  }
 
-private @Nullable Outage outage() { return health.outage() == null ? throttled : health.outage(); }
+  private Admission permit(long now, int cost) {
+    for (Permit unused = spare.poll(); unused != null; unused = spare.poll()) {
+      if (now - unused.issued() < SPARE_PERMIT_LIFE && cost <= unused.cost()) {
+        return unused;
+      }
+      pacer.release(unused);
+    }
+    return pacer.admit(now, cost);
+  }
 
-private Admission permit(long now, int cost) {
-for (Permit unused = spare.poll(); unused != null; unused = spare.poll()) {
-if (now - unused.issued() < SPARE_PERMIT_LIFE && cost <= unused.cost()) { return unused; }
-pacer.release(unused); }
-return pacer.admit(now, cost); }
+  private @Nullable String news(boolean wasDown) {
+    Outage outage = outage();
+    if (outage == null) {
+      return wasDown ? title() + " is back" : null;
+    }
+    return wasDown
+        ? null
+        : "%s is down (%s); it will be probed%s"
+            .formatted(
+                title(),
+                outage.reason(),
+                plan.fallback() == null
+                    ? ""
+                    : ", and gateway " + plan.fallback() + " used meanwhile");
+  }
 
-private @Nullable String news(boolean wasDown) {
-Outage outage = outage();
-if (outage == null) { return wasDown ? title() + " is back" : null; }
-return wasDown ? null : "%s is down (%s); it will be probed%s".formatted(title(), outage.reason(), plan.fallback() == null ? "" : ", and gateway " + plan.fallback() + " used meanwhile"); }
-
-private String title() { return plan.name().equals(GatewayPlan.DEFAULT) ? "the gateway" : "gateway " + plan.name(); } }
+  private String title() {
+    return plan.name().equals(GatewayPlan.DEFAULT) ? "the gateway" : "gateway " + plan.name();
+  }
+}

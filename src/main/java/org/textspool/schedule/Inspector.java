@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.Completeness;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
@@ -19,19 +20,55 @@ import org.textspool.spool.Spool;
 
 /** Finds a file's place in line from its content and its past, without claiming it. */
 record Inspector(Validator validator, Spool spool) {
-private static final int LONGEST_KEPT = 512;
+  private static final int LONGEST_KEPT = 512;
 
-QueueEntry inspect(FileName name, FileVersion version, byte[] content, Instant now) throws IOException {
-JournalEntry past = spool.entryOf(name, version).orElse(null);
-if (!(validator.validate(name, version, content, past, now) instanceof Validation.Sendable sendable)) {
-return new QueueEntry(name, version, null, List.of(), Instant.MIN, QueueEntry.Stage.NEW, RetryState.NONE, null); }
-Message message = sendable.message();
-Priority priority = message.schedule().priority();
-Instant sendAt = requireNonNullElse(message.schedule().sendAt(), Instant.MIN);
-Traits traits = new Traits(name.original(), version.modifiedNanos(), message.to().address(), message.text().hashCode(), message.from());
-Instant opening = validator.rules().nextOpening(now, priority);
-Instant due = latest(latest(sendAt, past == null ? null : past.dueAt()), opening.isAfter(now) ? opening : null);
-return new QueueEntry(name, version, new QueueEntry.Profile(traits, priority, sendable.segments(), sendAt, sendable.deadline()), sendable.route(), due, past == null ? QueueEntry.Stage.NEW : QueueEntry.Stage.DEFERRED, RetryState.NONE,
-past == null && content.length <= LONGEST_KEPT ? new QueueEntry.Parsed(ByteBuffer.wrap(content), sendable) : null).notBefore(due); }
+  QueueEntry inspect(FileName name, FileVersion version, byte[] content, Instant now)
+      throws IOException {
+    JournalEntry past = spool.entryOf(name, version).orElse(null);
+    if (!(validator.validate(name, version, content, past, now)
+        instanceof Validation.Sendable sendable)) {
+      return new QueueEntry(
+          name, version, null, List.of(), Instant.MIN, QueueEntry.Stage.NEW, RetryState.NONE, null);
+    }
+    Message message = sendable.message();
+    Priority priority = message.schedule().priority();
+    Instant sendAt = requireNonNullElse(message.schedule().sendAt(), Instant.MIN);
+    Traits traits =
+        new Traits(
+            name.original(),
+            version.modifiedNanos(),
+            message.to().address(),
+            message.text().hashCode(),
+            message.from());
+    Instant opening = validator.rules().nextOpening(now, priority);
+    Instant due =
+        latest(
+            latest(sendAt, past == null ? null : past.dueAt()),
+            opening.isAfter(now) ? opening : null);
+    return new QueueEntry(
+            name,
+            version,
+            new QueueEntry.Profile(
+                traits, priority, sendable.segments(), sendAt, sendable.deadline()),
+            sendable.route(),
+            due,
+            past == null ? QueueEntry.Stage.NEW : QueueEntry.Stage.DEFERRED,
+            RetryState.NONE,
+            past == null && content.length <= LONGEST_KEPT
+                ? new QueueEntry.Parsed(ByteBuffer.wrap(content), sendable)
+                : null)
+        .notBefore(due);
+  }
 
-private static Instant latest(Instant one, @Nullable Instant other) { return other != null && other.isAfter(one) ? other : one; } }
+  /** JSON that made a message is whole, which spares parsing it again. */
+  Completeness completeness(FileName name, byte[] content, boolean sendable) {
+    String file = name.original().toString();
+    return sendable && file.endsWith(".json")
+        ? Completeness.WHOLE
+        : validator.reader().isWhole(file, content);
+  }
+
+  private static Instant latest(Instant one, @Nullable Instant other) {
+    return other != null && other.isAfter(one) ? other : one;
+  }
+}

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
@@ -36,20 +37,29 @@ public final class Scanner implements Closeable {
   private final Settling settling;
   private final boolean ordered;
   private final Time time;
+  private final Consumer<String> announce;
   private final Map<FileName, String> unreadable = new ConcurrentHashMap<>();
 
   private final AtomicLong passesWanted = new AtomicLong();
   private volatile long passesServed;
   private long serving;
 
+  /** It announces each file that it cannot read, once. */
   public Scanner(
-      Scheduler scheduler, Spool spool, Validator validator, ScheduleSettings settings, Time time) {
+      Scheduler scheduler,
+      Spool spool,
+      Validator validator,
+      ScheduleSettings settings,
+      Time time,
+      Consumer<String> announce)
+      throws IOException {
+    this.announce = announce;
     this.scheduler = scheduler;
     this.spool = spool;
     this.folder = new QueueFolder(spool.layout().root());
     this.inspector = new Inspector(validator, spool);
     this.feed = new DirectoryFeed(folder.folder(), settings.fileEvents());
-    this.settling = new Settling(settings.settle());
+    this.settling = new Settling(settings.settle(), folder.folder());
     this.ordered = settings.ordered();
     this.time = time;
   }
@@ -144,7 +154,7 @@ public final class Scanner implements Closeable {
     return scheduler.room() - (ordered ? 0 : settling.size());
   }
 
-  private void look(FileName name, Findings findings) throws IOException {
+  private void look(FileName name, Set<FileName> seen, Findings findings) throws IOException {
     if (!QueueFolder.isMessageName(name) || !seen.add(name)) {
       return;
     }
@@ -162,9 +172,11 @@ public final class Scanner implements Closeable {
     QueueEntry entry = inspector.inspect(name, version, content, time.now());
     entry =
         findings.found().size() < ActiveQueue.MOST_WITH_CONTENT ? entry : entry.withoutContent();
-    findings
-        .found()
-        .add(settling.isSettled(name, version, content, time.now()) ? entry : entry.unsettled());
+    boolean sendable = entry.profile() != null;
+    boolean settled =
+        settling.isSettled(
+            name, version, () -> inspector.completeness(name, content, sendable), time.now());
+    findings.found().add(settled ? entry : entry.unsettled());
   }
 
   private byte @Nullable [] read(FileName name) {
@@ -173,8 +185,10 @@ public final class Scanner implements Closeable {
       unreadable.remove(name);
       return content;
     } catch (IOException e) {
-      if (!(e instanceof NoSuchFileException) && unreadable.size() < MOST_UNREADABLE) {
-        unreadable.put(name, QueueFolder.cannotRead(e));
+      if (!(e instanceof NoSuchFileException)
+          && unreadable.size() < MOST_UNREADABLE
+          && unreadable.put(name, QueueFolder.cannotRead(e)) == null) {
+        announce.accept(name + " is left waiting: " + QueueFolder.cannotRead(e));
       }
       return null;
     }

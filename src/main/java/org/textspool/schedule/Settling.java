@@ -2,54 +2,123 @@ package org.textspool.schedule;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.Completeness;
 import org.textspool.message.FileName;
 import org.textspool.spool.FileVersion;
 
 /** The files that a producer may still be writing. Only the scanner's thread changes it. */
 final class Settling {
-private static final Duration USUAL = Duration.ofSeconds(1);
+  private static final Duration USUAL = Duration.ofSeconds(1);
+  private static final Duration FOR_THE_REST = Duration.ofMinutes(1);
+  private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
 
-/** How long beyond {@code settle} a run waits for files that keep changing. */
-private static final Duration PATIENCE = Duration.ofSeconds(10);
+  /** Older files are taken as they are, so that a program that leaks one holds it up no longer. */
+  private static final Duration YOUNG = Duration.ofMinutes(10);
 
-private final Duration settle;
-private final Map<FileName, Sighting> sightings = new ConcurrentHashMap<>();
+  /** How long beyond {@code settle} a run waits for files that keep changing. */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-/**
- * @param changed when this version was written
- * @param busy it was seen to change, unlike one that has only just arrived
- */
-private record Sighting(FileVersion version, Instant changed, Instant nextLook, boolean busy) {}
+  private final @Nullable Duration settle;
+  private final OpenWriters writers;
+  private final Map<FileName, Sighting> sightings = new ConcurrentHashMap<>();
 
-/** Null if the user has not said. */
-Settling(@Nullable Duration settle) { this.settle = requireNonNullElse(settle, USUAL); }
+  /**
+   * @param written when this version was
+   * @param busy it is known to be unfinished, unlike one that has only just arrived
+   */
+  private record Sighting(
+      FileVersion version, Instant written, Instant nextLook, boolean busy, boolean cutShort) {}
 
-boolean isSettled(FileName name, FileVersion version, byte[] content, Instant now) {
-Sighting earlier = sightings.get(name);
-boolean same = earlier != null && earlier.version().equals(version);
-// A time in the future says nothing, so such a file is timed from when it was first seen.
-Instant changed = earlier != null && same ? earlier.changed() : version.modified().isAfter(now) ? now : version.modified();
-Instant settled = changed.plus(settle);
-if (name.isEnqueued() || !settled.isAfter(now)) { sightings.remove(name); return true; }
-sightings.put(name, new Sighting(version, changed, settled, earlier != null && (!same || earlier.busy())));
-return false; }
+  /** The time is null if the user has not set one. */
+  Settling(@Nullable Duration settle, Path folder) throws IOException {
+    this.settle = settle;
+    this.writers = new OpenWriters(folder);
+  }
 
-void forget(FileName name) { sightings.remove(name); }
+  boolean isSettled(
+      FileName name, FileVersion version, Supplier<Completeness> content, Instant now) {
+    Sighting earlier = sightings.get(name);
+    boolean same = earlier != null && earlier.version().equals(version);
+    // A time in the future says nothing, so such a file is timed from when it was first seen.
+    Instant written =
+        earlier != null && same
+            ? earlier.written()
+            : Collections.min(List.of(version.modified(), now));
+    Duration age = Duration.between(written, now);
+    boolean old = age.compareTo(YOUNG) >= 0 && (settle == null || age.compareTo(settle) >= 0);
+    Completeness completeness = old || name.isEnqueued() ? null : content.get();
+    Duration wait = completeness == null ? Duration.ZERO : waitFor(completeness);
+    boolean unfinished =
+        completeness == Completeness.CUT_SHORT
+            ? age.compareTo(wait) < 0
+            : completeness == Completeness.UNKNOWN
+                && age.compareTo(wait) >= 0
+                && writers.hasOpen(name, written, now);
+    if (!unfinished && age.compareTo(wait) >= 0) {
+      sightings.remove(name);
+      return true;
+    }
+    sightings.put(
+        name,
+        new Sighting(
+            version,
+            written,
+            unfinished ? now.plus(LOOK_AGAIN) : written.plus(wait),
+            unfinished || (earlier != null && (!same || earlier.busy())),
+            completeness == Completeness.CUT_SHORT));
+    return false;
+  }
 
-List<FileName> due(Instant now) { return names(sighting -> !sighting.nextLook().isAfter(now)); }
+  void forget(FileName name) {
+    sightings.remove(name);
+  }
 
-List<FileName> stillBeingWritten() { return names(Sighting::busy); }
+  List<FileName> due(Instant now) {
+    return names(sighting -> !sighting.nextLook().isAfter(now));
+  }
 
-/** How long a run that has nothing else to do should wait for these. */
-Duration patience() { return sightings.isEmpty() ? Duration.ZERO : settle.plus(PATIENCE); }
+  List<FileName> stillBeingWritten() {
+    return names(Sighting::busy);
+  }
 
-int size() { return sightings.size(); }
+  /** How long a run that has nothing else to do should wait for these. */
+  Duration patience() {
+    if (sightings.isEmpty()) {
+      return Duration.ZERO;
+    }
+    return waitFor(
+            names(Sighting::cutShort).isEmpty() ? Completeness.UNKNOWN : Completeness.CUT_SHORT)
+        .plus(PATIENCE);
+  }
 
-private List<FileName> names(Predicate<Sighting> test) { return sightings.entrySet().stream().filter(each -> test.test(each.getValue())).map(Map.Entry::getKey).toList(); } }
+  int size() {
+    return sightings.size();
+  }
+
+  /** How long such a file must be unchanged. */
+  private Duration waitFor(Completeness completeness) {
+    Duration asked =
+        requireNonNullElse(settle, completeness == Completeness.WHOLE ? Duration.ZERO : USUAL);
+    return completeness == Completeness.CUT_SHORT
+        ? Collections.max(List.of(asked, FOR_THE_REST))
+        : asked;
+  }
+
+  private List<FileName> names(Predicate<Sighting> test) {
+    return sightings.entrySet().stream()
+        .filter(each -> test.test(each.getValue()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+}

@@ -3,6 +3,7 @@ package org.textspool.settings;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,6 +43,12 @@ public final class Settings {
   @Override
   public int hashCode() {
     return Objects.hash(values, prefix);
+  }
+
+  public Settings with(Key key, String value) {
+    Map<String, String> changed = new HashMap<>(values);
+    changed.put(nameOf(key), value);
+    return new Settings(changed, prefix);
   }
 
   public SortedSet<String> gatewayNames() {

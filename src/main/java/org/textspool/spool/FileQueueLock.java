@@ -40,7 +40,7 @@ public final class FileQueueLock implements QueueLock {
     this.holder = holder;
   }
 
-  /** Tries for a moment, since {@link #holderOf} in another process holds the lock that long. */
+  /** Tries for a moment, since {@link #ownerOf} in another process holds the lock that long. */
   public static FileQueueLock acquire(QueueLayout layout, LockOwner holder) throws IOException {
     for (int i = 0; i < TRIES; i++) {
       Optional<FileQueueLock> lock = tryAcquire(layout, holder);
@@ -86,9 +86,12 @@ public final class FileQueueLock implements QueueLock {
   }
 
   @Override
-public Path statusFile() { return NodeStatus.fileOf(layout); }
+  public Path statusFile() {
+    return NodeStatus.fileOf(layout);
+  }
 
-@Override public void close() throws IOException {
+  @Override
+  public void close() throws IOException {
     synchronized (HELD_HERE) {
       if (HELD_HERE.remove(file, holder)) {
         try (channel) {

@@ -18,6 +18,7 @@ import org.textspool.util.JsonText;
  *
  * @param quietUntil no request may leave before this
  * @param outage null while it is up
+ * @param upSince when it came back, or when this process began to use it
  * @param attempts this owner's requests, by the history's word for their outcome
  * @param attemptsBefore the same for all owners that had left when this was written
  * @param learnt what the pacer has learnt, for the next owner's
@@ -27,6 +28,7 @@ public record GatewayStatus(
     Pace pace,
     @Nullable Instant quietUntil,
     @Nullable Outage outage,
+    @Nullable Instant upSince,
     Map<String, Long> attempts,
     Map<String, Long> attemptsBefore,
     Map<String, Double> learnt) {
@@ -37,7 +39,7 @@ public record GatewayStatus(
     return sum;
   }
 
-  public void writeTo(JsonGenerator json) {
+  void writeTo(JsonGenerator json) {
     json.writeStartObject()
         .write("name", name)
         .write("concurrency", pace.concurrency())
@@ -46,6 +48,7 @@ public record GatewayStatus(
       json.write("perSecond", pace.perSecond());
     }
     JsonText.optional(json, "quietUntil", quietUntil);
+    JsonText.optional(json, "upSince", upSince);
     if (outage != null) {
       json.write("downSince", outage.since().toString()).write("downFor", outage.reason());
     }
@@ -65,6 +68,7 @@ public record GatewayStatus(
             json.getString("why")),
         JsonText.instant(json, "quietUntil"),
         downSince == null ? null : new Outage(downSince, json.getString("downFor")),
+        JsonText.instant(json, "upSince"),
         numbers(json, "attempts", JsonNumber::longValue),
         numbers(json, "attemptsBefore", JsonNumber::longValue),
         numbers(json, "learnt", JsonNumber::doubleValue));

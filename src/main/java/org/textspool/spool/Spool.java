@@ -111,8 +111,13 @@ public final class Spool implements Closeable {
     return entry;
   }
 
-  /** Journals the reply, and then adds it to the history. */
-  public void endAttempt(ClaimedFile file, JournalEntry answered) throws IOException {
+  /**
+   * Journals the reply, and then adds it to the history.
+   *
+   * @param reply the start of an accepted reply that gave no id
+   */
+  public void endAttempt(ClaimedFile file, JournalEntry answered, @Nullable String reply)
+      throws IOException {
     boolean sent = answered.last().result() == Event.SENT;
     try {
       journal.record(answered);
@@ -124,7 +129,7 @@ public final class Spool implements Closeable {
       throw e;
     }
     try {
-      log(file, answered.toHistoryLine());
+      log(file, answered.toHistoryLine().replied(reply));
     } catch (IOException e) {
       if (sent) {
         unlogged.add(file.id());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -69,7 +70,14 @@ class JsonFormatTest {
         new Schedule(Priority.LOW, Instant.parse("2027-03-01T08:00:00Z"), null, null);
     Message message =
         new Message(
-            new Recipient("55501"), "x", "A name of many letters", true, schedule, "r", "b");
+            new Recipient("55501"),
+            "x",
+            "A name of many letters",
+            true,
+            schedule,
+            "r",
+            "b",
+            List.of());
     assertThat(read(file)).isEqualTo(message);
     assertThat(JsonFormat.write(message)).asString(UTF_8).isEqualTo(file);
   }

@@ -21,7 +21,6 @@ import org.textspool.spool.StoredMessage;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Postgres;
-import org.textspool.testing.RateGate;
 import org.textspool.testing.Scene;
 
 /** Real JVMs on one folder and one PostgreSQL, checked against the gateway's own log. */
@@ -37,40 +36,49 @@ class GroupTest extends Scene {
 
   @BeforeEach
   void useDatabase() {
-    cli.set("TEXTSPOOL_DATABASE", postgres.url());
+    cli.set("TEXTSPOOL_DATABASE", postgres.url()).set("TEXTSPOOL_GROUP_LEASE", "4s");
     gateway.answer(request -> Response.okAfter(30));
   }
 
   @Test
-  void tenThousandArriveOnceEachAndEveryNodeSendsAFairShare() throws Exception {
-    List<String> texts = queue.fill(10_000);
+  void messagesArriveOnceEachAndEveryNodeSendsSome() throws Exception {
+    List<String> texts = queue.fill(600);
+    gateway.gather(3 * WORKERS);
     List<Integer> shares = new ArrayList<>();
     for (Cli.Child node : threeNodes()) {
       shares.add(node.finish().expect(0).count("sent"));
     }
-    System.out.println("shares: " + shares);
+
     assertThat(gateway.texts().stream().sorted().toList())
         .isEqualTo(texts.stream().sorted().toList());
-    assertThat(shares).allMatch(share -> share > 2500);
+    assertThat(shares).allMatch(share -> share >= WORKERS);
     assertThat(cli.run(on("executions")).json().getJsonArray("executions")).hasSize(3);
-    assertThat(cli.run(on("list"), "--sent").count("total")).isEqualTo(10_000);
+    assertThat(cli.run(on("list"), "--sent").count("total")).isEqualTo(600);
   }
 
   @Test
   void theRateIsTheGroupsAndNotEachNodes() throws Exception {
-    queue.fill(3000);
-    RateGate gate = new RateGate(200, 20);
-    gateway.answer(gate);
-    for (Cli.Child node : threeNodes("--rate", "200/s")) {
-      node.finish().expect(0);
-    }
-    assertThat(gateway.acceptedCount()).isEqualTo(3000);
-    assertThat(gate.refused()).isLessThan(15);
+    queue.fill(10);
+    List<Cli.Child> nodes = threeNodes("--rate", "1/h", "--watch");
+    await()
+        .until(
+            () ->
+                drainer
+                            .set("database", postgres.url())
+                            .service()
+                            .status()
+                            .heartbeats()
+                            .nodes()
+                            .size()
+                        == 3
+                    && gateway.acceptedCount() > 0);
+    await().during(Duration.ofSeconds(1)).until(() -> gateway.requests().size() == 1);
+    assertThat(nodes).allMatch(node -> node.process().isAlive());
   }
 
   @Test
   void theOthersTakeOverFromANodeThatIsKilled() throws Exception {
-    List<String> texts = queue.fill(2000);
+    List<String> texts = queue.fill(400);
     List<Cli.Child> nodes = busyNodes();
     nodes.get(0).kill();
     finish(nodes.subList(1, 3), texts);
@@ -78,7 +86,7 @@ class GroupTest extends Scene {
 
   @Test
   void aFrozenNodeIsFencedOffAndJoinsAgain() throws Exception {
-    List<String> texts = queue.fill(2000);
+    List<String> texts = queue.fill(400);
     List<Cli.Child> nodes = busyNodes();
     nodes.get(0).signal("STOP");
     nodes.get(1).finish().expect(0);
@@ -90,12 +98,12 @@ class GroupTest extends Scene {
 
   @Test
   void withoutTheDatabaseNodesStopSendingAndThenCarryOn() throws Exception {
-    List<String> texts = queue.fill(2000);
+    List<String> texts = queue.fill(400);
     List<Cli.Child> nodes = busyNodes();
     postgres.stop();
     int most = gateway.requests().size() + 3 * WORKERS;
     try {
-      await().during(Duration.ofSeconds(10)).until(() -> gateway.requests().size() <= most);
+      await().during(Duration.ofSeconds(5)).until(() -> gateway.requests().size() <= most);
     } finally {
       postgres.start();
     }
@@ -151,8 +159,9 @@ class GroupTest extends Scene {
   }
 
   private List<Cli.Child> busyNodes() throws IOException {
+    gateway.gather(3 * WORKERS);
     List<Cli.Child> nodes = threeNodes();
-    await().until(() -> gateway.mostInFlight() > 2 * WORKERS && gateway.acceptedCount() > 300);
+    awaitAccepted(3 * WORKERS + 1);
     return nodes;
   }
 

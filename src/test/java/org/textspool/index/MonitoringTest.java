@@ -114,10 +114,10 @@ class MonitoringTest extends Scene {
             new Heartbeats.Node(
                 owner, status(true, NOON, null, gateway("main", NO_CREDIT)), NOON, false));
     assertThat(
-            new Heartbeats(NOON, true, nodes, status(false, NOON, null, gateway("main", null)))
+            new Heartbeats(NOON, nodes, status(false, NOON, null, gateway("main", null)))
                 .gateways())
         .containsExactly(
-            new Heartbeats.GatewayState("main", NO_CREDIT, Map.of("sent", 12L + 2 + 2)));
+            new Heartbeats.GatewayState("main", NO_CREDIT, null, Map.of("sent", 12L + 2 + 2)));
   }
 
   @Test
@@ -217,6 +217,7 @@ class MonitoringTest extends Scene {
         new Pace(5.0, 4, "the set rate"),
         null,
         outage,
+        null,
         Map.of("sent", 2L),
         Map.of("sent", 10L),
         Map.of());

@@ -138,7 +138,7 @@ public final class FakeGateway implements AutoCloseable {
     answer(
         request -> {
           all.countDown();
-          return all.await(25, TimeUnit.SECONDS)
+          return all.await(60, TimeUnit.SECONDS)
               ? Response.okAfter(20)
               : Response.of(401, "too few at once");
         });

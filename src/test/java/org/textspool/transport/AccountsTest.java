@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -170,7 +171,14 @@ class AccountsTest {
     gateway.answer(request -> Response.of(400, "{\"code\":21606}"));
     Message message =
         new Message(
-            new Recipient(TestQueue.ANN), "Hello", "Own", false, Schedule.ANY_TIME, null, null);
+            new Recipient(TestQueue.ANN),
+            "Hello",
+            "Own",
+            false,
+            Schedule.ANY_TIME,
+            null,
+            null,
+            List.of());
     try (Transport transport =
         Transports.create(
             Map.of(

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
@@ -171,7 +172,7 @@ class DialectsTest extends Scene {
 
   private SendResult send(String name) throws IOException {
     Message message =
-        new Message(new Recipient(ANN), TEXT, null, true, Schedule.ANY_TIME, null, null);
+        new Message(new Recipient(ANN), TEXT, null, true, Schedule.ANY_TIME, null, null, List.of());
     try (Transport transport = Transports.create(settingsOf(name))) {
       return transport.send(new Submission("id-1", message, Duration.ofHours(2)));
     }
