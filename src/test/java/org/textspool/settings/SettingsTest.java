@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.textspool.util.Disk;
 
 class SettingsTest {
   @TempDir Path folder;
@@ -89,10 +90,12 @@ class SettingsTest {
 
   @Test
   void theManualHasEverySetting() throws Exception {
-    String manual =
-        Files.readString(Path.of("docs/settings.md"))
-            + Files.readString(Path.of("docs/gateways.md"));
+    String manual = "";
+    for (Path page : Disk.list(Path.of("docs"))) {
+      manual += page.toString().endsWith(".md") ? Files.readString(page) : "";
+    }
+    String pages = manual;
     assertThat(Stream.concat(Keys.all().stream(), GatewayKeys.named().stream()).map(Key::name))
-        .allMatch(name -> manual.contains("`" + name + "`"));
+        .allMatch(name -> pages.contains("`" + name + "`"));
   }
 }
