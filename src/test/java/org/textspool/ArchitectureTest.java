@@ -31,7 +31,8 @@ class ArchitectureTest {
           "schedule group",
           "policy",
           "routing spool",
-          "transport pacing format events",
+          "transport",
+          "pacing format events",
           "message settings",
           "util");
   private static final JavaClasses PRODUCT =

@@ -92,7 +92,7 @@ public final class LockedQueue {
     }
     queue.scanning.start();
     queue.every(HEARTBEAT, Duration.ZERO, queue::beat);
-    queue.every(Duration.ofSeconds(1), HEARTBEAT, spool::maintain);
+    queue.every(Duration.ofSeconds(1), Duration.ZERO, spool::maintain);
     queue.every(Duration.ofMillis(500), Duration.ZERO, queue::recoverDeadNodes);
     queue.every(Duration.ofHours(1), Duration.ofHours(1), queue.recovery::forgetWithdrawn);
     return queue;

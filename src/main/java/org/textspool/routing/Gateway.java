@@ -166,6 +166,11 @@ public final class Gateway {
         : Optional.of(new Comparison(streak, streak.failures(), streak.probes()));
   }
 
+  /** Whether its requests wait for anything but a free worker. */
+  public boolean isPaced() {
+    return pacer.isPacing();
+  }
+
   public boolean isDownFor(Traits message) {
     return throttled != null || health.isDownFor(message);
   }

@@ -16,92 +16,174 @@ import org.textspool.util.Time;
  * is not gets one probe at a time, ever more rarely, until it takes one. Pure logic.
  */
 final class GatewayHealth {
-private static final long SECOND = 1_000_000_000;
-private static final int FAILURES_TO_LOOK_DOWN = 2;
+  private static final long SECOND = 1_000_000_000;
+  private static final int FAILURES_TO_LOOK_DOWN = 2;
 
-private final Suspects suspects = new Suspects();
-private @Nullable FailureStreak streak;
-private long requests;
-private long passes;
-private @Nullable Trouble trouble;
+  private final Suspects suspects = new Suspects();
+  private @Nullable FailureStreak streak;
+  private long requests;
+  private long passes;
+  private @Nullable Trouble trouble;
 
-/**
- * @param resting its requests are spaced out, and their failures count against no message
- * @param unreachable no request gets as far as a reply, so no message can be to blame
- */
-private record Trouble(Outage outage, long began, long lastFailure, int probes, boolean resting, boolean unreachable) {}
+  /**
+   * @param resting its requests are spaced out, and their failures count against no message
+   * @param unreachable no request gets as far as a reply, so no message can be to blame
+   */
+  private record Trouble(
+      Outage outage,
+      long began,
+      long lastFailure,
+      int probes,
+      boolean resting,
+      boolean unreachable) {}
 
-Ticket issue(Permit permit) { return new Ticket(permit, ++requests, passes); }
+  Ticket issue(Permit permit) {
+    return new Ticket(permit, ++requests, passes);
+  }
 
-/** Answers whether the gateway has thereby come back from a rest. */
-boolean answered(Traits message, Ticket ticket, SendResult result) {
-boolean accepted = result instanceof SendResult.Accepted;
-passes += accepted ? 1 : 0;
-suspects.passed(message);
-boolean wasResting = trouble != null && trouble.resting();
-// A rejection shows that the gateway is there, but not that the account is good.
-if (streak == null || (!accepted && streak.hasRefusal())) { return false; }
-if (streak.isProbe(ticket)) { streak = null; trouble = null; return wasResting; }
-if (!wasResting) { streak.interrupt(); }
-return false; }
+  /** Answers whether the gateway has thereby come back from a rest. */
+  boolean answered(Traits message, Ticket ticket, SendResult result) {
+    boolean accepted = result instanceof SendResult.Accepted;
+    passes += accepted ? 1 : 0;
+    suspects.passed(message);
+    boolean wasResting = trouble != null && trouble.resting();
+    // A rejection shows that the gateway is there, but not that the account is good.
+    if (streak == null || (!accepted && streak.hasRefusal())) {
+      return false;
+    }
+    if (streak.isProbe(ticket)) {
+      streak = null;
+      trouble = null;
+      return wasResting;
+    }
+    if (!wasResting) {
+      streak.interrupt();
+    }
+    return false;
+  }
 
-/**
- * @param othersLeft whether any message that passes the test is still to be tried
- */
-Blame failed(Traits message, Ticket ticket, SendResult result, Predicate<Predicate<Traits>> othersLeft, Time time) {
-long now = time.nanos();
-boolean unreachable = result instanceof SendResult.Unreachable;
-if (!unreachable && !(blocks(message) && (isConclusive() || trouble().unreachable()))) {
-Optional<Blame> blame = suspects.failed(message, ticket, result, isConclusive(), now);
-if (blame.isPresent()) { return blame.get(); } }
-FailureStreak failing = streak == null ? new FailureStreak(requests) : streak;
-streak = failing;
-failing.add(message, ticket, result);
-boolean alone = !othersLeft.test(other -> !failing.contains(other)) && (failing.isConclusive() || !suspects.isTestable(message, passes));
-boolean resting = unreachable || failing.isLong() || (alone && result instanceof SendResult.Fatal);
-boolean faulting = alone && !(result instanceof SendResult.Throttled) && failing.failures() >= FAILURES_TO_LOOK_DOWN;
-if (resting || faulting) {
-Trouble before = trouble;
-Outage outage = new Outage(before == null ? time.now() : before.outage().since(), result.reason() + (unreachable ? "" : failing.doubt()));
-int probes = before == null || !before.resting() ? 0 : before.probes() + (failing.isProbe(ticket) && waitBeforeProbe(now) == 0 ? 1 : 0);
-trouble = new Trouble(outage, before == null ? now : before.began(), now, probes, resting, unreachable); }
-if (resting && (unreachable || failing.isConclusive())) { suspects.clear(); return Blame.GATEWAY; }
-if (failing.isLong()) { return Blame.GATEWAY; }
-return alone ? Blame.UNTESTABLE : Blame.OPEN; }
+  /**
+   * @param othersLeft whether any message that passes the test is still to be tried
+   */
+  Blame failed(
+      Traits message,
+      Ticket ticket,
+      SendResult result,
+      Predicate<Predicate<Traits>> othersLeft,
+      Time time) {
+    long now = time.nanos();
+    boolean unreachable = result instanceof SendResult.Unreachable;
+    if (!unreachable && !(blocks(message) && (isConclusive() || trouble().unreachable()))) {
+      Optional<Blame> blame = suspects.failed(message, ticket, result, isConclusive(), now);
+      if (blame.isPresent()) {
+        return blame.get();
+      }
+    }
+    FailureStreak failing = streak == null ? new FailureStreak(requests) : streak;
+    streak = failing;
+    failing.add(message, ticket, result);
+    boolean alone =
+        !othersLeft.test(other -> !failing.contains(other))
+            && (failing.isConclusive() || !suspects.isTestable(message, passes));
+    boolean resting =
+        unreachable || failing.isLong() || (alone && result instanceof SendResult.Fatal);
+    boolean faulting =
+        alone
+            && !(result instanceof SendResult.Throttled)
+            && failing.failures() >= FAILURES_TO_LOOK_DOWN;
+    if (resting || faulting) {
+      Trouble before = trouble;
+      Outage outage =
+          new Outage(
+              before == null ? time.now() : before.outage().since(),
+              result.reason() + (unreachable ? "" : failing.doubt()));
+      int probes =
+          before == null || !before.resting()
+              ? 0
+              : before.probes() + (failing.isProbe(ticket) && waitBeforeProbe(now) == 0 ? 1 : 0);
+      trouble =
+          new Trouble(
+              outage, before == null ? now : before.began(), now, probes, resting, unreachable);
+    }
+    if (resting && (unreachable || failing.isConclusive())) {
+      suspects.clear();
+      return Blame.GATEWAY;
+    }
+    if (failing.isLong()) {
+      return Blame.GATEWAY;
+    }
+    return alone ? Blame.UNTESTABLE : Blame.OPEN;
+  }
 
-@Nullable Outage outage() { return trouble == null ? null : trouble.outage(); }
+  /** The passing faults of a single message send it to a fallback, but are no cause for alarm. */
+  @Nullable Outage outage() {
+    return trouble == null || (!trouble.resting() && streak().size() == 1)
+        ? null
+        : trouble.outage();
+  }
 
-/** Null unless the next request should be chosen to differ from those that failed. */
-@Nullable FailureStreak comparison() { return streak != null && (streak.hasRefusal() || streak.failures() > 1) ? streak : null; }
+  /** Null unless the next request should be chosen to differ from those that failed. */
+  @Nullable FailureStreak comparison() {
+    return streak != null && (streak.hasRefusal() || streak.failures() > 1) ? streak : null;
+  }
 
-/** Whether only one probe may be in flight. */
-boolean isCautious() { return (streak != null && streak.hasRefusal()) || (trouble != null && trouble.resting()); }
+  /** Whether only one probe may be in flight. */
+  boolean isCautious() {
+    return (streak != null && streak.hasRefusal()) || (trouble != null && trouble.resting());
+  }
 
-/** Whether the message had better use a fallback. */
-boolean isDownFor(Traits message) { return trouble != null && (trouble.unreachable() || streak().predicts(message)); }
+  /** Whether the message had better use a fallback. */
+  boolean isDownFor(Traits message) {
+    return trouble != null && (trouble.unreachable() || streak().predicts(message));
+  }
 
-/** Whether the message may only go as a probe, when one is due. */
-boolean blocks(Traits message) { return isDownFor(message) && trouble().resting(); }
+  /** Whether the message may only go as a probe, when one is due. */
+  boolean blocks(Traits message) {
+    return isDownFor(message) && trouble().resting();
+  }
 
-/** Whether that holds for every message. */
-boolean blocksAll() { return trouble != null && trouble.resting() && (trouble.unreachable() || (streak().isLong() && isConclusive())); }
+  /** Whether that holds for every message. */
+  boolean blocksAll() {
+    return trouble != null
+        && trouble.resting()
+        && (trouble.unreachable() || (streak().isLong() && isConclusive()));
+  }
 
-long waitBeforeProbe(long now) {
-if (trouble == null || !trouble.resting()) { return 0; }
-// A refused account takes a person to mend, and too many tries can get it locked.
-long pause = isRefusing() ? Math.min(30 * SECOND, SECOND << Math.min(trouble.probes(), 5)) : Math.min(10 * SECOND, SECOND / 4 << Math.min(trouble.probes(), 6));
-return Math.max(0, trouble.lastFailure() + pause - now); }
+  long waitBeforeProbe(long now) {
+    if (trouble == null || !trouble.resting()) {
+      return 0;
+    }
+    // A refused account takes a person to mend, and too many tries can get it locked.
+    long pause =
+        isRefusing()
+            ? Math.min(30 * SECOND, SECOND << Math.min(trouble.probes(), 5))
+            : Math.min(10 * SECOND, SECOND / 4 << Math.min(trouble.probes(), 6));
+    return Math.max(0, trouble.lastFailure() + pause - now);
+  }
 
-/** Whether its trouble is a refusal, which waiting is not likely to end. */
-boolean isRefusing() { return trouble != null && !trouble.unreachable() && streak().hasRefusal(); }
+  /** Whether its trouble is a refusal, which waiting is not likely to end. */
+  boolean isRefusing() {
+    return trouble != null && !trouble.unreachable() && streak().hasRefusal();
+  }
 
-boolean isConclusive() { return streak != null && streak.isConclusive(); }
+  boolean isConclusive() {
+    return streak != null && streak.isConclusive();
+  }
 
-/** From the first to the last failure of this outage. */
-Duration downFor() { return Duration.ofNanos(trouble == null ? 0 : trouble.lastFailure() - trouble.began()); }
+  /** From the first to the last failure of this outage. */
+  Duration downFor() {
+    return Duration.ofNanos(trouble == null ? 0 : trouble.lastFailure() - trouble.began());
+  }
 
-boolean isSuspended(String recipient, long now) { return suspects.isSuspended(recipient, now); }
+  boolean isSuspended(String recipient, long now) {
+    return suspects.isSuspended(recipient, now);
+  }
 
-private FailureStreak streak() { return requireNonNull(streak); }
+  private FailureStreak streak() {
+    return requireNonNull(streak);
+  }
 
-private Trouble trouble() { return requireNonNull(trouble); } }
+  private Trouble trouble() {
+    return requireNonNull(trouble);
+  }
+}

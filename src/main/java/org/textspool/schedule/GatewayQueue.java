@@ -52,10 +52,17 @@ final class GatewayQueue implements Iterable<QueueEntry> {
     QueueEntry firstFresh = fresh.first();
     QueueEntry firstRetry = retries.first();
     if (firstFresh == null || firstRetry == null) {
-      return size() == 0 ? null : (firstFresh == null ? retries : fresh).firstFor(shard);
+      return size() == 0 ? null : headOf(firstFresh == null ? retries : fresh, shard);
     }
     int urgency = firstRetry.priority().compareTo(firstFresh.priority());
-    return (urgency < 0 || (urgency == 0 && retryIsNext) ? retries : fresh).firstFor(shard);
+    return headOf(urgency < 0 || (urgency == 0 && retryIsNext) ? retries : fresh, shard);
+  }
+
+  /** Under a rate, messages go one by one, and each that is passed over waits a whole gap more. */
+  private @Nullable QueueEntry headOf(ShardedSet set, int shard) {
+    return !key.route().isEmpty() && key.route().get(0).isPaced()
+        ? set.first()
+        : set.firstFor(shard);
   }
 
   /** The message that will tell most about the gateway's failures. The queue is not empty. */

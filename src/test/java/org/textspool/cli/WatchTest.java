@@ -43,7 +43,8 @@ class WatchTest extends Scene {
     List<String> texts = queue.fill(60);
     gateway.answer(request -> Response.of(501, "down"));
     watch("--give-up-after", "100ms");
-    await().until(() -> cli.run(on("status")).json().getString("diagnosis").contains("probing"));
+    await()
+        .until(() -> cli.run(on("status")).json().getString("diagnosis").contains("is down since"));
     gateway.answer(request -> Response.OK);
     awaitAccepted(60);
     assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);

@@ -55,8 +55,8 @@ class PushBackTest extends Scene {
   }
 
   @Test
-  void aLongRunOfLikeRejectionsStopsAndTheNextRunGetsPastIt() throws Exception {
-    queue.fill(40);
+  void likeRejectionsStopARunOnlyIfNoOtherMessagePasses() throws Exception {
+    queue.fill(25);
     gateway.answer(
         request ->
             Integer.parseInt(request.text().substring(1)) <= 30
@@ -64,9 +64,10 @@ class PushBackTest extends Scene {
                 : Response.OK);
     assertThat(drainer.run().problem()).contains("20 messages in a row were rejected alike");
     assertThat(queue.failed()).hasSize(20);
+    queue.fill(40);
     assertThat(drainer.run().counts())
         .extracting(Counts::sent, Counts::failed)
-        .containsExactly(10L, 10L);
+        .containsExactly(10L, 30L);
   }
 
   @Test

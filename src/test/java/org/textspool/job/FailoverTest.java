@@ -1,0 +1,119 @@
+package org.textspool.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.textspool.testing.TestQueue.ANN;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.textspool.message.Outage;
+import org.textspool.testing.Cli;
+import org.textspool.testing.FakeGateway;
+import org.textspool.testing.FakeGateway.Response;
+import org.textspool.testing.Scene;
+import org.textspool.testing.TestQueue;
+
+class FailoverTest extends Scene {
+  @AutoClose private final FakeGateway spare = new FakeGateway();
+
+  @BeforeEach
+  void nameTheFallback() {
+    drainer.set("gateway.spare.url", spare.url()).set("fallback", "spare");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {401, 402})
+  void aGatewayThatRefusesForAWhileIsShownDownAndThenUsedAgain(int status) throws Exception {
+    List<String> texts = new ArrayList<>(queue.fill(40));
+    gateway.answer(request -> Response.of(status, "no credit"));
+    drainer.watch();
+    await().until(() -> spare.acceptedCount() == 40 && mainOutage() != null);
+    assertThat(mainOutage().reason()).contains("no credit");
+
+    gateway.answer(request -> Response.OK);
+    drainer.clock.advance("1m");
+    for (String text : List.of("probe", "next")) {
+      queue.add(text, ANN);
+      texts.add(text);
+    }
+    await().until(() -> gateway.acceptedCount() == 2 && mainOutage() == null);
+    assertThat(Stream.concat(spare.texts().stream(), gateway.texts().stream()))
+        .containsExactlyInAnyOrderElementsOf(texts);
+  }
+
+  @Test
+  void aWatcherGivesUpOnlyWhenEveryGatewayRefuses() throws Exception {
+    queue.fill(40);
+    gateway.answer(request -> Response.of(401, "who are you"));
+    spare.answer(request -> Response.of(402, "no credit"));
+    assertThat(drainer.watch().finish().report().problem()).contains("who are you", "no credit");
+    assertThat(queue.waiting()).hasSize(40);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {502, 0, 501, 503, 402})
+  void underRerouteEachAlertReachesTheFallbackAfterOneAttempt(int status) throws Exception {
+    gateway.answer(request -> Response.of(status, "bad gateway"));
+    drainer.set("in-doubt", "hold").set("in-doubt-high", "reroute").watch();
+    for (int i = 1; i <= 14; i++) {
+      queue.add("alert" + i, ANN, "priority", "high");
+      int sent = i;
+      await().until(() -> spare.acceptedCount() == sent);
+      drainer.clock.advance("4s");
+    }
+    List<String> tried = gateway.requests().stream().map(FakeGateway.Seen::text).toList();
+    assertThat(tried).doesNotHaveDuplicates();
+    assertThat(drainer.stop().report().counts().inDoubt())
+        .isEqualTo(status == 502 || status == 0 ? tried.size() : 0);
+  }
+
+  @Test
+  void aRerouteSurvivesAKill() throws Exception {
+    queue.add("alert", ANN);
+    gateway.answer(request -> Response.okAfter(60_000));
+    cli.set("TEXTSPOOL_GATEWAY_SPARE_URL", spare.url());
+    Cli.Child doomed = start("--fallback", "spare", "--in-doubt", "reroute");
+    await().until(() -> gateway.requests().size() == 1);
+    doomed.kill();
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(1, 0, 0, 0, 1, 0, 0));
+    assertThat(spare.texts()).containsExactly("alert");
+  }
+
+  @Test
+  void aMessageHeldInDoubtAtTheFallbackStaysWithItUnlessAPersonSaysOtherwise() throws Exception {
+    queue.add("a", ANN);
+    gateway.answer(request -> Response.of(401, "who are you"));
+    spare.answer(request -> Response.CUT);
+    drainer.set("in-doubt", "hold").run();
+    gateway.answer(request -> Response.OK);
+
+    cli.set("TEXTSPOOL_GATEWAY", "default").run(on("retry"), "--held").expect(0);
+    drainer.run();
+    assertThat(spare.requests()).hasSize(2);
+    assertThat(gateway.texts()).isEmpty();
+
+    cli.run(on("retry"), "--held", "--gateway", "default").expect(0);
+    drainer.run();
+    assertThat(gateway.texts()).containsExactly("a");
+  }
+
+  @Test
+  void aRetryThroughAnotherGatewayGoesByThatOnesLimits() throws Exception {
+    queue.put("long.json", TestQueue.json(ANN, "k".repeat(200)));
+    drainer.set("max-segments", "1").run();
+    cli.run(on("retry"), "long.json", "--gateway", "spare").expect(0);
+    drainer.run();
+    assertThat(spare.acceptedCount()).isEqualTo(1);
+  }
+
+  private Outage mainOutage() throws IOException {
+    return drainer.service().status().heartbeats().gateways().get(0).outage();
+  }
+}
