@@ -117,8 +117,10 @@ public class SendProcessor implements ItemProcessor {
     Assessment assessment = run.scheduler().onReply(message.lease(), received);
     RetryPolicy.Decision decision =
         run.retries().decide(assessment, leaving, state, sendable, run.now());
+    // Once a person has mended what a refusal was about, the next run must not wait.
+    Instant due = assessment.result() instanceof SendResult.Fatal ? null : decision.dueAt();
     JournalEntry answered =
-        leaving.answered(assessment.result(), run.now(), decision.attempts(), decision.dueAt());
+        leaving.answered(assessment.result(), run.now(), decision.attempts(), due);
     try {
       run.spool()
           .endAttempt(

@@ -194,9 +194,13 @@ public final class Gateway {
         || (throttled != null && pacer.troubleFor(time.nanos()).compareTo(patience) >= 0);
   }
 
-  /** Whether it has refused all sorts of messages for long enough that a watcher may give it up. */
+  /**
+   * Whether it has refused all sorts of messages for long enough that a watcher may give it up. One
+   * never does over rejections: each new start would fail as many messages again.
+   */
   boolean refusesAccount() {
     return health.isRefusing()
+        && !rejections.isTooLong()
         && health.isConclusive()
         && health.downFor().compareTo(WATCHERS_PATIENCE) >= 0;
   }

@@ -34,9 +34,12 @@ public final class GatewayKeys {
           "A longer message fails. Default: 10; Vonage 6, Jasmin 5, Kannel 1.");
   public static final Key MAX_REJECTIONS =
       Key.open(
-          "max-rejections", "N", "20", "Stop after this many like rejections in a row; 0 never.");
+          "max-rejections",
+          "N",
+          "20",
+          "Suspect the gateway after this many like rejections; 0 never.");
   public static final Key FALLBACK =
-      Key.open("fallback", "NAME", null, "The gateway to use while this one is out.");
+      Key.open("fallback", "NAME", null, "The gateway to use while this one is down.");
   public static final Key CA_FILE =
       Key.open("ca-file", "FILE", null, "PEM certificates to trust in place of the JVM's.");
   public static final Key CLIENT_CERT =

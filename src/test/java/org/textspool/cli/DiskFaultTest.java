@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.textspool.testing.TestQueue.ANN;
 
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.textspool.message.FileName;
+import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
@@ -61,6 +63,21 @@ class DiskFaultTest extends Scene {
         .contains("1 left waiting", "cannot read it", "secret.json");
     assertThat(queue.waiting()).containsExactly("secret.json");
     assertThat(gateway.texts()).containsExactly("open");
+  }
+
+  @Test
+  void aWatcherSaysOnceThatItCannotReadAFileAndSendsItOnceItCan() throws Exception {
+    Path secret = queue.add("secret", ANN);
+    Programs.run("chmod", "000", secret);
+    dropPrivileges();
+    Cli.Child watcher = start("--watch");
+    await().until(() -> Files.readString(watcher.err()).contains("secret.json is left waiting"));
+    queue.add("open", ANN);
+    awaitAccepted(1);
+    Programs.run("chmod", "644", secret);
+    awaitAccepted(2);
+    assertThat(Files.readString(watcher.err()))
+        .containsOnlyOnce("give that user or its group read access");
   }
 
   @Test

@@ -59,7 +59,19 @@ class RestartTest extends Scene {
   }
 
   @Test
-  void aSecondRunNamesTheHolder() throws Exception {
+  void aKilledExecutionKeepsItsLastCountsMarkedAsSuch() throws Exception {
+    queue.fill(6);
+    gateway.answer(request -> Response.okAfter(request.text().equals("m6") ? 60_000 : 0));
+    Cli.Child doomed = start("--workers", 1);
+    awaitAccepted(5);
+    await().until(() -> newest().getInt("sent") == 5);
+    doomed.kill();
+    assertThat(newest()).containsKey("countsAsOf").matches(killed -> killed.getInt("sent") == 5);
+    assertThat(cli.run("executions", "--queue", queue).out()).containsPattern("FAILED .* 5\\+");
+  }
+
+  @Test
+  void aSecondRunNamesTheOwner() throws Exception {
     queue.fill(2);
     Cli.Child first = start("--rate", "1/h");
     awaitAccepted(1);
@@ -101,11 +113,10 @@ class RestartTest extends Scene {
   }
 
   private String newestStatus() throws Exception {
-    return cli.run(on("executions"))
-        .expect(0)
-        .json()
-        .getJsonArray("executions")
-        .getJsonObject(0)
-        .getString("status");
+    return newest().getString("status");
+  }
+
+  private JsonObject newest() throws Exception {
+    return cli.run(on("executions")).expect(0).json().getJsonArray("executions").getJsonObject(0);
   }
 }

@@ -6,11 +6,16 @@ import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -111,6 +116,22 @@ class GroupTest extends Scene {
   }
 
   @Test
+  void aDatabaseThatIsReadOnlyForAWhileIsWaitedFor() throws Exception {
+    List<String> texts = queue.fill(20);
+    gateway.answer(
+        request -> {
+          if (request.text().equals("m5")) {
+            setReadOnly("on");
+            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
+                .execute(() -> setReadOnly("off"));
+          }
+          return Response.OK;
+        });
+    assertThat(drainer.set("database", postgres.url()).run().problem()).isNull();
+    assertThat(gateway.texts()).isEqualTo(texts);
+  }
+
+  @Test
   void movingIntoAGroupAndBackKeepsScheduleAndDoubts() throws Exception {
     queue.add("deferred", ANN);
     gateway.answer(request -> Response.of(500, "oops"));
@@ -143,6 +164,20 @@ class GroupTest extends Scene {
     assertThat(cli.run(on("stop")).count("stopped")).isEqualTo(3);
     finish(nodes, List.of("a"));
     assertThat(gateway.requests()).hasSize(4);
+  }
+
+  private static void setReadOnly(String value) {
+    try (Connection admin = DriverManager.getConnection(postgres.url())) {
+      for (String statement :
+          List.of(
+              "SET default_transaction_read_only = off",
+              "ALTER SYSTEM SET default_transaction_read_only = " + value,
+              "SELECT pg_reload_conf(), pg_sleep(0.2)")) {
+        admin.createStatement().execute(statement);
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   private List<StoredMessage> deferred() throws IOException {

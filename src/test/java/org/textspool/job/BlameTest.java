@@ -118,6 +118,16 @@ class BlameTest extends Scene {
   }
 
   @Test
+  void aWatcherWithAWrongSettingFailsOnlyTheFirstMessagesAndStays() throws Exception {
+    queue.fill(70);
+    gateway.answer(request -> Response.of(400, "bad template"));
+    drainer.watch();
+    await().until(() -> gateway.requests().size() > 60);
+    assertThat(drainer.stop().report().problem()).isNull();
+    assertThat(queue.failed()).hasSize(20);
+  }
+
+  @Test
   void aSuspectWithNothingToCompareItToStaysQueuedAndIsNamed() throws Exception {
     queue.add("bad", ANN);
     gateway.answer(

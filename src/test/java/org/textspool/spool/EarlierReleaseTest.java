@@ -46,7 +46,7 @@ class EarlierReleaseTest extends Scene {
         .set("fallback", "spare")
         .set("gateway.spare.url", spare.url());
     drainer.clock.set(
-        Instant.parse(queue.history("sent").get(0).getString("time")).plusSeconds(600));
+        Instant.parse(queue.history("sent").get(0).getString("time")).plusSeconds(7200));
 
     Map<String, JsonObject> before = new HashMap<>();
     cli.run(on("list"))
@@ -73,13 +73,14 @@ class EarlierReleaseTest extends Scene {
         .extracting(execution -> execution.getString("status") + " " + execution.getInt("sent"))
         .containsExactly("FAILED 0", "COMPLETED 0", "COMPLETED 1");
 
-    assertThat(drainer.run().counts()).isEqualTo(new Counts(3, 0, 0, 0, 1, 0, 1));
-    assertThat(gateway.texts()).containsExactlyInAnyOrder("waiting", "retried", "claimed");
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(4, 0, 0, 0, 1, 0, 0));
+    assertThat(gateway.texts())
+        .containsExactlyInAnyOrder("waiting", "retried", "claimed", "deferred");
     cli.run(on("retry"), "--all").expect(0);
-    drainer.clock.advance("2h");
+
     drainer.run();
 
-    assertThat(gateway.texts()).hasSize(5).contains("deferred", "failed");
+    assertThat(gateway.texts()).hasSize(5).contains("failed");
     assertThat(spare.texts()).as("only the gateway that may have it").containsExactly("held");
     assertThat(Stream.concat(gateway.requests().stream(), spare.requests().stream()))
         .filteredOn(request -> !request.text().equals("waiting"))

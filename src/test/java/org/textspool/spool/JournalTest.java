@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -13,6 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.textspool.events.Event;
+import org.textspool.testing.Cli;
 
 class JournalTest {
   @TempDir Path folder;
@@ -64,6 +67,19 @@ class JournalTest {
       journal.maintain();
       assertThat(Files.readAllLines(layout.state("journal"))).hasSize(1);
       assertThat(Entries.in(journal)).containsExactly(Entries.of("kept", Event.FAULT));
+    }
+  }
+
+  @Test
+  void deferredMessagesTakeHardlyAnyMemory() throws Exception {
+    try (OutputStream file =
+        new BufferedOutputStream(Files.newOutputStream(layout.state("journal")))) {
+      for (int i = 0; i < 60_000; i++) {
+        file.write(JournalFile.encode(Entries.of("m" + i, Event.FAULT)));
+      }
+    }
+    try (Cli cli = new Cli().set("JAVA_OPTS", "-Xms16m -Xmn4m -Xmx20m")) {
+      cli.run("status", "--queue", folder).expect(0);
     }
   }
 

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -21,6 +23,7 @@ final class Kannel implements AutoCloseable {
   private final Deque<Process> processes = new ArrayDeque<>();
   private final Path folder;
   private final int centrePort = Programs.freePort();
+  private final int adminPort = Programs.freePort();
   private final int sendPort = Programs.freePort();
 
   /**
@@ -41,7 +44,7 @@ final class Kannel implements AutoCloseable {
                 "\n\n",
                 group(
                     "core",
-                    "admin-port=" + Programs.freePort(),
+                    "admin-port=" + adminPort,
                     "admin-interface=127.0.0.1",
                     "admin-password=x",
                     "smsbox-port=" + boxPort,
@@ -50,6 +53,7 @@ final class Kannel implements AutoCloseable {
                 group(
                     "smsc",
                     "smsc=fake",
+                    "smsc-id=centre",
                     "port=" + centrePort,
                     "our-host=127.0.0.1",
                     "connect-allow-ip=127.0.0.1"),
@@ -86,6 +90,19 @@ final class Kannel implements AutoCloseable {
             () ->
                 Files.readString(folder.resolve("bearerbox.log"), ISO_8859_1)
                     .contains("Fakesmsc client connected"));
+  }
+
+  /** As an operator takes a link out of service. */
+  void stopCentre() throws IOException {
+    admin("stop-smsc?password=x&smsc=centre");
+    await().until(() -> admin("status.txt?password=x").contains("(dead"));
+  }
+
+  private String admin(String command) throws IOException {
+    try (InputStream reply =
+        URI.create("http://127.0.0.1:" + adminPort + "/" + command).toURL().openStream()) {
+      return new String(reply.readAllBytes(), UTF_8);
+    }
   }
 
   String url() {

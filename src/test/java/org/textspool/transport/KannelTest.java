@@ -78,6 +78,17 @@ class KannelTest extends Scene {
   }
 
   @Test
+  void withItsOnlyLinkStoppedEveryMessageWaitsHoweverOftenItIsRun() throws Exception {
+    kannel.connectCentre();
+    kannel.stopCentre();
+    queue.fill(70);
+    for (int run = 0; run < 3; run++) {
+      assertThat(drainer.run().problem()).contains("Not routable");
+    }
+    assertThat(queue.waiting()).hasSize(70);
+  }
+
+  @Test
   void aLinkThatIsDownIsSaidInTheSummary() throws Exception {
     queue.add("a", ANN);
     Report report = drainer.run();
