@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import jakarta.json.JsonObject;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.textspool.app.JobControl;
+import org.textspool.job.Executions;
+import org.textspool.job.Runs;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
@@ -65,8 +69,19 @@ class RestartTest extends Scene {
     Cli.Child doomed = start("--workers", 1);
     awaitAccepted(5);
     await().until(() -> newest().getInt("sent") == 5);
+    try (JobStore jobs = JobStore.open(drainer.wiring().store())) {
+      // As a server sees it that was deployed after another had begun this execution.
+      Executions executions = jobs.executions();
+      assertThat(
+              new JobControl(
+                      () -> executions, parameters -> drainer.wiring(), new Runs(), Instant.MAX)
+                  .show(1)
+                  .isRunning())
+          .isTrue();
+    }
     doomed.kill();
-    assertThat(newest()).containsKey("countsAsOf").matches(killed -> killed.getInt("sent") == 5);
+    assertThat(newest()).containsKey("countsAsOf");
+    assertThat(newest().getInt("sent")).isEqualTo(5);
     assertThat(cli.run("executions", "--queue", queue).out()).containsPattern("FAILED .* 5\\+");
   }
 
