@@ -161,9 +161,7 @@ public final class Gateway {
   /** Present while the next request should differ from those that failed, with a score for that. */
   public Optional<Comparison> comparison() {
     FailureStreak streak = health.comparison();
-    return streak == null
-        ? Optional.empty()
-        : Optional.of(new Comparison(streak, streak.failures(), streak.probes()));
+    return streak == null ? Optional.empty() : Optional.of(new Comparison(streak, health::blocks));
   }
 
   /** Whether its requests wait for anything but a free worker. */

@@ -75,6 +75,10 @@ final class GatewayHealth {
     boolean unreachable = result instanceof SendResult.Unreachable;
     if (!unreachable && !(blocks(message) && (isConclusive() || trouble().unreachable()))) {
       Optional<Blame> blame = suspects.failed(message, ticket, result, isConclusive(), now);
+      if (blame.equals(Optional.of(Blame.MESSAGE)) && streak != null && streak.contains(message)) {
+        streak = null;
+        trouble = null;
+      }
       if (blame.isPresent()) {
         return blame.get();
       }
@@ -139,7 +143,9 @@ final class GatewayHealth {
 
   /** Whether the message may only go as a probe, when one is due. */
   boolean blocks(Traits message) {
-    return isDownFor(message) && trouble().resting();
+    return isDownFor(message)
+        && trouble().resting()
+        && (trouble().unreachable() || isConclusive() || !suspects.isTestable(message, passes));
   }
 
   /** Whether that holds for every message. */

@@ -24,7 +24,7 @@ final class RejectionStreak {
     if (result instanceof SendResult.Accepted) {
       reset();
     } else if (result instanceof SendResult.Rejected rejected && !rejected.aboutRecipient()) {
-      String alike = VARYING.matcher(result.reason()).replaceAll("#");
+      String alike = wordingOf(result.reason());
       if (length == 0 || !alike.equals(wording)) {
         reset();
         wording = alike;
@@ -39,6 +39,10 @@ final class RejectionStreak {
       }
     }
     return result;
+  }
+
+  static String wordingOf(String reason) {
+    return VARYING.matcher(reason).replaceAll("#");
   }
 
   boolean isTooLong() {

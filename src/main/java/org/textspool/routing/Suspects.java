@@ -17,12 +17,20 @@ final class Suspects {
 
   private final Map<Traits, Evidence> byMessage = new LinkedHashMap<>();
   private final Map<String, Evidence> byRecipient = new LinkedHashMap<>();
+  private final RefusedTraits refused = new RefusedTraits();
 
   /**
    * @param strikes the failures that came after some other message had passed
    * @param passes the gateway's count before the last failure
    */
   private record Evidence(int failures, int strikes, long passes, long lastFailure) {
+    boolean proves(SendResult latest) {
+      // A real limit on rate can hit one message several times by chance.
+      return latest instanceof SendResult.Throttled
+          ? strikes >= 3 || (strikes > 0 && failures >= 6)
+          : strikes > 0 && failures >= 3;
+    }
+
     Evidence and(Evidence later) {
       return new Evidence(
           failures + 1, strikes + (later.passes > passes ? 1 : 0), later.passes, later.lastFailure);
@@ -30,6 +38,7 @@ final class Suspects {
   }
 
   void passed(Traits message) {
+    refused.passed(message);
     if (!byMessage.isEmpty() || !byRecipient.isEmpty()) {
       byMessage.remove(message);
       byRecipient.remove(message.recipient());
@@ -51,24 +60,32 @@ final class Suspects {
     if (refusal && othersFailing) {
       return Optional.empty();
     }
+    if (refusal && refused.explains(message, result.reason())) {
+      byMessage.remove(message);
+      return Optional.of(Blame.MESSAGE);
+    }
+    if (refusal && refused.covers(message)) {
+      // In other words than before, so this is something else.
+      refused.passed(message);
+    }
     Evidence recipient = refusal ? failure : add(byRecipient, message.recipient(), failure);
-    // A real limit on rate can hit one message several times by chance.
-    boolean proven =
-        result instanceof SendResult.Throttled
-            ? own.strikes() >= 3 || (own.strikes() > 0 && own.failures() >= 6)
-            : own.strikes() >= 2 || (own.strikes() > 0 && own.failures() >= 3);
+
+    boolean proven = own.proves(result);
     boolean suspended = !refusal && isSuspended(message.recipient(), now);
     if (proven || (suspended && recipient.failures() >= FAILURES_TO_BLAME_RECIPIENT)) {
       byMessage.remove(message);
+      if (refusal) {
+        refused.add(message, result.reason());
+      }
       return Optional.of(Blame.MESSAGE);
     }
     return own.strikes() > 0 || suspended ? Optional.of(Blame.SUSPECT) : Optional.empty();
   }
 
-  /** Whether a message has passed since this one was sent, so that another try would tell. */
+  /** Whether another try would tell something, because others have passed since its first. */
   boolean isTestable(Traits message, long passes) {
     Evidence own = byMessage.get(message);
-    return own != null && passes > own.passes();
+    return (own != null && (own.strikes() > 0 || passes > own.passes())) || refused.covers(message);
   }
 
   boolean isSuspended(String recipient, long now) {
