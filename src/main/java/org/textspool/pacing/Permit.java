@@ -2,17 +2,28 @@ package org.textspool.pacing;
 
 /** The right to one request. It goes back to the pacer exactly once. */
 public final class Permit implements Admission {
-  final long issued;
-  final int cost;
+  private final long number;
+  private final long issued;
+  private final int cost;
 
-  /** Counts the back-offs before it. A reply to an older permit says nothing about the new pace. */
-  final long generation;
-
-  boolean refused;
-
-  Permit(long issued, int cost, long generation) {
+  Permit(long number, long issued, int cost) {
+    this.number = number;
     this.issued = issued;
     this.cost = cost;
-    this.generation = generation;
+  }
+
+  /** When it was given out, on the monotonic clock. */
+  public long issued() {
+    return issued;
+  }
+
+  /** How much of the rate it took. */
+  public int cost() {
+    return cost;
+  }
+
+  /** Counts the permits before it. */
+  long number() {
+    return number;
   }
 }

@@ -35,7 +35,7 @@ public record Rate(int count, Duration per) {
    * not all take the same time to get there.
    */
   public Duration window() {
-    return per.plus(per.dividedBy(100)).plusMillis(Math.min(25, per.toMillis() / 40));
+    return per.plus(per.dividedBy(200)).plusMillis(Math.min(15, per.toMillis() / 30));
   }
 
   /** How much of the schedule this many messages take up. */

@@ -2,7 +2,7 @@ package org.textspool.pacing;
 
 /** Even gaps between requests. Time that was not used is gone, so a pause earns no burst. */
 final class Spacing {
-  /** A thread wakes a little late. At a high rate that would add up, so this much is made good. */
+  /** A thread wakes a little late. That would add up, so this much is made good. */
   private static final long CATCH_UP = 10_000_000;
 
   private boolean started;
@@ -13,8 +13,19 @@ final class Spacing {
   }
 
   void advance(long now, long gap) {
-    boolean justLate = started && gap <= 2 * CATCH_UP && now - next <= CATCH_UP;
+    boolean justLate = started && now - next <= CATCH_UP;
     restart(justLate ? next : now, gap);
+  }
+
+  /** Makes the wait at least this long. */
+  void extend(long now, long nanos) {
+    if (nanos > waitAt(now)) {
+      restart(now, nanos);
+    }
+  }
+
+  void clear() {
+    started = false;
   }
 
   void restart(long from, long gap) {

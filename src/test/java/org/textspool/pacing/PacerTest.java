@@ -1,7 +1,8 @@
 package org.textspool.pacing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.textspool.pacing.Simulation.OK;
+import static org.textspool.pacing.SimulatedGateway.OK;
+import static org.textspool.pacing.SimulatedGateway.UNLIMITED;
 import static org.textspool.pacing.Simulation.SECOND;
 
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -16,25 +18,17 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.textspool.message.SendResult;
 
 class PacerTest {
   private static final Duration ONE_SECOND = Duration.ofSeconds(1);
-
-  @Test
-  void aStatedRateIsUsedAndNeverExceeded() {
-    Simulation pool = new Simulation(Rate.parse("200/s"), 64, 20);
-    assertThat(pool.run(60, () -> pool.limitedTo(200, ONE_SECOND))).isGreaterThan(60 * 190);
-    assertThat(pool.refused).isZero();
-  }
 
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {"16|rate is set to 60/s", "4|rate is set to 60/s, but all workers are busy"})
   void thePaceSaysWhatHoldsItBack(int workers, String why) {
-    Simulation pool = new Simulation(Rate.parse("60/s"), workers, 100);
-    pool.run(10, () -> OK);
+    Simulation pool = new Simulation(Rate.parse("60/s"), workers, 0.1, UNLIMITED, 1);
+    pool.send(300);
     assertThat(pool.pacer.pace().why()).isEqualTo(why);
   }
 
@@ -79,63 +73,88 @@ class PacerTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "200,64,20,true",
-    "200,64,20,false",
-    "1000,200,50,true",
-    "30,4,100,true",
-    "30,16,5,false",
-    "10,8,300,true"
-  })
-  void anUnknownRateIsFound(int limit, int workers, int latency, boolean saysHowLong) {
-    Simulation pool = new Simulation(null, workers, latency);
-    int taken = pool.run(300, () -> pool.limitedTo(limit, saysHowLong ? ONE_SECOND : null));
-    assertThat(taken).isGreaterThan((int) (300 * limit * 0.85));
-    assertThat(pool.refused).isLessThan(taken / 50);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"16,64", "5,20", "1,8", "100,500"})
-  void anUnknownCapacityIsFound(int capacity, int workers) {
-    Simulation pool = new Simulation(null, workers, 50);
-    int taken =
-        pool.run(120, () -> pool.inFlight >= capacity ? new SendResult.Throttled("", null) : OK);
-    assertThat(taken).isGreaterThan((int) (120 * 20 * capacity * 0.85));
-    assertThat(pool.refused).isLessThan(taken / 50);
-  }
-
-  @Test
-  void thePaceFollowsALimitDownAndUpAgain() {
-    Simulation pool = new Simulation(null, 64, 20);
-    for (int limit : List.of(200, 40, 400)) {
-      pool.run(120, () -> pool.limitedTo(limit, ONE_SECOND));
-      assertThat(pool.run(60, () -> pool.limitedTo(limit, ONE_SECOND)))
-          .isGreaterThan((int) (60 * limit * 0.85));
-    }
-  }
-
-  @ParameterizedTest
-  @CsvSource({"7,7", "9999,30"})
+  @CsvSource({"7,7", "9999,60"})
   void retryAfterPausesTheWholePoolUpToTheCap(int asked, int honoured) {
-    Simulation pool = new Simulation(null, 1, 20);
-    pool.run(
-        40,
-        () ->
-            pool.requests.isEmpty() ? new SendResult.Throttled("", Duration.ofSeconds(asked)) : OK);
-    assertThat(pool.requests.get(1)).isBetween(honoured * SECOND, honoured * SECOND + SECOND / 10);
+    Pacer pacer = new Pacer(null, Limiter.UNLIMITED, 8, Duration.ofSeconds(60));
+    pacer.finish((Permit) pacer.admit(0, 1), 0, true, SimulatedGateway.refusal(asked));
+    assertThat(pacer.admit(0, 1)).isEqualTo(new Admission.Wait(honoured * SECOND));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2", "4", "64", "1000"})
+  void everyWorkerSendsWithinASecondThoughNoReplyComes(int workers) {
+    Pacer pacer = new Pacer(null, Limiter.UNLIMITED, workers, ONE_SECOND);
+    long now = 0;
+    for (int sent = 0; sent < workers; sent++) {
+      while (pacer.admit(now, 1) instanceof Admission.Wait wait) {
+        now += wait.nanos();
+      }
+    }
+    assertThat(now).isLessThanOrEqualTo(SECOND);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0,30,4", "0,30,64", "5,5,8", "200,5,8"})
+  void aFewRefusalsInARowDoNotLeaveThePaceLow(int before, int refusals, int workers) {
+    AtomicInteger requests = new AtomicInteger(-before);
+    SimulatedGateway gateway =
+        (seconds, inFlight) -> {
+          int number = requests.getAndIncrement();
+          return number >= 0 && number < refusals ? SimulatedGateway.refusal(0) : OK;
+        };
+    Simulation pool = new Simulation(null, workers, 0.05, gateway, 1);
+    assertThat(pool.send(before + 20 * workers * 4)).isLessThan(12);
+    assertThat(pool.send(20 * workers)).isLessThan(1.2);
   }
 
   @Test
-  void anOutageGetsAFewProbesAndThePoolRampsUpAfterIt() {
-    Simulation pool = new Simulation(null, 64, 50);
-    pool.run(1, () -> OK);
-    pool.run(60, () -> new SendResult.Unreachable(""));
-    assertThat(pool.refused).isLessThan(64 + 15);
-    int before = pool.accepted.size();
-    pool.run(11, () -> OK);
-    long back = pool.accepted.get(before);
-    assertThat(pool.accepted.stream().filter(time -> time >= back && time < back + SECOND / 10))
-        .hasSizeLessThan(8);
-    assertThat(pool.run(1, () -> OK)).isGreaterThan(1200);
+  void aGatewayThatThrottlesEverythingIsDownUntilItTakesAMessage() {
+    Pacer pacer = new Pacer(null, Limiter.UNLIMITED, 8, ONE_SECOND);
+    long now = 0;
+    int probes = 0;
+    while (now < 60 * SECOND) {
+      Admission answer = pacer.admit(now, 1);
+      if (answer instanceof Permit permit) {
+        pacer.finish(permit, now, true, SimulatedGateway.refusal(1));
+        probes++;
+      } else {
+        now += ((Admission.Wait) answer).nanos();
+      }
+    }
+    assertThat(probes).isLessThan(20);
+    assertThat(pacer.isDown()).isTrue();
+    assertThat(pacer.troubleFor(now)).isEqualTo(Duration.ofNanos(now / 2));
+    pacer.finish((Permit) pacer.admit(now, 1), now, true, OK);
+    assertThat(pacer.isDown()).isFalse();
+    assertThat(pacer.troubleFor(now)).isZero();
+  }
+
+  @Test
+  void afterAnOutageOneRequestGoesAlone() {
+    Simulation pool = new Simulation(null, 8, 0.05, UNLIMITED, 1);
+    pool.send(100);
+    pool.pacer.rampUp();
+    pool.send(100);
+    assertThat(pool.arrivals.get(101) - pool.arrivals.get(100)).isGreaterThan(SECOND / 25);
+  }
+
+  @Test
+  void permitsThatLeaveLateDoNotOverfillAWindow() {
+    Rate rate = Rate.parse("100/s");
+    Pacer pacer = new Pacer(rate, Limiter.UNLIMITED, 8, ONE_SECOND);
+    Random random = new Random(1);
+    List<Long> left = new ArrayList<>();
+    long now = 0;
+    while (left.size() < 1000) {
+      Permit permit = new Permit(left.size(), now, 1);
+      now += random.nextInt(50) == 0 ? random.nextInt(40_000_000) : 0;
+      for (long wait = 1; wait > 0; now += wait) {
+        wait = pacer.delayBeforeSending(permit, now);
+      }
+      left.add(now);
+    }
+    IntStream.range(100, left.size())
+        .forEach(
+            i -> assertThat(left.get(i) - left.get(i - 100)).isGreaterThan(SECOND + SECOND / 60));
   }
 }

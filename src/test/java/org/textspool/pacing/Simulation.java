@@ -5,80 +5,130 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
-import java.util.function.Supplier;
+import java.util.Random;
 import org.textspool.message.SendResult;
 
-/** A pool and a gateway on a clock that jumps from one event to the next. */
+/**
+ * One run of a pool against a gateway, on a clock that jumps from one event to the next. A refusal
+ * comes back at once and an acceptance after the latency. Every step has jitter, and the run's
+ * first requests are slow, as in a new JVM.
+ */
 final class Simulation {
   static final long SECOND = 1_000_000_000;
-  static final SendResult OK = new SendResult.Accepted(null, null);
 
-  final List<Long> requests = new ArrayList<>();
-  final List<Long> accepted = new ArrayList<>();
+  /** The mean seconds from a permit to its departure, and of each way over the network. */
+  private static final double STEP = 0.0007;
+
+  /** What the steps add to a worker's round trip. */
+  static final double OVERHEAD = 3 * STEP;
+
+  private record Event(long time, long order, Runnable action) {}
+
   final Pacer pacer;
+  final List<Long> arrivals = new ArrayList<>();
   int refused;
-  int inFlight;
   long now;
 
-  private final PriorityQueue<Flight> flights =
-      new PriorityQueue<>(Comparator.comparingLong(Flight::lands));
+  private final PriorityQueue<Event> events =
+      new PriorityQueue<>(Comparator.comparingLong(Event::time).thenComparingLong(Event::order));
+  private final SimulatedGateway gateway;
+  private final Random random;
+  private final int workers;
+  private final double latency;
+  private long scheduled;
+  private long warmAt;
+  private long wakeAt = -1;
+  private long lastReply;
+  private int waiting;
+  private int busy;
+  private int atGateway;
 
-  private final long latency;
-
-  private record Flight(long lands, Permit permit, SendResult reply) {}
-
-  Simulation(Rate rate, int workers, int latencyMillis) {
-    pacer =
-        new Pacer(
-            rate,
-            rate == null ? Limiter.UNLIMITED : new EvenLimiter(rate),
-            workers,
-            Duration.ofSeconds(30));
-    latency = latencyMillis * 1_000_000L;
+  Simulation(Rate stated, int workers, double latency, SimulatedGateway gateway, long seed) {
+    Limiter limiter = stated == null ? Limiter.UNLIMITED : new EvenLimiter(stated);
+    this.pacer = new Pacer(stated, limiter, workers, Duration.ofSeconds(60));
+    this.workers = workers;
+    this.latency = latency;
+    this.gateway = gateway;
+    this.random = new Random(seed);
   }
 
-  /** Answers as a gateway that lets so many in over a sliding second. */
-  SendResult limitedTo(int perSecond, Duration retryAfter) {
-    boolean over =
-        accepted.size() >= perSecond && now - accepted.get(accepted.size() - perSecond) < SECOND;
-    return over ? new SendResult.Throttled("", retryAfter) : OK;
-  }
-
-  /** Sends from an endless backlog, and returns how many were taken meanwhile. */
-  int run(int seconds, Supplier<SendResult> gateway) {
-    int before = accepted.size();
-    long end = now + seconds * SECOND;
-    while (now < end) {
-      Admission answer = pacer.admit(now, 1);
-      if (answer instanceof Permit permit) {
-        send(permit, gateway.get());
-      } else {
-        long wait = Math.min(((Admission.Wait) answer).nanos(), end - now);
-        now = flights.isEmpty() ? now + wait : Math.min(now + wait, flights.peek().lands());
-        land();
+  /** Sends them all, and returns the seconds from the first arrival to the last reply. */
+  double send(int messages) {
+    int first = arrivals.size();
+    if (first == 0) {
+      warmAt = now + (long) (random.nextDouble(0.05, 0.35) * SECOND);
+    }
+    waiting = messages;
+    dispatch();
+    while (waiting + busy > 0) {
+      if (arrivals.size() - first > 2 * messages + 200) {
+        throw new AssertionError("most requests are refused");
       }
+      Event event = events.remove();
+      now = event.time();
+      event.action().run();
     }
-    return accepted.size() - before;
+    return (lastReply - arrivals.get(first)) / 1e9;
   }
 
-  private void send(Permit permit, SendResult reply) {
-    requests.add(now);
-    boolean taken = reply.equals(OK);
-    if (taken) {
-      accepted.add(now);
-      inFlight++;
+  private void dispatch() {
+    while (waiting > 0 && busy < workers) {
+      Admission answer = pacer.admit(now, 1);
+      if (answer instanceof Admission.Wait wait) {
+        if (wait.nanos() != Long.MAX_VALUE && now + wait.nanos() != wakeAt) {
+          wakeAt = now + wait.nanos();
+          after(wait.nanos() + jitter(0.0002), this::dispatch);
+        }
+        return;
+      }
+      waiting--;
+      busy++;
+      after(jitter(STEP), () -> leave((Permit) answer));
+    }
+  }
+
+  private void leave(Permit permit) {
+    long delay = pacer.delayBeforeSending(permit, now);
+    if (delay > 0) {
+      after(delay + jitter(0.0002), () -> leave(permit));
     } else {
-      refused++;
+      after(Math.max(0, warmAt - now) + jitter(STEP), () -> arrive(permit));
     }
-    flights.add(new Flight(now + (taken ? latency : 1_000_000), permit, reply));
-    now += 100_000;
   }
 
-  private void land() {
-    while (!flights.isEmpty() && flights.peek().lands() <= now) {
-      Flight flight = flights.remove();
-      inFlight -= flight.reply().equals(OK) ? 1 : 0;
-      pacer.finish(flight.permit(), now, true, flight.reply());
+  private void arrive(Permit permit) {
+    arrivals.add(now);
+    SendResult reply = gateway.answer(now / 1e9, atGateway);
+    if (reply instanceof SendResult.Throttled) {
+      if (Boolean.getBoolean("dbg") && refused < 400 && !reply.equals(SimulatedGateway.STRAY))
+        System.out.printf("%.3f refused #%d at %d%n", now / 1e9, arrivals.size(), atGateway);
+      refused += reply.equals(SimulatedGateway.STRAY) ? 0 : 1;
+      after(jitter(STEP), () -> hear(permit, reply));
+      return;
     }
+    atGateway++;
+    after(
+        (long) (latency * random.nextDouble(0.9, 1.1) * SECOND),
+        () -> {
+          atGateway--;
+          lastReply = now;
+          after(jitter(STEP), () -> hear(permit, reply));
+        });
+  }
+
+  private void hear(Permit permit, SendResult reply) {
+    pacer.finish(permit, now, true, reply);
+    busy--;
+    waiting += reply instanceof SendResult.Throttled ? 1 : 0;
+    dispatch();
+  }
+
+  /** Exponential, so that one step in a thousand takes seven times the mean. */
+  private long jitter(double mean) {
+    return (long) (-Math.log(1 - random.nextDouble()) * mean * SECOND);
+  }
+
+  private void after(long nanos, Runnable action) {
+    events.add(new Event(now + nanos, scheduled++, action));
   }
 }

@@ -1,0 +1,48 @@
+package org.textspool.pacing;
+
+/**
+ * Notices refusals that come closer together than strays do. The more strays a gateway has sent,
+ * the more it takes, because sooner or later a few of them will fall together.
+ */
+final class Suspicion {
+  /** So many requests that were not refused make up for one that was. */
+  private static final double FORGIVEN_AFTER = 45;
+
+  private static final int NEIGHBOURS = 4;
+
+  private double level;
+  private long lastRefused = -NEIGHBOURS - 1;
+  private boolean adjacent;
+  private long strays;
+
+  void refused(Permit permit) {
+    long distance = permit.number() - lastRefused;
+    double forgiven = Math.max(0, distance) / FORGIVEN_AFTER;
+    strays += level > 0 && level <= forgiven ? 1 : 0;
+    level = Math.max(0, level - forgiven) + 1;
+    adjacent = Math.abs(distance) <= NEIGHBOURS;
+    lastRefused = Math.max(lastRefused, permit.number());
+  }
+
+  boolean hasSeenStrays() {
+    return strays > 0;
+  }
+
+  /** About how many refusals close together raise it. */
+  double threshold() {
+    return 2.2 + 1.3 * Math.log1p((double) strays);
+  }
+
+  boolean isRaised() {
+    return (adjacent && level > 1 && !hasSeenStrays()) || level > threshold();
+  }
+
+  boolean isBeyondDoubt() {
+    return level > threshold() + 3;
+  }
+
+  /** The refusals so far have been explained and acted on. */
+  void clear() {
+    level = 0;
+  }
+}
