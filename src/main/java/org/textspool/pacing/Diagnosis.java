@@ -22,7 +22,8 @@ final class Diagnosis {
   /** Belief, before looking, that a limit found earlier still holds. */
   private static final double STILL_HOLDS = 0.3;
 
-  private static final double WIDE_SPREAD = 1.15;
+  private static final double CHANGED = 3e-4;
+  private static final double WIDE_SPREAD = 1.1;
 
   private record Guess(Limit limit, double odds) {}
 
@@ -133,8 +134,11 @@ final class Diagnosis {
 
     // Sizes of every magnitude are equally likely, so any one large size is unlikely.
     double priorOfSize = Math.min(1, (step + 2 * error) / loads[refusal]) / 5;
-    double prior = priorOfKind * priorOfSize + (isKnown(limit) ? STILL_HOLDS : 0);
-    guesses.add(new Guess(limit, prior * Evidence.odds(traffic, loads, step, error)));
+    double odds = priorOfKind * priorOfSize * Evidence.odds(traffic, loads, step, error, CHANGED);
+    if (isKnown(limit)) {
+      odds += STILL_HOLDS * Evidence.odds(traffic, loads, step, error, 0);
+    }
+    guesses.add(new Guess(limit, odds));
   }
 
   private boolean isKnown(Limit limit) {

@@ -11,9 +11,6 @@ final class Evidence {
   /** The share of requests that get in although they look well over the limit. */
   private static final double SLIP_SHARE = 0.03;
 
-  /** The odds that the limit has changed, so that older replies do not count. */
-  private static final double CHANGE = 3e-4;
-
   private static final double HOPELESS = 1e-12;
 
   /** The limit lies somewhere around the last refused request, so several places are tried. */
@@ -27,19 +24,21 @@ final class Evidence {
    *
    * @param step how much the last refused request added to the load
    * @param error by how much a load may be off
+   * @param change the odds that the limit is new, so that older replies do not count
    */
-  static double odds(Traffic traffic, double[] loads, double step, double error) {
+  static double odds(Traffic traffic, double[] loads, double step, double error, double change) {
     double highest = loads[traffic.lastRefusal()] + error;
     double sum = 0;
     for (int i = 0; i < THRESHOLDS; i++) {
       double threshold = highest - (step + 2 * error) * (i + 0.5) / THRESHOLDS;
-      sum += oddsBetween(traffic, loads, threshold - error, threshold + error);
+      sum += oddsBetween(traffic, loads, threshold - error, threshold + error, change);
     }
     return sum / THRESHOLDS;
   }
 
   /** Goes back in time, and stops where the matter is settled either way. */
-  private static double oddsBetween(Traffic traffic, double[] loads, double low, double high) {
+  private static double oddsBetween(
+      Traffic traffic, double[] loads, double low, double high, double change) {
     double odds = 1;
     double bestSinceChange = 0;
     int close = 0;
@@ -57,6 +56,6 @@ final class Evidence {
         bestSinceChange = refused ? Math.max(bestSinceChange, odds) : bestSinceChange;
       }
     }
-    return Math.max(odds, bestSinceChange * CHANGE);
+    return Math.max(odds, bestSinceChange * change);
   }
 }

@@ -10,8 +10,10 @@ import org.textspool.pacing.Limit.Kind;
 final class Learner {
   private static final double CONVINCING_ODDS = 5;
 
-  /** A limit that seems to have fallen to this share of the known one is checked by a search. */
-  private static final double SHARP_FALL = 0.85;
+  private static final double SHARP_CHANGE = 1.17;
+
+  /** Refusals within this time of each other met the same limit. */
+  private static final long ONE_CLUSTER = 500_000_000;
 
   private static final double LOW_RATE = 15;
   private static final int MOST_SEARCHES_IN_A_ROW = 3;
@@ -95,34 +97,34 @@ final class Learner {
     suspicion.clear();
     lastLesson = now;
     Limit limit = diagnosis.limit();
-    if (Boolean.getBoolean("dbg"))
-      System.out.printf(
-          "  %.3f %s odds %.3g q %.1f %.1f pace %s win %d%n",
-          now / 1e9,
-          limit,
-          diagnosis.odds(),
-          diagnosis.rateAt(0.1),
-          diagnosis.rateAt(0.9),
-          perSecond(),
-          window.size());
     if (limit.kind() == Kind.IN_FLIGHT) {
       narrowWindow((int) limit.size(), asked);
       return 0;
     }
-    boolean unchecked =
-        searchesInARow == 0
-            && (rate == null || limit.perSecond() < SHARP_FALL * rate.limit().perSecond());
-
-    boolean guess = unchecked || (diagnosis.isVague() && searchesInARow < MOST_SEARCHES_IN_A_ROW);
-    searchesInARow = guess ? searchesInARow + 1 : 0;
-    if (!guess) {
-      rate = resting(limit, asked);
-    } else {
-      boolean steep = searchesInARow == 1 || (searchesInARow == 2 && limit.countsSeconds());
-      rate = steep ? LearntRate.searchingSteeply(limit) : LearntRate.searchingGently(limit);
+    boolean surprising = searchesInARow == 0 && isSurprising(limit, diagnosis);
+    if (surprising) {
+      log.forgetRefusalsBefore(now - ONE_CLUSTER);
     }
+    boolean search = surprising || (diagnosis.isVague() && searchesInARow < MOST_SEARCHES_IN_A_ROW);
+    searchesInARow = search ? searchesInARow + 1 : 0;
+    rate = search ? searching(limit) : resting(limit, asked);
     window.probeNow();
     return (long) (traffic.secondsUntilRoomFor(limit.perSecond()) * 1e9);
+  }
+
+  /** A new or changed limit is checked by a search before the pace rests on it. */
+  private boolean isSurprising(Limit limit, Diagnosis diagnosis) {
+    if (rate == null) {
+      return true;
+    }
+    double known = rate.limit().perSecond();
+    boolean risen = rate.perSecond() > SHARP_CHANGE * known && !diagnosis.confirmsKnownLimit();
+    return risen || SHARP_CHANGE * limit.perSecond() < known;
+  }
+
+  private LearntRate searching(Limit limit) {
+    boolean steep = searchesInARow == 1 || (searchesInARow == 2 && limit.countsSeconds());
+    return steep ? LearntRate.searchingSteeply(limit) : LearntRate.searchingGently(limit);
   }
 
   /** The gateway takes messages again, after it refused all for this long. */

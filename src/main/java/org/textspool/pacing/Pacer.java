@@ -72,7 +72,7 @@ public final class Pacer {
     crowding += ((full ? 1 : 0) - crowding) / 20;
     ramp.issued(now);
     log.issued(permit);
-    learner.issued(permit, waited || full || rate != null);
+    learner.issued(permit, waited || full);
     waited = false;
     return permit;
   }

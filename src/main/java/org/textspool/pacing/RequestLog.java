@@ -74,6 +74,16 @@ final class RequestLog {
     }
   }
 
+  /** For when the limit has changed. What was taken still counts against the new one. */
+  void forgetRefusalsBefore(long time) {
+    for (int i = 0; i < CAPACITY; i++) {
+      Entry entry = entries[i];
+      if (entry != null && entry.state == State.REFUSED && entry.left - time < 0) {
+        entries[i] = null;
+      }
+    }
+  }
+
   /** Requests that still await their replies count as taken, because refusals come back first. */
   Traffic traffic(long now) {
     List<Entry> sent = new ArrayList<>();

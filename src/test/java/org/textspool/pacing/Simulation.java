@@ -100,8 +100,7 @@ final class Simulation {
     arrivals.add(now);
     SendResult reply = gateway.answer(now / 1e9, atGateway);
     if (reply instanceof SendResult.Throttled) {
-      if (Boolean.getBoolean("dbg") && refused < 400 && !reply.equals(SimulatedGateway.STRAY))
-        System.out.printf("%.3f refused #%d at %d%n", now / 1e9, arrivals.size(), atGateway);
+
       refused += reply.equals(SimulatedGateway.STRAY) ? 0 : 1;
       after(jitter(STEP), () -> hear(permit, reply));
       return;

@@ -10,7 +10,7 @@ import org.textspool.pacing.Family.Outcome;
 
 /**
  * Prints how the pacer does against every family of gateways. The optional arguments are the number
- * of cases in each row and the first seed.
+ * of cases in each row, the first seed, and a pattern for the names of the families.
  */
 public final class Sweep {
   private Sweep() {}
@@ -20,17 +20,7 @@ public final class Sweep {
     static Row of(Family family, boolean retryAfter, long firstSeed, int cases) {
       return new Row(
           LongStream.range(firstSeed, firstSeed + cases)
-              .mapToObj(
-                  seed -> {
-                    Outcome o;
-                    try {
-                      o = family.run(seed, retryAfter);
-                    } catch (AssertionError e) {
-                      o = new Outcome(0, 1, "loop");
-                    }
-                    return new Outcome(
-                        o.ofIdeal(), o.refused(), "#" + seed + " " + o.description());
-                  })
+              .mapToObj(seed -> family.run(seed, retryAfter))
               .sorted(Comparator.comparingDouble(Outcome::ofIdeal))
               .toList());
     }
@@ -60,26 +50,17 @@ public final class Sweep {
   }
 
   public static void main(String[] args) {
-    if (Boolean.getBoolean("dbg")) {
-      System.out.println(Family.valueOf(args[0]).run(Long.parseLong(args[2]), args[1].equals("y")));
-      return;
-    }
-    int cases = args.length > 0 ? Integer.parseInt(args[0]) : 300;
-    long firstSeed = args.length > 1 ? Long.parseLong(args[1]) : 1;
+    int cases = args.length > 0 ? Integer.parseInt(args[0]) : 100;
+    long firstSeed = args.length > 1 ? Long.parseLong(args[1]) : 1001;
+    String names = args.length > 2 ? args[2] : ".*";
     System.out.println(
-        "family          Retry-After  of ideal: median worst missed   refused: median worst"
-            + " missed");
+        "family, Retry-After; of ideal: median, worst, misses; refused: median, worst, misses");
     for (Family family : Family.values()) {
-      if (args.length > 2 && !family.name().matches(args[2])) continue;
-      if (System.getenv("L") != null) {
-        Row.of(family, true, firstSeed, cases).outcomes().stream()
-            .limit(14)
-            .forEach(System.out::println);
-        continue;
-      }
-      print(family, "no", Row.of(family, false, firstSeed, cases));
-      if (family.hasLimitToFind()) {
-        print(family, "yes", Row.of(family, true, firstSeed, cases));
+      if (family.name().matches(names)) {
+        print(family, "no", Row.of(family, false, firstSeed, cases));
+        if (family.hasLimitToFind()) {
+          print(family, "yes", Row.of(family, true, firstSeed, cases));
+        }
       }
     }
   }
