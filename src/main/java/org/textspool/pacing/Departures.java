@@ -10,10 +10,12 @@ final class Departures {
   /** The tolerance must not eat into the margin of a stated rate. */
   private final @Nullable SlidingCount stated;
 
+  private final @Nullable LateArrivals lateArrivals;
   private boolean started;
   private long next;
 
   Departures(@Nullable Rate rate) {
+    lateArrivals = rate == null ? null : new LateArrivals(rate);
     if (rate == null) {
       stated = null;
     } else {
@@ -22,10 +24,17 @@ final class Departures {
     }
   }
 
+  void taken(long left, long now) {
+    if (lateArrivals != null) {
+      lateArrivals.answered(left, now);
+    }
+  }
+
   /** Counts a departure and returns zero, or returns how long to wait. */
   long tryLeave(long now, int cost, long gap) {
     long early = started ? next - now : 0;
     long wait = Math.max(early - TOLERANCE, stated == null ? 0 : stated.waitAt(now, cost));
+    wait = Math.max(wait, lateArrivals == null ? 0 : lateArrivals.waitAt(now));
     if (wait > 0) {
       return wait;
     }

@@ -17,7 +17,7 @@ final class Diagnosis {
   private static final int REFILL_STEPS = 240;
 
   /** The seconds by which an arrival commonly differs from our record of it. */
-  private static final double JITTER = 0.003;
+  private static final double JITTER = 0.006;
 
   /** Belief, before looking, that a limit found earlier still holds. */
   private static final double STILL_HOLDS = 0.3;

@@ -106,8 +106,16 @@ final class Learner {
       log.forgetRefusalsBefore(now - ONE_CLUSTER);
     }
     boolean search = surprising || (diagnosis.isVague() && searchesInARow < MOST_SEARCHES_IN_A_ROW);
+    // Far more got in not long ago, so this may be a passing state, such as a quota that refills.
+    boolean passing =
+        searchesInARow > 0
+            && traffic.mostInASecond() > 4 * Math.max(limit.perSecond(), limit.size());
     searchesInARow = search ? searchesInARow + 1 : 0;
-    rate = search ? searching(limit) : resting(limit, asked);
+    if (search) {
+      rate = searching(limit);
+    } else {
+      rate = passing ? new LearntRate(limit, 1, 0) : resting(limit, asked);
+    }
     window.probeNow();
     return (long) (traffic.secondsUntilRoomFor(limit.perSecond()) * 1e9);
   }

@@ -128,6 +128,7 @@ public final class Pacer {
       backoff.taken(permit);
       learner.taken(permit, now);
       window.taken(inFlight);
+      departures.taken(log.leftAt(permit), now);
       ramp.taken(now - permit.issued());
     } else {
       release(permit);

@@ -3,6 +3,7 @@ package org.textspool.pacing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,11 @@ final class RequestLog {
 
   private final @Nullable Entry[] entries = new Entry[CAPACITY];
 
+  private @Nullable Long firstReply;
+
+  /** Until then, a request counts as leaving with its permit. */
+  private boolean toldOfDepartures;
+
   void issued(Permit permit) {
     entries[slot(permit)] = new Entry(permit);
   }
@@ -48,7 +54,13 @@ final class RequestLog {
     if (entry != null) {
       entry.state = State.SENT;
       entry.left = now;
+      toldOfDepartures = true;
     }
+  }
+
+  long leftAt(Permit permit) {
+    Entry entry = find(permit);
+    return entry == null ? permit.issued() : entry.left;
   }
 
   void answered(Permit permit, long now, boolean refused) {
@@ -56,12 +68,7 @@ final class RequestLog {
     if (entry != null) {
       entry.state = refused ? State.REFUSED : State.ENDED;
       entry.ended = now;
-      Entry first = entries[0];
-      if (permit.number() == 1 && !refused && first != null && first.state == State.ENDED) {
-        // The first request was slow to leave the JVM, by as much as it took longer than the
-        // second.
-        first.left += Math.max(0, (first.ended - first.left) - (now - entry.left));
-      }
+      firstReply = Objects.requireNonNullElse(firstReply, now);
     }
   }
 
@@ -71,6 +78,8 @@ final class RequestLog {
     if (entry != null && entry.state == State.SENT) {
       entry.state = State.ENDED;
       entry.ended = entry.left;
+    } else if (entry != null) {
+      entries[slot(permit)] = null;
     }
   }
 
@@ -88,10 +97,11 @@ final class RequestLog {
   Traffic traffic(long now) {
     List<Entry> sent = new ArrayList<>();
     for (Entry entry : entries) {
-      if (entry != null && entry.state != State.UNSENT) {
+      if (entry != null && (entry.state != State.UNSENT || !toldOfDepartures)) {
         sent.add(entry);
       }
     }
+    correctColdStart(sent);
     sent.sort(Comparator.comparingLong(entry -> entry.arrived() - now));
     List<Traffic.Request> requests = new ArrayList<>(sent.size());
     PriorityQueue<Long> ends = new PriorityQueue<>();
@@ -103,10 +113,22 @@ final class RequestLog {
       double time = (entry.arrived() - now) / 1e9;
       requests.add(new Traffic.Request(time, entry.permit.cost(), ends.size() + 1, refused));
       if (!refused) {
-        ends.add(entry.state == State.SENT ? Long.MAX_VALUE : entry.ended - now);
+        ends.add(entry.state == State.ENDED ? entry.ended - now : Long.MAX_VALUE);
       }
     }
     return new Traffic(requests);
+  }
+
+  /** Requests are slow to leave a new JVM, by as much as they take longer than later ones. */
+  private void correctColdStart(List<Entry> sent) {
+    List<Entry> ended = sent.stream().filter(entry -> entry.state == State.ENDED).toList();
+    long[] roundTrips =
+        ended.stream().mapToLong(entry -> entry.ended - entry.left).sorted().toArray();
+    for (Entry entry : ended) {
+      if (firstReply != null && entry.left - firstReply < 0) {
+        entry.left += Math.max(0, entry.ended - entry.left - roundTrips[roundTrips.length / 3]);
+      }
+    }
   }
 
   private @Nullable Entry find(Permit permit) {

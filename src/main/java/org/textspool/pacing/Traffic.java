@@ -49,6 +49,12 @@ final class Traffic {
     return Arrays.stream(requests).anyMatch(request -> !request.refused() && request.time() > from);
   }
 
+  double mostInASecond() {
+    double[] loads = new double[requests.length];
+    countSlidingSecond(loads);
+    return Arrays.stream(loads).max().orElse(0);
+  }
+
   int mostTakenInFlight() {
     return Arrays.stream(requests)
         .filter(request -> !request.refused())

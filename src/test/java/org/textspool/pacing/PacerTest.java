@@ -139,6 +139,17 @@ class PacerTest {
   }
 
   @Test
+  void aRequestThatMayHaveArrivedLateKeepsItsPlaceInTheWindow() {
+    Pacer pacer = new Pacer(Rate.parse("100/s"), Limiter.UNLIMITED, 8, ONE_SECOND);
+    long millisecond = SECOND / 1000;
+    pacer.finish((Permit) pacer.admit(0, 1), 20 * millisecond, true, OK);
+    pacer.finish((Permit) pacer.admit(SECOND, 1), SECOND + 80 * millisecond, true, OK);
+    long now = 2 * SECOND + 20 * millisecond;
+    assertThat(pacer.delayBeforeSending((Permit) pacer.admit(now, 1), now))
+        .isBetween(40 * millisecond, 50 * millisecond);
+  }
+
+  @Test
   void permitsThatLeaveLateDoNotOverfillAWindow() {
     Rate rate = Rate.parse("100/s");
     Pacer pacer = new Pacer(rate, Limiter.UNLIMITED, 8, ONE_SECOND);
