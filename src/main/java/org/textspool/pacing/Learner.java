@@ -101,6 +101,11 @@ final class Learner {
       narrowWindow((int) limit.size(), asked);
       return 0;
     }
+    setRate(limit, diagnosis, traffic, asked, now);
+    return (long) (traffic.secondsUntilRoomFor(limit.perSecond()) * 1e9);
+  }
+
+  private void setRate(Limit limit, Diagnosis diagnosis, Traffic traffic, double asked, long now) {
     boolean surprising = searchesInARow == 0 && isSurprising(limit, diagnosis);
     if (surprising) {
       log.forgetRefusalsBefore(now - ONE_CLUSTER);
@@ -117,7 +122,6 @@ final class Learner {
       rate = passing ? new LearntRate(limit, 1, 0) : resting(limit, asked);
     }
     window.probeNow();
-    return (long) (traffic.secondsUntilRoomFor(limit.perSecond()) * 1e9);
   }
 
   /** A new or changed limit is checked by a search before the pace rests on it. */
