@@ -40,7 +40,8 @@ final class DatabaseSettings {
     }
     try {
       DataSource source = InitialContext.doLookup(name);
-      return new GroupStore(layout, source, () -> {}, patience, settings.positiveDuration(Keys.GROUP_LEASE));
+      return new GroupStore(
+          layout, source, () -> {}, patience, settings.positiveDuration(Keys.GROUP_LEASE));
     } catch (NamingException | ClassCastException e) {
       throw settings.wrong(Keys.DATABASE, cure);
     }
@@ -62,16 +63,23 @@ final class DatabaseSettings {
       config.addDataSourceProperty("ApplicationName", "textspool");
       config.addDataSourceProperty("socketTimeout", "10");
       // A connection to a server that has become a standby would fail for as long as it is kept.
-config.setExceptionOverride(new SQLExceptionOverride() {
-@java.lang.Override
-public Override adjudicate(SQLException failure) { return "25006".equals(failure.getSQLState()) ? Override.MUST_EVICT : Override.CONTINUE_EVICT; } });
-config.setMaximumPoolSize(8);
+      config.setExceptionOverride(
+          new SQLExceptionOverride() {
+            @java.lang.Override
+            public Override adjudicate(SQLException failure) {
+              return "25006".equals(failure.getSQLState())
+                  ? Override.MUST_EVICT
+                  : Override.CONTINUE_EVICT;
+            }
+          });
+      config.setMaximumPoolSize(8);
       config.setMinimumIdle(1);
       config.setConnectionTimeout(3000);
       config.setInitializationFailTimeout(-1);
       HikariDataSource pool = new HikariDataSource(config);
       try {
-        return new GroupStore(layout, pool, pool, patience, settings.positiveDuration(Keys.GROUP_LEASE));
+        return new GroupStore(
+            layout, pool, pool, patience, settings.positiveDuration(Keys.GROUP_LEASE));
       } catch (IOException | RuntimeException e) {
         pool.close();
         throw e;

@@ -35,8 +35,14 @@ public final class Views {
       List<String> files,
       @Nullable String gateway,
       @Nullable String notice) {
-    static Acted of(Action action, int matched, List<StoredMessage> done, @Nullable String gateway) {
-return new Acted(action.label(), matched, done.size(), matched - done.size(), done.stream().map(StoredMessage::file).toList(),
+    static Acted of(
+        Action action, int matched, List<StoredMessage> done, @Nullable String gateway) {
+      return new Acted(
+          action.label(),
+          matched,
+          done.size(),
+          matched - done.size(),
+          done.stream().map(StoredMessage::file).toList(),
           gateway,
           matched == 0 ? "nothing matched" : null);
     }

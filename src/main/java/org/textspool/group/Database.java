@@ -75,7 +75,9 @@ public final class Database {
           }
         }
       }
-      return rows; } }
+      return rows;
+    }
+  }
 
   /** Repeats the work for as long as it fails for want of a connection, and patience lasts. */
   public <T, E extends Exception> T retryWhileDown(Work<T, E> work) throws E {
@@ -96,7 +98,7 @@ public final class Database {
   }
 
   /** 25006 comes from a server that is read-only, as one is for a while around a failover. */
-private static boolean isAway(Throwable failure) {
+  private static boolean isAway(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof SQLTransientConnectionException
           || (cause instanceof SQLException sql

@@ -32,10 +32,11 @@ final class Membership implements QueueLock {
   private final QueueLayout layout;
   private final String queue;
   private final String token;
-private final double leaseSeconds;
+  private final double leaseSeconds;
 
-  Membership(Database database, QueueLayout layout, String queue, LockOwner holder, Duration lease) throws IOException {
-this.leaseSeconds = lease.toMillis() / 1000.0;
+  Membership(Database database, QueueLayout layout, String queue, LockOwner holder, Duration lease)
+      throws IOException {
+    this.leaseSeconds = lease.toMillis() / 1000.0;
     this.database = database;
     this.layout = layout;
     this.queue = queue;
@@ -74,7 +75,10 @@ this.leaseSeconds = lease.toMillis() / 1000.0;
     // Listed first: a node has its row before its folder, so no newcomer is taken for dead.
     List<Path> folders = Disk.list(layout.nodes());
     database.change(
-        "DELETE FROM textspool_node WHERE queue = ? AND token <> ? AND " + IS_STALE, queue, token, leaseSeconds);
+        "DELETE FROM textspool_node WHERE queue = ? AND token <> ? AND " + IS_STALE,
+        queue,
+        token,
+        leaseSeconds);
     List<String> alive =
         database.query(
             "SELECT token FROM textspool_node WHERE queue = ?", row -> row.getString(1), queue);
@@ -82,8 +86,10 @@ this.leaseSeconds = lease.toMillis() / 1000.0;
     for (Path folder : folders) {
       if (alive.contains(token) && !alive.contains(ownerOf(folder))) {
         Path ours = layout.nodes().resolve(token + "." + UUID.randomUUID());
-// Another node may be quicker.
-if (Claims.handOver(folder, ours)) { taken.add(Claims.amongOthers(layout, ours)); }
+        // Another node may be quicker.
+        if (Claims.handOver(folder, ours)) {
+          taken.add(Claims.amongOthers(layout, ours));
+        }
       }
     }
     return taken;
@@ -102,9 +108,12 @@ if (Claims.handOver(folder, ours)) { taken.add(Claims.amongOthers(layout, ours))
   }
 
   @Override
-public Path statusFile() { return NodeStatus.fileOfNode(folder()); }
+  public Path statusFile() {
+    return NodeStatus.fileOfNode(folder());
+  }
 
-@Override public boolean isLost() {
+  @Override
+  public boolean isLost() {
     try {
       return !database.change("SELECT 1 FROM textspool_node WHERE token = ?", token);
     } catch (IOException e) {
@@ -129,8 +138,6 @@ public Path statusFile() { return NodeStatus.fileOfNode(folder()); }
     }
     database.change("DELETE FROM textspool_node WHERE token = ?", token);
   }
-
-  
 
   private static String ownerOf(Path folder) {
     return FileName.of(folder).escaped().split("\\.", 2)[0];

@@ -71,7 +71,8 @@ record Relocation(QueueLayout layout, Database database) {
     String queue = UUID.randomUUID().toString();
     database.change("INSERT INTO textspool_queue VALUES (?, ?)", queue, format);
     LockOwner mover = LockOwner.thisProcess("move", Instant.now());
-    try (Membership member = new Membership(database, layout, queue, mover, Duration.ZERO); FileJournal local = new FileJournal(layout)) {
+    try (Membership member = new Membership(database, layout, queue, mover, Duration.ZERO);
+        FileJournal local = new FileJournal(layout)) {
       Journal journal = new SqlJournal(database, queue, mover.token(), List.of(member.folder()));
       local.forEach(journal::record);
     }
@@ -81,7 +82,9 @@ record Relocation(QueueLayout layout, Database database) {
   }
 
   private void orphanClaims() throws IOException {
-    Claims.handOver(layout.claimed(), Files.createDirectories(layout.nodes()).resolve(UUID.randomUUID().toString()));
+    Claims.handOver(
+        layout.claimed(),
+        Files.createDirectories(layout.nodes()).resolve(UUID.randomUUID().toString()));
     Files.createDirectories(layout.claimed());
   }
 

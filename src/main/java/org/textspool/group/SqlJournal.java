@@ -65,10 +65,13 @@ final class SqlJournal implements Journal {
   }
 
   /** The statement of {@link #record} sees to that. */
-@Override
-public void recordUnlessOvertaken(JournalEntry entry) throws IOException { record(entry); }
+  @Override
+  public void recordUnlessOvertaken(JournalEntry entry) throws IOException {
+    record(entry);
+  }
 
-@Override public void sync() throws IOException {
+  @Override
+  public void sync() throws IOException {
     for (Path folder : folders) {
       Disk.sync(folder);
     }
@@ -99,10 +102,20 @@ public void recordUnlessOvertaken(JournalEntry entry) throws IOException { recor
 
   @Override
   public void forEach(Visitor visitor) throws IOException {
-for (String after = ""; after != null; ) {
-List<JournalEntry> page = database.query("SELECT entry FROM textspool_attempt WHERE queue = ? AND id > ? ORDER BY id LIMIT 1000", SqlJournal::entry, queue, after);
-for (JournalEntry entry : page) { visitor.visit(entry); }
-after = page.isEmpty() ? null : page.get(page.size() - 1).id(); } }
+    for (String after = ""; after != null; ) {
+      List<JournalEntry> page =
+          database.query(
+              "SELECT entry FROM textspool_attempt WHERE queue = ? AND id > ? ORDER BY id LIMIT"
+                  + " 1000",
+              SqlJournal::entry,
+              queue,
+              after);
+      for (JournalEntry entry : page) {
+        visitor.visit(entry);
+      }
+      after = page.isEmpty() ? null : page.get(page.size() - 1).id();
+    }
+  }
 
   /** Sweeps up after nodes that died between deleting a file and forgetting it. */
   @Override
@@ -114,8 +127,6 @@ after = page.isEmpty() ? null : page.get(page.size() - 1).id(); } }
           queue);
     }
   }
-
-  
 
   private Optional<JournalEntry> first(String column, String value) throws IOException {
     String sql =

@@ -15,7 +15,7 @@ import org.textspool.pacing.Rate;
 final class SqlLimiter implements Limiter {
   private static final long LATEST_USE = 15_000_000;
   private static final long WHILE_BOOKING = 500_000;
-private static final long WHILE_AWAY = 500_000_000;
+  private static final long WHILE_AWAY = 500_000_000;
 
   /** Up to 10 ms of lateness is made good, as on a single machine. */
   private static final String BOOK =
@@ -33,39 +33,60 @@ private static final long WHILE_AWAY = 500_000_000;
   private final String gateway;
   private final long gap;
   private final Executor booking;
-private @Nullable CompletableFuture<Long> pending;
-private int booked;
-private long moment;
+  private @Nullable CompletableFuture<Long> pending;
+  private int booked;
+  private long moment;
 
+  /** Bookings run on the executor, since the caller holds the lock that all workers need. */
+  SqlLimiter(Database database, String queue, String gateway, Rate rate, Executor booking) {
+    this.database = database;
+    this.queue = queue;
+    this.gateway = gateway;
+    this.gap = rate.timeFor(1).toNanos();
+    this.booking = booking;
+  }
 
-/** Bookings run on the executor, since the caller holds the lock that all workers need. */
-SqlLimiter(Database database, String queue, String gateway, Rate rate, Executor booking) { this.database = database; this.queue = queue; this.gateway = gateway; this.gap = rate.timeFor(1).toNanos(); this.booking = booking; }
+  @Override
+  public long tryTake(long now, int cost) {
+    if (pending == null && now - moment > Math.max(LATEST_USE, gap / 100)) {
+      booked = 0;
+    }
+    if (pending == null && booked < cost) {
+      int missing = cost - booked;
+      booked = cost;
+      pending = CompletableFuture.supplyAsync(() -> book(now, missing), booking);
+    }
+    if (pending != null) {
+      if (!pending.isDone()) {
+        return WHILE_BOOKING;
+      }
+      CompletableFuture<Long> done = pending;
+      pending = null;
+      if (done.isCompletedExceptionally()) {
+        booked = 0;
+        return WHILE_AWAY;
+      }
+      moment = done.join();
+      return tryTake(now, cost);
+    }
+    if (moment - now > 0) {
+      return moment - now;
+    }
+    booked = 0;
+    return 0;
+  }
 
-@Override
-public long tryTake(long now, int cost) {
-if (pending == null && now - moment > Math.max(LATEST_USE, gap / 100)) { booked = 0; }
-if (pending == null && booked < cost) {
-int missing = cost - booked;
-booked = cost;
-pending = CompletableFuture.supplyAsync(() -> book(now, missing), booking); }
-if (pending != null) {
-if (!pending.isDone()) { return WHILE_BOOKING; }
-CompletableFuture<Long> done = pending;
-pending = null;
-if (done.isCompletedExceptionally()) { booked = 0; return WHILE_AWAY; }
-moment = done.join();
-return tryTake(now, cost); }
-if (moment - now > 0) { return moment - now; }
-booked = 0;
-return 0; }
-
-/** Returns the booked moment, by the caller's clock. */
-private long book(long now, int cost) {
-double seconds = cost * gap / 1e9;
-long began = System.nanoTime();
-try {
-double free = database.once(BOOK, row -> row.getDouble(1), queue, gateway, seconds, seconds).get(0);
-// The answer is from somewhere between the question and now, and no moment may be early.
-return now + (System.nanoTime() - began) + (long) (Math.max(0, free - seconds) * 1e9);
-} catch (SQLException e) { throw new CompletionException(e); } }
+  /** Returns the booked moment, by the caller's clock. */
+  private long book(long now, int cost) {
+    double seconds = cost * gap / 1e9;
+    long began = System.nanoTime();
+    try {
+      double free =
+          database.once(BOOK, row -> row.getDouble(1), queue, gateway, seconds, seconds).get(0);
+      // The answer is from somewhere between the question and now, and no moment may be early.
+      return now + (System.nanoTime() - began) + (long) (Math.max(0, free - seconds) * 1e9);
+    } catch (SQLException e) {
+      throw new CompletionException(e);
+    }
+  }
 }

@@ -15,17 +15,26 @@ import org.textspool.util.JsonText;
 @Named("textspoolWriter")
 @Dependent
 public class DeletingWriter extends AbstractItemWriter {
-@Inject StepContext step;
+  @Inject StepContext step;
 
-/** The items are the worker's sent files, less any that a long wait has had deleted already. */
-@Override
-public void writeItems(List<Object> items) {
-Worker worker = Worker.of(step);
-deleteSent(worker);
-step.setPersistentUserData(JsonText.line(worker.run().stats().counts()::writeTo)); }
+  /** The items are the worker's sent files, less any that a long wait has had deleted already. */
+  @Override
+  public void writeItems(List<Object> items) {
+    Worker worker = Worker.of(step);
+    deleteSent(worker);
+    step.setPersistentUserData(JsonText.line(worker.run().stats().counts()::writeTo));
+  }
 
-static void deleteSent(Worker worker) {
-Run run = worker.run();
-for (ClaimedFile sent : worker.takeSent()) {
-try { if (!run.spool().delete(sent)) { run.notice(Recovery.changedAfterSending(sent)); } }
-catch (IOException e) { run.stop(StopReason.failed(Recovery.undeletable(sent.claim(), e))); } } } }
+  static void deleteSent(Worker worker) {
+    Run run = worker.run();
+    for (ClaimedFile sent : worker.takeSent()) {
+      try {
+        if (!run.spool().delete(sent)) {
+          run.notice(Recovery.changedAfterSending(sent));
+        }
+      } catch (IOException e) {
+        run.stop(StopReason.failed(Recovery.undeletable(sent.claim(), e)));
+      }
+    }
+  }
+}

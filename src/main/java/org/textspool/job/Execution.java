@@ -23,7 +23,8 @@ public record Execution(
     @Nullable Instant started,
     @Nullable Instant ended,
     Report report,
-    Map<String, Long> metrics, @Nullable Instant countsAsOf) {
+    Map<String, Long> metrics,
+    @Nullable Instant countsAsOf) {
 
   /** Stands for a watcher's run in which no message came. */
   public static final Execution NONE =
@@ -37,9 +38,22 @@ public record Execution(
 
   public Execution with(BatchStatus other, Report otherReport) {
     String exit = other == status ? exitStatus : other.name();
-    return new Execution(id, instance, other, exit, started, ended, otherReport, metrics, countsAsOf); }
+    return new Execution(
+        id, instance, other, exit, started, ended, otherReport, metrics, countsAsOf);
+  }
 
-Execution withCounts(Counts last, @Nullable Instant asOf) { return new Execution(id, instance, status, exitStatus, started, ended, new Report(last, report.details(), report.notices(), report.problem()), metrics, asOf); }
+  Execution withCounts(Counts last, @Nullable Instant asOf) {
+    return new Execution(
+        id,
+        instance,
+        status,
+        exitStatus,
+        started,
+        ended,
+        new Report(last, report.details(), report.notices(), report.problem()),
+        metrics,
+        asOf);
+  }
 
   public Execution failed(String problem) {
     return with(
@@ -58,7 +72,9 @@ Execution withCounts(Counts last, @Nullable Instant asOf) { return new Execution
         later.exitStatus,
         started,
         later.ended,
-        report.then(later.report, stillDeferred), sum, null);
+        report.then(later.report, stillDeferred),
+        sum,
+        null);
   }
 
   public static void writeAll(JsonGenerator json, List<Execution> executions) {
@@ -76,7 +92,7 @@ Execution withCounts(Counts last, @Nullable Instant asOf) { return new Execution
     JsonText.optional(json, "started", started);
     JsonText.optional(json, "ended", ended);
     JsonText.optional(json, "countsAsOf", countsAsOf);
-report.writeTo(json);
+    report.writeTo(json);
     json.writeStartObject("metrics");
     metrics.forEach(json::write);
     json.writeEnd();

@@ -65,10 +65,15 @@ public record Executions(JobOperator operator) {
         execution.getExitStatus(),
         Optional.ofNullable(execution.getCreateTime()).map(Date::toInstant).orElse(null),
         Optional.ofNullable(execution.getEndTime()).map(Date::toInstant).orElse(null),
-        report, metrics, null); }
+        report,
+        metrics,
+        null);
+  }
 
-/** What {@link LiveCounts} knows the execution by. */
-public String keyOf(long id) { return LiveCounts.keyOf(id, operator.getJobExecution(id).getCreateTime().toInstant()); }
+  /** What {@link LiveCounts} knows the execution by. */
+  public String keyOf(long id) {
+    return LiveCounts.keyOf(id, operator.getJobExecution(id).getCreateTime().toInstant());
+  }
 
   /** Newest first. */
   public List<Execution> newest(int count) {

@@ -32,7 +32,9 @@ public class PacedCheckpoints extends AbstractCheckpointAlgorithm {
   @Override
   public void beginCheckpoint() {
     Worker worker = Worker.of(step);
-while (!worker.awaitBriefly()) { DeletingWriter.deleteSent(worker); }
+    while (!worker.awaitBriefly()) {
+      DeletingWriter.deleteSent(worker);
+    }
     // First chunks differ in length, or all workers would stop to delete at the same moment.
     itemsLeft = first ? 1 + worker.shard() * 37 % MOST_ITEMS : MOST_ITEMS;
     first = false;

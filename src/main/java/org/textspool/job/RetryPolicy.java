@@ -26,64 +26,157 @@ import org.textspool.util.Durations;
  * @param backoff the first wait of a deferred message, which doubles up to {@code longestBackoff}
  * @param retryFor how long after its first deferral a message fails
  */
-public record RetryPolicy(InDoubtPolicy inDoubtUsually, InDoubtPolicy inDoubtHigh, Duration backoff, Duration longestBackoff, Duration retryFor, Duration retryAfterCap, RandomGenerator random) {
-private static final int TRIES_IN_A_RUN = 3;
-private static final Duration QUICK_RETRY = Duration.ofMillis(200);
-private static final Duration LONGEST_QUICK_RETRY = Duration.ofSeconds(3);
+public record RetryPolicy(
+    InDoubtPolicy inDoubtUsually,
+    InDoubtPolicy inDoubtHigh,
+    Duration backoff,
+    Duration longestBackoff,
+    Duration retryFor,
+    Duration retryAfterCap,
+    RandomGenerator random) {
+  private static final int TRIES_IN_A_RUN = 3;
+  private static final Duration QUICK_RETRY = Duration.ofMillis(200);
+  private static final Duration LONGEST_QUICK_RETRY = Duration.ofSeconds(3);
 
-/**
- * What becomes of a message.
- *
- * @param dueAt when it may be tried again, if it stays in the queue
- */
-record Decision(Outcome outcome, String reason, Attempts attempts, @Nullable Instant dueAt, RetryState state) {
-static Decision end(Outcome outcome, String reason, Attempts attempts) { return new Decision(outcome, reason, attempts, null, RetryState.NONE); } }
+  /**
+   * What becomes of a message.
+   *
+   * @param dueAt when it may be tried again, if it stays in the queue
+   */
+  record Decision(
+      Outcome outcome,
+      String reason,
+      Attempts attempts,
+      @Nullable Instant dueAt,
+      RetryState state) {
+    static Decision end(Outcome outcome, String reason, Attempts attempts) {
+      return new Decision(outcome, reason, attempts, null, RetryState.NONE);
+    }
+  }
 
-InDoubtPolicy inDoubt(Message message) { return message.schedule().priority() == Priority.HIGH ? inDoubtHigh : inDoubtUsually; }
+  InDoubtPolicy inDoubt(Message message) {
+    return message.schedule().priority() == Priority.HIGH ? inDoubtHigh : inDoubtUsually;
+  }
 
-Decision decide(Assessment assessment, JournalEntry leaving, RetryState state, Validation.Sendable sendable, Instant now) {
-Decision decision = decide(assessment.result(), assessment.blame(), leaving, state, now);
-boolean elsewhere = decision.outcome() == Outcome.AGAIN && sendable.route().size() > 1 && state.tries() < sendable.route().size() && Validator.reroutes(leaving.last().policy(), Event.of(assessment.result()), sendable.message());
-return elsewhere ? new Decision(Outcome.AGAIN, decision.reason(), decision.attempts(), now, decision.state()) : decision; }
+  Decision decide(
+      Assessment assessment,
+      JournalEntry leaving,
+      RetryState state,
+      Validation.Sendable sendable,
+      Instant now) {
+    Decision decision = decide(assessment.result(), assessment.blame(), leaving, state, now);
+    boolean elsewhere =
+        decision.outcome() == Outcome.AGAIN
+            && sendable.route().size() > 1
+            && state.tries() < sendable.route().size()
+            && Validator.reroutes(
+                leaving.last().policy(), Event.of(assessment.result()), sendable.message());
+    return elsewhere
+        ? new Decision(Outcome.AGAIN, decision.reason(), decision.attempts(), now, decision.state())
+        : decision;
+  }
 
-private Decision decide(SendResult result, Blame blame, JournalEntry leaving, RetryState state, Instant now) {
-String reason = result.reason();
-Attempts attempts = leaving.attempts();
-if (result instanceof SendResult.Accepted || result instanceof SendResult.Rejected) { return Decision.end(result instanceof SendResult.Accepted ? Outcome.SENT : Outcome.FAILED, reason, attempts.plusCharges(1 + state.uncharged())); }
-if (result instanceof SendResult.Throttled throttled) { return afterThrottle(throttled, blame, attempts, state, now); }
-if (result instanceof SendResult.InDoubt doubt) {
-Attempts doubted = attempts.plusDoubt(doubt.unanswered());
-return leaving.last().policy().reasonToHold(doubted, reason).map(why -> Decision.end(Outcome.HELD, why, doubted.plusCharges(1 + state.uncharged()))).orElseGet(() -> afterFault(reason, blame, doubted, state, now)); }
-if (result instanceof SendResult.PassingFault) { return afterFault(reason, blame, attempts, state, now); }
-if (blame == Blame.MESSAGE) { return Decision.end(Outcome.FAILED, reason + " (refused each time, while other messages passed)", attempts.plusCharges(1)); }
-return again(reason, attempts, state.after(state.faults(), state.uncharged()), blame == Blame.GATEWAY ? now : now.plus(quickRetry(state.tries()))); }
+  private Decision decide(
+      SendResult result, Blame blame, JournalEntry leaving, RetryState state, Instant now) {
+    String reason = result.reason();
+    Attempts attempts = leaving.attempts();
+    if (result instanceof SendResult.Accepted || result instanceof SendResult.Rejected) {
+      return Decision.end(
+          result instanceof SendResult.Accepted ? Outcome.SENT : Outcome.FAILED,
+          reason,
+          attempts.plusCharges(1 + state.uncharged()));
+    }
+    if (result instanceof SendResult.Throttled throttled) {
+      return afterThrottle(throttled, blame, attempts, state, now);
+    }
+    if (result instanceof SendResult.InDoubt doubt) {
+      Attempts doubted = attempts.plusDoubt(doubt.unanswered());
+      return leaving
+          .last()
+          .policy()
+          .reasonToHold(doubted, reason)
+          .map(why -> Decision.end(Outcome.HELD, why, doubted.plusCharges(1 + state.uncharged())))
+          .orElseGet(() -> afterFault(reason, blame, doubted, state, now));
+    }
+    if (result instanceof SendResult.PassingFault) {
+      return afterFault(reason, blame, attempts, state, now);
+    }
+    if (blame == Blame.MESSAGE) {
+      return Decision.end(
+          Outcome.FAILED,
+          reason + " (refused each time, while other messages passed)",
+          attempts.plusCharges(1));
+    }
+    return again(
+        reason,
+        attempts,
+        state.after(state.faults(), state.uncharged()),
+        blame == Blame.GATEWAY ? now : now.plus(quickRetry(state.tries())));
+  }
 
-private Decision afterThrottle(SendResult.Throttled reply, Blame blame, Attempts attempts, RetryState state, Instant now) {
-Duration asked = requireNonNullElse(reply.retryAfter(), Duration.ZERO);
-Instant allowed = now.plus(asked.compareTo(retryAfterCap) < 0 ? asked : retryAfterCap);
-if (blame == Blame.MESSAGE) { return defer("throttled while others pass: " + reply.reason(), attempts, now, allowed); }
-// Later than the pool's own pause, so that another message shows whose limit it was.
-return again(reply.reason(), attempts, state.after(state.faults(), state.uncharged()), allowed.plus(quickRetry(state.tries()))); }
+  private Decision afterThrottle(
+      SendResult.Throttled reply, Blame blame, Attempts attempts, RetryState state, Instant now) {
+    Duration asked = requireNonNullElse(reply.retryAfter(), Duration.ZERO);
+    Instant allowed = now.plus(asked.compareTo(retryAfterCap) < 0 ? asked : retryAfterCap);
+    if (blame == Blame.MESSAGE) {
+      return defer("throttled while others pass: " + reply.reason(), attempts, now, allowed);
+    }
+    // Later than the pool's own pause, so that another message shows whose limit it was.
+    return again(
+        reply.reason(),
+        attempts,
+        state.after(state.faults(), state.uncharged()),
+        allowed.plus(quickRetry(state.tries())));
+  }
 
-private Decision afterFault(String reason, Blame blame, Attempts attempts, RetryState state, Instant now) {
-if (blame == Blame.GATEWAY) { return again(reason, attempts, state.after(state.faults() - state.uncharged(), 0), now.plus(QUICK_RETRY)); }
-// In a group, other nodes may have made the tries before this one.
-int faults = Math.max(state.faults(), attempts.charged() % TRIES_IN_A_RUN) + 1;
-Attempts charged = attempts.plusCharges(1 + state.uncharged());
-if (faults >= TRIES_IN_A_RUN || blame == Blame.MESSAGE) { return defer(reason, charged, now, now); }
-Instant due = now.plus(quickRetry(faults - 1));
-return blame == Blame.OPEN ? again(reason, attempts, state.after(faults, state.uncharged() + 1), due) : again(reason, charged, state.after(faults, 0), due); }
+  private Decision afterFault(
+      String reason, Blame blame, Attempts attempts, RetryState state, Instant now) {
+    if (blame == Blame.GATEWAY) {
+      return again(
+          reason,
+          attempts,
+          state.after(state.faults() - state.uncharged(), 0),
+          now.plus(QUICK_RETRY));
+    }
+    // In a group, other nodes may have made the tries before this one.
+    int faults = Math.max(state.faults(), attempts.charged() % TRIES_IN_A_RUN) + 1;
+    Attempts charged = attempts.plusCharges(1 + state.uncharged());
+    if (faults >= TRIES_IN_A_RUN || blame == Blame.MESSAGE) {
+      return defer(reason, charged, now, now);
+    }
+    Instant due = now.plus(quickRetry(faults - 1));
+    return blame == Blame.OPEN
+        ? again(reason, attempts, state.after(faults, state.uncharged() + 1), due)
+        : again(reason, charged, state.after(faults, 0), due);
+  }
 
-private static Decision again(String reason, Attempts attempts, RetryState state, Instant due) { return new Decision(Outcome.AGAIN, reason, attempts, due, state); }
+  private static Decision again(String reason, Attempts attempts, RetryState state, Instant due) {
+    return new Decision(Outcome.AGAIN, reason, attempts, due, state);
+  }
 
-private Decision defer(String reason, Attempts attempts, Instant now, Instant notBefore) {
-if (!now.isBefore(requireNonNullElse(attempts.troubleSince(), now).plus(retryFor))) { return Decision.end(Outcome.FAILED, "still not taken after " + Durations.format(retryFor) + ": " + reason, attempts); }
-Instant due = now.plus(doubled(backoff, attempts.deferrals(), longestBackoff));
-return new Decision(Outcome.DEFERRED, reason, attempts.plusDeferral(now), due.isBefore(notBefore) ? notBefore : due, RetryState.NONE); }
+  private Decision defer(String reason, Attempts attempts, Instant now, Instant notBefore) {
+    if (!now.isBefore(requireNonNullElse(attempts.troubleSince(), now).plus(retryFor))) {
+      return Decision.end(
+          Outcome.FAILED,
+          "still not taken after " + Durations.format(retryFor) + ": " + reason,
+          attempts);
+    }
+    Instant due = now.plus(doubled(backoff, attempts.deferrals(), longestBackoff));
+    return new Decision(
+        Outcome.DEFERRED,
+        reason,
+        attempts.plusDeferral(now),
+        due.isBefore(notBefore) ? notBefore : due,
+        RetryState.NONE);
+  }
 
-private Duration quickRetry(int earlierOnes) { return doubled(QUICK_RETRY, earlierOnes, LONGEST_QUICK_RETRY); }
+  private Duration quickRetry(int earlierOnes) {
+    return doubled(QUICK_RETRY, earlierOnes, LONGEST_QUICK_RETRY);
+  }
 
-/** Up to a quarter is taken off at random, so that what failed together returns spread out. */
-private Duration doubled(Duration first, int times, Duration cap) {
-double millis = Math.min(Math.scalb((double) first.toMillis(), times), (double) cap.toMillis());
-return Duration.ofMillis((long) (millis * (1 - random.nextDouble() / 4))); } }
+  /** Up to a quarter is taken off at random, so that what failed together returns spread out. */
+  private Duration doubled(Duration first, int times, Duration cap) {
+    double millis = Math.min(Math.scalb((double) first.toMillis(), times), (double) cap.toMillis());
+    return Duration.ofMillis((long) (millis * (1 - random.nextDouble() / 4)));
+  }
+}

@@ -36,8 +36,7 @@ public class RunListener implements StepListener {
 
   @Override
   public void afterStep() {
-    runs.end(job.getExecutionId())
-        .ifPresent(result -> store(result.report(), exitStatus(result)));
+    runs.end(job.getExecutionId()).ifPresent(result -> store(result.report(), exitStatus(result)));
   }
 
   private String exitStatus(Run.Result result) {

@@ -19,11 +19,10 @@ import java.util.regex.Pattern;
  */
 public record FileName(String escaped) implements Comparable<FileName> {
   /** The form of a message's id. */
-public static final String ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
+  public static final String ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 
-private static final String OURS = "textspool-";
-  private static final Pattern WITH_ID =
-      Pattern.compile(OURS + "(" + ID + ")(?:-(.+)|\\.json)");
+  private static final String OURS = "textspool-";
+  private static final Pattern WITH_ID = Pattern.compile(OURS + "(" + ID + ")(?:-(.+)|\\.json)");
   private static final int ALIAS_HEAD = 160;
   private static final int ALIAS_TAIL = 40;
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
@@ -58,11 +57,17 @@ private static final String OURS = "textspool-";
 
   /** The id in a name that textspool gave, by {@code enqueue} or by {@link #aliasFor}. */
   public Optional<String> embeddedId() {
-    if (!escaped.startsWith(OURS)) { return Optional.empty(); }
-Matcher ours = WITH_ID.matcher(escaped); return ours.matches() ? Optional.of(ours.group(1)) : Optional.empty(); }
+    if (!escaped.startsWith(OURS)) {
+      return Optional.empty();
+    }
+    Matcher ours = WITH_ID.matcher(escaped);
+    return ours.matches() ? Optional.of(ours.group(1)) : Optional.empty();
+  }
 
-/** True of a file that was edited after it had been tried under the id in its name. */
-public boolean carriesOtherIdThan(String id) { return embeddedId().filter(embedded -> !embedded.equals(id)).isPresent(); }
+  /** True of a file that was edited after it had been tried under the id in its name. */
+  public boolean carriesOtherIdThan(String id) {
+    return embeddedId().filter(embedded -> !embedded.equals(id)).isPresent();
+  }
 
   /**
    * A name that no other file has, for when this one is taken. The id goes in front because the

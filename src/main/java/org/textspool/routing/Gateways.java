@@ -13,40 +13,77 @@ import org.textspool.util.Printable;
 
 /** The configured gateways, and which of them a message may use. */
 public final class Gateways implements AutoCloseable {
-private final Map<String, Gateway> byName = new LinkedHashMap<>();
+  private final Map<String, Gateway> byName = new LinkedHashMap<>();
 
-/** Every fallback must name one of these, and no chain of them may be a circle. */
-public Gateways(List<Gateway> gateways) { gateways.forEach(gateway -> byName.put(gateway.plan().name(), gateway)); }
+  /** Every fallback must name one of these, and no chain of them may be a circle. */
+  public Gateways(List<Gateway> gateways) {
+    gateways.forEach(gateway -> byName.put(gateway.plan().name(), gateway));
+  }
 
-public Collection<Gateway> all() { return byName.values(); }
+  public Collection<Gateway> all() {
+    return byName.values();
+  }
 
-public @Nullable Gateway named(@Nullable String name) { return byName.get(name); }
+  public @Nullable Gateway named(@Nullable String name) {
+    return byName.get(name);
+  }
 
-/** The one that it names, or that with the longest matching prefix, or else the default. */
-public @Nullable Gateway of(Message message) {
-Gateway best = named(GatewayPlan.DEFAULT);
-if (best != null && byName.size() == 1) { return best; }
-String wanted = message.gateway();
-if (wanted != null) { return named(wanted.toLowerCase(Locale.ROOT)); }
-int longest = -1;
-for (Gateway gateway : all()) { for (String prefix : gateway.plan().prefixes()) {
-if (prefix.length() > longest && message.to().address().startsWith(prefix)) { best = gateway; longest = prefix.length(); } } }
-return best; }
+  /** The one that it names, or that with the longest matching prefix, or else the default. */
+  public @Nullable Gateway of(Message message) {
+    Gateway best = named(GatewayPlan.DEFAULT);
+    if (best != null && byName.size() == 1) {
+      return best;
+    }
+    String wanted = message.gateway();
+    if (wanted != null) {
+      return named(wanted.toLowerCase(Locale.ROOT));
+    }
+    int longest = -1;
+    for (Gateway gateway : all()) {
+      for (String prefix : gateway.plan().prefixes()) {
+        if (prefix.length() > longest && message.to().address().startsWith(prefix)) {
+          best = gateway;
+          longest = prefix.length();
+        }
+      }
+    }
+    return best;
+  }
 
-/** The gateway, and then each of its fallbacks that can carry the message. */
-public List<Gateway> withFallbacks(Gateway first, Message message) {
-List<Gateway> route = new ArrayList<>(List.of(first));
-for (Gateway next = named(first.plan().fallback()); next != null; next = named(next.plan().fallback())) {
-if (next.transport().refusal(message).isEmpty()) { route.add(next); } }
-return List.copyOf(route); }
+  /** The gateway, and then each of its fallbacks that can carry the message. */
+  public List<Gateway> withFallbacks(Gateway first, Message message) {
+    List<Gateway> route = new ArrayList<>(List.of(first));
+    for (Gateway next = named(first.plan().fallback());
+        next != null;
+        next = named(next.plan().fallback())) {
+      if (next.transport().refusal(message).isEmpty()) {
+        route.add(next);
+      }
+    }
+    return List.copyOf(route);
+  }
 
-/** The wanted name is null if the message leaves the choice to its number. */
-public String whyNone(@Nullable String wanted) {
-return wanted == null ? "no gateway serves this number: add it to a gateway's prefixes, or set a default url" : "no gateway is named '%s': use one of %s".formatted(Printable.line(wanted, 40), String.join(", ", byName.keySet())); }
+  /** The wanted name is null if the message leaves the choice to its number. */
+  public String whyNone(@Nullable String wanted) {
+    return wanted == null
+        ? "no gateway serves this number: add it to a gateway's prefixes, or set a default url"
+        : "no gateway is named '%s': use one of %s"
+            .formatted(Printable.line(wanted, 40), String.join(", ", byName.keySet()));
+  }
 
-public boolean allRefuseAccount() { return all().stream().allMatch(Gateway::refusesAccount); }
+  public boolean allRefuseAccount() {
+    return all().stream().allMatch(Gateway::refusesAccount);
+  }
 
-/** Why those that are down are. */
-public String problems() { return all().stream().flatMap(gateway -> gateway.problem().stream()).collect(Collectors.joining("; ")); }
+  /** Why those that are down are. */
+  public String problems() {
+    return all().stream()
+        .flatMap(gateway -> gateway.problem().stream())
+        .collect(Collectors.joining("; "));
+  }
 
-@Override public void close() { all().forEach(gateway -> gateway.transport().close()); } }
+  @Override
+  public void close() {
+    all().forEach(gateway -> gateway.transport().close());
+  }
+}

@@ -10,4 +10,5 @@ import org.textspool.message.FileName;
  * @param text a hash, which is enough to tell that two texts differ
  * @param sender null where the message names none of its own
  */
-public record Traits(FileName file, long queuedAt, String recipient, int text, @Nullable String sender) {}
+public record Traits(
+    FileName file, long queuedAt, String recipient, int text, @Nullable String sender) {}

@@ -10,4 +10,5 @@ import org.textspool.routing.Ticket;
  *
  * @param gateway the one that gave the ticket, which may be a fallback
  */
-public record Lease(int shard, QueueEntry entry, @Nullable Gateway gateway, @Nullable Ticket ticket) {}
+public record Lease(
+    int shard, QueueEntry entry, @Nullable Gateway gateway, @Nullable Ticket ticket) {}

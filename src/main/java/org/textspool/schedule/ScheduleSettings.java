@@ -12,4 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param settle how long a file must be unchanged before it is read; null if the user has not said
  * @param fileEvents false to find new files by reading the folder alone
  */
-public record ScheduleSettings(int lookAhead, boolean ordered, @Nullable Duration giveUpAfter, @Nullable Duration settle, boolean fileEvents) {}
+public record ScheduleSettings(
+    int lookAhead,
+    boolean ordered,
+    @Nullable Duration giveUpAfter,
+    @Nullable Duration settle,
+    boolean fileEvents) {}

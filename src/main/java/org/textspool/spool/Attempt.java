@@ -10,13 +10,26 @@ import org.textspool.message.SendResult;
  *
  * @param policy the one under which it left, which a later run with another must still follow
  */
-public record Attempt(Event result, Instant time, long execution, String gateway, InDoubtPolicy policy, String reason, @Nullable String gatewayId) {
+public record Attempt(
+    Event result,
+    Instant time,
+    long execution,
+    String gateway,
+    InDoubtPolicy policy,
+    String reason,
+    @Nullable String gatewayId) {
 
-public static Attempt leaving(Instant now, long execution, String gateway, InDoubtPolicy policy) { return new Attempt(Event.SENDING, now, execution, gateway, policy, "", null); }
+  public static Attempt leaving(Instant now, long execution, String gateway, InDoubtPolicy policy) {
+    return new Attempt(Event.SENDING, now, execution, gateway, policy, "", null);
+  }
 
-/** Stands in the journal for a person's {@code retry}. */
-static Attempt retried(Instant now) { return new Attempt(Event.RETRIED, now, 0, "", InDoubtPolicy.RESEND, "", null); }
+  /** Stands in the journal for a person's {@code retry}. */
+  static Attempt retried(Instant now) {
+    return new Attempt(Event.RETRIED, now, 0, "", InDoubtPolicy.RESEND, "", null);
+  }
 
-Attempt answered(SendResult answer, Instant now) {
-String id = answer instanceof SendResult.Accepted accepted ? accepted.gatewayId() : null;
-return new Attempt(Event.of(answer), now, execution, gateway, policy, answer.reason(), id); } }
+  Attempt answered(SendResult answer, Instant now) {
+    String id = answer instanceof SendResult.Accepted accepted ? accepted.gatewayId() : null;
+    return new Attempt(Event.of(answer), now, execution, gateway, policy, answer.reason(), id);
+  }
+}

@@ -28,7 +28,8 @@ public record Attempts(
     return new Attempts(requests + 1, charged, inDoubt, unanswered, deferrals, troubleSince);
   }
 
-  public Attempts plusCharges(int more) { return new Attempts(requests, charged + more, inDoubt, unanswered, deferrals, troubleSince);
+  public Attempts plusCharges(int more) {
+    return new Attempts(requests, charged + more, inDoubt, unanswered, deferrals, troubleSince);
   }
 
   public Attempts plusDoubt(boolean noAnswer) {

@@ -11,12 +11,27 @@ import org.textspool.message.Message;
  * @param message null until it is parsed, and if it makes no sense
  * @param sender the one that it bears at its gateway
  */
-public record ClaimedFile(Claim claim, ByteBuffer bytes, Fingerprint content, @Nullable JournalEntry earlier, @Nullable Message message, @Nullable String sender) {
-public String id() { return claim.id(); }
+public record ClaimedFile(
+    Claim claim,
+    ByteBuffer bytes,
+    Fingerprint content,
+    @Nullable JournalEntry earlier,
+    @Nullable Message message,
+    @Nullable String sender) {
+  public String id() {
+    return claim.id();
+  }
 
-public Attempts attempts() { return earlier == null ? Attempts.NONE : earlier.attempts(); }
+  public Attempts attempts() {
+    return earlier == null ? Attempts.NONE : earlier.attempts();
+  }
 
-public ClaimedFile holding(@Nullable Message parsed, @Nullable String from) { return new ClaimedFile(claim, bytes, content, earlier, parsed, from); }
+  public ClaimedFile holding(@Nullable Message parsed, @Nullable String from) {
+    return new ClaimedFile(claim, bytes, content, earlier, parsed, from);
+  }
 
-/** Who it is for or, where the file does not say, its name. */
-public String addressee() { return message == null ? claim.name().toString() : message.to().address(); } }
+  /** Who it is for or, where the file does not say, its name. */
+  public String addressee() {
+    return message == null ? claim.name().toString() : message.to().address();
+  }
+}

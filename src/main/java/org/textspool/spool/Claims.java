@@ -57,19 +57,30 @@ public final class Claims {
     return folder;
   }
 
-  boolean isClaimed(String id) { return idsInUse.contains(id); }
+  boolean isClaimed(String id) {
+    return idsInUse.contains(id);
+  }
 
   /** Gives a whole folder of claims to another owner, or answers false if it is gone. */
-public static boolean handOver(Path folder, Path newName) throws IOException {
-try { Files.move(folder, newName, ATOMIC_MOVE); return true; } catch (NoSuchFileException e) { return false; } }
+  public static boolean handOver(Path folder, Path newName) throws IOException {
+    try {
+      Files.move(folder, newName, ATOMIC_MOVE);
+      return true;
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+  }
 
-/** Moves all claims from one folder into another, and deletes the first. */
-public static void merge(Path folder, Path into) throws IOException {
-for (Path file : Disk.list(folder)) { Files.move(file, into.resolve(file.getFileName()), ATOMIC_MOVE); }
-Files.delete(folder); }
+  /** Moves all claims from one folder into another, and deletes the first. */
+  public static void merge(Path folder, Path into) throws IOException {
+    for (Path file : Disk.list(folder)) {
+      Files.move(file, into.resolve(file.getFileName()), ATOMIC_MOVE);
+    }
+    Files.delete(folder);
+  }
 
-/**
- * Empty if the file is gone.
+  /**
+   * Empty if the file is gone.
    *
    * @param knownId the id from earlier attempts, used unless another claim has it
    */
@@ -146,7 +157,8 @@ Files.delete(folder); }
   }
 
   /** Returns the file under a name with its id in it, which needs no link to be safe. */
-  void putBackAs(Claim claim, FileName alias) throws IOException { Files.move(claim.path(), alias.in(queue), ATOMIC_MOVE);
+  void putBackAs(Claim claim, FileName alias) throws IOException {
+    Files.move(claim.path(), alias.in(queue), ATOMIC_MOVE);
     release(claim);
   }
 
@@ -157,7 +169,8 @@ Files.delete(folder); }
   }
 
   /** Returns the name that it got there. */
-  FileName shelve(Claim claim, DeadLetterFolder target, ReasonFile why) throws IOException { FileName name = target.put(claim.path(), claim.name(), why);
+  FileName shelve(Claim claim, DeadLetterFolder target, ReasonFile why) throws IOException {
+    FileName name = target.put(claim.path(), claim.name(), why);
     release(claim);
     return name;
   }

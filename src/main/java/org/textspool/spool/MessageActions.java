@@ -36,114 +36,217 @@ import org.textspool.util.Sha256;
  * <p>Each verb returns the messages that it got to before a run or another person did.
  */
 public final class MessageActions implements Closeable {
-private final QueueStore store;
-private final QueueLayout layout;
-private final RetryRequests requests;
-private final EventLog history;
-private final Clock clock;
-private final String user;
+  private final QueueStore store;
+  private final QueueLayout layout;
+  private final RetryRequests requests;
+  private final EventLog history;
+  private final Clock clock;
+  private final String user;
 
-public MessageActions(QueueStore store, HistoryPolicy policy, Clock clock, String user) throws IOException {
-store.layout().prepare();
-this.store = store; this.layout = store.layout(); this.requests = new RetryRequests(layout); this.history = store.history(policy, clock); this.clock = clock; this.user = user; }
+  public MessageActions(QueueStore store, HistoryPolicy policy, Clock clock, String user)
+      throws IOException {
+    store.layout().prepare();
+    this.store = store;
+    this.layout = store.layout();
+    this.requests = new RetryRequests(layout);
+    this.history = store.history(policy, clock);
+    this.clock = clock;
+    this.user = user;
+  }
 
-/** With a gateway, they then go through that one only. */
-public List<StoredMessage> retry(List<StoredMessage> messages, @Nullable String gateway) throws IOException {
-List<StoredMessage> done = new ArrayList<>();
-try (JournalView journal = requests.appliedTo(store)) {
-for (StoredMessage message : messages) {
-if (message.state().isShelved() ? requeue(message, gateway) : makeDue(message, journal, gateway)) { done.add(message); } } }
-return done; }
+  /** With a gateway, they then go through that one only. */
+  public List<StoredMessage> retry(List<StoredMessage> messages, @Nullable String gateway)
+      throws IOException {
+    List<StoredMessage> done = new ArrayList<>();
+    try (JournalView journal = requests.appliedTo(store)) {
+      for (StoredMessage message : messages) {
+        if (message.state().isShelved()
+            ? requeue(message, gateway)
+            : makeDue(message, journal, gateway)) {
+          done.add(message);
+        }
+      }
+    }
+    return done;
+  }
 
-public List<StoredMessage> hold(List<StoredMessage> messages) throws IOException {
-Map<StoredMessage, FileName> held = moveToHeld(messages);
-for (Map.Entry<StoredMessage, FileName> each : held.entrySet()) { log(Event.HELD, idIn(layout.held(), each.getValue()), each.getKey()); }
-return List.copyOf(held.keySet()); }
+  public List<StoredMessage> hold(List<StoredMessage> messages) throws IOException {
+    Map<StoredMessage, FileName> held = moveToHeld(messages);
+    for (Map.Entry<StoredMessage, FileName> each : held.entrySet()) {
+      log(Event.HELD, idIn(layout.held(), each.getValue()), each.getKey());
+    }
+    return List.copyOf(held.keySet());
+  }
 
-public List<StoredMessage> drop(List<StoredMessage> messages) throws IOException {
-Map<StoredMessage, FileName> held = moveToHeld(messages.stream().filter(message -> !message.state().isShelved()).toList());
-List<StoredMessage> done = new ArrayList<>();
-for (StoredMessage message : messages) {
-FileName name = message.state().isShelved() ? message.name() : held.get(message);
-DeadLetterFolder folder = folderOf(message);
-if (name != null && isUnchanged(name.in(folder.folder()), message)) {
-String id = idIn(folder, name);
-if (Files.deleteIfExists(name.in(folder.folder()))) { log(Event.DROPPED, id, message); folder.removeReasonOf(name, id); done.add(message); } } }
-return done; }
+  public List<StoredMessage> drop(List<StoredMessage> messages) throws IOException {
+    Map<StoredMessage, FileName> held =
+        moveToHeld(messages.stream().filter(message -> !message.state().isShelved()).toList());
+    List<StoredMessage> done = new ArrayList<>();
+    for (StoredMessage message : messages) {
+      FileName name = message.state().isShelved() ? message.name() : held.get(message);
+      DeadLetterFolder folder = folderOf(message);
+      if (name != null && isUnchanged(name.in(folder.folder()), message)) {
+        String id = idIn(folder, name);
+        if (Files.deleteIfExists(name.in(folder.folder()))) {
+          log(Event.DROPPED, id, message);
+          folder.removeReasonOf(name, id);
+          done.add(message);
+        }
+      }
+    }
+    return done;
+  }
 
-@Override
-public void close() throws IOException { history.close(); }
+  @Override
+  public void close() throws IOException {
+    history.close();
+  }
 
-private boolean makeDue(StoredMessage message, JournalView journal, @Nullable String gateway) throws IOException {
-JournalEntry entry = journal.waiting(message.name(), message.version()).orElse(null);
-if (entry != null) {
-post(entry.id(), entry.name(), entry.content(), entry.attempts(), gateway == null ? entry.boundTo() : gateway);
-log(Event.RETRIED, entry.id(), message); }
-return entry != null; }
+  private boolean makeDue(StoredMessage message, JournalView journal, @Nullable String gateway)
+      throws IOException {
+    JournalEntry entry = journal.waiting(message.name(), message.version()).orElse(null);
+    if (entry != null) {
+      post(
+          entry.id(),
+          entry.name(),
+          entry.content(),
+          entry.attempts(),
+          gateway == null ? entry.boundTo() : gateway);
+      log(Event.RETRIED, entry.id(), message);
+    }
+    return entry != null;
+  }
 
-/** A file that was corrected is a new message, since an id must never go out with two texts. */
-private boolean requeue(StoredMessage message, @Nullable String gateway) throws IOException {
-DeadLetterFolder folder = folderOf(message);
-Path file = message.name().in(folder.folder());
-if (!isUnchanged(file, message)) { return false; }
-String id;
-try {
-Fingerprint content = Fingerprint.of(message.version(), QueueFolder.read(file, MessageReader.MAX_BYTES));
-ReasonFile past = folder.reason(message.name()).filter(found -> found.sha256().equals(content.sha256())).orElseGet(() -> heldByUser(UUID.randomUUID().toString(), content.sha256(), null));
-id = past.id();
-FileName name = message.name().aliasFor(id);
-post(id, name, content, past.attempts(), gateway == null ? bindingOf(past) : gateway);
-Files.move(file, name.in(layout.root()), ATOMIC_MOVE);
-} catch (NoSuchFileException e) { return false; }
-log(Event.RETRIED, id, message);
-folder.removeReasonOf(message.name(), message.id());
-return true; }
+  /** A file that was corrected is a new message, since an id must never go out with two texts. */
+  private boolean requeue(StoredMessage message, @Nullable String gateway) throws IOException {
+    DeadLetterFolder folder = folderOf(message);
+    Path file = message.name().in(folder.folder());
+    if (!isUnchanged(file, message)) {
+      return false;
+    }
+    String id;
+    try {
+      Fingerprint content =
+          Fingerprint.of(message.version(), QueueFolder.read(file, MessageReader.MAX_BYTES));
+      ReasonFile past =
+          folder
+              .reason(message.name())
+              .filter(found -> found.sha256().equals(content.sha256()))
+              .orElseGet(() -> heldByUser(UUID.randomUUID().toString(), content.sha256(), null));
+      id = past.id();
+      FileName name = message.name().aliasFor(id);
+      post(id, name, content, past.attempts(), gateway == null ? bindingOf(past) : gateway);
+      Files.move(file, name.in(layout.root()), ATOMIC_MOVE);
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+    log(Event.RETRIED, id, message);
+    folder.removeReasonOf(message.name(), message.id());
+    return true;
+  }
 
-/** Release 0.1.0 did not note which gateway may have a message, but its history says. */
-private @Nullable String bindingOf(ReasonFile past) throws IOException {
-List<String> gateways = new ArrayList<>(List.of(requireNonNullElse(past.boundTo(), "")));
-if (past.boundTo() == null && past.attempts().inDoubt() > 0) {
-history.read(LocalDate.EPOCH, line -> line.contains(past.id()) && line.contains("\"event\":\"" + Event.IN_DOUBT.label()), line -> gateways.add(0, line.getString("gateway", ""))); }
-return gateways.get(0).isEmpty() ? null : gateways.get(0); }
+  /** Release 0.1.0 did not note which gateway may have a message, but its history says. */
+  private @Nullable String bindingOf(ReasonFile past) throws IOException {
+    List<String> gateways = new ArrayList<>(List.of(requireNonNullElse(past.boundTo(), "")));
+    if (past.boundTo() == null && past.attempts().inDoubt() > 0) {
+      history.read(
+          LocalDate.EPOCH,
+          line ->
+              line.contains(past.id()) && line.contains("\"event\":\"" + Event.IN_DOUBT.label()),
+          line -> gateways.add(0, line.getString("gateway", "")));
+    }
+    return gateways.get(0).isEmpty() ? null : gateways.get(0);
+  }
 
-private void post(String id, FileName name, Fingerprint content, Attempts attempts, @Nullable String boundTo) throws IOException {
-requests.post(new JournalEntry(id, name, content, attempts.forgiven(), Attempt.retried(clock.instant()), null, boundTo)); }
+  private void post(
+      String id, FileName name, Fingerprint content, Attempts attempts, @Nullable String boundTo)
+      throws IOException {
+    requests.post(
+        new JournalEntry(
+            id,
+            name,
+            content,
+            attempts.forgiven(),
+            Attempt.retried(clock.instant()),
+            null,
+            boundTo));
+  }
 
-/** Returns their names in {@code held/}. */
-private Map<StoredMessage, FileName> moveToHeld(List<StoredMessage> messages) throws IOException {
-Map<StoredMessage, FileName> held = new LinkedHashMap<>();
-for (StoredMessage message : messages) { moveToHeld(message).ifPresent(name -> held.put(message, name)); }
-// Read only now, because a worker may have tried a file between the look and the rename.
-try (JournalView journal = requests.appliedTo(store)) {
-for (Map.Entry<StoredMessage, FileName> each : held.entrySet()) {
-JournalEntry entry = journal.waiting(each.getKey().name(), each.getKey().version()).orElse(null);
-if (entry != null) { layout.held().replaceReason(each.getValue(), heldByUser(entry.id(), entry.content().sha256(), entry)); } } }
-return held; }
+  /** Returns their names in {@code held/}. */
+  private Map<StoredMessage, FileName> moveToHeld(List<StoredMessage> messages) throws IOException {
+    Map<StoredMessage, FileName> held = new LinkedHashMap<>();
+    for (StoredMessage message : messages) {
+      moveToHeld(message).ifPresent(name -> held.put(message, name));
+    }
+    // Read only now, because a worker may have tried a file between the look and the rename.
+    try (JournalView journal = requests.appliedTo(store)) {
+      for (Map.Entry<StoredMessage, FileName> each : held.entrySet()) {
+        JournalEntry entry =
+            journal.waiting(each.getKey().name(), each.getKey().version()).orElse(null);
+        if (entry != null) {
+          layout
+              .held()
+              .replaceReason(
+                  each.getValue(), heldByUser(entry.id(), entry.content().sha256(), entry));
+        }
+      }
+    }
+    return held;
+  }
 
-/** Empty if it had gone, or a new message had taken its name. */
-private Optional<FileName> moveToHeld(StoredMessage message) throws IOException {
-DeadLetterFolder held = layout.held();
-Path file = message.name().in(layout.root());
-String id = requireNonNullElse(message.id(), UUID.randomUUID().toString());
-FileName name;
-try {
-if (!isUnchanged(file, message)) { return Optional.empty(); }
-String sha256 = Files.isReadable(file) ? Sha256.hex(QueueFolder.read(file, MessageReader.MAX_BYTES)) : "";
-name = held.put(file, message.name(), new ReasonFile(id, clock.instant(), "held by " + user, message.attempts(), sha256, null));
-} catch (NoSuchFileException e) { return Optional.empty(); }
-if (isUnchanged(name.in(held.folder()), message)) { return Optional.of(name); }
-Files.move(name.in(held.folder()), name.aliasFor(UUID.randomUUID().toString()).in(layout.root()), ATOMIC_MOVE);
-held.removeReasonOf(name, id);
-return Optional.empty(); }
+  /** Empty if it had gone, or a new message had taken its name. */
+  private Optional<FileName> moveToHeld(StoredMessage message) throws IOException {
+    DeadLetterFolder held = layout.held();
+    Path file = message.name().in(layout.root());
+    String id = requireNonNullElse(message.id(), UUID.randomUUID().toString());
+    FileName name;
+    try {
+      if (!isUnchanged(file, message)) {
+        return Optional.empty();
+      }
+      String sha256 =
+          Files.isReadable(file) ? Sha256.hex(QueueFolder.read(file, MessageReader.MAX_BYTES)) : "";
+      name =
+          held.put(
+              file,
+              message.name(),
+              new ReasonFile(
+                  id, clock.instant(), "held by " + user, message.attempts(), sha256, null));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+    if (isUnchanged(name.in(held.folder()), message)) {
+      return Optional.of(name);
+    }
+    Files.move(
+        name.in(held.folder()),
+        name.aliasFor(UUID.randomUUID().toString()).in(layout.root()),
+        ATOMIC_MOVE);
+    held.removeReasonOf(name, id);
+    return Optional.empty();
+  }
 
-private ReasonFile heldByUser(String id, String sha256, @Nullable JournalEntry entry) { return ReasonFile.of(id, clock.instant(), "held by " + user, sha256, entry); }
+  private ReasonFile heldByUser(String id, String sha256, @Nullable JournalEntry entry) {
+    return ReasonFile.of(id, clock.instant(), "held by " + user, sha256, entry);
+  }
 
-private DeadLetterFolder folderOf(StoredMessage message) { return message.state() == MessageState.FAILED ? layout.failed() : layout.held(); }
+  private DeadLetterFolder folderOf(StoredMessage message) {
+    return message.state() == MessageState.FAILED ? layout.failed() : layout.held();
+  }
 
-private static String idIn(DeadLetterFolder folder, FileName name) throws IOException { return folder.reason(name).map(ReasonFile::id).orElseGet(() -> UUID.randomUUID().toString()); }
+  private static String idIn(DeadLetterFolder folder, FileName name) throws IOException {
+    return folder.reason(name).map(ReasonFile::id).orElseGet(() -> UUID.randomUUID().toString());
+  }
 
-private static boolean isUnchanged(Path file, StoredMessage message) throws IOException { return FileVersion.of(file).filter(message.version()::equals).isPresent(); }
+  private static boolean isUnchanged(Path file, StoredMessage message) throws IOException {
+    return FileVersion.of(file).filter(message.version()::equals).isPresent();
+  }
 
-private void log(Event event, String id, StoredMessage stored) throws IOException {
-Message message = stored.message();
-history.append(new HistoryLine(event, clock.instant(), id, stored.name()).about(message, message == null ? null : message.from()).by(user)); } }
+  private void log(Event event, String id, StoredMessage stored) throws IOException {
+    Message message = stored.message();
+    history.append(
+        new HistoryLine(event, clock.instant(), id, stored.name())
+            .about(message, message == null ? null : message.from())
+            .by(user));
+  }
+}

@@ -17,7 +17,8 @@ import org.textspool.util.Disk;
 
 /** The public part of a queue, where producers write. Looking here changes nothing. */
 public record QueueFolder(Path folder) {
-  private static final List<String> IGNORED_ENDINGS = List.of(".tmp", ".part", "~", ".lock", ".reason");
+  private static final List<String> IGNORED_ENDINGS =
+      List.of(".tmp", ".part", "~", ".lock", ".reason");
   private static final Set<String> IGNORED_NAMES = Set.of("thumbs.db", "desktop.ini");
 
   /** False for temporary files, locks, reason files and the litter of file managers. */

@@ -16,9 +16,11 @@ public final class Sha256 {
   }
 
   /** The first 64 bits, as a key that no two of some millions of texts share. */
-public static long firstLong(String text) { return ByteBuffer.wrap(newDigest().digest(text.getBytes(UTF_8))).getLong(); }
+  public static long firstLong(String text) {
+    return ByteBuffer.wrap(newDigest().digest(text.getBytes(UTF_8))).getLong();
+  }
 
-public static MessageDigest newDigest() {
+  public static MessageDigest newDigest() {
     try {
       return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
