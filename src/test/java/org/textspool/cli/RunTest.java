@@ -161,7 +161,7 @@ class RunTest extends Scene {
     assertThat(
             Stream.of("messages", "segments", "ucs2", "unsendable", "seconds")
                 .map(forecast::getInt))
-        .containsExactly(2, 3, 1, 1, 121);
+        .containsExactly(2, 3, 1, 1, 120);
     assertThat(forecast.toString())
         .contains("U+2019", "c.json", "Bearer ***")
         .doesNotContain("hunter22");

@@ -28,7 +28,7 @@ class ProducerRaceTest extends Scene {
           }
           return Response.OK;
         });
-    drainer.set("settle", "30s").start();
+    drainer.set("settle", "30s").watch();
     awaitAccepted(1);
     drainer.advanceUntil("1s", () -> gateway.acceptedCount() == 2);
     assertThat(gateway.texts()).containsExactly("first", "Do not panic");

@@ -11,7 +11,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
@@ -106,9 +105,11 @@ class WatcherTest extends Scene {
   @Test
   void jsonThatIsNeverFinishedFailsAfterAMinute() throws Exception {
     Files.writeString(queue.root().resolve("a.json"), "{\"to\":");
-    Instant start = drainer.clock.now();
-    drainer.start().advanceUntil("1s", () -> !queue.failed().isEmpty());
-    assertThat(drainer.clock.now()).isAfterOrEqualTo(start.plusSeconds(60));
+
+    drainer.start();
+    sendAnother("50s");
+    assertThat(queue.failed()).isEmpty();
+    drainer.clock.advance("15s");
     assertThat(drainer.finish().report().counts().failed()).isEqualTo(1);
   }
 
