@@ -39,6 +39,8 @@ final class Container {
   }
 
   private static WeldContainer boot() {
+    // There is no beans.xml to check, and loading its schemas would take a tenth of the start.
+    System.setProperty("org.jboss.weld.xml.disableValidating", "true");
     return new Weld(RegistrySingletonProvider.STATIC_INSTANCE)
         .disableDiscovery()
         .skipShutdownHook()

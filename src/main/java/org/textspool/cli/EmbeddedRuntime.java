@@ -40,8 +40,7 @@ final class EmbeddedRuntime implements RunLoop.JobRunner, Closeable {
   @Override
   public Execution execute(Runs.Host host, LockOwner owner, OptionalLong toRestart)
       throws IOException {
-    JobStore open = jobs == null ? JobStore.open(store) : jobs;
-    jobs = open;
+    JobStore open = jobs();
     open.prune();
     Environment environment = open.environment();
     Executions executions = new Executions(new JobOperatorImpl(environment));
@@ -71,6 +70,12 @@ final class EmbeddedRuntime implements RunLoop.JobRunner, Closeable {
     if (jobs != null) {
       jobs.close();
     }
+  }
+
+  /** A watcher does this in advance, so that its first message does not wait for it. */
+  JobStore jobs() throws IOException {
+    jobs = jobs == null ? JobStore.open(store) : jobs;
+    return jobs;
   }
 
   /** What a restart is to reuse. Paths are made absolute, since it may run in another folder. */

@@ -51,6 +51,7 @@ final class ForegroundRun {
         RunLoop loop = new RunLoop(spooler, wiring, store, runtime, display::executionEnded);
         if (mode == Mode.WATCH) {
           Signals.onHangUp(loop::reload);
+          runtime.jobs();
         }
         total = loop.run(toRestart);
       }

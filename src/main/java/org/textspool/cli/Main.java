@@ -36,6 +36,10 @@ public final class Main {
       LogManager.getLogManager().reset();
       Logger.getLogger("").setLevel(Level.OFF);
     }
+    if (args.length > 0 && List.of("run", "restart", "demo").contains(args[0])) {
+      // The longest part of the start, so it begins before the arguments are even parsed.
+      Container.warmUp();
+    }
     Signals.exit(() -> run(args, System.getenv(), Console.system()));
   }
 

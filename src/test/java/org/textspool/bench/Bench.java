@@ -1,16 +1,21 @@
 package org.textspool.bench;
 
+import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Postgres;
 import org.textspool.testing.RateGate;
 
-/** {@code scripts/bench}: each case against its ideal and a plain pool, in one run. */
+/** {@code scripts/bench}: each case beside the earlier release and its ideal, in one run. */
 public final class Bench {
+  private static final FakeGateway.Script AT_ONCE = request -> FakeGateway.Response.OK;
+  private static final Duration HOUR = Duration.ofHours(1);
+  private static final List<Release> RELEASES = List.of(Release.CURRENT, Release.EARLIER);
   private static final List<Case> CASES =
       List.of(
           new Case(
@@ -29,8 +34,12 @@ public final class Bench {
                       FakeGateway.Response.okAfter(request.text().matches(".*[27]5") ? 1000 : 20)),
           new Case("known-rate", 4000, 64, 20, () -> new RateGate(200, 20), "--rate", "200/s"),
           new Case("unknown-rate", 6000, 64, 30, () -> new RateGate(200, 20)),
+          new Case("slow-rate", 175, 4, 35, () -> new RateGate(5, 20)),
+          new Case("stray", 6000, 8, 30, Bench::stray),
           new Case("capacity", 6000, 64, 6000 * 0.05 / 16, () -> capacity(16, 50)),
-          new Case("flat-out", 100_000, 64, 0, () -> request -> FakeGateway.Response.OK));
+          new Case("small", 15, 2, 0, () -> AT_ONCE),
+          new Case("short", 4000, 64, 0, () -> AT_ONCE),
+          new Case("flat-out", 100_000, 64, 0, () -> AT_ONCE));
 
   private Bench() {}
 
@@ -42,94 +51,116 @@ public final class Bench {
       Supplier<FakeGateway.Script> gateway,
       String... flags) {}
 
+  private interface Measurement {
+    void run() throws Exception;
+  }
+
   public static void main(String[] args) throws Exception {
-    Set<String> wanted = Set.of(args);
-    List<String> known =
-        Stream.concat(CASES.stream().map(Case::name), Stream.of("million", "group")).toList();
-    if (!known.containsAll(wanted)) {
-      System.err.println("The cases are " + known);
+    Map<String, Measurement> all = new LinkedHashMap<>();
+    CASES.forEach(each -> all.put(each.name(), () -> compare(each)));
+    all.put("drop", Bench::drop);
+    all.put("million", Bench::million);
+    all.put("group", Bench::group);
+    if (!all.keySet().containsAll(List.of(args))) {
+      System.err.println("The cases are " + all.keySet());
       System.exit(2);
     }
-    for (Case each : CASES) {
-      if (wanted.isEmpty() || wanted.contains(each.name())) {
-        compare(each);
-      }
-    }
-    if (wanted.isEmpty() || wanted.contains("million")) {
-      million();
-    }
-    if (wanted.isEmpty() || wanted.contains("group")) {
-      group();
+    // The gateway runs in this JVM, and must be as warm for the first sender as for the last.
+    Trial.of(20_000, AT_ONCE, new PlainPool(64));
+    for (String name : args.length == 0 ? all.keySet() : List.of(args)) {
+      all.get(name).run();
     }
   }
 
   private static void compare(Case each) throws Exception {
-    Trial.Result ours =
-        Trial.of(
-            each.messages(),
-            each.gateway().get(),
-            Trial.textspool(1, each.workers(), each.flags()));
-    Trial.Result pool =
-        Trial.of(each.messages(), each.gateway().get(), new PlainPool(each.workers()));
-    System.out.printf(
-        "%-13s textspool   %s%n%-13s plain pool  %s%n",
-        each.name(),
-        ours.describe(each.idealSeconds()),
-        each.name(),
-        pool.describe(each.idealSeconds()));
-    if (pool.unsent() == 0) {
-      System.out.printf(
-          "%-13s textspool takes %.2f times as long as the pool%n",
-          each.name(), ours.seconds() / pool.seconds());
+    Duration limit =
+        each.idealSeconds() == 0 ? HOUR : Duration.ofSeconds((long) each.idealSeconds() * 2);
+    for (Release release : RELEASES) {
+      print(
+          each.name(),
+          release.name(),
+          Trial.of(
+                  each.messages(),
+                  each.gateway().get(),
+                  release.sender(1, each.workers(), limit, each.flags()))
+              .describe(each.idealSeconds()));
+    }
+    if (each.name().matches("latency|skew|flat-out")) {
+      print(
+          each.name(),
+          "pool",
+          Trial.of(each.messages(), each.gateway().get(), new PlainPool(each.workers()))
+              .describe(each.idealSeconds()));
+    }
+  }
+
+  /** Files that come further apart than an execution lingers each pay for the start of one. */
+  private static void drop() throws Exception {
+    for (Release release : RELEASES) {
+      print(
+          "drop",
+          release.name(),
+          "70 ms apart: " + DropToRequest.measure(release, 200, Duration.ofMillis(70)));
+      print(
+          "drop",
+          release.name(),
+          "3 s apart: " + DropToRequest.measure(release, 7, Duration.ofSeconds(3)));
     }
   }
 
   /** The launcher's heap is 256 MiB. */
   private static void million() throws Exception {
-    double[] micros = new double[2];
-    for (int i = 0; i < 2; i++) {
-      int messages = i == 0 ? 100_000 : 1_000_000;
-      Trial.Result result =
-          Trial.of(messages, request -> FakeGateway.Response.OK, Trial.textspool(1, 64));
-      micros[i] = result.seconds() * 1e6 / messages;
-      System.out.printf(
-          "million       %,9d files %s, %.0f us each%n", messages, result.describe(0), micros[i]);
+    for (int messages : List.of(100_000, 1_000_000)) {
+      Trial.Result result = Trial.of(messages, AT_ONCE, Release.CURRENT.sender(1, 64, HOUR));
+      print(
+          "million",
+          String.valueOf(messages),
+          "%s, %.0f us each".formatted(result.describe(0), result.seconds() * 1e6 / messages));
     }
-    System.out.printf(
-        "million       a message costs %.2f times as much among 1,000,000%n",
-        micros[1] / micros[0]);
   }
 
   private static void group() throws Exception {
     try (Postgres postgres = new Postgres()) {
+      String[] joined = {"--database", postgres.url()};
       for (int nodes = 1; nodes <= 3; nodes++) {
-        Trial.Result result =
+        print(
+            "group",
+            nodes + " nodes",
             Trial.of(
-                2400,
-                request -> FakeGateway.Response.okAfter(200),
-                Trial.textspool(nodes, 16, "--database", postgres.url()));
-        System.out.printf(
-            "group         %d nodes     %s%n", nodes, result.describe(2400 * 0.2 / 16 / nodes));
+                    2400,
+                    request -> FakeGateway.Response.okAfter(200),
+                    Release.CURRENT.sender(nodes, 16, HOUR, joined))
+                .describe(2400 * 0.2 / 16 / nodes));
       }
-      Trial.Result paced =
+      print(
+          "group",
+          "at 200/s",
           Trial.of(
-              6000,
-              new RateGate(200, 20),
-              Trial.textspool(3, 16, "--database", postgres.url(), "--rate", "200/s"));
-      System.out.printf("group         3 at 200/s  %s%n", paced.describe(30));
-      double alone =
-          Trial.of(10_000, request -> FakeGateway.Response.OK, Trial.textspool(1, 1)).seconds();
-      double joined =
-          Trial.of(
-                  10_000,
-                  request -> FakeGateway.Response.OK,
-                  Trial.textspool(1, 1, "--database", postgres.url()))
-              .seconds();
-      System.out.printf(
-          "group         one worker takes %.2f ms a message alone and %.2f ms in a group, %.1f"
-              + " times as long%n",
-          alone / 10, joined / 10, joined / alone);
+                  4000,
+                  new RateGate(200, 20),
+                  Release.CURRENT.sender(
+                      3, 16, HOUR, "--database", postgres.url(), "--rate", "200/s"))
+              .describe(20));
+      double alone = Trial.of(5000, AT_ONCE, Release.CURRENT.sender(1, 1, HOUR)).seconds();
+      double inGroup =
+          Trial.of(5000, AT_ONCE, Release.CURRENT.sender(1, 1, HOUR, joined)).seconds();
+      print(
+          "group",
+          "1 worker",
+          "%.2f ms a message alone and %.2f ms in a group".formatted(alone / 5, inGroup / 5));
     }
+  }
+
+  private static void print(String name, String who, String figures) {
+    System.out.printf("%-13s %-9s %s%n", name, who, figures);
+  }
+
+  private static FakeGateway.Script stray() {
+    Random random = new Random(1);
+    return request ->
+        random.nextInt(100) == 0
+            ? FakeGateway.Response.of(429, "slow down")
+            : FakeGateway.Response.okAfter(40);
   }
 
   private static FakeGateway.Script capacity(int atOnce, int latencyMillis) {

@@ -18,7 +18,7 @@ import org.textspool.util.Disk;
 /** The baseline: threads that post each file once and delete it after a 200, with no journal. */
 record PlainPool(int workers) implements Trial.Sender {
   @Override
-  public void drain(TestQueue queue, String url) throws Exception {
+  public Release.Usage drain(TestQueue queue, String url) throws Exception {
     System.setProperty("http.maxConnections", "1000");
     ExecutorService threads = Executors.newFixedThreadPool(workers);
     try {
@@ -29,6 +29,7 @@ record PlainPool(int workers) implements Trial.Sender {
       for (Future<Boolean> sent : threads.invokeAll(sends)) {
         sent.get();
       }
+      return Release.Usage.UNKNOWN;
     } finally {
       threads.shutdown();
     }

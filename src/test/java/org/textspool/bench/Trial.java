@@ -2,16 +2,12 @@ package org.textspool.bench;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.commons.io.file.PathUtils;
-import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Programs;
 import org.textspool.testing.TestQueue;
@@ -21,34 +17,23 @@ final class Trial {
   private Trial() {}
 
   interface Sender {
-    void drain(TestQueue queue, String url) throws Exception;
+    Release.Usage drain(TestQueue queue, String url) throws Exception;
   }
 
-  record Result(double seconds, long unsent, long refused, long duplicates, long[] requestTimes) {
+  record Result(double seconds, long unsent, long refused, long duplicates, Release.Usage usage) {
     String describe(double idealSeconds) {
+      String process =
+          usage.equals(Release.Usage.UNKNOWN)
+              ? ""
+              : "; process %.2f s, CPU %.2f s, %d MiB"
+                  .formatted(usage.seconds(), usage.cpuSeconds(), usage.peakMib());
       String ofIdeal =
           idealSeconds > 0 && unsent == 0
               ? ", %.2f of ideal".formatted(idealSeconds / seconds)
               : "";
-      return "%6.1f s, %d unsent, %d refused, %d twice%s"
-          .formatted(seconds, unsent, refused, duplicates, ofIdeal);
+      return "%6.1f s, %d unsent, %d refused, %d twice%s%s"
+          .formatted(seconds, unsent, refused, duplicates, ofIdeal, process);
     }
-  }
-
-  static Sender textspool(int nodes, int workers, String... flags) {
-    return (queue, url) -> {
-      try (Cli cli = new Cli()) {
-        List<Cli.Child> children = new ArrayList<>();
-        for (int i = 0; i < nodes; i++) {
-          children.add(
-              cli.start(
-                  "run", "--queue", queue, "--url", url, "--workers", workers, List.of(flags)));
-        }
-        for (Cli.Child child : children) {
-          child.finish(Duration.ofHours(1)).expect(0);
-        }
-      }
-    };
   }
 
   static Result of(int messages, FakeGateway.Script script, Sender sender) throws Exception {
@@ -56,6 +41,7 @@ final class Trial {
     AtomicIntegerArray arrivals = new AtomicIntegerArray(messages);
     Queue<Long> times = new ConcurrentLinkedQueue<>();
     AtomicLong lastReply = new AtomicLong();
+    Release.Usage usage;
     try (FakeGateway gateway = new FakeGateway()) {
       TestQueue queue = TestQueue.in(folder);
       queue.fill(messages);
@@ -71,7 +57,7 @@ final class Trial {
             lastReply.set(System.nanoTime());
             return response;
           });
-      sender.drain(queue, gateway.url());
+      usage = sender.drain(queue, gateway.url());
     } finally {
       PathUtils.deleteDirectory(folder);
     }
@@ -83,6 +69,6 @@ final class Trial {
         unsent,
         sorted.length - taken,
         taken + unsent - messages,
-        sorted);
+        usage);
   }
 }
