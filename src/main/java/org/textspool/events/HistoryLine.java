@@ -7,6 +7,7 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
+import org.textspool.message.Segments;
 import org.textspool.util.JsonText;
 import org.textspool.util.Sha256;
 
@@ -99,6 +100,9 @@ public final class HistoryLine {
             json.write("to", message.to().address());
             JsonText.optional(json, "ref", message.ref());
             json.write("textSha256", Sha256.hex(message.text().getBytes(UTF_8)));
+            Segments segments = Segments.of(message.text());
+            json.write("segments", segments.count())
+                .write("encoding", segments.unicode() ? "ucs-2" : "gsm-7");
             JsonText.optional(json, "text", withText ? message.text() : null);
           }
           JsonText.optional(json, "reason", reason.isEmpty() ? null : reason);
