@@ -2,6 +2,7 @@ package org.textspool.app;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.job.Observer;
@@ -11,14 +12,17 @@ import org.textspool.settings.Settings;
 import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueStore;
+import org.textspool.spool.SentFolder;
+import org.textspool.spool.Spool;
 
 /**
- * What lives as long as the process or the deployment: the gateways with their pace and health, and
- * for as long as it is held, the queue. The command line holds it throughout, and a server only
- * during an execution, so that the two can share a queue.
+ * What lives as long as the process or the deployment: the gateways with their pace and health, the
+ * hooks, and for as long as it is held, the queue. The command line holds it throughout, and a
+ * server only during an execution, so that the two can share a queue.
  */
 public final class Spooler implements Closeable {
   private final ProgressLog log;
+  private final RunningHooks hooks;
   private @Nullable Built built;
   private volatile @Nullable LockedQueue queue;
   private volatile boolean stopping;
@@ -28,6 +32,7 @@ public final class Spooler implements Closeable {
 
   public Spooler(Observer observer) {
     this.log = new ProgressLog(observer);
+    this.hooks = new RunningHooks(log::announce);
   }
 
   /** Checks every setting of a run. The gateways are kept for as long as the settings stay. */
@@ -55,17 +60,17 @@ public final class Spooler implements Closeable {
     RunPlan plan = prepare(wiring, store);
     LockOwner owner = LockOwner.thisProcess(role, wiring.time().now());
     LockedQueue locked =
-        LockedQueue.open(
-            store.open(owner, wiring.history(), wiring.time().clock()),
-            owner,
-            plan,
-            log,
-            wiring.time());
+        LockedQueue.open(open(wiring, store, owner), owner, plan, log, wiring.time());
     queue = locked;
     if (stopping) {
       locked.stop();
     }
     return locked;
+  }
+
+  /** Serves the queue's hooks from now until {@link #close}, whether or not its lock is held. */
+  public synchronized void serveHooks(Wiring wiring, QueueStore store) throws IOException {
+    hooks.update(wiring, store);
   }
 
   public synchronized void unlock() {
@@ -79,6 +84,7 @@ public final class Spooler implements Closeable {
   /** Lets the requests in flight finish, and starts no more, for good. */
   public void stop() {
     stopping = true;
+    hooks.stop();
     Optional.ofNullable(queue).ifPresent(LockedQueue::stop);
   }
 
@@ -99,6 +105,24 @@ public final class Spooler implements Closeable {
     unlock();
     if (built != null) {
       built.gateways().close();
+    }
+    hooks.close();
+  }
+
+  /** The hooks start before recovery does, so that a new one hears of what that finds. */
+  private Spool open(Wiring wiring, QueueStore store, LockOwner owner) throws IOException {
+    Spool spool = store.open(owner, wiring.history(), wiring.time().clock());
+    try {
+      Duration keep = wiring.keepSent();
+      if (!keep.isZero()) {
+        spool.keepSentIn(new SentFolder(store.layout(), keep));
+      }
+      serveHooks(wiring, store);
+      return spool;
+    } catch (IOException | RuntimeException e) {
+      try (spool) {
+        throw e;
+      }
     }
   }
 }

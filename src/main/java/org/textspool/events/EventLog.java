@@ -1,156 +1,140 @@
 package org.textspool.events;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.json.JsonObject;
-import java.io.BufferedReader;
+import jakarta.json.stream.JsonGenerator;
 import java.io.Closeable;
-import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.RandomAccessFile;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.Optional;
+import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
 
 /**
- * JSON Lines of every attempt and outcome, in one file for each UTC day.
+ * Records every attempt and outcome, in {@link DailyFiles}.
  *
- * <p>Guarantee: a line is one append, so processes on one machine can share a file, and it survives
- * a kill once {@link #append} has returned. A line torn by a power cut or a full disk spoils no
- * other. Appends from several machines would mix on a network file system, so each has own files.
+ * <p>Beside the history is a second folder, for what only hooks are to see: events that are about
+ * no queued message, and all events while the history is off. It is written only if the queue has a
+ * hook. That is looked up on disk, so a command needs no hook's settings to record for it.
  */
 public final class EventLog implements Closeable {
-  private static final Pattern DAILY = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(\\..+)?\\.jsonl");
+  static final String HISTORY = "history";
+  static final String HOOKS_ONLY = "events";
 
-  private final Path folder;
+  private final Path state;
   private final HistoryPolicy policy;
   private final Clock clock;
-  private final String suffix;
-  private @Nullable FileOutputStream out;
-  private LocalDate day = LocalDate.MIN;
-  private LocalDate prunedOn = LocalDate.MIN;
-  private boolean unsynced;
+  private final DailyFiles history;
+  private final DailyFiles hooksOnly;
+  private final Set<String> unsyncedIds = ConcurrentHashMap.newKeySet();
+  private final OutageEvents outages;
+  private volatile @Nullable Boolean hooked;
+  private Instant nextPruning = Instant.MIN;
 
   /** The writer is empty on a single machine, and otherwise a name that is safe in a file name. */
   public EventLog(Path folder, HistoryPolicy policy, Clock clock, String writer) {
-    this.folder = folder;
+    this.state = folder.resolveSibling("");
     this.policy = policy;
     this.clock = clock;
-    this.suffix = (writer.isEmpty() ? "" : "." + writer) + ".jsonl";
+    this.history = new DailyFiles(folder, clock, writer);
+    this.hooksOnly = new DailyFiles(state.resolve(HOOKS_ONLY), clock, writer);
+    this.outages = new OutageEvents(state.resolve(HOOKS_ONLY), this);
   }
 
   public void append(HistoryLine line) throws IOException {
-    if (policy.isOff()) {
-      return;
+    if (!policy.isOff()) {
+      history.append(line.toJson(policy.withText()));
+    } else if (hasHooks()) {
+      hooksOnly.append(line.toJson(policy.withText()));
     }
-    byte[] bytes = (line.toJson(policy.withText()) + "\n").getBytes(UTF_8);
-    synchronized (this) {
-      try {
-        todaysFile().write(bytes);
-        unsynced = true;
-      } catch (IOException e) {
-        close();
-        throw new FileSystemException(folder.toString(), null, Disk.cause(e));
-      }
+    if (hasHooks()) {
+      unsyncedIds.add(line.id());
     }
   }
 
   /**
-   * Gives the lines from a day on, oldest day first.
+   * Records an event that is about no queued message, which readers of the history would not
+   * expect.
+   *
+   * @param word one that {@link EventTypes} knows
+   */
+  public void appendForHooks(String word, Consumer<JsonGenerator> members) throws IOException {
+    if (hasHooks()) {
+      String time = clock.instant().truncatedTo(ChronoUnit.MILLIS).toString();
+      hooksOnly.append(
+          JsonText.line(json -> members.accept(json.write("time", time).write("event", word))));
+    }
+  }
+
+  public OutageEvents outages() {
+    return outages;
+  }
+
+  boolean hasHooks() throws IOException {
+    Boolean known = hooked;
+    if (known == null) {
+      known = !HookFolder.allIn(state).isEmpty();
+      hooked = known;
+    }
+    return known;
+  }
+
+  /**
+   * Gives the history's lines from a day on, oldest day first.
    *
    * @param roughly a cheap test on a line's text, which spares parsing the others
    */
   public void read(LocalDate since, Predicate<String> roughly, Consumer<JsonObject> action)
       throws IOException {
-    for (Path file : Disk.list(folder)) {
-      if (dayOf(file).filter(written -> !written.isBefore(since)).isPresent()) {
-        try (BufferedReader lines =
-            new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
-          for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-            if (roughly.test(line)) {
-              JsonText.parse(line).ifPresent(action);
-            }
-          }
-        }
-      }
+    history.read(since, roughly, action);
+  }
+
+  /** As {@link #read}, and then the lines that are kept only for hooks. */
+  public void readAll(LocalDate since, Predicate<String> roughly, Consumer<JsonObject> action)
+      throws IOException {
+    history.read(since, roughly, action);
+    hooksOnly.read(since, roughly, action);
+  }
+
+  /**
+   * To be called before a message's file leaves the queue, after which recovery could not write its
+   * lines again. If a hook is owed them, they then survive a power cut. One sync serves all the
+   * messages that were recorded before it.
+   */
+  public synchronized void secure(String id) throws IOException {
+    if (unsyncedIds.contains(id)) {
+      sync();
     }
   }
 
-  /** Syncs what is new, and once a day deletes the files that are wholly past their time. */
-  public void maintain() throws IOException {
-    Path written;
-    synchronized (this) {
-      written = unsynced ? folder.resolve(day + suffix) : null;
-      unsynced = false;
-    }
-    if (written != null && Files.exists(written)) {
-      Disk.sync(written);
-    }
-    Duration keep = policy.keep();
-    if (keep != null && !policy.isOff() && !prunedOn.equals(today())) {
-      prunedOn = today();
-      LocalDate oldest = LocalDate.ofInstant(clock.instant().minus(keep), ZoneOffset.UTC);
-      for (Path file : Disk.list(folder)) {
-        if (dayOf(file).filter(oldest::isAfter).isPresent()) {
-          Files.deleteIfExists(file);
-        }
-      }
+  /** Syncs what is new, and once an hour deletes the files that are wholly past their time. */
+  public void maintain(Consumer<String> announce) throws IOException {
+    sync();
+    hooked = null;
+    Instant now = clock.instant();
+    if (!now.isBefore(nextPruning)) {
+      nextPruning = now.plus(Duration.ofHours(1));
+      new Pruning(state, now, announce).apply(policy);
     }
   }
 
   @Override
-  public synchronized void close() throws IOException {
-    FileOutputStream open = out;
-    out = null;
-    if (open != null) {
-      try (open) {
-        open.getFD().sync();
-      }
+  public void close() throws IOException {
+    try (hooksOnly) {
+      history.close();
     }
   }
 
-  private FileOutputStream todaysFile() throws IOException {
-    LocalDate today = today();
-    if (out == null || !today.equals(day)) {
-      close();
-      day = today;
-      File file = Files.createDirectories(folder).resolve(day + suffix).toFile();
-      out = new FileOutputStream(file, true);
-      if (endsMidLine(file)) {
-        out.write('\n');
-      }
-    }
-    return out;
-  }
-
-  private LocalDate today() {
-    return LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
-  }
-
-  private static boolean endsMidLine(File file) throws IOException {
-    try (RandomAccessFile content = new RandomAccessFile(file, "r")) {
-      content.seek(Math.max(0, content.length() - 1));
-      int last = content.read();
-      return last >= 0 && last != '\n';
-    }
-  }
-
-  private static Optional<LocalDate> dayOf(Path file) {
-    Matcher name = DAILY.matcher(String.valueOf(file.getFileName()));
-    return name.matches() ? Optional.of(LocalDate.parse(name.group(1))) : Optional.empty();
+  private synchronized void sync() throws IOException {
+    unsyncedIds.clear();
+    history.sync();
+    hooksOnly.sync();
   }
 }

@@ -79,6 +79,10 @@ public final class HistoryLine {
     return this;
   }
 
+  String id() {
+    return id;
+  }
+
   String toJson(boolean withText) {
     return JsonText.line(
         json -> {

@@ -18,7 +18,8 @@ import org.textspool.util.Printable;
 
 /** Values by setting name, read as their types. Every wrong one is a {@link SettingsException}. */
 public final class Settings {
-  static final String GATEWAY_PREFIX = "gateway.";
+  private static final String GATEWAY_PREFIX = "gateway.";
+  private static final String HOOK_PREFIX = "hook.";
 
   private final Map<String, String> values;
   private final String prefix;
@@ -52,9 +53,24 @@ public final class Settings {
   }
 
   public SortedSet<String> gatewayNames() {
+    return namesAfter(GATEWAY_PREFIX, values.keySet());
+  }
+
+  /** A hook whose settings are all empty is not set, so a variable can turn off one from a file. */
+  public SortedSet<String> hookNames() {
+    return namesAfter(
+        HOOK_PREFIX,
+        values.keySet().stream().filter(name -> !"".equals(values.get(name))).toList());
+  }
+
+  public Settings ofHook(String name) {
+    return new Settings(values, HOOK_PREFIX + name + ".");
+  }
+
+  private static SortedSet<String> namesAfter(String kind, Iterable<String> settings) {
     SortedSet<String> names = new TreeSet<>();
-    for (String name : values.keySet()) {
-      if (name.startsWith(GATEWAY_PREFIX)) {
+    for (String name : settings) {
+      if (name.startsWith(kind)) {
         names.add(name.split("\\.", 3)[1]);
       }
     }

@@ -24,7 +24,7 @@ import org.textspool.util.Printable;
 public final class Sources {
   private static final String VARIABLE = "TEXTSPOOL_";
   private static final String PROPERTY = "textspool.";
-  private static final Pattern NAMED = Pattern.compile("gateway\\.([a-z0-9]+)\\.(.+)");
+  private static final Pattern NAMED = Pattern.compile("(gateway|hook)\\.[a-z0-9]+\\.(.+)");
 
   private static final Pattern HOLDS_PATTERNS =
       Pattern.compile("(?i).*\\.(when-[a-z-]+|id-at|reason-at)");
@@ -61,7 +61,7 @@ public final class Sources {
               && !variable.matches(VARIABLE + "(PORT|SERVICE)(_.*)?")) {
             String name =
                 variable.substring(VARIABLE.length()).toLowerCase(Locale.ROOT).replace('_', '-');
-            name = name.replaceFirst("^gateway-([a-z0-9]+)-", "gateway.$1.");
+            name = name.replaceFirst("^(gateway|hook)-([a-z0-9]+)-", "$1.$2.");
             keyOf(name, variable);
             values.put(name, value);
           }
@@ -91,7 +91,10 @@ public final class Sources {
    */
   public static Key keyOf(String name, String spelling) {
     Matcher named = NAMED.matcher(name);
-    List<Key> keys = named.matches() ? GatewayKeys.named() : Keys.all();
+    List<Key> keys = Keys.all();
+    if (named.matches()) {
+      keys = named.group(1).equals("hook") ? HookKeys.named() : GatewayKeys.named();
+    }
     String bare = named.matches() ? named.group(2) : name;
     return keys.stream()
         .filter(key -> key.name().equals(bare))
@@ -100,8 +103,11 @@ public final class Sources {
             () ->
                 new SettingsException(
                     Printable.line(spelling, 80)
-                        + " is no setting: correct or remove it ('textspool run --help' lists"
-                        + " them)"));
+                        + " is no setting: "
+                        + (name.startsWith("hook")
+                            ? "a hook has url, secret, command, events and timeout, after a name of"
+                                  + " letters and digits, as in hook.shop.url"
+                            : "correct or remove it ('textspool run --help' lists them)")));
   }
 
   private static Map<String, String> file(Path file) {

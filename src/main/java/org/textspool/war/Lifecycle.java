@@ -32,6 +32,7 @@ public class Lifecycle implements ServletContextListener {
   public void contextInitialized(ServletContextEvent event) {
     ServerHost host = new ServerHost(Services.executions());
     spooler = host.spooler();
+    host.serveHooks();
     runs.hostIn(host);
     ticking =
         timer.scheduleWithFixedDelay(

@@ -14,6 +14,7 @@ import org.textspool.job.Executions;
 import org.textspool.job.Report;
 import org.textspool.job.Run;
 import org.textspool.job.Runs;
+import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueStore;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
@@ -32,6 +33,22 @@ final class ServerHost implements Runs.Host {
 
   Spooler spooler() {
     return spooler;
+  }
+
+  /** Hands over what is left from before the deployment, without waiting for an execution. */
+  void serveHooks() {
+    try {
+      Wiring wiring = ServerSettings.wiring();
+      if (!wiring.settings().hookNames().isEmpty()) {
+        try (QueueStore store = wiring.store()) {
+          spooler.serveHooks(wiring, store);
+        }
+      }
+    } catch (IOException | SettingsException e) {
+      LOG.warning(
+          "No hook is served before the first execution: "
+              + (e instanceof IOException failure ? Disk.describe(failure) : e.getMessage()));
+    }
   }
 
   @Override

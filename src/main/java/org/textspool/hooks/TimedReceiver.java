@@ -1,0 +1,92 @@
+package org.textspool.hooks;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.textspool.util.Durations;
+import org.textspool.util.Threads;
+
+/**
+ * Makes each delivery on a second thread, so that the first can keep the time limit and the lock.
+ */
+final class TimedReceiver implements Closeable {
+  private static final long SLICE_MILLIS = 50;
+
+  private final HookSettings settings;
+  private final Clock clock;
+  private final ExecutorService thread;
+  private @Nullable Receiver receiver;
+
+  /** Asked again and again during a delivery. */
+  interface Permission {
+    boolean holds() throws IOException;
+  }
+
+  TimedReceiver(HookSettings settings, Clock clock) {
+    this.settings = settings;
+    this.clock = clock;
+    this.thread =
+        Executors.newSingleThreadExecutor(Threads.named("hook-" + settings.name() + "-call"));
+  }
+
+  /** Empty if the permission ended first. */
+  Optional<Answer> deliver(HookEvent event, Permission permission)
+      throws IOException, InterruptedException {
+    Receiver target = receiver == null ? settings.newReceiver(clock) : receiver;
+    receiver = target;
+    long began = System.nanoTime();
+    Future<Answer> call = thread.submit(() -> target.deliver(event));
+    try {
+      while (true) {
+        try {
+          return Optional.of(call.get(SLICE_MILLIS, TimeUnit.MILLISECONDS));
+        } catch (TimeoutException e) {
+          if (!permission.holds()) {
+            return Optional.empty();
+          }
+          if (System.nanoTime() - began > settings.timeout().toNanos()) {
+            return Optional.of(
+                Answer.of(
+                    Answer.Kind.FAILED,
+                    "no answer within " + Durations.format(settings.timeout())));
+          }
+        } catch (ExecutionException e) {
+          // Only the class, since a message might quote the URL.
+          return Optional.of(
+              Answer.of(
+                  Answer.Kind.FAILED,
+                  "the call broke off with "
+                      + requireNonNullElse(e.getCause(), e).getClass().getSimpleName()));
+        }
+      }
+    } finally {
+      if (call.cancel(true)) {
+        target.abort();
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    thread.shutdownNow();
+    if (receiver != null) {
+      receiver.close();
+    }
+    try {
+      // Only the look-up of a host's name cannot be cut short.
+      boolean unused = thread.awaitTermination(2, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
