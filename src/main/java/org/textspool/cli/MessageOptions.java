@@ -45,6 +45,12 @@ final class MessageOptions {
   @Option(names = "--flash", description = "Show it at once, where the gateway can.")
   boolean flash;
 
+  @Option(
+      names = "--dedup-key",
+      paramLabel = "KEY",
+      description = "Your name for it. The same key is not sent to the same recipient again.")
+  @Nullable String dedupKey;
+
   /** Those that were given, by the names of their flags. */
   Map<String, String> members() throws BadInputException {
     Map<String, String> members = new HashMap<>();
@@ -57,6 +63,7 @@ final class MessageOptions {
     put(members, "expires-at", expiresAt);
     put(members, "gateway", gateway);
     put(members, "flash", flash ? "true" : null);
+    put(members, "dedup-key", dedupKey);
     return members;
   }
 

@@ -15,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.textspool.message.Message;
 import org.textspool.message.Recipient;
+import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 
@@ -44,7 +45,16 @@ record GammuBackup(Numbers numbers) {
     String text = unhex(String.join("", hexByPlace.values()));
     boolean flash = "0".equals(parts.get(0).get("class"));
     return new Message(
-        to, Values.text(text), null, flash, GammuText.schedule(name), null, null, List.of());
+        to,
+        Values.text(text),
+        null,
+        flash,
+        GammuText.schedule(name),
+        null,
+        null,
+        List.of(),
+        Message.Options.NONE,
+        TextFit.NONE);
   }
 
   /** All values that matter are ASCII; the comments are in the writer's locale. */

@@ -9,6 +9,7 @@ import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
+import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 
@@ -44,7 +45,9 @@ record GammuText(Numbers numbers, Charset charset) {
         schedule(name.group()),
         null,
         null,
-        List.of());
+        List.of(),
+        Message.Options.NONE,
+        TextFit.NONE);
   }
 
   /** Gammu's own tools write C, so A and B outrank them. */

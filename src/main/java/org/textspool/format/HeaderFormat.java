@@ -13,6 +13,7 @@ import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
+import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 
@@ -68,7 +69,9 @@ record HeaderFormat(Numbers numbers, Charset charset, boolean ignoreFrom) {
         new Schedule(priority.orElse(Priority.NORMAL), null, null, validity.orElse(null)),
         null,
         provider.orElse(headers.get("queue", String::strip).orElse(null)),
-        headers.notices());
+        headers.notices(),
+        Message.Options.NONE,
+        TextFit.NONE);
   }
 
   /** A number of unknown type goes to the network as if dialled, so it is read as a typed one. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Schedule;
+import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 
@@ -32,7 +33,17 @@ public final class JsonFormat {
   private static final JsonGeneratorFactory WRITERS = JSON.createGeneratorFactory(Map.of());
   static final int DEEPEST = 100;
   private static final Set<String> KEYS =
-      Set.of("to", "text", "from", "ref", "priority", "sendat", "expiresat", "flash", "gateway");
+      Set.of(
+          "to",
+          "text",
+          "from",
+          "ref",
+          "priority",
+          "sendat",
+          "expiresat",
+          "flash",
+          "gateway",
+          "dedupkey");
 
   private final Numbers numbers;
   private final @Nullable ZoneId zone;
@@ -58,6 +69,7 @@ public final class JsonFormat {
     values.put("sendAt", schedule.sendAt());
     values.put("expiresAt", schedule.expiresAt());
     values.put("gateway", message.gateway());
+    values.put("dedupKey", message.dedupKey());
     StringWriter file = new StringWriter();
     try (JsonGenerator json = WRITERS.createGenerator(file)) {
       json.writeStartObject();
@@ -89,7 +101,10 @@ public final class JsonFormat {
             fields.get("expiresat", time -> Values.time(time, zone)).orElse(null)),
         fields.get("ref", Values::text).orElse(null),
         fields.get("gateway", String::strip).orElse(null),
-        fields.notices());
+        fields.notices(),
+        new Message.Options(
+            fields.get("dedupkey", Values::key).orElse(null), false, null, Map.of()),
+        TextFit.NONE);
   }
 
   private Fields fields(String text) throws BadInputException {

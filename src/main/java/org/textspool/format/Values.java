@@ -19,6 +19,7 @@ import org.textspool.util.Printable;
 /** The fields that all formats share. */
 public final class Values {
   private static final int LONGEST_SENDER = 40;
+  private static final int LONGEST_KEY = 1000;
   private static final Pattern BASIC_OFFSET = Pattern.compile("(T[0-9:.]*[+-][0-9]{2})([0-9]{2})$");
 
   private Values() {}
@@ -37,6 +38,13 @@ public final class Values {
       at += Character.charCount(character);
     }
     return text;
+  }
+
+  static String key(String typed) throws BadInputException {
+    if (typed.strip().length() > LONGEST_KEY) {
+      throw new BadInputException("it is over " + LONGEST_KEY + " characters: shorten it");
+    }
+    return text(typed.strip());
   }
 
   /** Null for none. */

@@ -1,6 +1,7 @@
 package org.textspool.message;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param from the sender, where the message names its own
  * @param ref the producer's own reference
  * @param gateway the name of a configured gateway, never a host
+ * @param fit how the text came from the one in the file
  * @param notices a few printable lines on what was passed over in its file, worded alike for all
  *     files with the same flaw
  */
@@ -20,13 +22,51 @@ public record Message(
     Schedule schedule,
     @Nullable String ref,
     @Nullable String gateway,
-    List<String> notices) {
+    List<String> notices,
+    Options options,
+    TextFit fit) {
+
+  /**
+   * What only textspool's own format can say.
+   *
+   * @param dedupKey the producer's name for the message, which with the recipient makes it unique
+   * @param cut a text that is too long for its gateway is to be cut, and not failed
+   * @param transliterate null to go by the setting
+   * @param fields values for a custom gateway's placeholders
+   */
+  public record Options(
+      @Nullable String dedupKey,
+      boolean cut,
+      @Nullable Transliteration transliterate,
+      Map<String, String> fields) {
+    public static final Options NONE = new Options(null, false, null, Map.of());
+
+    public Options {
+      fields = Map.copyOf(fields);
+    }
+  }
 
   public Message {
     notices = List.copyOf(notices);
   }
 
   public static Message of(Recipient to, String text) {
-    return new Message(to, text, null, false, Schedule.ANY_TIME, null, null, List.of());
+    return of(to, text, null, false, Schedule.ANY_TIME);
+  }
+
+  public static Message of(
+      Recipient to, String text, @Nullable String from, boolean flash, Schedule schedule) {
+    return new Message(
+        to, text, from, flash, schedule, null, null, List.of(), Options.NONE, TextFit.NONE);
+  }
+
+  public @Nullable String dedupKey() {
+    return options.dedupKey();
+  }
+
+  /** The same message with its text made to fit. */
+  public Message fitted(TextFit how) {
+    return new Message(
+        to, how.applyTo(text), from, flash, schedule, ref, gateway, notices, options, how);
   }
 }

@@ -17,6 +17,7 @@ import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
+import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
 
@@ -77,7 +78,9 @@ class JsonFormatTest {
             schedule,
             "r",
             "b",
-            List.of());
+            List.of(),
+            Message.Options.NONE,
+            TextFit.NONE);
     assertThat(read(file)).isEqualTo(message);
     assertThat(JsonFormat.write(message)).asString(UTF_8).isEqualTo(file);
   }

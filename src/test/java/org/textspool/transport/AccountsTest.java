@@ -17,6 +17,7 @@ import org.textspool.message.Message;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
 import org.textspool.message.SendResult;
+import org.textspool.message.TextFit;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.testing.FakeGateway;
@@ -178,7 +179,9 @@ class AccountsTest {
             Schedule.ANY_TIME,
             null,
             null,
-            List.of());
+            List.of(),
+            Message.Options.NONE,
+            TextFit.NONE);
     try (Transport transport =
         Transports.create(
             Map.of(

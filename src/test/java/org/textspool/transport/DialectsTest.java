@@ -27,6 +27,7 @@ import org.textspool.message.Message;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
 import org.textspool.message.SendResult;
+import org.textspool.message.TextFit;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
@@ -172,7 +173,17 @@ class DialectsTest extends Scene {
 
   private SendResult send(String name) throws IOException {
     Message message =
-        new Message(new Recipient(ANN), TEXT, null, true, Schedule.ANY_TIME, null, null, List.of());
+        new Message(
+            new Recipient(ANN),
+            TEXT,
+            null,
+            true,
+            Schedule.ANY_TIME,
+            null,
+            null,
+            List.of(),
+            Message.Options.NONE,
+            TextFit.NONE);
     try (Transport transport = Transports.create(settingsOf(name))) {
       return transport.send(new Submission("id-1", message, Duration.ofHours(2)));
     }
