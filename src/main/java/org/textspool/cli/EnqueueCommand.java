@@ -60,7 +60,12 @@ final class EnqueueCommand extends Subcommand.OnQueue {
     if (!members.containsKey("text")) {
       members.put("text", standardInput(invocation.console(), wiring.charset()));
     }
-    Views.Queued queued = invocation.queue().enqueue(members);
+    Views.Queued queued =
+        invocation
+            .queue()
+            .enqueueing()
+            .queue(invocation.queue().enqueueing().read(members).messages())
+            .get(0);
     invocation.show(queued, () -> invocation.console().say(queued.id()));
     return Exit.OK;
   }

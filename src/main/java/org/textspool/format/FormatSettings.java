@@ -5,13 +5,18 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Optional;
 import org.textspool.settings.Keys;
+import org.textspool.settings.MessageKeys;
 import org.textspool.settings.Settings;
 
 /** The settings on which reading a message depends. */
 public record FormatSettings(Settings settings) {
   public MessageReader reader() {
     return new MessageReader(
-        numbers(), charset(), zone().orElse(null), settings.isOn(Keys.IGNORE_FROM));
+        new Composer(
+            new RecipientLists(numbers(), MessageKeys.lists(settings)),
+            TypedTime.inFile(zone().orElse(null))),
+        charset(),
+        settings.isOn(Keys.IGNORE_FROM));
   }
 
   public Numbers numbers() {

@@ -12,17 +12,35 @@ import org.textspool.util.BadInputException;
 /** What to say of a JSON key that is none of a message's. */
 final class IgnoredKeys {
   private static final List<String> SPELLINGS =
-      List.of("to", "text", "from", "ref", "priority", "sendAt", "expiresAt", "flash", "gateway");
+      List.of(
+          "to",
+          "text",
+          "from",
+          "ref",
+          "priority",
+          "sendAt",
+          "expiresAt",
+          "flash",
+          "gateway",
+          "dedupKey");
 
   /** What gateways and other senders call the same things. */
   private static final Map<String, String> SYNONYMS =
       Map.of(
-          "ttl", "expiresAt",
-          "validity", "expiresAt",
-          "sender", "from",
-          "reference", "ref",
-          "prio", "priority",
-          "provider", "gateway");
+          "idempotencykey",
+          "dedupKey",
+          "ttl",
+          "expiresAt",
+          "validity",
+          "expiresAt",
+          "sender",
+          "from",
+          "reference",
+          "ref",
+          "prio",
+          "priority",
+          "provider",
+          "gateway");
 
   /** Keys that were surely meant to set a time. Ignoring one would send at the wrong moment. */
   private static final Pattern ABOUT_TIME =
@@ -39,7 +57,8 @@ final class IgnoredKeys {
   static String notice(String name, String key) throws BadInputException {
     if (ABOUT_TIME.matcher(key).matches()) {
       throw new BadInputException(
-          quoted(name) + " is no key of a message: write sendAt or expiresAt, or remove it");
+          quoted(name)
+              + " is no key of a message: write sendAt or expiresAt or expiresIn, or remove it");
     }
     String meant = nearest(key);
     return "the JSON key "

@@ -2,181 +2,130 @@ package org.textspool.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import jakarta.json.JsonException;
 import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonGenerator;
 import jakarta.json.stream.JsonGeneratorFactory;
 import jakarta.json.stream.JsonParser;
-import jakarta.json.stream.JsonParserFactory;
-import jakarta.json.stream.JsonParsingException;
-import java.io.StringReader;
 import java.io.StringWriter;
-import java.time.ZoneId;
-import java.util.LinkedHashMap;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
-import java.util.NoSuchElementException;
-import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
+import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
-import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
-import org.textspool.util.Decoding;
+import org.textspool.util.Durations;
+import org.textspool.util.JsonText;
 
 /** textspool's own format: one JSON object. */
 public final class JsonFormat {
-  private static final JsonProvider JSON = JsonProvider.provider();
-  private static final JsonParserFactory PARSERS = JSON.createParserFactory(Map.of());
+  static final JsonProvider JSON = JsonProvider.provider();
+
   private static final JsonGeneratorFactory WRITERS = JSON.createGeneratorFactory(Map.of());
-  static final int DEEPEST = 100;
-  private static final Set<String> KEYS =
-      Set.of(
-          "to",
-          "text",
-          "from",
-          "ref",
-          "priority",
-          "sendat",
-          "expiresat",
-          "flash",
-          "gateway",
-          "dedupkey");
 
-  private final Numbers numbers;
-  private final @Nullable ZoneId zone;
-  private final boolean ignoreFrom;
+  /** The numbers that a generator writes just as they were read. */
+  private static final Pattern PLAIN_NUMBER =
+      Pattern.compile("(0|-?[1-9][0-9]{0,29})(\\.[0-9]{1,6})?");
 
-  JsonFormat(Numbers numbers, @Nullable ZoneId zone, boolean ignoreFrom) {
-    this.numbers = numbers;
-    this.zone = zone;
-    this.ignoreFrom = ignoreFrom;
-  }
+  private JsonFormat() {}
 
-  /** The file that {@link #read} turns into this message again. */
+  /** The file that is read as this message again. */
   public static byte[] write(Message message) {
-    Map<String, @Nullable Object> values = new LinkedHashMap<>();
     Schedule schedule = message.schedule();
     Priority priority = schedule.priority();
-    values.put("to", (message.to().isShortCode() ? "s" : "") + message.to());
-    values.put("text", message.text());
-    values.put("from", message.from());
-    values.put("ref", message.ref());
-    values.put(
-        "priority", priority == Priority.NORMAL ? null : priority.name().toLowerCase(Locale.ROOT));
-    values.put("sendAt", schedule.sendAt());
-    values.put("expiresAt", schedule.expiresAt());
-    values.put("gateway", message.gateway());
-    values.put("dedupKey", message.dedupKey());
+    Message.Options options = message.options();
     StringWriter file = new StringWriter();
     try (JsonGenerator json = WRITERS.createGenerator(file)) {
-      json.writeStartObject();
-      values.forEach(
-          (key, value) -> Optional.ofNullable(value).ifPresent(v -> json.write(key, v.toString())));
+      json.writeStartObject().write("to", typed(message.to())).write("text", message.text());
+      JsonText.optional(json, "from", message.from());
+      JsonText.optional(json, "ref", message.ref());
+      JsonText.optional(
+          json,
+          "priority",
+          priority == Priority.NORMAL ? null : priority.name().toLowerCase(Locale.ROOT));
+      JsonText.optional(json, "sendAt", schedule.sendAt());
+      JsonText.optional(json, "expiresAt", schedule.expiresAt());
+      JsonText.optional(
+          json, "expiresIn", schedule.validity() == null ? null : typed(schedule.validity()));
+      JsonText.optional(json, "gateway", message.gateway());
+      JsonText.optional(json, "dedupKey", options.dedupKey());
+      JsonText.optional(
+          json,
+          "transliterate",
+          options.transliterate() == null ? null : options.transliterate().label());
       if (message.flash()) {
         json.write("flash", true);
+      }
+      if (options.cut()) {
+        json.write("cut", true);
+      }
+      if (!options.fields().isEmpty()) {
+        json.writeStartObject("fields");
+        new TreeMap<>(options.fields()).forEach(json::write);
+        json.writeEnd();
       }
       json.writeEnd();
     }
     return (file + "\n").getBytes(UTF_8);
   }
 
-  Message read(byte[] content) throws BadInputException {
-    return message(
-        fields(Decoding.file(content, UTF_8, "save it as UTF-8; charset does not apply to JSON")));
-  }
-
-  /** The keys are those of the file, in lower case. */
-  Message message(Fields fields) throws BadInputException {
-    return new Message(
-        fields.require("to", numbers::parse, "\"to\" is missing or empty: add the recipient"),
-        fields.require("text", Values::text, "\"text\" is missing or empty: add the message"),
-        fields.get("from", Values::namedSender).orElse(null),
-        fields.get("flash", Values::truth).orElse(false),
-        Values.schedule(
-            fields.get("priority", Values::priority).orElse(Priority.NORMAL),
-            fields.get("sendat", time -> Values.time(time, zone)).orElse(null),
-            fields.get("expiresat", time -> Values.time(time, zone)).orElse(null)),
-        fields.get("ref", Values::text).orElse(null),
-        fields.get("gateway", String::strip).orElse(null),
-        fields.notices(),
-        new Message.Options(
-            fields.get("dedupkey", Values::key).orElse(null), false, null, Map.of()),
-        TextFit.NONE);
-  }
-
-  private Fields fields(String text) throws BadInputException {
-    Fields fields = new Fields();
-    try (JsonParser json = PARSERS.createParser(new StringReader(text))) {
-      if (json.next() != JsonParser.Event.START_OBJECT) {
-        throw new BadInputException(
-            "the file is not one JSON object: write {\"to\": ..., \"text\": ...}, one to a file");
-      }
-      while (json.next() == JsonParser.Event.KEY_NAME) {
-        member(json, fields);
-      }
-      if (json.hasNext()) {
-        throw new JsonParsingException("more follows", json.getLocation());
-      }
-      return fields;
-    } catch (JsonException | NoSuchElementException e) {
-      long line = e instanceof JsonParsingException p ? p.getLocation().getLineNumber() : -1;
-      throw new BadInputException(
-          (line > 0 ? "line " + line + ": " : "")
-              + "this is not one whole JSON object: look for a missing or curly quote, a stray"
-              + " comma, a line break inside a text, a comment, a code fence, or a file that was"
-              + " cut off");
-    }
-  }
-
-  private void member(JsonParser json, Fields fields) throws BadInputException {
-    String name = json.getString();
-    String key = KEYS.contains(name) ? name : plain(name);
-    JsonParser.Event kind = json.next();
-    if (!KEYS.contains(key)) {
-      fields.notice(IgnoredKeys.notice(name, key));
-      skip(json, kind);
-      return;
-    }
-    if (ignoreFrom && key.equals("from")) {
-      skip(json, kind);
-      return;
-    }
-    String place = '"' + name + '"';
-    switch (kind) {
-      case VALUE_STRING, VALUE_NUMBER -> fields.put(key, place, json.getString());
-      case VALUE_NULL -> fields.put(key, place, "");
-      case VALUE_TRUE, VALUE_FALSE -> {
-        if (!key.equals("flash")) {
-          throw new BadInputException(place + ": give a text in quotes, not true or false");
+  /** A file that has been read, with another recipient and all else that its producer wrote. */
+  static byte[] readdressed(byte[] content, String to) throws BadInputException {
+    StringWriter file = new StringWriter();
+    try (JsonParser from = JsonMembers.parser(content);
+        JsonGenerator json = WRITERS.createGenerator(file)) {
+      from.next();
+      json.writeStartObject().write("to", to);
+      while (from.next() == JsonParser.Event.KEY_NAME) {
+        if (Members.plain(from.getString()).equals("to")) {
+          JsonMembers.skip(from, from.next());
+        } else {
+          json.writeKey(from.getString());
+          copy(from.next(), from, json);
         }
-        fields.put(key, place, String.valueOf(kind == JsonParser.Event.VALUE_TRUE));
       }
-      default -> throw new BadInputException(place + ": give one value, not a list or an object");
+      json.writeEnd();
+    }
+    return (file + "\n").getBytes(UTF_8);
+  }
+
+  static String typed(Recipient recipient) {
+    return (recipient.isShortCode() ? "s" : "") + recipient;
+  }
+
+  private static String typed(Duration duration) {
+    String brief = Durations.format(duration);
+    return Durations.parse(brief).equals(duration)
+        ? brief
+        : duration.toDays() + "d" + duration.minusDays(duration.toDays()).toMillis() + "ms";
+  }
+
+  private static void copy(JsonParser.Event kind, JsonParser from, JsonGenerator to) {
+    switch (kind) {
+      case START_OBJECT -> copyContent(from, to.writeStartObject());
+      case START_ARRAY -> copyContent(from, to.writeStartArray());
+      case KEY_NAME -> to.writeKey(from.getString());
+      case VALUE_NUMBER -> {
+        if (PLAIN_NUMBER.matcher(from.getString()).matches()) {
+          to.write(new BigDecimal(from.getString()));
+        } else {
+          to.write(from.getString());
+        }
+      }
+      default -> to.write(from.getValue());
     }
   }
 
-  private static String plain(String name) {
-    return name.toLowerCase(Locale.ROOT).replace("-", "").replace("_", "").replace(" ", "");
-  }
-
-  private static void skip(JsonParser json, JsonParser.Event first) throws BadInputException {
-    int depth = 0;
-    for (JsonParser.Event event = first; ; event = json.next()) {
-      depth +=
-          switch (event) {
-            case START_ARRAY, START_OBJECT -> 1;
-            case END_ARRAY, END_OBJECT -> -1;
-            default -> 0;
-          };
-      if (depth > DEEPEST) {
-        throw new BadInputException("the JSON is nested over " + DEEPEST + " deep: flatten it");
-      }
-      if (depth == 0) {
-        return;
-      }
+  private static void copyContent(JsonParser from, JsonGenerator to) {
+    for (JsonParser.Event kind = from.next();
+        kind != JsonParser.Event.END_OBJECT && kind != JsonParser.Event.END_ARRAY;
+        kind = from.next()) {
+      copy(kind, from, to);
     }
+    to.writeEnd();
   }
 }

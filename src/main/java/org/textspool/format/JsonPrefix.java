@@ -48,8 +48,8 @@ final class JsonPrefix {
     blanks();
     boolean whole =
         switch (next()) {
-          case '{' -> depth <= JsonFormat.DEEPEST && members('}', depth + 1);
-          case '[' -> depth <= JsonFormat.DEEPEST && members(']', depth + 1);
+          case '{' -> depth <= JsonMembers.DEEPEST && members('}', depth + 1);
+          case '[' -> depth <= JsonMembers.DEEPEST && members(']', depth + 1);
           case '"' -> string();
           case 't' -> word("true");
           case 'f' -> word("false");

@@ -1,10 +1,15 @@
 package org.textspool.format;
 
 import java.nio.charset.Charset;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.util.BadInputException;
@@ -13,10 +18,12 @@ import org.textspool.util.BadInputException;
 public final class MessageReader {
   public static final int MAX_BYTES = 64 * 1024;
 
+  private static final int MOST_NAMED = 3;
+
   private final Numbers numbers;
   private final Charset charset;
   private final boolean ignoreFrom;
-  private final JsonFormat json;
+  private final Composer composer;
 
   public MessageReader(Numbers numbers, Charset charset, @Nullable ZoneId zone) {
     this(numbers, charset, zone, false);
@@ -29,13 +36,40 @@ public final class MessageReader {
    */
   public MessageReader(
       Numbers numbers, Charset charset, @Nullable ZoneId zone, boolean ignoreFrom) {
-    this.numbers = numbers;
-    this.charset = charset;
-    this.ignoreFrom = ignoreFrom;
-    this.json = new JsonFormat(numbers, zone, ignoreFrom);
+    this(
+        new Composer(new RecipientLists(numbers, Map.of()), TypedTime.inFile(zone)),
+        charset,
+        ignoreFrom);
   }
 
+  MessageReader(Composer composer, Charset charset, boolean ignoreFrom) {
+    this.numbers = composer.recipients().numbers();
+    this.charset = charset;
+    this.ignoreFrom = ignoreFrom;
+    this.composer = composer;
+  }
+
+  /**
+   * A reader for what is typed or posted at this moment, where {@code tomorrow} has a meaning.
+   *
+   * @param order null to refuse a date whose day and month could be swapped
+   */
+  public MessageReader typedAt(Instant now, TypedTime.@Nullable DateOrder order) {
+    TypedTime times = new TypedTime(composer.times().zone(), order, now);
+    return new MessageReader(new Composer(composer.recipients(), times), charset, ignoreFrom);
+  }
+
+  /** Refuses a file that has yet to be split, so that it can never go to just one of its people. */
   public Message read(String fileName, byte[] content) throws BadInputException {
+    MessageList list = readAll(fileName, content);
+    if (list.needsSplitting()) {
+      throw new BadInputException(describeUnsplit(list));
+    }
+    return list.messages().get(0);
+  }
+
+  /** As {@link #read}, but for any number of recipients. */
+  public MessageList readAll(String fileName, byte[] content) throws BadInputException {
     if (content.length > MAX_BYTES) {
       throw new BadInputException(
           "the file is over the limit of " + MAX_BYTES / 1024 + " KiB: put one message in a file");
@@ -45,16 +79,39 @@ public final class MessageReader {
           "the file is empty: write it under a dot-name, and rename it when it is whole");
     }
     if (isJson(fileName)) {
-      return json.read(content);
+      return composer.all(JsonMembers.of(content, ignoreFrom));
     }
     String lower = fileName.toLowerCase(Locale.ROOT);
     if (lower.startsWith("out") && lower.endsWith(".smsbackup")) {
-      return new GammuBackup(numbers).read(fileName, content);
+      return MessageList.of(new GammuBackup(numbers).read(fileName, content));
     }
     Matcher gammu = GammuText.NAME.matcher(fileName);
-    return gammu.matches()
-        ? new GammuText(numbers, charset).read(gammu, content)
-        : new HeaderFormat(numbers, charset, ignoreFrom).read(content);
+    return MessageList.of(
+        gammu.matches()
+            ? new GammuText(numbers, charset).read(gammu, content)
+            : new HeaderFormat(numbers, charset, ignoreFrom).read(content));
+  }
+
+  /**
+   * A file for each recipient, a bad one too, so that it can fail alone. Empty for a file that
+   * needs no splitting or makes no sense.
+   */
+  public List<byte[]> parts(String fileName, byte[] content) {
+    try {
+      MessageList list = readAll(fileName, content);
+      List<byte[]> parts = new ArrayList<>();
+      if (list.needsSplitting()) {
+        for (Message message : list.messages()) {
+          parts.add(JsonFormat.readdressed(content, JsonFormat.typed(message.to())));
+        }
+        for (MessageList.BadRecipient bad : list.bad()) {
+          parts.add(JsonFormat.readdressed(content, bad.to()));
+        }
+      }
+      return parts;
+    } catch (BadInputException e) {
+      return List.of();
+    }
   }
 
   /** Whether the file's writer may have more to write, as far as the content shows. */
@@ -68,19 +125,35 @@ public final class MessageReader {
   }
 
   /**
-   * A message from values that a person typed, by the names of {@code enqueue}'s options. Its
-   * sender is always kept: whether to use it is for the run that reads the file.
+   * A message to one number from values that a person typed, by the names of {@code enqueue}'s
+   * options. Its sender is always kept: whether to use it is for the run that reads the file.
    */
   public Message compose(Map<String, String> values) throws BadInputException {
-    Fields fields = new Fields();
-    for (Map.Entry<String, String> value : values.entrySet()) {
-      fields.put(value.getKey().replace("-", ""), value.getKey(), value.getValue());
-    }
-    return json.message(fields);
+    return composer.one(Members.typed(values, List.of()));
+  }
+
+  /** As {@link #compose}, for these numbers and lists in place of the values' {@code to}. */
+  public MessageList composeAll(Map<String, String> values, List<String> to)
+      throws BadInputException {
+    Map<String, String> addressed = new HashMap<>(values);
+    addressed.put("to", String.join(", ", to));
+    return composer.all(Members.typed(addressed, to));
   }
 
   public Numbers numbers() {
     return numbers;
+  }
+
+  private static String describeUnsplit(MessageList list) {
+    return "it is for %d recipient%s (%s%s), and a run will split it"
+        .formatted(
+            list.size(),
+            list.size() == 1 ? "" : "s",
+            list.messages().stream()
+                .limit(MOST_NAMED)
+                .map(message -> message.to().address())
+                .collect(Collectors.joining(", ")),
+            list.size() > Math.min(MOST_NAMED, list.messages().size()) ? ", ..." : "");
   }
 
   private static boolean isJson(String fileName) {

@@ -2,25 +2,19 @@ package org.textspool.format;
 
 import static org.textspool.util.BadInputException.quoted;
 
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.TemporalAccessor;
+import java.time.Duration;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
-import org.textspool.message.Schedule;
+import org.textspool.message.Transliteration;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Durations;
 import org.textspool.util.Printable;
 
 /** The fields that all formats share. */
 public final class Values {
   private static final int LONGEST_SENDER = 40;
   private static final int LONGEST_KEY = 1000;
-  private static final Pattern BASIC_OFFSET = Pattern.compile("(T[0-9:.]*[+-][0-9]{2})([0-9]{2})$");
 
   private Values() {}
 
@@ -77,37 +71,24 @@ public final class Values {
     };
   }
 
-  /**
-   * @param zone for a time without an offset, which is refused if this is null
-   */
-  public static Instant time(String typed, @Nullable ZoneId zone) throws BadInputException {
-    String iso = BASIC_OFFSET.matcher(typed.strip().replace(' ', 'T')).replaceFirst("$1:$2");
-    TemporalAccessor read;
+  static Duration life(String typed) throws BadInputException {
+    Duration life;
     try {
-      read = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, Instant::from, LocalDateTime::from);
-    } catch (DateTimeException e) {
-      throw new BadInputException(
-          quoted(typed) + " is no ISO 8601 time: write it like 2027-03-01T09:00:00+01:00");
+      life = Durations.parse(typed);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(quoted(typed) + " is no length of time: " + e.getMessage());
     }
-    if (!Character.isDigit(iso.charAt(0))) {
-      throw new BadInputException(quoted(typed) + " is out of range: give a year of four digits");
+    if (life.isZero()) {
+      throw new BadInputException("it would expire at once: give a time such as 10m");
     }
-    if (!(read instanceof LocalDateTime local)) {
-      return Instant.from(read);
-    }
-    if (zone == null) {
-      throw new BadInputException(
-          quoted(typed) + " has no time zone: add Z or an offset such as +01:00, or set time-zone");
-    }
-    return local.atZone(zone).toInstant();
+    return life;
   }
 
-  public static Schedule schedule(
-      Priority priority, @Nullable Instant sendAt, @Nullable Instant expiresAt)
-      throws BadInputException {
-    if (sendAt != null && expiresAt != null && !expiresAt.isAfter(sendAt)) {
-      throw new BadInputException("it expires before its send time: correct one of the two");
+  static Transliteration transliteration(String typed) throws BadInputException {
+    Transliteration level = Transliteration.labelled(typed.strip());
+    if (level == null) {
+      throw new BadInputException(quoted(typed) + " is none of off, punctuation and all");
     }
-    return new Schedule(priority, sendAt, expiresAt, null);
+    return level;
   }
 }

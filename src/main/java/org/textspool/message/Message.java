@@ -64,9 +64,15 @@ public record Message(
     return options.dedupKey();
   }
 
+  public Message addressedTo(Recipient other) {
+    return new Message(other, text, from, flash, schedule, ref, gateway, notices, options, fit);
+  }
+
   /** The same message with its text made to fit. */
   public Message fitted(TextFit how) {
-    return new Message(
-        to, how.applyTo(text), from, flash, schedule, ref, gateway, notices, options, how);
+    return how.equals(TextFit.NONE)
+        ? this
+        : new Message(
+            to, how.applyTo(text), from, flash, schedule, ref, gateway, notices, options, how);
   }
 }

@@ -15,6 +15,9 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.textspool.format.JsonFormat;
@@ -45,18 +48,32 @@ public final class Enqueuer {
 
   /** Returns the id that it will be sent under. */
   public String enqueue(Message message) throws IOException, BadInputException {
-    byte[] content = contentOf(message);
-    String id = UUID.randomUUID().toString();
-    Path draft = queue.resolve("." + id + ".tmp");
+    return enqueueAll(List.of(message)).get(0);
+  }
+
+  /** Returns their ids. All are written before the first is renamed, so a full disk queues none. */
+  public List<String> enqueueAll(List<Message> messages) throws IOException, BadInputException {
+    Map<String, Path> drafts = new LinkedHashMap<>();
     try {
-      write(draft, content);
-      Disk.sync(draft);
-      Files.move(draft, FileName.forNew(id).in(queue), ATOMIC_MOVE);
+      for (Message message : messages) {
+        String id = UUID.randomUUID().toString();
+        Path draft = queue.resolve("." + id + ".tmp");
+        drafts.put(id, draft);
+        write(draft, contentOf(message));
+      }
+      for (Path draft : drafts.values()) {
+        Disk.sync(draft);
+      }
+      for (Map.Entry<String, Path> draft : drafts.entrySet()) {
+        Files.move(draft.getValue(), FileName.forNew(draft.getKey()).in(queue), ATOMIC_MOVE);
+      }
     } finally {
-      Files.deleteIfExists(draft);
+      for (Path draft : drafts.values()) {
+        Files.deleteIfExists(draft);
+      }
     }
     Disk.sync(queue);
-    return id;
+    return List.copyOf(drafts.keySet());
   }
 
   public static byte[] contentOf(Message message) throws BadInputException {
@@ -76,11 +93,16 @@ public final class Enqueuer {
 
   /** Each file is stamped later than the last: the kernel's stamps are too coarse to keep order. */
   void write(Path file, byte[] content) throws IOException {
-    Files.write(file, content, StandardOpenOption.CREATE_NEW);
-    share(file);
+
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
     lastStamp = now.isAfter(lastStamp) ? now : lastStamp.plus(1, ChronoUnit.MICROS);
-    Files.setLastModifiedTime(file, FileTime.from(lastStamp));
+    write(file, content, lastStamp);
+  }
+
+  void write(Path file, byte[] content, Instant modified) throws IOException {
+    Files.write(file, content, StandardOpenOption.CREATE_NEW);
+    share(file);
+    Files.setLastModifiedTime(file, FileTime.from(modified));
   }
 
   /** Gives a new file or folder the queue's group and rights, whatever this user's umask. */

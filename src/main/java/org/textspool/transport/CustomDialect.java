@@ -8,6 +8,7 @@ import java.io.StringReader;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -19,6 +20,8 @@ import org.textspool.message.SendResult;
 /** A gateway described by settings alone. With only a URL, it is one of the two plain forms. */
 public final class CustomDialect implements Dialect {
   private static final Pattern HEADER = Pattern.compile("([\\w-]+)\\s*:\\s*([ -~]*)");
+  private static final Pattern HEADER_VALUE = Pattern.compile("[ -~]*");
+  private static final Pattern STEP_IN_PATH = Pattern.compile("[^?]*/\\.\\.?([/?]|$)");
 
   private final Template url;
   private final @Nullable Template body;
@@ -69,6 +72,32 @@ public final class CustomDialect implements Dialect {
     filled.put("Idempotency-Key", '"' + message.id() + '"');
     headers.forEach((name, value) -> filled.put(name, value.fill(message)));
     return new Request(method, url.fill(message), filled, content);
+  }
+
+  @Override
+  public Optional<String> refusal(Outgoing message) {
+    Optional<String> missing =
+        url.missingField(message)
+            .or(() -> body == null ? Optional.empty() : body.missingField(message));
+    if (missing.isPresent()) {
+      return missing;
+    }
+    for (Map.Entry<String, Template> header : headers.entrySet()) {
+      missing = header.getValue().missingField(message);
+      if (missing.isPresent()) {
+        return missing;
+      }
+      if (header.getValue().takesProducersValues()
+          && !HEADER_VALUE.matcher(header.getValue().fill(message)).matches()) {
+        return Optional.of(
+            "the header "
+                + header.getKey()
+                + " can carry only ASCII on one line: correct the ref or field in it");
+      }
+    }
+    return url.takesProducersValues() && STEP_IN_PATH.matcher(url.fill(message)).lookingAt()
+        ? Optional.of("a ref or field of only dots would change the url's path: correct it")
+        : Optional.empty();
   }
 
   @Override
