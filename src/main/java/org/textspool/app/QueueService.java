@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -26,8 +25,6 @@ import org.textspool.index.MessageView;
 import org.textspool.index.QueueIndex;
 import org.textspool.index.QuietUntil;
 import org.textspool.index.Status;
-import org.textspool.message.Message;
-import org.textspool.message.Segments;
 import org.textspool.policy.QuietHours;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Keys;
@@ -153,16 +150,13 @@ public final class QueueService {
     }
   }
 
-  /** Takes what a JSON message file holds. */
-  public Views.Queued enqueue(byte[] json) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    return enqueue(wiring, wiring.reader().read("request.json", json));
+  public EnqueueService enqueueing() {
+    return new EnqueueService(settings);
   }
 
-  /** Takes a message's members by the names of their flags. */
-  public Views.Queued enqueue(Map<String, String> members) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    return enqueue(wiring, wiring.reader().compose(members));
+  /** Takes what a JSON message file holds, for one recipient. */
+  public Views.Queued enqueue(byte[] json) throws IOException, BadInputException {
+    return enqueueing().queue(List.of(settings.get().reader().read("request.json", json))).get(0);
   }
 
   /** Reads the whole file first, so that a bad row keeps every row out unless told otherwise. */
@@ -202,14 +196,6 @@ public final class QueueService {
     try (QueueStore store = wiring.store()) {
       return DryRun.of(index(wiring, store), wiring.check(store).validator());
     }
-  }
-
-  private static Views.Queued enqueue(Wiring wiring, Message message)
-      throws IOException, BadInputException {
-    return new Views.Queued(
-        enqueuer(wiring).enqueue(message),
-        message.to().address(),
-        Segments.of(message.text()).count());
   }
 
   /** Settings that name no gateway may just not be the run's, so then any possible name passes. */

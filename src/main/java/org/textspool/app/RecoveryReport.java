@@ -16,7 +16,10 @@ record RecoveryReport(Run.Parts parts) implements Recovery.Context {
     Validator validator = parts.validator();
     try {
       Message message =
-          validator.reader().read(file.claim().name().original().toString(), file.bytes().array());
+          validator
+              .reader()
+              .read(file.claim().name().original().toString(), file.bytes().array())
+              .fitted(file.attempts().fit());
       Gateway used = validator.gateways().named(gateway);
       return file.holding(
           message, used == null ? message.from() : used.transport().sender(message).orElse(null));

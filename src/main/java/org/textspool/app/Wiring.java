@@ -29,6 +29,7 @@ import org.textspool.policy.OptOutException;
 import org.textspool.policy.OptOutList;
 import org.textspool.policy.QuietHours;
 import org.textspool.policy.SendingRules;
+import org.textspool.policy.TextFitting;
 import org.textspool.policy.Validator;
 import org.textspool.routing.Gateways;
 import org.textspool.schedule.ScheduleSettings;
@@ -136,7 +137,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
     return new RunPlan(
         new RunSettings(workers(), mode(), retries),
         schedule,
-        new Validator(reader(), rules(), gateways));
+        new Validator(reader(), rules(), gateways, TextFitting.of(settings)));
   }
 
   /** Checks every setting of a run, for one that is not about to begin. */

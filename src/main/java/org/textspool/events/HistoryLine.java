@@ -98,6 +98,7 @@ public final class HistoryLine {
           if (message != null) {
             json.write("to", message.to().address());
             JsonText.optional(json, "ref", message.ref());
+            message.fit().writeTo(json);
             json.write("textSha256", Sha256.hex(message.text().getBytes(UTF_8)));
             JsonText.optional(json, "text", withText ? message.text() : null);
           }

@@ -14,13 +14,14 @@ import org.textspool.message.Priority;
 import org.textspool.message.Segments;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.Gateways;
+import org.textspool.spool.Attempts;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.JournalEntry;
 import org.textspool.util.BadInputException;
 
 /** Checks a file: once to give it its place in line, and again at the moment of sending. */
-public record Validator(MessageReader reader, SendingRules rules, Gateways gateways) {
+public record Validator(MessageReader reader, SendingRules rules, Gateways gateways, TextFitting fitting) {
 
 /** The entry is null for a file that was never tried. */
 public Validation validate(FileName name, FileVersion version, byte[] content, @Nullable JournalEntry past, Instant now) {
@@ -34,6 +35,7 @@ if (past != null && past.attempts().inDoubt() > 0 && gateways.named(boundTo) == 
 // The gateway that may have it is no longer configured, and the message must not be stuck.
 boundTo = null; }
 Gateway first = boundTo == null ? gateways.of(message) : gateways.named(boundTo);
+if (first != null) { message = fitting.fit(message, past == null ? Attempts.NONE : past.attempts(), first.transport()); }
 Optional<String> obstacle = obstacle(message, deadline, now);
 if (obstacle.isEmpty() && first != null) { obstacle = first.transport().refusal(message); }
 if (obstacle.isPresent() || first == null) { return new Validation.Unsendable(message, obstacle.orElse(gateways.whyNone(boundTo == null ? message.gateway() : boundTo))); }

@@ -60,6 +60,11 @@ record Inspector(Validator validator, Spool spool) {
         .notBefore(due);
   }
 
+  /** Empty unless the file is for several recipients. */
+  List<byte[]> parts(FileName name, byte[] content) {
+    return validator.reader().parts(name.original().toString(), content);
+  }
+
   /** JSON that made a message is whole, which spares parsing it again. */
   Completeness completeness(FileName name, byte[] content, boolean sendable) {
     String file = name.original().toString();

@@ -21,7 +21,9 @@ import org.textspool.message.FileName;
 import org.textspool.policy.Validator;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.QueueFolder;
+import org.textspool.spool.Splitter;
 import org.textspool.spool.Spool;
+import org.textspool.spool.UnusableFileException;
 import org.textspool.util.Time;
 
 /** Keeps the scheduler filled from the queue's folder, one bounded round at a time. */
@@ -176,7 +178,26 @@ public final class Scanner implements Closeable {
     boolean settled =
         settling.isSettled(
             name, version, () -> inspector.completeness(name, content, sendable), time.now());
-    findings.found().add(settled ? entry : entry.unsettled());
+    List<byte[]> parts = settled && !sendable ? inspector.parts(name, content) : List.of();
+    if (parts.isEmpty()) {
+      findings.found().add(settled ? entry : entry.unsettled());
+      return;
+    }
+    Optional.ofNullable(known).ifPresent(findings.gone()::add);
+    // In the same round, so that under ordered no later message overtakes a part.
+    for (FileName part : split(name, version, content, parts)) {
+      look(part, seen, findings);
+    }
+  }
+
+  private List<FileName> split(
+      FileName name, FileVersion version, byte[] content, List<byte[]> parts) throws IOException {
+    try {
+      return new Splitter(spool).split(name, version, content, parts);
+    } catch (UnusableFileException e) {
+      unreadable.put(name, String.valueOf(e.getMessage()));
+      return List.of();
+    }
   }
 
   private byte @Nullable [] read(FileName name) {

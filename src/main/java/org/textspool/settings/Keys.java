@@ -90,6 +90,8 @@ public static final Key GROUP_LEASE = Key.open("group-lease", "TIME", "8s", "How
           QUIET_HOURS,
           QUIET_HIGH,
           OPT_OUT,
+          MessageKeys.CUT,
+          MessageKeys.TRANSLITERATE,
           LOOK_AHEAD,
           FILE_EVENTS, GROUP_LEASE, HISTORY,
           HISTORY_TEXT);

@@ -61,6 +61,18 @@ public final class Settings {
     return names;
   }
 
+  /** The values whose names begin so, by the rest of the name. */
+  Map<String, String> withPrefix(String start) {
+    Map<String, String> found = new HashMap<>();
+    values.forEach(
+        (name, value) -> {
+          if (name.startsWith(start)) {
+            found.put(name.substring(start.length()), value);
+          }
+        });
+    return found;
+  }
+
   /** The view of one named gateway. It inherits nothing, so no secret goes to the wrong host. */
   public Settings ofGateway(String name) {
     return new Settings(values, GATEWAY_PREFIX + name + ".");

@@ -62,6 +62,7 @@ public final class Sources {
             String name =
                 variable.substring(VARIABLE.length()).toLowerCase(Locale.ROOT).replace('_', '-');
             name = name.replaceFirst("^gateway-([a-z0-9]+)-", "gateway.$1.");
+            name = name.replaceFirst("^recipients-", "recipients.");
             keyOf(name, variable);
             values.put(name, value);
           }
@@ -96,6 +97,7 @@ public final class Sources {
     return keys.stream()
         .filter(key -> key.name().equals(bare))
         .findFirst()
+        .or(() -> MessageKeys.listKey(name))
         .orElseThrow(
             () ->
                 new SettingsException(
@@ -117,6 +119,7 @@ public final class Sources {
     for (String name : read.stringPropertyNames()) {
       if (name.startsWith(VARIABLE)
           || NAMED.matcher(name).matches()
+          || MessageKeys.listKey(name).isPresent()
           || Keys.all().stream().anyMatch(key -> key.name().equals(name))) {
         throw new SettingsException(
             "%s has %s: begin each name with textspool., as in textspool.retry-for"

@@ -4,6 +4,8 @@ import jakarta.json.JsonObject;
 import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
+import org.textspool.message.TextFit;
 import org.textspool.util.JsonText;
 
 /**
@@ -14,6 +16,7 @@ import org.textspool.util.JsonText;
  * @param inDoubt those that may have reached the recipient
  * @param unanswered of those, the ones with no answer at all
  * @param troubleSince when it was first deferred
+ * @param fit how its text was changed for the first request, and so must be for every other
  */
 public record Attempts(
     int requests,
@@ -21,29 +24,35 @@ public record Attempts(
     int inDoubt,
     int unanswered,
     int deferrals,
-    @Nullable Instant troubleSince) {
-  public static final Attempts NONE = new Attempts(0, 0, 0, 0, 0, null);
+    @Nullable Instant troubleSince,
+    TextFit fit) {
+  public static final Attempts NONE = new Attempts(0, 0, 0, 0, 0, null, TextFit.NONE);
 
   public Attempts plusRequest() {
-    return new Attempts(requests + 1, charged, inDoubt, unanswered, deferrals, troubleSince);
+    return new Attempts(requests + 1, charged, inDoubt, unanswered, deferrals, troubleSince, fit);
   }
 
-  public Attempts plusCharges(int more) { return new Attempts(requests, charged + more, inDoubt, unanswered, deferrals, troubleSince);
+  Attempts sentAs(@Nullable Message message) {
+    TextFit used = message == null ? fit : message.fit();
+    return new Attempts(requests, charged, inDoubt, unanswered, deferrals, troubleSince, used);
+  }
+
+  public Attempts plusCharges(int more) { return new Attempts(requests, charged + more, inDoubt, unanswered, deferrals, troubleSince, fit);
   }
 
   public Attempts plusDoubt(boolean noAnswer) {
     int silent = noAnswer ? unanswered + 1 : unanswered;
-    return new Attempts(requests, charged, inDoubt + 1, silent, deferrals, troubleSince);
+    return new Attempts(requests, charged, inDoubt + 1, silent, deferrals, troubleSince, fit);
   }
 
   public Attempts plusDeferral(Instant now) {
     Instant since = troubleSince == null ? now : troubleSince;
-    return new Attempts(requests, charged, inDoubt, unanswered, deferrals + 1, since);
+    return new Attempts(requests, charged, inDoubt, unanswered, deferrals + 1, since, fit);
   }
 
   /** A fresh start, granted by a person. What may have arrived stays on record. */
   public Attempts forgiven() {
-    return new Attempts(requests, charged, inDoubt, 0, 0, null);
+    return new Attempts(requests, charged, inDoubt, 0, 0, null, fit);
   }
 
   public void writeTo(JsonGenerator json) {
@@ -53,6 +62,7 @@ public record Attempts(
         .write("unanswered", unanswered)
         .write("deferrals", deferrals);
     JsonText.optional(json, "troubleSince", troubleSince);
+    fit.writeTo(json);
   }
 
   public static Attempts from(JsonObject json) {
@@ -62,6 +72,7 @@ public record Attempts(
         json.getInt("inDoubt", 0),
         json.getInt("unanswered", 0),
         json.getInt("deferrals", 0),
-        JsonText.instant(json, "troubleSince"));
+        JsonText.instant(json, "troubleSince"),
+        TextFit.from(json));
   }
 }

@@ -69,6 +69,7 @@ public final class Recovery {
 
   /** To be called before the first claim. */
   public void recover() throws IOException {
+    new Splitter(spool).recover();
     List<Claim> claims = spool.claims().leftOver();
     Map<String, JsonObject> lastLines = lastLinesOf(claims);
     for (Claim claim : claims) {

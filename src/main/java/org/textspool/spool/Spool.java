@@ -95,7 +95,7 @@ public final class Spool implements Closeable {
             file.id(),
             file.claim().name(),
             file.content(),
-            file.attempts().plusRequest(),
+            file.attempts().plusRequest().sentAs(file.message()),
             attempt,
             null,
             earlier == null ? null : earlier.boundTo());
