@@ -62,6 +62,7 @@ public final class Sources {
             String name =
                 variable.substring(VARIABLE.length()).toLowerCase(Locale.ROOT).replace('_', '-');
             name = name.replaceFirst("^(gateway|hook)-([a-z0-9]+)-", "$1.$2.");
+            name = name.replaceFirst("^recipients-", "recipients.");
             keyOf(name, variable);
             values.put(name, value);
           }
@@ -99,6 +100,7 @@ public final class Sources {
     return keys.stream()
         .filter(key -> key.name().equals(bare))
         .findFirst()
+        .or(() -> MessageKeys.listKey(name))
         .orElseThrow(
             () ->
                 new SettingsException(
@@ -123,6 +125,7 @@ public final class Sources {
     for (String name : read.stringPropertyNames()) {
       if (name.startsWith(VARIABLE)
           || NAMED.matcher(name).matches()
+          || MessageKeys.listKey(name).isPresent()
           || Keys.all().stream().anyMatch(key -> key.name().equals(name))) {
         throw new SettingsException(
             "%s has %s: begin each name with textspool., as in textspool.retry-for"
