@@ -1,9 +1,7 @@
 package org.textspool.app;
 
-import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -12,27 +10,23 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.index.Check;
-import org.textspool.index.CountsCache;
 import org.textspool.index.CsvCheck;
 import org.textspool.index.CsvFile;
 import org.textspool.index.CsvImport;
 import org.textspool.index.DryRun;
 import org.textspool.index.Filter;
-import org.textspool.index.Finder;
 import org.textspool.index.Heartbeats;
-import org.textspool.index.Listing;
-import org.textspool.index.MessageView;
-import org.textspool.index.QueueIndex;
+import org.textspool.index.Page;
+import org.textspool.index.Progress;
+import org.textspool.index.QueueCounts;
 import org.textspool.index.QuietUntil;
 import org.textspool.index.Status;
-import org.textspool.policy.QuietHours;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.Action;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.MessageActions;
-import org.textspool.spool.MessageState;
 import org.textspool.spool.QueueStore;
 import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
@@ -43,20 +37,23 @@ import org.textspool.util.Times;
  * Each use case asks for the settings anew, since a server's can change.
  */
 public final class QueueService {
-  private static final Set<MessageState> ALL_STATES = EnumSet.allOf(MessageState.class);
-
   private final Supplier<Wiring> settings;
-  private final CountsCache counts = new CountsCache();
+  private final Progress progress;
 
   public QueueService(Supplier<Wiring> settings) {
+    this(settings, Progress.SILENT);
+  }
+
+  public QueueService(Supplier<Wiring> settings, Progress progress) {
     this.settings = settings;
+    this.progress = progress;
   }
 
   public Status status() throws IOException {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
-      QueueIndex index = index(wiring, store);
-      return Status.of(index, counts.of(index), quietUntil(wiring));
+      QueueCounts counts = Indexes.of(wiring, store, progress).counts();
+      return Status.of(Indexes.scan(wiring, store), counts, SearchService.quietUntil(wiring));
     }
   }
 
@@ -64,7 +61,8 @@ public final class QueueService {
   public Check check() throws IOException {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
-      return Check.of(index(wiring, store), wiring.settings().isOn(Keys.WATCH), times(wiring));
+      return Check.of(
+          Indexes.scan(wiring, store), wiring.settings().isOn(Keys.WATCH), times(wiring));
     }
   }
 
@@ -72,42 +70,23 @@ public final class QueueService {
   public boolean hasDue() throws IOException {
     Wiring wiring = settings.get();
     Instant now = wiring.time().now();
-    QuietUntil quiet = quietUntil(wiring);
+    QuietUntil quiet = SearchService.quietUntil(wiring);
     try (QueueStore store = wiring.store()) {
-      return index(wiring, store).anyUnsent(item -> item.isDue(now) && quiet.of(item, now) == null);
+      return Indexes.scan(wiring, store)
+          .anyUnsent(item -> item.isDue(now) && quiet.of(item, now) == null);
     }
   }
 
-  /** Messages on disk, oldest first, or events of the history, newest first. */
+  public SearchService search() {
+    return new SearchService(settings, progress);
+  }
+
   public Views.Found list(Selection selection, int limit) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    try (QueueStore store = wiring.store()) {
-      Finder finder = finder(wiring, store);
-      Filter filter = selection.filter(wiring);
-      if (selection.readsHistory()) {
-        Listing<JsonObject> events =
-            finder.events(selection.states().contains(Selection.SENT), filter, limit);
-        return new Views.Found(events.total(), null, events.shown());
-      }
-      Listing<StoredMessage> items = finder.items(selection.statesAmong(ALL_STATES), filter, limit);
-      return new Views.Found(items.total(), views(items.shown(), wiring), null);
-    }
+    return search().list(selection, Page.first(limit));
   }
 
-  /** What is on disk under a name or id, and what has happened to it. */
   public Views.Timeline show(String nameOrId) throws IOException {
-    Wiring wiring = settings.get();
-    try (QueueStore store = wiring.store()) {
-      Finder finder = finder(wiring, store);
-      List<StoredMessage> items =
-          finder.items(ALL_STATES, Filter.named(Set.of(nameOrId)), 100).shown();
-      List<JsonObject> events = finder.timeline(nameOrId, items);
-      if (items.isEmpty() && events.isEmpty()) {
-        throw new RefusedException(
-            Rule.NO_SUCH_MESSAGE, "no message in the queue or its history has that name or id");
-      }
-      return new Views.Timeline(items.size(), views(items, wiring), events);
-    }
+    return search().show(nameOrId);
   }
 
   /** Retries, holds or drops. Nothing changes unless every name is found. */
@@ -122,11 +101,9 @@ public final class QueueService {
     String gateway =
         request.gateway() == null ? null : gatewayNamed(request.gateway(), wiring.settings());
     try (QueueStore store = wiring.store()) {
-      Finder finder = finder(wiring, store);
       List<StoredMessage> items =
-          finder
-              .items(selection.statesAmong(action.appliesTo()), filter, Integer.MAX_VALUE)
-              .shown();
+          Indexes.of(wiring, store, progress)
+              .current(selection.statesAmong(action.appliesTo()), filter);
       Optional<String> missing = filter.firstNameMissingFrom(items);
       if (missing.isPresent()) {
         throw new RefusedException(
@@ -194,7 +171,7 @@ public final class QueueService {
   public DryRun.Result dryRun() throws IOException {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
-      return DryRun.of(index(wiring, store), wiring.check(store).validator());
+      return DryRun.of(Indexes.scan(wiring, store), wiring.check(store).validator());
     }
   }
 
@@ -219,32 +196,11 @@ public final class QueueService {
     return name;
   }
 
-  private static List<MessageView> views(List<StoredMessage> items, Wiring wiring) {
-    QuietUntil quiet = quietUntil(wiring);
-    Instant now = wiring.time().now();
-    return items.stream().map(item -> MessageView.of(item, quiet.of(item, now))).toList();
-  }
-
-  private static QuietUntil quietUntil(Wiring wiring) {
-    Instant now = wiring.time().now();
-    Optional<QuietHours> hours = wiring.quietHours();
-    return priority ->
-        hours.map(quiet -> quiet.nextOpening(now, priority)).filter(now::isBefore).orElse(null);
-  }
-
   private static Times times(Wiring wiring) {
     return new Times(wiring.zone().orElse(null));
   }
 
   private static Enqueuer enqueuer(Wiring wiring) throws IOException {
     return new Enqueuer(wiring.layout().root(), wiring.time().clock());
-  }
-
-  private static Finder finder(Wiring wiring, QueueStore store) {
-    return new Finder(index(wiring, store), wiring.history());
-  }
-
-  private static QueueIndex index(Wiring wiring, QueueStore store) {
-    return new QueueIndex(store, wiring.reader(), wiring.time().clock());
   }
 }

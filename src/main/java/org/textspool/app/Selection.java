@@ -1,30 +1,39 @@
 package org.textspool.app;
 
+import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.index.Filter;
+import org.textspool.index.Outcomes;
 import org.textspool.spool.MessageState;
 import org.textspool.util.BadInputException;
 
 /**
  * Which messages a person asked for, as typed.
  *
- * @param states labels of {@link MessageState}, or one of {@link #SENT} and {@link #EVENTS}
+ * @param states labels of {@link MessageState}, or just one that the history answers for
  * @param filters by the names in {@link Filter#OPTIONS}
  */
 public record Selection(List<String> names, Set<String> states, Map<String, String> filters) {
-  public static final String SENT = "sent";
   public static final String EVENTS = "events";
+
+  private static final Set<String> PAST =
+      Set.of(Outcomes.SENT, Outcomes.DELIVERED, Outcomes.UNDELIVERED, Outcomes.DUPLICATE, EVENTS);
 
   boolean isEmpty() {
     return names.isEmpty() && states.isEmpty() && filters.isEmpty();
   }
 
   boolean readsHistory() {
-    return states.equals(Set.of(SENT)) || states.equals(Set.of(EVENTS));
+    return states.size() == 1 && PAST.containsAll(states);
+  }
+
+  /** Empty for events of every kind. */
+  Set<String> events() {
+    return states.contains(EVENTS) ? Set.of() : states;
   }
 
   /** Those that were named, or else all that are allowed. */
@@ -39,6 +48,11 @@ public record Selection(List<String> names, Set<String> states, Map<String, Stri
   }
 
   Filter filter(Wiring wiring) throws BadInputException {
-    return Filter.parse(names, filters, wiring.numbers(), wiring.time().now());
+    return Filter.parse(names, filters, wiring.numbers(), zoneOf(wiring), wiring.time().now());
+  }
+
+  /** With no time-zone, times are printed in UTC, so they are read so too. */
+  static ZoneId zoneOf(Wiring wiring) {
+    return wiring.zone().orElse(ZoneId.of("UTC"));
   }
 }

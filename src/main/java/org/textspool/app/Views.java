@@ -2,10 +2,12 @@ package org.textspool.app;
 
 import jakarta.json.JsonObject;
 import jakarta.json.bind.annotation.JsonbTransient;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.textspool.index.CsvCheck;
 import org.textspool.index.MessageView;
+import org.textspool.index.Reasons;
 import org.textspool.spool.Action;
 import org.textspool.spool.StoredMessage;
 
@@ -13,12 +15,35 @@ import org.textspool.spool.StoredMessage;
 public final class Views {
   private Views() {}
 
-  /** Has either messages or events, which may be only the first of the total. */
+  /**
+   * Has either messages or events, which may be only a page of the total.
+   *
+   * @param next the offset of the next page, if there is one
+   * @param asOf set if files that came or changed after it may be missing
+   * @param inHistory set if no file matches, but an event does
+   */
   public record Found(
-      long total, @Nullable List<MessageView> messages, @Nullable List<JsonObject> events) {}
+      long total,
+      @Nullable List<MessageView> messages,
+      @Nullable List<JsonObject> events,
+      @Nullable Long next,
+      @Nullable Instant asOf,
+      @Nullable Boolean inHistory) {}
 
-  /** The files under one name or id, and their events, oldest first. */
-  public record Timeline(long total, List<MessageView> messages, List<JsonObject> events) {}
+  /** The commonest reason first. */
+  public record Grouped(List<Reasons.Reason> reasons, @Nullable Instant asOf) {}
+
+  /**
+   * The files under one name or id, and their events, oldest first.
+   *
+   * @param state where the message is now, which may be in the past
+   */
+  public record Timeline(
+      long total,
+      List<MessageView> messages,
+      List<JsonObject> events,
+      String state,
+      @Nullable Instant asOf) {}
 
   public record Queued(String id, String to, int segments) {}
 
@@ -35,8 +60,14 @@ public final class Views {
       List<String> files,
       @Nullable String gateway,
       @Nullable String notice) {
-    static Acted of(Action action, int matched, List<StoredMessage> done, @Nullable String gateway) {
-return new Acted(action.label(), matched, done.size(), matched - done.size(), done.stream().map(StoredMessage::file).toList(),
+    static Acted of(
+        Action action, int matched, List<StoredMessage> done, @Nullable String gateway) {
+      return new Acted(
+          action.label(),
+          matched,
+          done.size(),
+          matched - done.size(),
+          done.stream().map(StoredMessage::file).toList(),
           gateway,
           matched == 0 ? "nothing matched" : null);
     }

@@ -5,8 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.textspool.app.SearchService;
 import org.textspool.app.Selection;
 import org.textspool.app.Views;
+import org.textspool.index.Outcomes;
 import org.textspool.spool.MessageState;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Times;
@@ -25,38 +29,77 @@ final class ListCommand extends Subcommand.OnQueue {
   @Option(names = "--events", description = "Every attempt and outcome, from the history.")
   boolean events;
 
-  @Option(
-      names = "--limit",
-      paramLabel = "N",
-      converter = Converters.Limit.class,
-      description = "How many to show; 0 for all. Default: 100.")
-  int limit = 100;
+  @Option(names = "--delivered", description = "Those that a receipt says arrived.")
+  boolean delivered;
 
+  @Option(names = "--undelivered", description = "Those that a receipt says did not.")
+  boolean undelivered;
+
+  @Option(names = "--duplicate", description = "Those that were kept back as duplicates.")
+  boolean duplicate;
+
+  @Option(names = "--by-reason", description = "Count them by reason.")
+  boolean byReason;
+
+  @Mixin PageOptions paging = new PageOptions();
   @Mixin CommandSpec quiet = SettingFlags.quietHours();
 
   @Override
   int run(Invocation invocation) throws IOException, BadInputException {
     Selection selection =
-        sent || events
-            ? chosen.selection(sent ? Selection.SENT : Selection.EVENTS)
-            : chosen.selection();
+        chosen.selection(
+            Stream.of(
+                    Outcomes.SENT,
+                    Outcomes.DELIVERED,
+                    Outcomes.UNDELIVERED,
+                    Outcomes.DUPLICATE,
+                    Selection.EVENTS)
+                .filter(invocation::has)
+                .filter(state -> !(sent && state.equals(Selection.EVENTS)))
+                .toArray(String[]::new));
     Times times = invocation.times();
-    Views.Found found = invocation.queue().list(selection, limit);
-    invocation.show(found, () -> print(found, times, invocation.console()));
+    SearchService search = invocation.queue().search();
+    if (byReason) {
+      Views.Grouped grouped = search.reasons(selection);
+      invocation.show(grouped, () -> print(grouped, times, invocation.console()));
+    } else {
+      Views.Found found = search.list(selection, paging.page());
+      invocation.show(found, () -> print(found, times, invocation.console()));
+    }
     return Exit.OK;
   }
 
-  private void print(Views.Found found, Times times, Console console) {
-    if (found.total() == 0) {
+  private static void print(Views.Grouped grouped, Times times, Console console) {
+    if (grouped.reasons().isEmpty()) {
       console.say("None.");
-      return;
+    } else {
+      console.table(Tables.reasons(grouped.reasons()));
     }
-    console.table(
+    Words.asOf(grouped.asOf(), times).ifPresent(console::say);
+  }
+
+  private static void print(Views.Found found, Times times, Console console) {
+    List<List<String>> rows =
         found.messages() == null
             ? Tables.events(requireNonNull(found.events()), times)
-            : Tables.messages(found.messages(), Instant.now(), times));
-    if (found.total() > limit) {
-      console.say("%d of %d; --limit 0 shows all.".formatted(limit, found.total()));
+            : Tables.messages(found.messages(), Instant.now(), times);
+    int shown = rows.size() - 1;
+    if (shown > 0) {
+      console.table(rows);
+    } else if (found.total() == 0) {
+      console.say(
+          found.inHistory() == null
+              ? "None."
+              : "None. The history has a match: see 'textspool find', or list --events.");
     }
+    if (found.total() > shown) {
+      console.say(
+          "%d of %d; --limit 0 shows all%s."
+              .formatted(
+                  shown,
+                  found.total(),
+                  found.next() == null ? "" : ", and --offset " + found.next() + " the next"));
+    }
+    Words.asOf(found.asOf(), times).ifPresent(console::say);
   }
 }

@@ -34,12 +34,24 @@ final class SelectionOptions {
   @Nullable String reason;
 
   @Option(
+      names = "--reason-kind",
+      paramLabel = "KIND",
+      description = "One group of list --by-reason.")
+  @Nullable String reasonKind;
+
+  @Option(
       names = "--since",
       paramLabel = "TIME",
-      description = "Those from within this time, such as 2h.")
+      description = "Those from this time on, such as 2h, yesterday or 2026-12-01 09:00.")
   @Nullable String since;
 
-  @Option(names = "--older-than", paramLabel = "TIME", description = "Those from before that.")
+  @Option(
+      names = "--until",
+      paramLabel = "TIME",
+      description = "Those from before this time. A day means its start.")
+  @Nullable String until;
+
+  @Option(names = "--older-than", paramLabel = "TIME", description = "The same as --until.")
   @Nullable String olderThan;
 
   @Parameters(paramLabel = "NAME", arity = "0..*", description = "File names or ids.")
@@ -68,6 +80,8 @@ final class SelectionOptions {
     Optional.ofNullable(to).ifPresent(value -> filters.put("to", value));
     Optional.ofNullable(ref).ifPresent(value -> filters.put("ref", value));
     Optional.ofNullable(reason).ifPresent(value -> filters.put("reason", value));
+    Optional.ofNullable(reasonKind).ifPresent(value -> filters.put("reason-kind", value));
+    Optional.ofNullable(until).ifPresent(value -> filters.put("until", value));
     Optional.ofNullable(since).ifPresent(value -> filters.put("since", value));
     Optional.ofNullable(olderThan).ifPresent(value -> filters.put("older-than", value));
     return new Selection(names.stream().map(SelectionOptions::bareName).toList(), states, filters);

@@ -1,6 +1,7 @@
 package org.textspool.cli;
 
 import java.io.IOException;
+import java.util.List;
 import org.textspool.app.Views;
 import org.textspool.index.MessageView;
 import org.textspool.settings.Keys;
@@ -28,6 +29,10 @@ final class ShowCommand extends Subcommand.OnQueue {
   }
 
   private static void print(Views.Timeline timeline, Times times, Console console) {
+    if (timeline.messages().isEmpty()) {
+      console.table(List.of(List.of("state", timeline.state())));
+      console.say("");
+    }
     for (MessageView message : timeline.messages()) {
       console.table(Tables.members(message, times));
       console.say("");
@@ -37,5 +42,6 @@ final class ShowCommand extends Subcommand.OnQueue {
     } else {
       console.table(Tables.events(timeline.events(), times));
     }
+    Words.asOf(timeline.asOf(), times).ifPresent(console::say);
   }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.textspool.index.Heartbeats;
 import org.textspool.index.QueueCounts;
+import org.textspool.index.Reasons;
 import org.textspool.index.Status;
 import org.textspool.message.Outage;
 import org.textspool.spool.GatewayStatus;
@@ -24,6 +25,10 @@ record StatusTable(Status status, Times times) {
     rows.add(List.of("State", status.diagnosis(times)));
     rows.add(List.of("Messages", join(counts.byState(), "%2$d %1$s", ", ")));
     rows.add(List.of("Age of unsent", join(counts.byAge(), "%s: %d", "  ")));
+    Instant asOf = counts.asOf();
+    if (asOf != null) {
+      rows.add(List.of("Counted", "as of " + times.of(asOf) + ", " + relative(asOf)));
+    }
     if (heartbeats.nodes().isEmpty()) {
       rows.add(List.of("Drained by", "nobody"));
     }
@@ -38,7 +43,7 @@ record StatusTable(Status status, Times times) {
     if (due != null) {
       rows.add(List.of("Next due", times.of(due) + ", " + relative(due)));
     }
-    for (QueueCounts.Reason reason : counts.commonestReasons()) {
+    for (Reasons.Reason reason : counts.commonestReasons()) {
       rows.add(List.of("Reason", reason.count() + " " + reason.state() + ": " + reason.reason()));
     }
     return rows;

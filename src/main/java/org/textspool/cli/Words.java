@@ -2,6 +2,7 @@ package org.textspool.cli;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.spool.LockOwner;
 import org.textspool.util.Durations;
@@ -31,6 +32,26 @@ final class Words {
   static String owner(LockOwner owner, Times times) {
     return "process %d on %s (%s, user %s, since %s)"
         .formatted(owner.pid(), owner.host(), owner.role(), owner.user(), times.of(owner.since()));
+  }
+
+  /** Empty for an answer that is current. */
+  static Optional<String> asOf(@Nullable Instant moment, Times times) {
+    return Optional.ofNullable(moment)
+        .map(
+            time ->
+                "The files are as of "
+                    + times.of(time)
+                    + ", "
+                    + relative(time, Instant.now())
+                    + ".");
+  }
+
+  /** The start of a text on one line, cut at a whole character. */
+  static String start(@Nullable String text, int most) {
+    String line = orDash(text).strip().replaceAll("\\s+", " ");
+    return line.codePointCount(0, line.length()) <= most
+        ? line
+        : line.substring(0, line.offsetByCodePoints(0, most - 3)) + "...";
   }
 
   static String orDash(@Nullable String text) {

@@ -1,114 +1,117 @@
 package org.textspool.index;
 
-import jakarta.json.JsonObject;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
 import org.textspool.message.Message;
 import org.textspool.message.Recipient;
 import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
-import org.textspool.util.Durations;
-import org.textspool.util.JsonText;
 
 /**
  * Which messages a person means. Every part that is given must match.
  *
  * @param names file names or ids, of which any may match
- * @param reason a part of the reason, in any case
- * @param before with {@code since}, bounds the time of queueing, or of an event in the history
+ * @param reason a part of the reason, in lower case
+ * @param reasonKind one group of {@link Reasons}
+ * @param period bounds the time of queueing, or of an event in the history
  */
 public record Filter(
     Set<String> names,
     @Nullable Recipient to,
     @Nullable String ref,
     @Nullable String reason,
-    Instant since,
-    Instant before) {
-  public static final Set<String> OPTIONS = Set.of("to", "ref", "reason", "since", "older-than");
+    @Nullable String reasonKind,
+    @Nullable Query query,
+    Period period) {
+  public static final Set<String> OPTIONS =
+      Set.of("to", "ref", "reason", "reason-kind", "since", "until", "older-than");
   public static final Filter ANY = named(Set.of());
 
+  /** What a file and an event both have. */
+  record Facts(
+      List<String> names, @Nullable String to, @Nullable String ref, String reason, Instant time) {}
+
   public static Filter named(Set<String> names) {
-    return new Filter(names, null, null, null, Instant.EPOCH, Instant.MAX);
+    return new Filter(names, null, null, null, null, null, Period.ALWAYS);
+  }
+
+  static Filter of(Query query) {
+    return new Filter(Set.of(), null, null, null, null, query, Period.ALWAYS);
+  }
+
+  static Filter during(Period period) {
+    return new Filter(Set.of(), null, null, null, null, null, period);
   }
 
   /** Reads the {@link #OPTIONS}. */
   public static Filter parse(
-      Collection<String> names, Map<String, String> options, Numbers numbers, Instant now)
+      Collection<String> names,
+      Map<String, String> options,
+      Numbers numbers,
+      ZoneId zone,
+      Instant now)
       throws BadInputException {
     String to = options.get("to");
+    String reason = options.get("reason");
     return new Filter(
         Set.copyOf(names),
         to == null ? null : numbers.parse(to),
         options.get("ref"),
-        Optional.ofNullable(options.get("reason"))
-            .map(text -> text.toLowerCase(Locale.ROOT))
-            .orElse(null),
-        ago("since", options, now).orElse(Instant.EPOCH),
-        ago("older-than", options, now).orElse(Instant.MAX));
+        reason == null ? null : Query.fold(reason),
+        options.get("reason-kind"),
+        null,
+        Period.parse(options, zone, now));
   }
 
   /** A name that was asked for and is not among those found. */
   public Optional<String> firstNameMissingFrom(List<StoredMessage> found) {
     Set<String> missing = new TreeSet<>(names);
-    for (StoredMessage item : found) {
-      Stream.of(item.id(), item.file(), item.name().toString())
-          .filter(Objects::nonNull)
-          .forEach(missing::remove);
-    }
+    found.forEach(item -> namesOf(item).forEach(missing::remove));
     return missing.stream().findFirst();
+  }
+
+  /** Whether it asks for more than a period. */
+  public boolean isNarrow() {
+    return !equals(during(period));
   }
 
   boolean matches(StoredMessage item) {
     Message message = item.message();
-    return isNamed(item.id(), item.file(), item.name().toString())
-        && matches(
-            item.to(),
-            message == null ? null : message.ref(),
-            item.reason(),
-            item.version().modified());
+    return matches(
+            new Facts(
+                namesOf(item),
+                item.to(),
+                message == null ? null : message.ref(),
+                item.reason(),
+                item.version().modified()))
+        && (reasonKind == null || reasonKind.equals(Reasons.kindOf(item)));
   }
 
-  boolean matches(JsonObject event) {
-    return isNamed(JsonText.text(event, "id"), event.getString("file"), null)
-        && matches(
-            JsonText.text(event, "to"),
-            JsonText.text(event, "ref"),
-            event.getString("reason", ""),
-            Instant.parse(event.getString("time")));
+  boolean matches(HistoryEntry entry) {
+    return reasonKind == null && matches(entry.facts());
   }
 
-  private boolean matches(
-      @Nullable String address, @Nullable String itsRef, String itsReason, Instant time) {
-    return (to == null || to.address().equals(address))
-        && (ref == null || ref.equals(itsRef))
-        && (reason == null || itsReason.toLowerCase(Locale.ROOT).contains(reason))
-        && (since.equals(Instant.EPOCH) || !time.isBefore(since))
-        && time.isBefore(before);
+  private boolean matches(Facts facts) {
+    return (names.isEmpty() || facts.names().stream().anyMatch(names::contains))
+        && (to == null || to.address().equals(facts.to()))
+        && (ref == null || ref.equals(facts.ref()))
+        && (reason == null || Query.fold(facts.reason()).contains(reason))
+        && (query == null || query.matches(facts))
+        && period.contains(facts.time());
   }
 
-  private boolean isNamed(@Nullable String id, String file, @Nullable String storedAs) {
-    return names.isEmpty()
-        || names.contains(file)
-        || (id != null && names.contains(id))
-        || (storedAs != null && names.contains(storedAs));
-  }
-
-  private static Optional<Instant> ago(String name, Map<String, String> options, Instant now)
-      throws BadInputException {
-    try {
-      return Optional.ofNullable(options.get(name)).map(Durations::parse).map(now::minus);
-    } catch (IllegalArgumentException e) {
-      throw new BadInputException(name + ": " + e.getMessage());
-    }
+  private static List<String> namesOf(StoredMessage item) {
+    String id = item.id();
+    return id == null
+        ? List.of(item.file(), item.name().toString())
+        : List.of(item.file(), item.name().toString(), id);
   }
 }

@@ -1,20 +1,16 @@
 package org.textspool.index;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
@@ -26,55 +22,61 @@ public final class QueueCounts {
   public static final List<Duration> AGES =
       Stream.of("1m", "5m", "30m", "2h", "12h", "2d").map(Durations::parse).toList();
 
-  /** Values, ids and positions differ between reasons that mean the same. */
-  private static final Pattern VARYING = Pattern.compile("'[^']*'|[\\w-]*\\d[\\w-]{3,}");
-
-  private static final int MOST_KINDS = 1000;
   private static final int REASONS_SHOWN = 5;
 
   private final Instant now;
   private final Map<MessageState, Long> counts = new EnumMap<>(MessageState.class);
   private final long[] byAge = new long[AGES.size() + 1];
-  private final Map<String, Reason> reasons = new HashMap<>();
+  private final Reasons reasons;
+  private final @Nullable Instant asOf;
   private final Map<Priority, Duration> oldest = new EnumMap<>(Priority.class);
   private final Set<Priority> due = EnumSet.noneOf(Priority.class);
 
   private @Nullable Instant nextDue;
 
-  /** A reason, in the words of the first message that had it. */
-  public record Reason(String state, String reason, long count) {}
-
-  static QueueCounts of(QueueIndex index) throws IOException {
-    QueueCounts counts = new QueueCounts(index.clock().instant());
-    index.forEach(EnumSet.allOf(MessageState.class), counts::add);
-    return counts;
-  }
-
-  private QueueCounts(Instant now) {
+  QueueCounts(Instant now, Reasons reasons, @Nullable Instant asOf) {
     this.now = now;
+    this.reasons = reasons;
+    this.asOf = asOf;
   }
 
-  private void add(StoredMessage item) {
-    counts.merge(item.state(), 1L, Long::sum);
-    if (!item.state().isShelved() && item.state() != MessageState.SCHEDULED) {
-      countAge(item);
+  void add(StoredMessage item) {
+    add(item.state(), 1);
+    reasons.add(item);
+    if (!item.state().isShelved()) {
+      addDue(item.priority(), item.dueAt());
+      if (item.state() != MessageState.SCHEDULED) {
+        addAged(item.priority(), item.waitingSince(), 1);
+      }
     }
-    if (item.isDue(now)) {
-      due.add(priorityOf(item));
+  }
+
+  void add(MessageState state, long count) {
+    counts.merge(state, count, Long::sum);
+  }
+
+  /** For messages of one age class, by the oldest of them. */
+  void addAged(Priority priority, Instant since, long count) {
+    Duration age = Duration.between(since, now);
+    if (age.compareTo(oldest(priority)) > 0) {
+      oldest.put(priority, age);
     }
-    Instant dueAt = item.dueAt();
+    byAge[(int) AGES.stream().filter(end -> age.compareTo(end) >= 0).count()] += count;
+  }
+
+  /** Null for a message that waits for no time. */
+  void addDue(Priority priority, @Nullable Instant dueAt) {
+    if (dueAt == null || !dueAt.isAfter(now)) {
+      due.add(priority);
+    }
     if (dueAt != null && (nextDue == null || dueAt.isBefore(nextDue))) {
       nextDue = dueAt;
     }
-    if (!item.reason().isEmpty()) {
-      String kind = item.state() + VARYING.matcher(item.reason()).replaceAll("#");
-      if (reasons.size() < MOST_KINDS || reasons.containsKey(kind)) {
-        reasons.merge(
-            kind,
-            new Reason(item.state().label(), item.reason(), 1),
-            (first, next) -> new Reason(first.state(), first.reason(), first.count() + 1));
-      }
-    }
+  }
+
+  /** Null if they are current. */
+  public @Nullable Instant asOf() {
+    return asOf;
   }
 
   /** Whether a run would find anything to send or to recover. */
@@ -126,28 +128,7 @@ public final class QueueCounts {
     return nextDue;
   }
 
-  public List<Reason> commonestReasons() {
-    return reasons.values().stream()
-        .sorted(Comparator.comparing(Reason::count).reversed().thenComparing(Reason::reason))
-        .limit(REASONS_SHOWN)
-        .toList();
-  }
-
-  private static Priority priorityOf(StoredMessage item) {
-    Message message = item.message();
-    return message == null ? Priority.NORMAL : message.schedule().priority();
-  }
-
-  /** A message that waited for its send time is not late by that wait. */
-  private void countAge(StoredMessage item) {
-    Message message = item.message();
-    Instant sendAt = message == null ? null : message.schedule().sendAt();
-    Instant queued = item.version().modified();
-    Duration age =
-        Duration.between(sendAt != null && sendAt.isAfter(queued) ? sendAt : queued, now);
-    if (age.compareTo(oldest(priorityOf(item))) > 0) {
-      oldest.put(priorityOf(item), age);
-    }
-    byAge[(int) AGES.stream().filter(end -> age.compareTo(end) >= 0).count()]++;
+  public List<Reasons.Reason> commonestReasons() {
+    return reasons.commonestFirst().stream().limit(REASONS_SHOWN).toList();
   }
 }

@@ -1,0 +1,82 @@
+package org.textspool.api;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.UriInfo;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.textspool.app.QueueService;
+import org.textspool.app.SearchService;
+import org.textspool.app.Selection;
+import org.textspool.index.Filter;
+import org.textspool.index.Page;
+import org.textspool.index.UsageReport;
+import org.textspool.util.BadInputException;
+
+/** Find, the report, and messages counted by reason. */
+@Path("")
+@RequestScoped
+public class SearchRoutes {
+  @Inject QueueService queue;
+  @Context UriInfo uri;
+
+  @GET
+  @Path("find")
+  public Response find(
+      @QueryParam("limit") @DefaultValue("100") int limit,
+      @QueryParam("offset") @DefaultValue("0") int offset)
+      throws IOException, BadInputException {
+    String query = asked(Set.of("q", "limit", "offset")).getOrDefault("q", "");
+    return Bodies.view(queue.search().find(query, Page.of(offset, Bodies.limit(limit)))).build();
+  }
+
+  @GET
+  @Path("report")
+  public Response report() throws IOException, BadInputException {
+    Map<String, String> asked = asked(SearchService.REPORT_OPTIONS, "format");
+    String format = asked.getOrDefault("format", "json");
+    if (!format.matches("json|csv")) {
+      throw new BadInputException("format must be json or csv");
+    }
+    UsageReport report = queue.search().report(asked);
+    return format.equals("json")
+        ? Bodies.view(report).build()
+        : Response.ok(report.toCsv(), "text/csv;charset=UTF-8")
+            .header("Content-Disposition", "attachment; filename=\"textspool-report.csv\"")
+            .build();
+  }
+
+  @GET
+  @Path("reasons")
+  public Response reasons(@QueryParam("state") List<String> states)
+      throws IOException, BadInputException {
+    Map<String, String> filters = asked(Filter.OPTIONS, "state");
+    filters.remove("state");
+    return Bodies.view(
+            queue.search().reasons(new Selection(List.of(), Set.copyOf(states), filters)))
+        .build();
+  }
+
+  /** A misspelt parameter is refused, since ignoring it would answer another question. */
+  private Map<String, String> asked(Set<String> options, String... more) throws BadInputException {
+    Set<String> known = new TreeSet<>(options);
+    known.addAll(List.of(more));
+    Map<String, String> asked = new HashMap<>();
+    uri.getQueryParameters()
+        .forEach((name, values) -> asked.put(name, values.stream().findFirst().orElse("")));
+    if (!known.containsAll(asked.keySet())) {
+      throw new BadInputException("the parameters are " + known);
+    }
+    return asked;
+  }
+}

@@ -1,0 +1,33 @@
+package org.textspool.app;
+
+import java.util.Locale;
+import java.util.StringJoiner;
+import org.textspool.index.IndexPlace;
+import org.textspool.index.MessageIndex;
+import org.textspool.index.Progress;
+import org.textspool.index.QueueIndex;
+import org.textspool.settings.Keys;
+import org.textspool.settings.MessageKeys;
+import org.textspool.settings.Settings;
+import org.textspool.spool.QueueStore;
+
+/** Makes a queue's scan and index from its settings. */
+final class Indexes {
+  private Indexes() {}
+
+  static QueueIndex scan(Wiring wiring, QueueStore store) {
+    return new QueueIndex(store, wiring.reader(), wiring.time().clock());
+  }
+
+  static MessageIndex of(Wiring wiring, QueueStore store, Progress progress) {
+    return new MessageIndex(place(wiring, store), scan(wiring, store), progress);
+  }
+
+  static IndexPlace place(Wiring wiring, QueueStore store) {
+    Settings settings = wiring.settings();
+    StringJoiner reading = new StringJoiner("\n").add(MessageKeys.lists(settings).toString());
+    Keys.READING.forEach(
+        key -> reading.add(settings.text(key).orElse("").strip().toLowerCase(Locale.ROOT)));
+    return IndexPlace.of(store, reading.toString());
+  }
+}
