@@ -482,7 +482,7 @@
           <packagingExcludes>
             WEB-INF/classes/org/textspool/cli/**,
             WEB-INF/classes/org/textspool/sandbox/**,
-            %regex[WEB-INF/lib/(?!libphonenumber|httpclient|httpcore|commons-|hppc|prometheus-|jspecify).*]
+            %regex[WEB-INF/lib/(?!libphonenumber|httpclient|httpcore|commons-|hppc|sqlite-jdbc|prometheus-|jspecify).*]
           </packagingExcludes>
         </configuration>
       </plugin>

@@ -27,6 +27,7 @@ import org.textspool.app.QueueService;
 import org.textspool.app.Selection;
 import org.textspool.app.Views;
 import org.textspool.index.Filter;
+import org.textspool.index.Page;
 import org.textspool.spool.Action;
 import org.textspool.util.BadInputException;
 
@@ -39,11 +40,15 @@ public class MessageRoutes {
   @Context SecurityContext caller;
 
   @GET
-  public Response list(@QueryParam("limit") @DefaultValue("100") int limit)
+  public Response list(
+      @QueryParam("limit") @DefaultValue("100") int limit,
+      @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
     Map<String, List<String>> asked = new HashMap<>(uri.getQueryParameters());
     asked.remove("limit");
-    return Bodies.view(queue.list(selection(asked), Bodies.limit(limit))).build();
+    asked.remove("offset");
+    return Bodies.view(queue.search().list(selection(asked), Page.of(offset, Bodies.limit(limit))))
+        .build();
   }
 
   @GET

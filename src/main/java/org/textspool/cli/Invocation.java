@@ -35,7 +35,7 @@ record Invocation(ParseResult parsed, Map<String, String> environment, Console c
 
   QueueService queue() {
     Wiring wiring = wiring();
-    return new QueueService(() -> wiring);
+    return new QueueService(() -> wiring, new IndexProgress(console));
   }
 
   /** Prints the JSON if that was asked for, and otherwise the text. */

@@ -117,7 +117,8 @@ public final class Main {
     String message = String.valueOf(refusal.getMessage());
     return switch (refusal.rule()) {
       case NOTHING_CHOSEN -> message + " such as --to, or with --all";
-      case WRONG_STATE -> "--sent and --events read the history, so they take no other state";
+      case WRONG_STATE ->
+          "--sent, --events and their like read the history, so they take no other state";
       case NAME_NOT_AMONG_CHOSEN -> message + "; 'textspool show' tells where it is";
       case NOT_CONFIRMED -> message + ", add --yes";
       case NOTHING_TO_RESTART -> message + ": use 'textspool run'";

@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends Subcommand {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run restart stop executions status list show retry hold drop leave-group completion"
+          "demo sandbox enqueue run restart stop executions status list show find report retry hold drop leave-group completion"
               .split(" "));
 
   @Option(
@@ -99,6 +99,8 @@ final class Parser extends Subcommand {
       case "status" -> new StatusCommand();
       case "list" -> new ListCommand();
       case "show" -> new ShowCommand();
+      case "find" -> new FindCommand();
+      case "report" -> new ReportCommand();
       case "retry" -> new ActionCommand.Retry();
       case "hold" -> new ActionCommand.Hold();
       case "drop" -> new ActionCommand.Drop();

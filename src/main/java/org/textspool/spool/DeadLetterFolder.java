@@ -18,8 +18,8 @@ import org.textspool.util.JsonText;
 /**
  * A folder of messages that wait for a person, each with its reason in {@code NAME.reason}.
  *
- * <p>Guarantee: nothing here is replaced. Creating the reason file reserves the name, and the rename of
- * the message is the commit point.
+ * <p>Guarantee: nothing here is replaced. Creating the reason file reserves the name, and the
+ * rename of the message is the commit point.
  */
 public record DeadLetterFolder(Path folder) {
   private static final String ENDING = ".reason";
@@ -44,19 +44,24 @@ public record DeadLetterFolder(Path folder) {
     return place;
   }
 
-  
-
   public Optional<ReasonFile> reason(FileName name) throws IOException {
     return name.byteLength() > LONGEST_NAME
         ? Optional.empty()
         : JsonText.read(reasonFileOf(name)).flatMap(ReasonFile::from);
   }
 
+  /** Tells whether the reason has changed, without reading it. */
+  public Optional<FileVersion> reasonVersion(FileName name) throws IOException {
+    return name.byteLength() > LONGEST_NAME ? Optional.empty() : FileVersion.of(reasonFileOf(name));
+  }
+
   void replaceReason(FileName name, ReasonFile why) throws IOException {
     Disk.replace(reasonFileOf(name), why.toJson(name));
   }
 
-  /** Removes the reason file of a message that has left, unless another has taken the name since. */
+  /**
+   * Removes the reason file of a message that has left, unless another has taken the name since.
+   */
   void removeReasonOf(FileName name, @Nullable String id) throws IOException {
     if (reason(name).filter(why -> why.id().equals(id)).isPresent()) {
       Files.deleteIfExists(reasonFileOf(name));
@@ -64,9 +69,8 @@ public record DeadLetterFolder(Path folder) {
   }
 
   private boolean reserve(FileName name, ReasonFile why) throws IOException {
-    if (name.byteLength() > LONGEST_NAME
-        
-        || Files.exists(name.in(folder), NOFOLLOW_LINKS)) {
+    if (name.byteLength() > LONGEST_NAME || Files.exists(name.in(folder), NOFOLLOW_LINKS)) {
+
       return false;
     }
     try {

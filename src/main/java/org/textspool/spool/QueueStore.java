@@ -2,6 +2,7 @@ package org.textspool.spool;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import org.textspool.events.EventLog;
@@ -9,28 +10,36 @@ import org.textspool.events.HistoryPolicy;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 
-/** A queue together with wherever its lock and journal are kept: in the folder, or in a database. */
+/**
+ * A queue together with wherever its lock and journal are kept: in the folder, or in a database.
+ */
 public interface QueueStore extends Closeable {
-QueueLayout layout();
+  QueueLayout layout();
 
-/** Takes the queue's lock, or fails with {@link QueueBusyException}. */
-Spool open(LockOwner owner, HistoryPolicy history, Clock clock) throws IOException;
+  /** Where this machine keeps the index. SQLite needs that to be a local disk. */
+  default Path indexFolder() {
+    return layout().state("index");
+  }
 
-/** Fails as {@link #open} would if the lock is taken, without taking it. */
-void checkFree() throws IOException;
+  /** Takes the queue's lock, or fails with {@link QueueBusyException}. */
+  Spool open(LockOwner owner, HistoryPolicy history, Clock clock) throws IOException;
 
-/** The journal as of now, for those who hold no lock. */
-JournalView readJournal() throws IOException;
+  /** Fails as {@link #open} would if the lock is taken, without taking it. */
+  void checkFree() throws IOException;
 
-/** Those who drain the queue now. */
-List<LockOwner> owners() throws IOException;
+  /** The journal as of now, for those who hold no lock. */
+  JournalView readJournal() throws IOException;
 
-/** What one of those has last published. */
-NodeStatus statusOf(LockOwner owner) throws IOException;
+  /** Those who drain the queue now. */
+  List<LockOwner> owners() throws IOException;
 
-void requestStop(LockOwner owner) throws IOException;
+  /** What one of those has last published. */
+  NodeStatus statusOf(LockOwner owner) throws IOException;
 
-EventLog history(HistoryPolicy policy, Clock clock);
+  void requestStop(LockOwner owner) throws IOException;
 
-/** Keeps a gateway's rate among all who drain the queue. */
-Limiter limiter(String gateway, Rate rate); }
+  EventLog history(HistoryPolicy policy, Clock clock);
+
+  /** Keeps a gateway's rate among all who drain the queue. */
+  Limiter limiter(String gateway, Rate rate);
+}

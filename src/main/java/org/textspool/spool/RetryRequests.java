@@ -11,8 +11,8 @@ import org.textspool.util.JsonText;
 
 /**
  * Journal entries written by someone who does not hold the lock, such as {@code retry} during a
- * run. The writer posts the entry before the file appears in the queue, and the owner takes over all
- * entries before it looks at any file, so a message never loses its id on the way.
+ * run. The writer posts the entry before the file appears in the queue, and the owner takes over
+ * all entries before it looks at any file, so a message never loses its id on the way.
  */
 public record RetryRequests(QueueLayout layout) {
   void post(JournalEntry entry) throws IOException {
@@ -33,18 +33,23 @@ public record RetryRequests(QueueLayout layout) {
   }
 
   /** The journal as it will be once the owner has taken these over. */
-public JournalView appliedTo(QueueStore store) throws IOException {
-List<JournalEntry> posted = pending();
-JournalView journal = store.readJournal();
-List<JournalEntry> current = new ArrayList<>();
-for (JournalEntry entry : posted) { if (journal.find(entry.id()).filter(entry::isOvertakenBy).isEmpty()) { current.add(entry); } }
-return new JournalSnapshot(current, journal); }
+  public JournalView appliedTo(QueueStore store) throws IOException {
+    List<JournalEntry> posted = pending();
+    JournalView journal = store.readJournal();
+    List<JournalEntry> current = new ArrayList<>();
+    for (JournalEntry entry : posted) {
+      if (journal.find(entry.id()).filter(entry::isOvertakenBy).isEmpty()) {
+        current.add(entry);
+      }
+    }
+    return new JournalSnapshot(current, journal);
+  }
 
-void remove(JournalEntry entry) throws IOException {
+  void remove(JournalEntry entry) throws IOException {
     Files.deleteIfExists(folder().resolve(entry.id()));
   }
 
-  private Path folder() {
+  public Path folder() {
     return layout.state("amendments");
   }
 }

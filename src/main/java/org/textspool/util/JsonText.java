@@ -72,6 +72,11 @@ public final class JsonText {
     }
   }
 
+  /** A copy with one more member. */
+  public static JsonObject with(JsonObject json, String name, String value) {
+    return PROVIDER.createObjectBuilder(json).add(name, value).build();
+  }
+
   /** Writes the value as a string, and nothing for null. */
   public static void optional(JsonGenerator json, String name, @Nullable Object value) {
     if (value != null) {

@@ -8,10 +8,12 @@ import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.annotation.WebListener;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.textspool.app.IndexUpkeep;
 import org.textspool.app.JobControl;
 import org.textspool.app.Spooler;
 import org.textspool.job.Runs;
@@ -23,6 +25,7 @@ public class Lifecycle implements ServletContextListener {
 
   private @Nullable Future<?> ticking;
   private @Nullable Spooler spooler;
+  private @Nullable IndexUpkeep index;
 
   @Inject Runs runs;
   @Inject JobControl job;
@@ -34,6 +37,7 @@ public class Lifecycle implements ServletContextListener {
     spooler = host.spooler();
     host.serveHooks();
     runs.hostIn(host);
+    index = IndexUpkeep.start(ServerSettings::wiring);
     ticking =
         timer.scheduleWithFixedDelay(
             new ScheduledStart(job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS);
@@ -46,6 +50,7 @@ public class Lifecycle implements ServletContextListener {
     }
     ticking.cancel(false);
     spooler.stop();
+    Optional.ofNullable(index).ifPresent(IndexUpkeep::close);
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!runs.isIdle() && System.nanoTime() - deadline < 0) {
       LockSupport.parkNanos(Duration.ofMillis(50).toNanos());

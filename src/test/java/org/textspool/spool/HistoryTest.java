@@ -7,12 +7,15 @@ import jakarta.json.JsonObject;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.textspool.index.Filter;
+import org.textspool.app.Selection;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
@@ -61,6 +64,8 @@ class HistoryTest extends Scene {
         StandardOpenOption.APPEND);
     queue.add("b", ANN);
     drainer.run();
-    assertThat(drainer.finder().events(true, Filter.ANY, 10).total()).isEqualTo(2);
+    assertThat(
+            drainer.service().list(new Selection(List.of(), Set.of("sent"), Map.of()), 10).total())
+        .isEqualTo(2);
   }
 }

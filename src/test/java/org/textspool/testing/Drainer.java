@@ -61,8 +61,7 @@ public final class Drainer implements AutoCloseable {
   }
 
   public Finder finder() throws IOException {
-    return new Finder(
-        new QueueIndex(wiring().store(), wiring().reader(), clock), wiring().history());
+    return new Finder(new QueueIndex(wiring().store(), wiring().reader(), clock));
   }
 
   public Report run() throws IOException, InterruptedException {
