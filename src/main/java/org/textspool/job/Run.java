@@ -2,6 +2,7 @@ package org.textspool.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -16,6 +17,7 @@ import org.textspool.message.SendResult;
 import org.textspool.policy.Validator;
 import org.textspool.routing.Assessment;
 import org.textspool.routing.Gateway;
+import org.textspool.routing.HealthChange;
 import org.textspool.schedule.Scheduler;
 import org.textspool.spool.ClaimedFile;
 import org.textspool.spool.MessageReport;
@@ -156,13 +158,13 @@ public final class Run {
     } else if (result instanceof SendResult.Accepted && !result.reason().isEmpty()) {
       notice(result.reason());
     }
-    if (assessment.news() != null
-        && result instanceof SendResult.Fatal
-        && gateway.plan().fallback() != null) {
-      notice(assessment.news());
-    } else if (assessment.news() != null) {
-      log().announce(assessment.news());
+    HealthChange change = assessment.change();
+    if (change != null && result instanceof SendResult.Fatal && gateway.plan().fallback() != null) {
+      notice(change.news());
+    } else if (change != null) {
+      log().announce(change.news());
     }
+    recordHealth(gateway.plan().name(), result, change);
     if (result instanceof SendResult.Fatal
         && mode() == Mode.WATCH
         && scheduler().allGatewaysRefuseAccount()) {
@@ -191,6 +193,20 @@ public final class Run {
   void stopIfDrained() {
     if (!isOver() && idle.isDrained()) {
       stop(scheduler().isAnyGivenUp() ? giveUp() : StopReason.DRAINED);
+    }
+  }
+
+  private void recordHealth(String gateway, SendResult result, @Nullable HealthChange change) {
+    try {
+      if (change != null && change.outage() != null) {
+        spool().outages().down(gateway, change.outage().reason());
+      } else if (change != null) {
+        spool().outages().up(gateway);
+      } else if (result instanceof SendResult.Accepted) {
+        spool().outages().accepted(gateway);
+      }
+    } catch (IOException e) {
+      stop(StopReason.after(e));
     }
   }
 

@@ -7,6 +7,6 @@ import org.textspool.message.SendResult;
  * A reply in the light of the earlier ones.
  *
  * @param result a refusal where the reply was one rejection too many of its kind
- * @param news for the operator, if the gateway went down or came back with this reply
+ * @param change set if the gateway went down or came back with this reply
  */
-public record Assessment(SendResult result, Blame blame, @Nullable String news) {}
+public record Assessment(SendResult result, Blame blame, @Nullable HealthChange change) {}

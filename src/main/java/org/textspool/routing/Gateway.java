@@ -155,7 +155,7 @@ public final class Gateway {
             ? new Outage(throttled == null ? time.now() : throttled.since(), result.reason())
             : null;
     upSince = wasDown ? time.now() : upSince;
-    return new Assessment(result, blame, news(wasDown));
+    return new Assessment(result, blame, change(wasDown));
   }
 
   /** Present while the next request should differ from those that failed, with a score for that. */
@@ -248,6 +248,11 @@ public final class Gateway {
       pacer.release(unused);
     }
     return pacer.admit(now, cost);
+  }
+
+  private @Nullable HealthChange change(boolean wasDown) {
+    String news = news(wasDown);
+    return news == null ? null : new HealthChange(outage(), news);
   }
 
   private @Nullable String news(boolean wasDown) {
