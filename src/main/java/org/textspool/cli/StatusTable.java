@@ -32,6 +32,7 @@ record StatusTable(Status status, Times times) {
       node.status().gateways().forEach(gateway -> rows.add(List.of("Pace", pace(gateway))));
     }
     heartbeats.gateways().forEach(gateway -> rows.add(List.of("Gateway", describe(gateway))));
+    status.hooks().forEach(hook -> rows.add(List.of("Hook", hook.describe(times))));
     Instant success = heartbeats.lastSuccess();
     rows.add(List.of("Last success", success == null ? "never" : relative(success)));
     Instant due = counts.nextDue();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.textspool.events.HookStatus;
 import org.textspool.util.Durations;
 import org.textspool.util.Times;
 
@@ -27,6 +28,11 @@ public record Check(Level level, String summary) {
     Heartbeats heartbeats = Heartbeats.read(index.store(), index.clock().instant());
     boolean idle = heartbeats.nodes().isEmpty();
     List<String> faults = heartbeats.faults(times);
+    for (HookStatus hook : HookStatus.allIn(index.store().layout().state(), index.clock())) {
+      if (hook.needsAttention()) {
+        faults.add("hook " + hook.describe(times));
+      }
+    }
     if (idle && watcherExpected) {
       faults.add("no watcher is running");
     }

@@ -1,6 +1,7 @@
 package org.textspool.index;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
 import io.prometheus.metrics.config.EscapingScheme;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -23,8 +24,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
+import org.textspool.events.HookStatus;
 import org.textspool.message.Priority;
 import org.textspool.spool.GatewayStatus;
 
@@ -46,6 +49,7 @@ public final class Prometheus {
     page.addMessages(status.counts());
     page.addRuns(status.heartbeats());
     page.addNodes(status.heartbeats());
+    page.addHooks(status.hooks());
     page.addGateways(status.heartbeats().gateways());
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create()
@@ -145,6 +149,15 @@ public final class Prometheus {
     }
     gauge("gateway_up", "1 if the gateway is up, or was when last seen.", up);
     counter("gateway_attempts", "Requests, by gateway and outcome.", attempts);
+  }
+
+  private void addHooks(List<HookStatus> hooks) {
+    Function<Function<HookStatus, Number>, Map<Labels, Number>> each =
+        value -> hooks.stream().collect(toMap(hook -> queue.add("hook", hook.name()), value));
+    gauge("hook_backlog", "Events that a hook has yet to take.", each.apply(HookStatus::backlog));
+    gauge("hook_oldest_age_seconds", "Age of the oldest.", each.apply(HookStatus::oldestSeconds));
+    gauge("hook_failing", "1 if one of them has failed.", each.apply(h -> h.failing() ? 1 : 0));
+    gauge("hook_set_aside", "Events that it will never take.", each.apply(HookStatus::setAside));
   }
 
   private Map<Labels, Number> time(@Nullable Instant time) {

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.textspool.events.HookStatus;
 import org.textspool.message.Priority;
 import org.textspool.spool.MessageState;
 import org.textspool.util.Times;
@@ -18,7 +19,11 @@ import org.textspool.util.Times;
  * @param quietUntil the end of quiet hours, if they hold back every message that is due
  */
 public record Status(
-    Path queue, QueueCounts counts, Heartbeats heartbeats, @Nullable Instant quietUntil) {
+    Path queue,
+    QueueCounts counts,
+    Heartbeats heartbeats,
+    @Nullable Instant quietUntil,
+    List<HookStatus> hooks) {
   /** Takes counts that may be older, since counting a huge queue takes a while. */
   public static Status of(QueueIndex index, QueueCounts counts, QuietUntil quiet)
       throws IOException {
@@ -28,7 +33,8 @@ public record Status(
         heartbeats.nodes().isEmpty()
             ? quiet.of(counts.hasDue(Priority.HIGH) ? Priority.HIGH : Priority.NORMAL)
             : heartbeats.nodes().get(0).status().quietHoursEnd();
-    return new Status(index.store().layout().root(), counts, heartbeats, quietUntil);
+    List<HookStatus> hooks = HookStatus.allIn(index.store().layout().state(), index.clock());
+    return new Status(index.store().layout().root(), counts, heartbeats, quietUntil, hooks);
   }
 
   /** What a person most needs to know. */

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.textspool.events.HookStatus;
 import org.textspool.message.Outage;
 import org.textspool.pacing.Pace;
 import org.textspool.spool.GatewayStatus;
@@ -31,6 +32,7 @@ public record StatusView(
     @Nullable String problem,
     List<NodeView> nodes,
     List<GatewayView> gateways,
+    List<HookStatus> hooks,
     @Nullable Boolean mayOperate) {
   public record NodeView(
       String token,
@@ -83,6 +85,7 @@ public record StatusView(
         heartbeats.problem(),
         heartbeats.nodes().stream().map(StatusView::view).toList(),
         heartbeats.gateways().stream().map(gateway -> view(gateway, lastSeen)).toList(),
+        status.hooks(),
         mayOperate);
   }
 
