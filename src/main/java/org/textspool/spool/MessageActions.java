@@ -56,20 +56,26 @@ if (message.state().isShelved() ? requeue(message, gateway) : makeDue(message, j
 return done; }
 
 public List<StoredMessage> hold(List<StoredMessage> messages) throws IOException {
-Map<StoredMessage, FileName> held = moveToHeld(messages);
+Path mark = new UnfinishedHolds(layout).begin(clock.instant());
+    Map<StoredMessage, FileName> held = moveToHeld(messages);
 for (Map.Entry<StoredMessage, FileName> each : held.entrySet()) { log(Event.HELD, idIn(layout.held(), each.getValue()), each.getKey()); }
-return List.copyOf(held.keySet()); }
+Files.deleteIfExists(mark);
+    return List.copyOf(held.keySet()); }
 
 public List<StoredMessage> drop(List<StoredMessage> messages) throws IOException {
-Map<StoredMessage, FileName> held = moveToHeld(messages.stream().filter(message -> !message.state().isShelved()).toList());
+Path mark = new UnfinishedHolds(layout).begin(clock.instant());
+    Map<StoredMessage, FileName> held = moveToHeld(messages.stream().filter(message -> !message.state().isShelved()).toList());
 List<StoredMessage> done = new ArrayList<>();
 for (StoredMessage message : messages) {
 FileName name = message.state().isShelved() ? message.name() : held.get(message);
 DeadLetterFolder folder = folderOf(message);
 if (name != null && isUnchanged(name.in(folder.folder()), message)) {
 String id = idIn(folder, name);
-if (Files.deleteIfExists(name.in(folder.folder()))) { log(Event.DROPPED, id, message); folder.removeReasonOf(name, id); done.add(message); } } }
-return done; }
+// First, because nothing would be left to write the line from.
+        log(Event.DROPPED, id, message);
+        if (Files.deleteIfExists(name.in(folder.folder()))) { folder.removeReasonOf(name, id); done.add(message); } } }
+Files.deleteIfExists(mark);
+    return done; }
 
 @Override
 public void close() throws IOException { history.close(); }
@@ -77,8 +83,9 @@ public void close() throws IOException { history.close(); }
 private boolean makeDue(StoredMessage message, JournalView journal, @Nullable String gateway) throws IOException {
 JournalEntry entry = journal.waiting(message.name(), message.version()).orElse(null);
 if (entry != null) {
-post(entry.id(), entry.name(), entry.content(), entry.attempts(), gateway == null ? entry.boundTo() : gateway);
-log(Event.RETRIED, entry.id(), message); }
+      log(Event.RETRIED, entry.id(), message);
+      post(entry.id(), entry.name(), entry.content(), entry.attempts(), gateway == null ? entry.boundTo() : gateway);
+}
 return entry != null; }
 
 /** A file that was corrected is a new message, since an id must never go out with two texts. */
@@ -93,9 +100,10 @@ ReasonFile past = folder.reason(message.name()).filter(found -> found.sha256().e
 id = past.id();
 FileName name = message.name().aliasFor(id);
 post(id, name, content, past.attempts(), gateway == null ? bindingOf(past) : gateway);
-Files.move(file, name.in(layout.root()), ATOMIC_MOVE);
+// First, or a running worker could record the outcome ahead of the retry.
+      log(Event.RETRIED, id, message);
+      Files.move(file, name.in(layout.root()), ATOMIC_MOVE);
 } catch (NoSuchFileException e) { return false; }
-log(Event.RETRIED, id, message);
 folder.removeReasonOf(message.name(), message.id());
 return true; }
 

@@ -83,6 +83,11 @@ public final class Recovery {
     }
   }
 
+  /** Adds the lines that a {@code hold} or {@code drop} did not live to write. */
+  public void finishHolds() throws IOException {
+    new UnfinishedHolds(layout).finish(history, context, spool.now());
+  }
+
   /** Drops the entries of files that someone took away, once no node can have them in hand. */
   public void forgetWithdrawn() throws IOException {
     Instant before = spool.now().minus(Duration.ofHours(1));
@@ -148,6 +153,10 @@ public final class Recovery {
       shelve(file, Event.FAILED, last, last.reason(), lastLine);
     } else if (hold.isPresent()) {
       shelve(file, Event.HELD, last, hold.get(), lastLine);
+    } else if (entry.dueAt() != null
+        && entry.attempts().deferrals() > 0
+        && (!logged || lastLine.containsKey("attempt"))) {
+      spool.defer(file, last.execution(), last.reason());
     } else {
       spool.putBack(claim);
     }
@@ -198,7 +207,7 @@ public final class Recovery {
     }
     Map<String, JsonObject> lines = new HashMap<>();
     if (!ids.isEmpty()) {
-      history.read(
+      history.readAll(
           LocalDate.ofInstant(earliest, ZoneOffset.UTC),
           line -> ids.contains(HistoryLine.idIn(line)),
           line -> lines.merge(line.getString("id"), line, Recovery::later));
@@ -214,7 +223,7 @@ public final class Recovery {
   }
 
   /** Empty if it cannot be read, which only costs the history some detail. */
-  private static ByteBuffer bytesOf(Claim claim) {
+  static ByteBuffer bytesOf(Claim claim) {
     try {
       return ByteBuffer.wrap(QueueFolder.read(claim.path(), MessageReader.MAX_BYTES));
     } catch (IOException e) {
