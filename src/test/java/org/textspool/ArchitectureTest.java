@@ -27,7 +27,7 @@ class ArchitectureTest {
           "cli war",
           "api sandbox",
           "app",
-          "job index",
+          "job index hooks",
           "schedule group",
           "policy",
           "routing spool",

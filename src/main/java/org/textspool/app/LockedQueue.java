@@ -40,7 +40,7 @@ public final class LockedQueue {
 
   /** A thread for each task, so that no slow disk or blocked console delays the heartbeat. */
   private final ScheduledExecutorService tasks =
-      Executors.newScheduledThreadPool(4, Threads.named("upkeep"));
+      Executors.newScheduledThreadPool(5, Threads.named("upkeep"));
 
   private volatile @Nullable Run run;
 
@@ -63,6 +63,7 @@ public final class LockedQueue {
     status = new StatusPublisher(parts, owner);
     recovery = spool.recovery(new RecoveryReport(parts));
     recovery.recover();
+    recovery.finishHolds();
     recovery.forgetWithdrawn();
     status.publish();
     // Any other run names the files that it could not read in its report.
@@ -92,9 +93,11 @@ public final class LockedQueue {
     }
     queue.scanning.start();
     queue.every(HEARTBEAT, Duration.ZERO, queue::beat);
-    queue.every(Duration.ofSeconds(1), Duration.ZERO, spool::maintain);
+    queue.every(Duration.ofSeconds(1), Duration.ZERO, () -> spool.maintain(log::announce));
+    queue.every(Duration.ofSeconds(1), Duration.ZERO, spool::sweepSent);
     queue.every(Duration.ofMillis(500), Duration.ZERO, queue::recoverDeadNodes);
     queue.every(Duration.ofHours(1), Duration.ofHours(1), queue.recovery::forgetWithdrawn);
+    queue.every(Duration.ofMinutes(1), Duration.ofMinutes(1), queue.recovery::finishHolds);
     return queue;
   }
 

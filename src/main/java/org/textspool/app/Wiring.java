@@ -32,6 +32,7 @@ import org.textspool.policy.SendingRules;
 import org.textspool.policy.Validator;
 import org.textspool.routing.Gateways;
 import org.textspool.schedule.ScheduleSettings;
+import org.textspool.settings.HookKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
@@ -133,6 +134,8 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
             settings.duration(Keys.RETRY_AFTER_MAX),
             new Random());
     history();
+    keepSent();
+    RunningHooks.check(settings);
     return new RunPlan(
         new RunSettings(workers(), mode(), retries),
         schedule,
@@ -186,6 +189,12 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
           default -> settings.duration(Keys.HISTORY);
         };
     return new HistoryPolicy(keep, settings.isOn(Keys.HISTORY_TEXT));
+  }
+
+  /** Zero if sent files are deleted. */
+  Duration keepSent() {
+    boolean off = settings.required(HookKeys.KEEP_SENT).strip().equalsIgnoreCase("off");
+    return off ? Duration.ZERO : settings.duration(HookKeys.KEEP_SENT);
   }
 
   private InDoubtPolicy inDoubt(Key key) {

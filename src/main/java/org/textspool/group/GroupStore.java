@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.textspool.events.HistoryPolicy;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 import org.textspool.spool.Claims;
+import org.textspool.spool.HookLock;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalSnapshot;
 import org.textspool.spool.JournalView;
@@ -142,6 +144,11 @@ public JournalView readJournal() throws IOException { return new JournalSnapshot
   @Override
   public void requestStop(LockOwner holder) throws IOException {
     database.change("UPDATE textspool_node SET stop = true WHERE token = ?", holder.token());
+  }
+
+  @Override
+  public HookLock hookLock(Path folder, Clock clock) {
+    return new HookLease(folder, lease, clock);
   }
 
   @Override

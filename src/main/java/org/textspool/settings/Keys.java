@@ -61,7 +61,7 @@ public static final Key GROUP_LEASE = Key.open("group-lease", "TIME", "8s", "How
       Key.open(
           "file-events", "on|off", "on", "Use the file system's events to see new files sooner.");
   public static final Key HISTORY =
-      Key.open("history", "TIME|forever|off", "30d", "How long the history is kept.");
+      Key.open("history", "TIME|forever|off", "90d", "How long the history is kept.");
   public static final Key HISTORY_TEXT =
       Key.toggle("history-text", "Keep the texts in the history, not only their hashes.");
   public static final Key SCHEDULE =
@@ -92,7 +92,9 @@ public static final Key GROUP_LEASE = Key.open("group-lease", "TIME", "8s", "How
           OPT_OUT,
           LOOK_AHEAD,
           FILE_EVENTS, GROUP_LEASE, HISTORY,
-          HISTORY_TEXT);
+          HISTORY_TEXT,
+          HookKeys.KEEP_SENT,
+          HookKeys.HOOK_WAIT);
 
   private Keys() {}
 

@@ -2,6 +2,7 @@ package org.textspool.spool;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
@@ -47,6 +48,11 @@ public void requestStop(LockOwner owner) throws IOException { FileQueueLock.requ
 public EventLog history(HistoryPolicy policy, Clock clock) { return new EventLog(layout.state("history"), policy, clock, ""); }
 
 @Override
+  public HookLock hookLock(Path folder, Clock clock) {
+    return new FileHookLock(folder);
+  }
+
+  @Override
 public Limiter limiter(String gateway, Rate rate) { return new EvenLimiter(rate); }
 
 @Override

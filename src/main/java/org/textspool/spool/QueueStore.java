@@ -2,6 +2,7 @@ package org.textspool.spool;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import org.textspool.events.EventLog;
@@ -31,6 +32,9 @@ NodeStatus statusOf(LockOwner owner) throws IOException;
 void requestStop(LockOwner owner) throws IOException;
 
 EventLog history(HistoryPolicy policy, Clock clock);
+
+  /** The lock of the hook with this folder. It still works once this store is closed. */
+  HookLock hookLock(Path folder, Clock clock);
 
 /** Keeps a gateway's rate among all who drain the queue. */
 Limiter limiter(String gateway, Rate rate); }

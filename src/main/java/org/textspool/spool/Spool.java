@@ -13,10 +13,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.events.EventLog;
 import org.textspool.events.HistoryLine;
+import org.textspool.events.OutageEvents;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.util.Disk;
@@ -41,6 +43,8 @@ public final class Spool implements Closeable {
   /** Sent, but not in the history. Their files stay claimed, so that recovery adds the line. */
   private final Set<String> unlogged = ConcurrentHashMap.newKeySet();
 
+  private volatile @Nullable SentFolder sentFolder;
+
   public Spool(
       QueueLayout layout,
       QueueLock lock,
@@ -58,6 +62,22 @@ public final class Spool implements Closeable {
 
   public QueueLayout layout() {
     return layout;
+  }
+
+  public OutageEvents outages() {
+    return history.outages();
+  }
+
+  /** Has {@link #delete} move files there instead. */
+  public void keepSentIn(SentFolder folder) throws IOException {
+    folder.prepare();
+    sentFolder = folder;
+  }
+
+  public void sweepSent() throws IOException {
+    if (sentFolder != null) {
+      sentFolder.sweep(now());
+    }
   }
 
   public QueueLock lock() {
@@ -152,7 +172,11 @@ public final class Spool implements Closeable {
         FileVersion.of(claim.path()).orElse(version).equals(version)
             || Sha256.hex(QueueFolder.read(claim.path(), MessageReader.MAX_BYTES))
                 .equals(sent.content().sha256());
+    history.secure(claim.id());
     if (unchanged) {
+      if (sentFolder != null) {
+        sentFolder.put(claim);
+      }
       claims.delete(claim);
     } else if (claim.name().embeddedId().isPresent() || !tryOwnName(claim)) {
       claims.putBackAs(claim, claim.name().aliasFor(UUID.randomUUID().toString()));
@@ -208,9 +232,9 @@ public final class Spool implements Closeable {
   }
 
   /** Called about once a second, to keep journal and history durable and small. */
-  public void maintain() throws IOException {
+  public void maintain(Consumer<String> announce) throws IOException {
     journal.maintain();
-    history.maintain();
+    history.maintain(announce);
   }
 
   public Recovery recovery(Recovery.Context context) {
@@ -227,7 +251,9 @@ public final class Spool implements Closeable {
 
   /** The same queue, for working through what another owner had claimed. */
   Spool with(Claims others) {
-    return new Spool(layout, lock, others, journal, history, clock);
+    Spool same = new Spool(layout, lock, others, journal, history, clock);
+    same.sentFolder = sentFolder;
+    return same;
   }
 
   Journal journal() {
@@ -247,6 +273,7 @@ public final class Spool implements Closeable {
   }
 
   void moveToDeadLetters(ClaimedFile file, Event event, String reason) throws IOException {
+    history.secure(file.id());
     JournalEntry entry = journal.find(file.id()).orElse(null);
     ReasonFile why = ReasonFile.of(file.id(), now(), reason, file.content().sha256(), entry);
     FileName name =

@@ -10,7 +10,7 @@ import org.apache.http.client.utils.DateUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code Retry-After} header: seconds, or a date in one of HTTP's three forms. */
-final class RetryAfter {
+public final class RetryAfter {
   private RetryAfter() {}
 
   /**
@@ -18,7 +18,8 @@ final class RetryAfter {
    *
    * @param date the reply's own {@code Date}, which spares us trusting that two clocks agree
    */
-  static @Nullable Duration parse(@Nullable String value, @Nullable String date, Instant now) {
+  public static @Nullable Duration parse(
+      @Nullable String value, @Nullable String date, Instant now) {
     if (value == null) {
       return null;
     }

@@ -39,7 +39,7 @@ class HistoryTest extends Scene {
   }
 
   @ParameterizedTest
-  @CsvSource({"'',29d,2", "'',32d,1", "forever,999d,2", "off,1d,0"})
+  @CsvSource({"'',89d,2", "'',92d,1", "forever,999d,2", "off,1d,0"})
   void itIsKeptAsLongAsSet(String keep, String pause, int lines) throws Exception {
     drainer.set("history", keep);
     for (int run = 0; run < 2; run++) {
