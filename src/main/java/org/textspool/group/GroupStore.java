@@ -18,6 +18,7 @@ import org.textspool.events.HistoryPolicy;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 import org.textspool.spool.Claims;
+import org.textspool.spool.HookLock;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalSnapshot;
 import org.textspool.spool.JournalView;
@@ -162,6 +163,11 @@ public final class GroupStore implements QueueStore {
   @Override
   public void requestStop(LockOwner holder) throws IOException {
     database.change("UPDATE textspool_node SET stop = true WHERE token = ?", holder.token());
+  }
+
+  @Override
+  public HookLock hookLock(Path folder, Clock clock) {
+    return new HookLease(folder, lease, clock);
   }
 
   @Override

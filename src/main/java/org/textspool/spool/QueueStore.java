@@ -40,6 +40,9 @@ public interface QueueStore extends Closeable {
 
   EventLog history(HistoryPolicy policy, Clock clock);
 
+  /** The lock of the hook with this folder. It still works once this store is closed. */
+  HookLock hookLock(Path folder, Clock clock);
+
   /** Keeps a gateway's rate among all who drain the queue. */
   Limiter limiter(String gateway, Rate rate);
 }
