@@ -2,7 +2,7 @@ package org.textspool.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.batch.runtime.BatchStatus;
+import jakarta.batch.runner.BatchStatus;
 import java.io.IOException;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -26,7 +26,7 @@ import org.textspool.spool.QueueStore;
 public final class RunLoop implements Runs.Host {
   private final Spooler spooler;
   private final QueueStore store;
-  private final Runtime runtime;
+  private final JobRunner runner;
   private final Consumer<Execution> listener;
   private final AtomicReference<@Nullable Wiring> reloaded = new AtomicReference<>();
   private volatile Wiring wiring;
@@ -34,7 +34,7 @@ public final class RunLoop implements Runs.Host {
   private @Nullable Execution total;
 
   /** A batch runtime. */
-  public interface Runtime {
+  public interface JobRunner {
     /** Starts or restarts an execution on the owner's behalf, and waits for its end. */
     Execution execute(Runs.Host host, LockOwner owner, OptionalLong toRestart) throws IOException;
 
@@ -47,12 +47,12 @@ public final class RunLoop implements Runs.Host {
       Spooler spooler,
       Wiring wiring,
       QueueStore store,
-      Runtime runtime,
+      JobRunner runner,
       Consumer<Execution> listener) {
     this.spooler = spooler;
     this.wiring = wiring;
     this.store = store;
-    this.runtime = runtime;
+    this.runner = runner;
     this.listener = listener;
   }
 
@@ -93,7 +93,7 @@ public final class RunLoop implements Runs.Host {
   /** Here a stop goes to the owner of the queue, which also hears it between executions. */
   @Override
   public Run begin(long execution) throws IOException {
-    return spooler.queue().orElseThrow().begin(execution, runtime.keyOf(execution), () -> false);
+    return spooler.queue().orElseThrow().begin(execution, runner.keyOf(execution), () -> false);
   }
 
   @Override
@@ -126,7 +126,7 @@ public final class RunLoop implements Runs.Host {
     while ((first && (mode != Mode.WATCH || toRestart.isPresent())) || awaitWork(queue, mode)) {
       latest = null;
       Execution execution =
-          runtime.execute(this, queue.owner(), first ? toRestart : OptionalLong.empty());
+          runner.execute(this, queue.owner(), first ? toRestart : OptionalLong.empty());
       first = false;
       listener.accept(execution);
       Run.Result result = latest;
@@ -135,9 +135,7 @@ public final class RunLoop implements Runs.Host {
               ? execution
               : total.then(execution, result == null ? 0 : result.stillDeferred());
       total = sum;
-      if (mode == Mode.ONCE
-          || (execution.status() != BatchStatus.COMPLETED
-              && !(mode == Mode.WATCH && wasBlocked()))) {
+      if (isLast(execution, mode)) {
         return sum;
       }
     }
@@ -149,6 +147,11 @@ public final class RunLoop implements Runs.Host {
     return halted.equals(StopReason.STOPPED) || mode == Mode.WATCH
         ? sum.with(BatchStatus.STOPPED, sum.report())
         : sum;
+  }
+
+  private boolean isLast(Execution execution, Mode mode) {
+    return mode == Mode.ONCE
+        || (execution.status() != BatchStatus.COMPLETED && !(mode == Mode.WATCH && wasBlocked()));
   }
 
   private boolean awaitWork(LockedQueue queue, Mode mode) throws InterruptedException {

@@ -25,7 +25,7 @@ import org.textspool.spool.QueueStore;
 import org.textspool.util.Disk;
 
 /** Runs the job on JBeret SE, with the executions in the queue's own repository. */
-final class EmbeddedRuntime implements RunLoop.Runtime, Closeable {
+final class EmbeddedRuntime implements RunLoop.JobRunner, Closeable {
   private final QueueStore store;
   private final Map<String, String> given;
   private @Nullable JobStore jobs;

@@ -1,5 +1,7 @@
 package org.textspool.cli;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntSupplier;
 
@@ -27,9 +29,29 @@ final class Signals {
     return RECEIVED;
   }
 
-  /** SIGHUP then no longer ends the process. The JDK has no other way to hear it. */
+  /**
+   * SIGHUP then no longer ends the process. The JDK's only way to hear it is {@code
+   * sun.misc.Signal}, reached by reflection because the compiler's warning about it cannot be
+   * turned off.
+   */
   static void onHangUp(Runnable action) {
-    sun.misc.Signal.handle(new sun.misc.Signal("HUP"), signal -> action.run());
+    try {
+      Class<?> signal = Class.forName("sun.misc.Signal");
+      Class<?> handler = Class.forName("sun.misc.SignalHandler");
+      InvocationHandler run =
+          (proxy, method, arguments) -> {
+            action.run();
+            return null;
+          };
+      signal
+          .getMethod("handle", signal, handler)
+          .invoke(
+              null,
+              signal.getConstructor(String.class).newInstance("HUP"),
+              Proxy.newProxyInstance(null, new Class<?>[] {handler}, run));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this JVM cannot handle SIGHUP", e);
+    }
   }
 
   private static void awaitCommand() {

@@ -3,7 +3,6 @@ package org.textspool.routing;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Outage;
@@ -71,17 +70,10 @@ final class GatewayHealth {
       SendResult result,
       Predicate<Predicate<Traits>> othersLeft,
       Time time) {
-    long now = time.nanos();
     boolean unreachable = result instanceof SendResult.Unreachable;
-    if (!unreachable && !(blocks(message) && (isConclusive() || trouble().unreachable()))) {
-      Optional<Blame> blame = suspects.failed(message, ticket, result, isConclusive(), now);
-      if (blame.equals(Optional.of(Blame.MESSAGE)) && streak != null && streak.contains(message)) {
-        streak = null;
-        trouble = null;
-      }
-      if (blame.isPresent()) {
-        return blame.get();
-      }
+    Blame own = unreachable ? null : blameOf(message, ticket, result, time.nanos());
+    if (own != null) {
+      return own;
     }
     FailureStreak failing = streak == null ? new FailureStreak(requests) : streak;
     streak = failing;
@@ -89,32 +81,13 @@ final class GatewayHealth {
     boolean alone =
         !othersLeft.test(other -> !failing.contains(other))
             && (failing.isConclusive() || !suspects.isTestable(message, passes));
-    boolean resting =
-        unreachable || failing.isLong() || (alone && result instanceof SendResult.Fatal);
-    boolean faulting =
-        alone
-            && !(result instanceof SendResult.Throttled)
-            && failing.failures() >= FAILURES_TO_LOOK_DOWN;
-    if (resting || faulting) {
-      Trouble before = trouble;
-      Outage outage =
-          new Outage(
-              before == null ? time.now() : before.outage().since(),
-              result.reason() + (unreachable ? "" : failing.doubt()));
-      int probes =
-          before == null || !before.resting()
-              ? 0
-              : before.probes() + (failing.isProbe(ticket) && waitBeforeProbe(now) == 0 ? 1 : 0);
-      trouble =
-          new Trouble(
-              outage, before == null ? now : before.began(), now, probes, resting, unreachable);
+    if (unreachable || failing.isLong() || (alone && result instanceof SendResult.Fatal)) {
+      return rest(ticket, result, time);
     }
-    if (resting && (unreachable || failing.isConclusive())) {
-      suspects.clear();
-      return Blame.GATEWAY;
-    }
-    if (failing.isLong()) {
-      return Blame.GATEWAY;
+    if (alone
+        && !(result instanceof SendResult.Throttled)
+        && failing.failures() >= FAILURES_TO_LOOK_DOWN) {
+      goDown(result, 0, false, time);
     }
     return alone ? Blame.UNTESTABLE : Blame.OPEN;
   }
@@ -163,7 +136,7 @@ final class GatewayHealth {
     long pause =
         isRefusing()
             ? Math.min(30 * SECOND, SECOND << Math.min(trouble.probes(), 5))
-            : Math.min(10 * SECOND, SECOND / 4 << Math.min(trouble.probes(), 6));
+            : Math.min(10 * SECOND, (SECOND / 4) << Math.min(trouble.probes(), 6));
     return Math.max(0, trouble.lastFailure() + pause - now);
   }
 
@@ -183,6 +156,50 @@ final class GatewayHealth {
 
   boolean isSuspended(String recipient, long now) {
     return suspects.isSuspended(recipient, now);
+  }
+
+  /** Null unless there is evidence against this message or its recipient. */
+  private @Nullable Blame blameOf(Traits message, Ticket ticket, SendResult result, long now) {
+    if (blocks(message) && (isConclusive() || trouble().unreachable())) {
+      return null;
+    }
+    Blame blame = suspects.failed(message, ticket, result, isConclusive(), now).orElse(null);
+    if (blame == Blame.MESSAGE && streak != null && streak.contains(message)) {
+      streak = null;
+      trouble = null;
+    }
+    return blame;
+  }
+
+  private Blame rest(Ticket ticket, SendResult result, Time time) {
+    int probes = 0;
+    if (trouble != null && trouble.resting()) {
+      probes =
+          trouble.probes()
+              + (streak().isProbe(ticket) && waitBeforeProbe(time.nanos()) == 0 ? 1 : 0);
+    }
+    goDown(result, probes, true, time);
+    boolean certain = trouble().unreachable() || isConclusive();
+    if (certain) {
+      suspects.clear();
+    }
+    return certain || streak().isLong() ? Blame.GATEWAY : Blame.UNTESTABLE;
+  }
+
+  private void goDown(SendResult result, int probes, boolean resting, Time time) {
+    boolean unreachable = result instanceof SendResult.Unreachable;
+    Outage outage =
+        new Outage(
+            trouble == null ? time.now() : trouble.outage().since(),
+            result.reason() + (unreachable ? "" : streak().doubt()));
+    trouble =
+        new Trouble(
+            outage,
+            trouble == null ? time.nanos() : trouble.began(),
+            time.nanos(),
+            probes,
+            resting,
+            unreachable);
   }
 
   private FailureStreak streak() {

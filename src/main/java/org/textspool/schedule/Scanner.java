@@ -93,14 +93,10 @@ public final class Scanner implements Closeable {
             new ArrayList<>(), new ArrayList<>(), new HashSet<>(spool.acceptRetryRequests()));
     news.addAll(findings.retried());
     Set<FileName> seen = new HashSet<>();
-    for (FileName name : listed) {
-      if (scheduler.find(name) == null) {
-        look(name, seen, findings);
-      }
-    }
+    lookAtUnknown(listed, seen, findings);
     boolean passEnded = wasInPass && !feed.isInPass();
-    for (QueueEntry entry : passEnded ? scheduler.delayed() : List.<QueueEntry>of()) {
-      look(entry.name(), seen, findings);
+    if (passEnded) {
+      lookAtDelayed(seen, findings);
     }
     long due =
         findings.found().stream().filter(entry -> !entry.dueAt().isAfter(time.now())).count();
@@ -119,7 +115,7 @@ public final class Scanner implements Closeable {
     if (passEnded) {
       passesServed = serving;
     }
-    return (feed.isInPass() && !full) || (!feed.isInPass() && passesWanted.get() > passesServed);
+    return feed.isInPass() ? !full : passesWanted.get() > passesServed;
   }
 
   /** Asks for a pass through the folder that begins after this call. */
@@ -152,6 +148,22 @@ public final class Scanner implements Closeable {
 
   private int room() {
     return scheduler.room() - (ordered ? 0 : settling.size());
+  }
+
+  private void lookAtUnknown(List<FileName> names, Set<FileName> seen, Findings findings)
+      throws IOException {
+    for (FileName name : names) {
+      if (scheduler.find(name) == null) {
+        look(name, seen, findings);
+      }
+    }
+  }
+
+  /** No worker will find out soon that one of these has changed or gone. */
+  private void lookAtDelayed(Set<FileName> seen, Findings findings) throws IOException {
+    for (QueueEntry entry : scheduler.delayed()) {
+      look(entry.name(), seen, findings);
+    }
   }
 
   private void look(FileName name, Set<FileName> seen, Findings findings) throws IOException {

@@ -4,11 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -40,11 +37,11 @@ public final class Scheduler {
   private final ActiveQueue active;
   private final NextMessage next;
   private final LookAhead lookAhead;
+  private final QueueUpdates updates;
   private final Gateways gateways;
   private final Time time;
   private final Set<Ticket> unanswered = new HashSet<>();
-  private final Map<FileName, QueueEntry> offeredWhileLeased = new HashMap<>();
-  private final Set<FileName> changed = new LinkedHashSet<>();
+
   private boolean primed;
   private boolean running;
   private long leases;
@@ -61,6 +58,7 @@ public final class Scheduler {
     this.active = new ActiveQueue(settings.ordered());
     this.next = new NextMessage(active, rules, settings.giveUpAfter());
     this.lookAhead = new LookAhead(active, gateways, settings);
+    this.updates = new QueueUpdates(active, lookAhead);
     this.gateways = gateways;
     this.time = time;
   }
@@ -160,7 +158,7 @@ public final class Scheduler {
           if (running) {
             waiting.released(lease.shard(), disposition);
           }
-          apply(lease.entry(), disposition);
+          updates.apply(lease.entry(), disposition, time.now());
         });
   }
 
@@ -168,7 +166,7 @@ public final class Scheduler {
   public OptionalLong leasesIfIdle() {
     return read(
         () ->
-            primed && isIdle() && changed.isEmpty()
+            primed && isIdle() && !updates.hasChanged()
                 ? OptionalLong.of(leases)
                 : OptionalLong.empty());
   }
@@ -219,29 +217,7 @@ public final class Scheduler {
   }
 
   void offer(Findings findings) {
-    change(
-        () -> {
-          Instant now = time.now();
-          for (QueueEntry entry : findings.gone()) {
-            if (entry.equals(active.find(entry.name())) && !active.isLeased(entry.name())) {
-              active.remove(entry.name());
-            }
-          }
-          for (QueueEntry entry : lookAhead.admissible(findings.found())) {
-            QueueEntry known = active.find(entry.name());
-            // What a worker has handed back meanwhile is newer than what the scanner saw.
-            if (known != null
-                && known.describes(entry.version())
-                && !findings.retried().contains(entry.name())) {
-              continue;
-            }
-            if (active.isLeased(entry.name())) {
-              offeredWhileLeased.put(entry.name(), entry);
-            } else {
-              active.put(entry, now);
-            }
-          }
-        });
+    change(() -> updates.apply(findings, time.now()));
   }
 
   /** Leases begin once the scanner has seen enough for the first messages not to be random ones. */
@@ -259,12 +235,7 @@ public final class Scheduler {
 
   /** The files that workers have found changed since the last call. */
   List<FileName> takeChanged() {
-    return read(
-        () -> {
-          List<FileName> names = List.copyOf(changed);
-          changed.clear();
-          return names;
-        });
+    return read(updates::takeChanged);
   }
 
   /** How many more files the scanner should read. */
@@ -283,23 +254,6 @@ public final class Scheduler {
 
   private boolean isIdle() {
     return active.leasedCount() == 0 && !next.isAnyWorthWaitingFor(time.now());
-  }
-
-  private void apply(QueueEntry entry, Disposition disposition) {
-    Instant now = time.now();
-    active.remove(entry.name());
-    if (disposition instanceof Disposition.Retry retry) {
-      active.put(entry.after(retry), now);
-    } else if (disposition instanceof Disposition.NotBefore later) {
-      active.put(entry.notBefore(later.dueAt()), now);
-    } else if (disposition instanceof Disposition.Changed) {
-      active.put(entry.unsettled(), now);
-      changed.add(entry.name());
-    }
-    QueueEntry offered = offeredWhileLeased.remove(entry.name());
-    if (offered != null) {
-      active.put(offered, now);
-    }
   }
 
   private void change(Runnable change) {

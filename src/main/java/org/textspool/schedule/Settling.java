@@ -49,35 +49,34 @@ final class Settling {
   boolean isSettled(
       FileName name, FileVersion version, Supplier<Completeness> content, Instant now) {
     Sighting earlier = sightings.get(name);
-    boolean same = earlier != null && earlier.version().equals(version);
+    Sighting same = earlier != null && earlier.version().equals(version) ? earlier : null;
     // A time in the future says nothing, so such a file is timed from when it was first seen.
     Instant written =
-        earlier != null && same
-            ? earlier.written()
-            : Collections.min(List.of(version.modified(), now));
-    Duration age = Duration.between(written, now);
-    boolean old = age.compareTo(YOUNG) >= 0 && (settle == null || age.compareTo(settle) >= 0);
-    Completeness completeness = old || name.isEnqueued() ? null : content.get();
-    Duration wait = completeness == null ? Duration.ZERO : waitFor(completeness);
-    boolean unfinished =
-        completeness == Completeness.CUT_SHORT
-            ? age.compareTo(wait) < 0
-            : completeness == Completeness.UNKNOWN
-                && age.compareTo(wait) >= 0
-                && writers.hasOpen(name, written, now);
-    if (!unfinished && age.compareTo(wait) >= 0) {
-      sightings.remove(name);
-      return true;
+        same == null ? Collections.min(List.of(version.modified(), now)) : same.written();
+    if (mayBeUnfinished(name, Duration.between(written, now))) {
+      Completeness completeness = content.get();
+      Instant ready = written.plus(waitFor(completeness));
+      boolean open =
+          completeness == Completeness.UNKNOWN
+              && !ready.isAfter(now)
+              && writers.hasOpen(name, written, now);
+      if (open || ready.isAfter(now)) {
+        boolean cutShort = completeness == Completeness.CUT_SHORT;
+        boolean unfinished = open || cutShort;
+        boolean changed = same == null ? earlier != null : same.busy();
+        sightings.put(
+            name,
+            new Sighting(
+                version,
+                written,
+                unfinished ? now.plus(LOOK_AGAIN) : ready,
+                unfinished || changed,
+                cutShort));
+        return false;
+      }
     }
-    sightings.put(
-        name,
-        new Sighting(
-            version,
-            written,
-            unfinished ? now.plus(LOOK_AGAIN) : written.plus(wait),
-            unfinished || (earlier != null && (!same || earlier.busy())),
-            completeness == Completeness.CUT_SHORT));
-    return false;
+    sightings.remove(name);
+    return true;
   }
 
   void forget(FileName name) {
@@ -104,6 +103,11 @@ final class Settling {
 
   int size() {
     return sightings.size();
+  }
+
+  private boolean mayBeUnfinished(FileName name, Duration age) {
+    return (age.compareTo(YOUNG) < 0 || age.compareTo(waitFor(Completeness.WHOLE)) < 0)
+        && !name.isEnqueued();
   }
 
   /** How long such a file must be unchanged. */

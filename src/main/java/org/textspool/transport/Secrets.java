@@ -9,8 +9,8 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,7 +34,7 @@ final class Secrets {
   private static final int LONG_ENOUGH_FOR_A_KEY = 12;
 
   /** Longest first, so that a secret that contains another goes whole. */
-  private final SortedSet<String> spellings =
+  private final NavigableSet<String> spellings =
       new TreeSet<>(
           Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder()));
 
@@ -42,7 +42,7 @@ final class Secrets {
   private final Set<String> usernames = new HashSet<>();
 
   /** The spellings of everything but those. */
-  private final SortedSet<String> keys = new TreeSet<>(spellings.comparator());
+  private final NavigableSet<String> keys = new TreeSet<>(spellings.comparator());
 
   Secrets(Account account) {
     account.find("username").ifPresent(usernames::add);

@@ -29,6 +29,7 @@ public interface Time {
    * @param due by this clock, where nothing but time is waited for; else {@link Long#MAX_VALUE}
    * @param patience the longest that the caller is kept
    */
+  @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
   default void await(Condition signal, long due, long patience) throws InterruptedException {
     long unused = signal.awaitNanos(Math.min(due, patience));
   }
