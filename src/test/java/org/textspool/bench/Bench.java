@@ -1,7 +1,5 @@
 package org.textspool.bench;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
@@ -83,9 +81,6 @@ public final class Bench {
       System.out.printf(
           "%-13s textspool takes %.2f times as long as the pool%n",
           each.name(), ours.seconds() / pool.seconds());
-    }
-    if (each.name().equals("unknown-rate")) {
-      Files.writeString(Path.of("target/pace.svg"), Plot.of(ours.requestTimes(), 200));
     }
   }
 
