@@ -178,6 +178,13 @@
       <version>1.0.0</version>
     </dependency>
 
+    <!-- Provided keeps it off the manifest's class path. The launcher adds lib/serve for serve alone. -->
+    <dependency>
+      <groupId>io.undertow</groupId>
+      <artifactId>undertow-servlet</artifactId>
+      <version>2.3.26.Final</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
@@ -249,6 +256,14 @@
         <directory>META-INF-batch-jobs</directory>
         <targetPath>META-INF/batch-jobs</targetPath>
       </resource>
+      <!-- The page, for serve. It lies where a webjar's files do, so both hosts serve both alike. -->
+      <resource>
+        <directory>src/main/webapp</directory>
+        <targetPath>META-INF/resources</targetPath>
+        <excludes>
+          <exclude>WEB-INF/**</exclude>
+        </excludes>
+      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -298,7 +313,6 @@
               <classifier>cli</classifier>
               <outputDirectory>${cli.home}/lib</outputDirectory>
               <excludes>
-                <exclude>org/textspool/api/**</exclude>
                 <exclude>org/textspool/war/**</exclude>
               </excludes>
               <archive>
@@ -328,6 +342,19 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${cli.home}/lib</outputDirectory>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
+            <id>serve</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <includeGroupIds>io.undertow,org.jboss.xnio,org.jboss.threads,org.wildfly.client,io.smallrye.common,jakarta.servlet</includeGroupIds>
+              <outputDirectory>${cli.home}/lib/serve</outputDirectory>
               <silent>true</silent>
             </configuration>
           </execution>
@@ -486,7 +513,7 @@
         <configuration>
           <!-- The servers bring batch, CDI, REST and JSON themselves. -->
           <packagingExcludes>
-            WEB-INF/classes/org/textspool/cli/**,
+            WEB-INF/classes/org/textspool/cli/**,WEB-INF/classes/META-INF/resources/**,
             WEB-INF/classes/org/textspool/sandbox/**,
             %regex[WEB-INF/lib/(?!libphonenumber|httpclient|httpcore|commons-|hppc|sqlite-jdbc|prometheus-|jspecify).*]
           </packagingExcludes>

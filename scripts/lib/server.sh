@@ -4,7 +4,7 @@
 servers=$root/target/servers
 password=${SERVER_PASSWORD:-$(od -An -N9 -tx1 /dev/urandom | tr -d ' ')}
 
-# Makes $1 a new server instance with the shipped configuration, a reader and an operator.
+# Makes $1 a new server instance with the shipped configuration, and a user for each role.
 configure() {
   base=$1
   rm -rf "$base"
@@ -14,7 +14,7 @@ configure() {
     cp -r "$servers"/wildfly-*/standalone/configuration "$base"
     JAVA_OPTS="-Djboss.server.base.dir=$base -XX:TieredStopAtLevel=1" \
       sh "$servers"/wildfly-*/bin/jboss-cli.sh --file="$root/src/dist/wildfly.cli" >"$base/configure.log"
-    for role in reader operator; do
+    for role in sender reader operator; do
       sh "$servers"/wildfly-*/bin/add-user.sh -sc "$config" -s -a -u $role -p "$password" -g textspool-$role
     done
   else
@@ -25,8 +25,10 @@ configure() {
     cat >"$config/users.xml" <<XML
 <server>
   <basicRegistry realm="textspool">
+    <user name="sender" password="$password"/>
     <user name="reader" password="$password"/>
     <user name="operator" password="$password"/>
+    <group name="textspool-sender"><member name="sender"/></group>
     <group name="textspool-reader"><member name="reader"/></group>
     <group name="textspool-operator"><member name="operator"/></group>
   </basicRegistry>

@@ -22,7 +22,7 @@
   <!-- Liberty notices a deleted WAR only afterwards, and the job still needs its classes to stop. -->
   <applicationManager autoExpand="true"/>
 
-  <!-- A registry with the groups textspool-reader and textspool-operator. Without one, nobody gets in. -->
+  <!-- A registry with the groups textspool-sender, -reader and -operator. Without one, nobody gets in. -->
   <include location="${server.config.dir}/users.xml" optional="true"/>
   <webAppSecurity singleSignonEnabled="false"/>
 

@@ -6,6 +6,7 @@ import jakarta.json.JsonArray;
 import jakarta.json.JsonValue;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.HeaderParam;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -22,20 +23,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.textspool.app.ActionRequest;
+import org.textspool.app.IntakeService;
+import org.textspool.app.OwnedIds;
 import org.textspool.app.QueueService;
+import org.textspool.app.Role;
 import org.textspool.app.Selection;
-import org.textspool.app.Views;
+import org.textspool.format.JsonElements;
+import org.textspool.format.MessageReader;
 import org.textspool.index.Filter;
 import org.textspool.index.Page;
 import org.textspool.spool.Action;
 import org.textspool.util.BadInputException;
+import org.textspool.util.JsonText;
 
 /** List, show, add, retry, hold and drop. */
 @Path("messages")
 @RequestScoped
 public class MessageRoutes {
   @Inject QueueService queue;
+  @Inject IntakeService intake;
   @Context UriInfo uri;
   @Context SecurityContext caller;
 
@@ -54,16 +62,33 @@ public class MessageRoutes {
   @GET
   @Path("{name}")
   public Response show(@PathParam("name") String name) throws IOException {
+    if (!caller.isUserInRole(Role.READER.onServer())
+        && !caller.isUserInRole(Role.OPERATOR.onServer())
+        && !OwnedIds.isOwner(caller.getUserPrincipal().getName(), name)) {
+      throw new Problem(Response.Status.NOT_FOUND, "you have queued no message with that id");
+    }
     return Bodies.view(queue.show(name)).build();
   }
 
   @POST
-  public Response add(InputStream body) throws IOException, BadInputException {
-    Views.Queued queued = queue.enqueue(Bodies.bytes(body));
-    return Bodies.view(queued)
-        .status(Response.Status.CREATED)
-        .location(uri.getBaseUriBuilder().path("messages/" + queued.id()).build())
-        .build();
+  public Response add(@HeaderParam("Idempotency-Key") @Nullable String key, InputStream body)
+      throws IOException, BadInputException {
+    String user = caller.getUserPrincipal().getName();
+    String answer =
+        Bodies.large(
+            body,
+            bytes -> {
+              if (bytes.length > MessageReader.MAX_BYTES && !JsonElements.isArray(bytes)) {
+                throw Bodies.tooLarge(MessageReader.MAX_BYTES);
+              }
+              return intake.post(user, key, bytes);
+            });
+    Response.ResponseBuilder created =
+        Response.status(Response.Status.CREATED).type(Bodies.TYPE).entity(answer);
+    JsonText.parse(answer)
+        .map(json -> JsonText.text(json, "id"))
+        .ifPresent(id -> created.location(uri.getBaseUriBuilder().path("messages/" + id).build()));
+    return created.build();
   }
 
   /** Shares its path with {@link #show}, so that a message may be called "retry". */

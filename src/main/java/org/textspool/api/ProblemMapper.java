@@ -8,8 +8,11 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
 import jakarta.ws.rs.ext.Provider;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.textspool.app.IntakeService;
 import org.textspool.app.RefusedException;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueBusyException;
@@ -43,6 +46,12 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
       return problem;
     } else if (failure instanceof RefusedException refusal) {
       return problem(refusal.rule(), message);
+    } else if (failure instanceof UncheckedIOException unchecked) {
+      return new Problem(
+          Response.Status.SERVICE_UNAVAILABLE,
+          Disk.describe(Objects.requireNonNull(unchecked.getCause())));
+    } else if (failure instanceof IntakeService.KeyReusedException) {
+      return new Problem(422, message);
     } else if (failure instanceof BadInputException) {
       return new Problem(Response.Status.BAD_REQUEST, message);
     } else if (failure instanceof NoSuchJobExecutionException) {

@@ -9,10 +9,11 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import org.textspool.app.QueueService;
+import org.textspool.app.Role;
 import org.textspool.index.Prometheus;
 import org.textspool.index.StatusView;
 
-/** The queue's status, as JSON and for Prometheus. */
+/** The queue's status, as JSON and for Prometheus, and the API's description. */
 @Path("")
 @RequestScoped
 public class StatusRoutes {
@@ -21,7 +22,14 @@ public class StatusRoutes {
   @GET
   @Path("status")
   public Response status(@Context SecurityContext caller) throws IOException {
-    return Bodies.view(StatusView.of(queue.status(), caller.isUserInRole(Api.OPERATOR))).build();
+    return Bodies.view(StatusView.of(queue.status(), caller.isUserInRole(Role.OPERATOR.onServer())))
+        .build();
+  }
+
+  @GET
+  @Path("openapi.json")
+  public Response description() {
+    return Response.ok(StatusRoutes.class.getResourceAsStream("openapi.json"), Bodies.TYPE).build();
   }
 
   @GET

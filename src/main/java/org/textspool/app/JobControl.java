@@ -36,6 +36,7 @@ public final class JobControl {
   private final Function<Map<String, String>, Wiring> settings;
   private final Runs runs;
   private final Instant deployed;
+  private final boolean watched;
   private long lastStarted = -1;
 
   /**
@@ -47,6 +48,16 @@ public final class JobControl {
       Function<Map<String, String>, Wiring> settings,
       Runs runs,
       Instant deployed) {
+    this(executions, settings, runs, deployed, false);
+  }
+
+  private JobControl(
+      Supplier<Executions> executions,
+      Function<Map<String, String>, Wiring> settings,
+      Runs runs,
+      Instant deployed,
+      boolean watched) {
+    this.watched = watched;
     this.executions = executions;
     this.settings = settings;
     this.runs = runs;
@@ -58,6 +69,12 @@ public final class JobControl {
     this(() -> executions, settings, new Runs(), Instant.MIN);
   }
 
+  /** For a process whose watcher begins and ends the executions, so that callers only look. */
+  public static JobControl besideWatcher(
+      Supplier<Executions> executions, Supplier<Wiring> settings, Runs runs) {
+    return new JobControl(executions, parameters -> settings.get(), runs, Instant.MIN, true);
+  }
+
   public Execution show(long id) {
     return live(executions.get().show(id));
   }
@@ -67,12 +84,14 @@ public final class JobControl {
   }
 
   public synchronized long start(Map<String, String> parameters) throws IOException {
+    checkNotWatched();
     checkReady(Map.of(), parameters);
     lastStarted = executions.get().start(parameters);
     return lastStarted;
   }
 
   public synchronized long restart(long id, Map<String, String> parameters) throws IOException {
+    checkNotWatched();
     Map<String, String> changed = new HashMap<>(parameters);
     Execution stored = executions.get().show(id);
     if (stored.isRunning() && !live(stored).isRunning()) {
@@ -102,6 +121,7 @@ public final class JobControl {
   }
 
   public void stop(long id) {
+    checkNotWatched();
     if (!show(id).isRunning()) {
       throw new RefusedException(
           Rule.WRONG_EXECUTION_STATUS, "execution " + id + " is not running");
@@ -130,6 +150,15 @@ public final class JobControl {
   /** Whether an execution is on its way in this process. */
   public synchronized boolean isBusy() {
     return !runs.isIdle() || (lastStarted >= 0 && executions.get().show(lastStarted).isRunning());
+  }
+
+  private void checkNotWatched() {
+    if (watched) {
+      throw new RefusedException(
+          Rule.WRONG_EXECUTION_STATUS,
+          "this server sends whatever is due, and starts and ends its executions itself: hold"
+              + " messages to keep them back, or end it with 'textspool stop'");
+    }
   }
 
   private void checkRestartable(long id) {

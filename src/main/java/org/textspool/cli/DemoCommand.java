@@ -4,13 +4,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Random;
 import org.textspool.sandbox.Behaviour;
 import org.textspool.sandbox.Sandbox;
+import org.textspool.settings.ServerKeys;
+import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The real job on a sample queue, against the sandbox. */
@@ -23,9 +28,21 @@ final class DemoCommand extends Subcommand {
   @Option(names = "--json", description = JSON_HELP)
   boolean json;
 
+  @Option(
+      names = "--serve",
+      description = "Stay, with the page and the API, while more messages arrive.")
+  boolean serve;
+
+  @Mixin CommandSpec listen = SettingFlags.of(List.of(ServerKeys.LISTEN));
+
   @Override
-  int run(Invocation invocation) throws IOException, InterruptedException {
+  int run(Invocation invocation) throws IOException, BadInputException, InterruptedException {
     Path queue = Files.createTempDirectory("textspool-demo-");
+    // No environment, so that a user's real gateway and credentials play no part.
+    Invocation sealed = new Invocation(invocation.parsed(), Map.of(), invocation.console());
+    if (serve) {
+      return new ServedDemo(sealed, queue).run();
+    }
     for (int i = 1; i <= MESSAGES; i++) {
       String to = ODD_NUMBERS.getOrDefault(i, "+1202555" + "01%02d".formatted(i));
       String text = "Your parcel is at locker " + i + ".";
@@ -43,8 +60,6 @@ final class DemoCommand extends Subcommand {
                 .formatted(MESSAGES, sandbox.url()));
         console.say("(1.7 is worker 1 with the seventh message)");
       }
-      // No environment, so that a user's real gateway and credentials play no part.
-      Invocation sealed = new Invocation(invocation.parsed(), Map.of(), console);
       int code =
           new ForegroundRun(
                   sealed,

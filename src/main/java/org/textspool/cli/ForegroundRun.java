@@ -3,6 +3,7 @@ package org.textspool.cli;
 import jakarta.batch.runtime.BatchStatus;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -11,26 +12,49 @@ import org.textspool.app.Spooler;
 import org.textspool.app.Wiring;
 import org.textspool.job.Execution;
 import org.textspool.job.Mode;
+import org.textspool.job.Observer;
 import org.textspool.routing.Gateways;
 import org.textspool.spool.LocalStore;
 import org.textspool.spool.QueueStore;
 
-/** Drains a queue for {@code run}, {@code restart} and {@code demo}, and reports on it. */
+/**
+ * Drains a queue for {@code run}, {@code restart}, {@code serve} and {@code demo}, and reports on
+ * it.
+ */
 final class ForegroundRun {
   private final Invocation invocation;
   private final Map<String, String> given;
   private final Wiring wiring;
   private final CompletableFuture<Boolean> signal = Signals.handle();
 
+  /** Runs the loop, with whatever the command does beside it. Returns the sum of its executions. */
+  interface Driver {
+    Execution run(RunLoop loop, QueueStore store, Observer observer)
+        throws IOException, InterruptedException;
+  }
+
   ForegroundRun(Invocation invocation, Map<String, String> given) {
+    this(invocation, given, Map.of());
+  }
+
+  /**
+   * @param implied settings that come with the command, and are not stored with its executions
+   */
+  ForegroundRun(Invocation invocation, Map<String, String> given, Map<String, String> implied) {
     Container.warmUp();
     this.invocation = invocation;
     this.given = given;
-    this.wiring = invocation.wiring(given);
+    Map<String, String> all = new HashMap<>(given);
+    all.putAll(implied);
+    this.wiring = invocation.wiring(all);
   }
 
   /** Returns the exit code. */
   int drain(OptionalLong toRestart) throws IOException, InterruptedException {
+    return drain((loop, store, observer) -> loop.run(toRestart));
+  }
+
+  int drain(Driver driver) throws IOException, InterruptedException {
     Mode mode = wiring.mode();
     long began = System.nanoTime();
     Execution total;
@@ -52,7 +76,7 @@ final class ForegroundRun {
         if (mode == Mode.WATCH) {
           Signals.onHangUp(loop::reload);
         }
-        total = loop.run(toRestart);
+        total = driver.run(loop, store, display);
       }
     }
     Duration took = Duration.ofNanos(System.nanoTime() - began);

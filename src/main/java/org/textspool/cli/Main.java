@@ -97,7 +97,12 @@ public final class Main {
 
   private static int dispatch(ParseResult parsed, Map<String, String> environment, Console console)
       throws IOException, BadInputException, InterruptedException {
-    ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+    ParseResult chosen = parsed;
+    boolean help = parsed.isUsageHelpRequested();
+    while (chosen.hasSubcommand()) {
+      chosen = chosen.subcommand();
+      help |= chosen.isUsageHelpRequested();
+    }
     if (parsed.isVersionHelpRequested()) {
       console.say(
           "textspool "
@@ -106,7 +111,7 @@ public final class Main {
       return Exit.OK;
     }
     CommandLine command = chosen.commandSpec().commandLine();
-    if (chosen.isUsageHelpRequested() || parsed.isUsageHelpRequested()) {
+    if (help) {
       command.usage(console.out(), CommandLine.Help.Ansi.OFF);
       return Exit.OK;
     }

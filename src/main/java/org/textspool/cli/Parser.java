@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends Subcommand {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run restart stop executions status list show find report retry hold drop leave-group completion"
+          "demo sandbox enqueue run serve restart stop executions status list show find report retry hold drop user leave-group completion"
               .split(" "));
 
   @Option(
@@ -93,6 +93,8 @@ final class Parser extends Subcommand {
       case "sandbox" -> new SandboxCommand();
       case "enqueue" -> new EnqueueCommand();
       case "run" -> new RunCommand();
+      case "serve" -> new ServeCommand();
+      case "user" -> new UserCommand();
       case "restart" -> new RestartCommand();
       case "stop" -> new StopCommand();
       case "executions" -> new ExecutionsCommand();

@@ -5,6 +5,8 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import org.textspool.app.AlertService;
+import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
 import org.textspool.app.QueueService;
 import org.textspool.job.Executions;
@@ -17,6 +19,18 @@ public class Services {
   @Singleton
   QueueService queue() {
     return new QueueService(ServerSettings::wiring);
+  }
+
+  @Produces
+  @Singleton
+  IntakeService intake() {
+    return new IntakeService(ServerSettings::wiring);
+  }
+
+  @Produces
+  @Singleton
+  AlertService alerts(IntakeService intake) {
+    return new AlertService(intake, ServerSettings::wiring);
   }
 
   /** Made at deployment, when {@link Lifecycle} asks for it. */

@@ -1,4 +1,4 @@
-package org.textspool.war;
+package org.textspool.api;
 
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.annotation.WebServlet;
@@ -6,12 +6,11 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.textspool.api.Api;
-import org.textspool.api.Problem;
 
 /** The error page, so that the container's own refusals are problem+json too. */
-@WebServlet("/WEB-INF/refusal")
+@WebServlet(Refusals.PATH)
 public class Refusals extends HttpServlet {
+  public static final String PATH = "/WEB-INF/refusal";
   private static final long serialVersionUID = 1L;
 
   @Override
@@ -23,15 +22,9 @@ public class Refusals extends HttpServlet {
             : 404;
     String detail =
         switch (status) {
-          case 401, 403 -> "sign in as a user with the role textspool-reader or " + Api.OPERATOR;
+          case 401, 403 -> "sign in as a user with the role textspool-reader or textspool-operator";
           default -> "there is no such page";
         };
-    send(new Problem(status, detail), response);
-  }
-
-  static void send(Problem problem, HttpServletResponse response) throws IOException {
-    response.setStatus(problem.status());
-    response.setContentType(Problem.TYPE);
-    response.getWriter().write(problem.toJson());
+    new Problem(status, detail).sendTo(response);
   }
 }

@@ -1,0 +1,47 @@
+package org.textspool.api;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.SecurityContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.textspool.app.AlertService;
+import org.textspool.util.BadInputException;
+
+/** The webhook of Alertmanager and Grafana. Recipients come from the URL, never from an alert. */
+@Path("alerts")
+@RequestScoped
+public class AlertRoutes {
+  @Inject AlertService alerts;
+  @Context SecurityContext caller;
+
+  @POST
+  public Response page(
+      @QueryParam("to") List<String> typed,
+      @QueryParam("template") @Nullable String template,
+      InputStream body)
+      throws IOException, BadInputException {
+    List<String> to =
+        typed.stream()
+            .flatMap(value -> Arrays.stream(value.split(",", 0)))
+            .map(String::strip)
+            .filter(value -> !value.isEmpty())
+            .toList();
+    if (to.isEmpty()) {
+      throw new BadInputException("say whom to page: add ?to= with a number or a list's name");
+    }
+    String user = caller.getUserPrincipal().getName();
+    return Response.status(Response.Status.CREATED)
+        .type(Bodies.TYPE)
+        .entity(Bodies.large(body, bytes -> alerts.page(user, Bodies.object(bytes), to, template)))
+        .build();
+  }
+}

@@ -1,0 +1,97 @@
+package org.textspool.api;
+
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.annotation.WebFilter;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.regex.Pattern;
+import org.textspool.app.Role;
+import org.textspool.message.FileName;
+
+/**
+ * Decides what each role may do, on every host. It also refuses changes from a page of another
+ * site, whose requests a browser would sign with the user's credentials. The host has already asked
+ * for a login.
+ *
+ * <p>Paths are matched as they were sent, so no other spelling of a route gains anything.
+ */
+@WebFilter("/*")
+public class Guard extends HttpFilter {
+  private static final long serialVersionUID = 1L;
+
+  /** web.xml lists the same. */
+  private static final Pattern OPEN = Pattern.compile("/health/(live|ready)|/cgi-bin/sendsms");
+
+  private static final Pattern SENDERS_READ =
+      Pattern.compile("/api/(openapi\\.json|messages/" + FileName.ID + ")");
+  private static final Pattern SENDERS_POST = Pattern.compile("/api/(messages|alerts)/?");
+
+  /** Whether the route needs no login, or checks credentials of its own. */
+  public static boolean isOpen(HttpServletRequest request) {
+    return OPEN.matcher(pathOf(request)).matches();
+  }
+
+  @Override
+  protected void doFilter(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    response.setHeader(
+        "Content-Security-Policy",
+        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'");
+    response.setHeader("X-Content-Type-Options", "nosniff");
+    response.setHeader("Cache-Control", "no-store");
+    boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
+    if (!isOpen(request) && !isAllowed(request, reads)) {
+      new Problem(403, "this needs the role " + (reads ? Role.READER : Role.OPERATOR).onServer())
+          .sendTo(response);
+    } else if (!reads && isFromAnotherSite(request)) {
+      new Problem(403, "a page of another site cannot operate textspool").sendTo(response);
+    } else if (!hasSoundQuery(request)) {
+      new Problem(400, "the query has a character that must be percent-encoded").sendTo(response);
+    } else {
+      chain.doFilter(request, response);
+    }
+  }
+
+  private static boolean isAllowed(HttpServletRequest request, boolean reads) {
+    return request.isUserInRole(Role.OPERATOR.onServer())
+        || (reads && request.isUserInRole(Role.READER.onServer()))
+        || (request.isUserInRole(Role.SENDER.onServer())
+            && (reads ? SENDERS_READ : SENDERS_POST).matcher(pathOf(request)).matches());
+  }
+
+  /**
+   * Every browser sends at least one of the two headers with a POST, and no page can forge them.
+   */
+  private static boolean isFromAnotherSite(HttpServletRequest request) {
+    String site = request.getHeader("Sec-Fetch-Site");
+    if (site != null) {
+      return !site.equals("same-origin");
+    }
+    String origin = request.getHeader("Origin");
+    return origin != null
+        && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.getHeader("Host"));
+  }
+
+  /** The REST runtime would log a malformed query, with any password in it. */
+  private static boolean hasSoundQuery(HttpServletRequest request) {
+    String query = request.getQueryString();
+    try {
+      return query == null || new URI("?" + query).getRawFragment() == null;
+    } catch (URISyntaxException e) {
+      return false;
+    }
+  }
+
+  private static String pathOf(HttpServletRequest request) {
+    String path = request.getRequestURI();
+    return path.startsWith(request.getContextPath())
+        ? path.substring(request.getContextPath().length())
+        : "";
+  }
+}

@@ -1,0 +1,83 @@
+package org.textspool.api;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpSession;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.textspool.app.IntakeService;
+import org.textspool.app.QueueService;
+import org.textspool.app.Role;
+import org.textspool.format.MessageList;
+import org.textspool.util.BadInputException;
+
+/**
+ * Kannel's interface. Any page can make a browser GET it, so only the query's own credentials
+ * count, and never a login that the browser adds.
+ */
+@Path("sendsms")
+@RequestScoped
+public class SendsmsRoute {
+  @Inject QueueService queue;
+  @Inject IntakeService intake;
+
+  @GET
+  public Response send(@Context HttpServletRequest request) throws IOException, ServletException {
+    // The runtime also routes HEAD here, which link checkers use.
+    if (!request.getMethod().equals("GET")) {
+      return answer(405, "Use GET");
+    }
+    SendsmsQuery query = new SendsmsQuery(request.getQueryString());
+    String user = senderOf(query, request).orElse(null);
+    if (user == null) {
+      return answer(403, "Authorization failed for sendsms");
+    }
+    try {
+      List<String> to = query.recipients();
+      MessageList list = queue.enqueueing().read(query.members(Instant.now()), to, null);
+      intake.post(user, list);
+      String denied =
+          list.bad().stream().map(MessageList.BadRecipient::to).collect(Collectors.joining(" "));
+      return answer(
+          202,
+          "0: Accepted for delivery"
+              + (denied.isEmpty() ? "" : " Denied receivers are: " + denied));
+    } catch (BadInputException e) {
+      return answer(400, e.reason() + ", rejected");
+    }
+  }
+
+  /** Leaves no session behind, whose cookie would be a login for the other routes. */
+  private static Optional<String> senderOf(SendsmsQuery query, HttpServletRequest request)
+      throws ServletException {
+    if (query.user().isEmpty() || query.password().isEmpty()) {
+      return Optional.empty();
+    }
+    request.logout();
+    try {
+      request.login(query.user(), query.password());
+      boolean maySend =
+          request.isUserInRole(Role.SENDER.onServer())
+              || request.isUserInRole(Role.OPERATOR.onServer());
+      return maySend ? Optional.of(request.getUserPrincipal().getName()) : Optional.empty();
+    } catch (ServletException wrongLogin) {
+      return Optional.empty();
+    } finally {
+      request.logout();
+      Optional.ofNullable(request.getSession(false)).ifPresent(HttpSession::invalidate);
+    }
+  }
+
+  private static Response answer(int status, String text) {
+    return Response.status(status).type("text/plain;charset=UTF-8").entity(text).build();
+  }
+}
