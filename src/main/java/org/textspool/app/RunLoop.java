@@ -56,6 +56,11 @@ public final class RunLoop implements Runs.Host {
     this.listener = listener;
   }
 
+  /** The settings in force, which a reload changes. */
+  public Wiring wiring() {
+    return wiring;
+  }
+
   /** Returns the sum of its executions. */
   public Execution run(OptionalLong toRestart) throws IOException, InterruptedException {
     IndexUpkeep index = IndexUpkeep.start(() -> wiring);

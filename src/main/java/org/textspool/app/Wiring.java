@@ -36,6 +36,7 @@ import org.textspool.schedule.ScheduleSettings;
 import org.textspool.settings.HookKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
+import org.textspool.settings.ServerKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.settings.Timetable;
@@ -61,7 +62,13 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
   Wiring reread() {
     Settings now = sources.get();
     for (Key key :
-        List.of(Keys.QUEUE, Keys.DATABASE, Keys.DATABASE_PASSWORD, Keys.WATCH, Keys.WAIT)) {
+        List.of(
+            Keys.QUEUE,
+            Keys.DATABASE,
+            Keys.DATABASE_PASSWORD,
+            Keys.WATCH,
+            Keys.WAIT,
+            ServerKeys.LISTEN)) {
       if (!now.text(key).equals(settings.text(key))) {
         throw new SettingsException(key.name() + " cannot change without a restart");
       }
@@ -138,7 +145,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
     keepSent();
     RunningHooks.check(settings);
     return new RunPlan(
-        new RunSettings(workers(), mode(), retries),
+        new RunSettings(workers(), mode(), retries, settings.isOn(ServerKeys.SERVING)),
         schedule,
         new Validator(reader(), rules(), gateways, TextFitting.of(settings)));
   }

@@ -167,6 +167,7 @@ public final class Run {
     recordHealth(gateway.plan().name(), result, change);
     if (result instanceof SendResult.Fatal
         && mode() == Mode.WATCH
+        && !parts.settings().outlastsRefusal()
         && scheduler().allGatewaysRefuseAccount()) {
       stop(giveUp());
     }

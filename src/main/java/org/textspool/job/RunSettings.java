@@ -1,4 +1,4 @@
 package org.textspool.job;
 
 /** What the settings decide about each execution. */
-public record RunSettings(int workers, Mode mode, RetryPolicy retries) {}
+public record RunSettings(int workers, Mode mode, RetryPolicy retries, boolean outlastsRefusal) {}

@@ -118,7 +118,12 @@ public final class Keys {
   /** Every setting that has no gateway's name in front. */
   public static List<Key> all() {
     return Stream.of(
-            PLACE, READING, RUN, List.of(DATABASE_PASSWORD, SCHEDULE), GatewayKeys.unnamed())
+            PLACE,
+            READING,
+            RUN,
+            List.of(DATABASE_PASSWORD, SCHEDULE),
+            GatewayKeys.unnamed(),
+            ServerKeys.ALL)
         .flatMap(List::stream)
         .toList();
   }

@@ -30,7 +30,8 @@ public final class InProcess {
     }
     return chosen.isUsageHelpRequested()
         || chosen.matchedOptionValue("--dry-run", false)
-        || !Set.of("run", "restart", "demo", "sandbox").contains(chosen.commandSpec().name());
+        || !Set.of("run", "restart", "demo", "sandbox", "serve")
+            .contains(chosen.commandSpec().name());
   }
 
   public static Cli.Result run(String[] args, Map<String, String> environment, byte[] input) {

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.textspool.testing.Programs;
 
 /** A real Kannel on loopback, with its fake SMS centre. */
-final class Kannel implements AutoCloseable {
+public final class Kannel implements AutoCloseable {
   private static final Pattern ARRIVAL =
       Pattern.compile("(?m)Got message \\d+: <\\S+ (\\S+) (text|ucs-2|udh \\S+ data|data) (.*)>$");
 
@@ -29,13 +29,13 @@ final class Kannel implements AutoCloseable {
   /**
    * One SMS as the network would get it. The payload is percent-encoded unless the kind is text.
    */
-  record Part(String to, String kind, String payload) {}
+  public record Part(String to, String kind, String payload) {}
 
-  Kannel(Path folder) throws IOException {
+  public Kannel(Path folder) throws IOException {
     this.folder = folder;
   }
 
-  void start() throws IOException {
+  public void start() throws IOException {
     int boxPort = Programs.freePort();
     Path config =
         Files.writeString(
@@ -74,7 +74,7 @@ final class Kannel implements AutoCloseable {
     Programs.awaitPort(sendPort);
   }
 
-  void connectCentre() throws IOException {
+  public void connectCentre() throws IOException {
     launch(
         "centre",
         Programs.require("/usr/lib/kannel/test/fakesmsc").toString(),
@@ -105,11 +105,11 @@ final class Kannel implements AutoCloseable {
     }
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + sendPort;
   }
 
-  List<Part> awaitParts(int count) {
+  public List<Part> awaitParts(int count) {
     return await()
         .until(
             () ->
