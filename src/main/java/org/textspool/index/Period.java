@@ -60,7 +60,9 @@ public record Period(Instant since, Instant until) {
         throw new BadInputException(
             name
                 + ": "
-                + (LENGTH.matcher(typed).matches() ? noLength.getMessage() : noTime.reason()));
+                + (LENGTH.matcher(typed).matches()
+                    ? noLength.getMessage()
+                    : noTime.reason().replaceFirst(", or give enqueue.*", "")));
       }
     }
   }
