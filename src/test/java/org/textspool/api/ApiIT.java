@@ -2,47 +2,50 @@ package org.textspool.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.textspool.api.ApiClient.assertProblem;
 import static org.textspool.testing.TestQueue.ANN;
 
-import jakarta.json.JsonObject;
-import java.net.http.HttpResponse;
 import java.util.List;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Test;
+import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.TestQueue;
-import org.textspool.util.JsonText;
 
-class ApiIT extends ServerScene {
+class ApiIT extends ServerScene implements AccessContract, IntakeContract {
   @Deployment(testable = false)
   static WebArchive war() {
     return packagedWar();
   }
 
-  @Test
-  void itIsClosedWithoutCredentialsAndAReaderChangesNothing() throws Exception {
-    assertThat(call(null, "status", null).statusCode()).isEqualTo(401);
-    assertThat(call(null, "executions", "").statusCode()).isEqualTo(401);
-    assertThat(call("stranger", "status", null).statusCode()).isEqualTo(401);
-    assertProblem(call("reader", "executions", ""), 403);
-    assertProblem(call("reader", "messages/drop", "{'all':true}"), 403);
-    assertThat(get("status").getBoolean("mayOperate")).isFalse();
+  @Override
+  public ApiClient api() {
+    return API;
+  }
+
+  @Override
+  public TestQueue queue() {
+    return queue;
+  }
+
+  @Override
+  public FakeGateway gateway() {
+    return gateway;
+  }
+
+  @Override
+  public void sendAll() throws Exception {
+    drain("");
+  }
+
+  @Override
+  public void set(String name, String value) throws Exception {
+    configure(name + "=" + value);
   }
 
   @Test
-  void anotherSitesPageCannotOperateIt() throws Exception {
-    assertProblem(call("operator", "executions", "", "Sec-Fetch-Site", "cross-site"), 403);
-    assertProblem(call("operator", "executions", "", "Sec-Fetch-Site", "same-site"), 403);
-    assertProblem(call("operator", "executions", "", "Origin", "http://other.invalid"), 403);
-    assertThat(
-            call("operator", "messages/retry", "{'all':true}", "Origin", "http://" + HOST)
-                .statusCode())
-        .isEqualTo(200);
-  }
-
-  @Test
-  void mistakesGetProblemJson() throws Exception {
+  void aCallerMaySetOnlyHarmlessParameters() throws Exception {
     for (String body :
         List.of(
             "{'queue':'/tmp'}",
@@ -53,37 +56,7 @@ class ApiIT extends ServerScene {
             "{")) {
       assertProblem(call("operator", "executions", body), 400);
     }
-    assertProblem(call("operator", "messages", "{'to':'1'}"), 400);
-    assertProblem(call("operator", "messages/drop", "{'nmae':'a'}"), 400);
-    assertProblem(call("operator", "messages/drop", ""), 400);
-    assertProblem(call("reader", "executions/99999", null), 404);
-    assertProblem(call("reader", "nothing", null), 404);
     assertProblem(call("operator", route(drain("")) + "/restart", ""), 409);
-  }
-
-  @Test
-  void aMessageIsTakenHeldRetriedSentAndFound() throws Exception {
-    String id = post("messages", "{'to':'" + ANN + "','text':'Łódź 😍'}").getString("id");
-    post("messages/hold", "{'name':'" + id + "'}");
-    assertThat(get("messages?state=held").getInt("total")).isEqualTo(1);
-    assertThat(call("reader", "metrics", null).body()).contains("state=\"held\"} 1");
-    assertProblem(call("operator", "messages/retry", "{'state':'held','gateway':'a b'}"), 400);
-    assertProblem(call("operator", "messages/drop", "{'state':'held','gateway':'default'}"), 400);
-    assertProblem(call("operator", "messages/drop", "{'name':[],'all':true}"), 400);
-    assertThat(post("messages/retry", "{'state':'held','gateway':'default'}").getString("gateway"))
-        .isEqualTo("default");
-    drain("");
-    assertThat(gateway.requests())
-        .singleElement()
-        .satisfies(
-            request ->
-                assertThat(request.fields())
-                    .containsEntry("id", id)
-                    .containsEntry("text", "Łódź 😍"));
-    assertThat(get("messages?state=sent&to=%2B12025550101").getInt("total")).isEqualTo(1);
-    assertThat(get("messages/" + id).getJsonArray("events").getValuesAs(JsonObject.class))
-        .extracting(event -> event.getString("event") + " " + event.getString("by", ""))
-        .containsExactly("held operator", "retried operator", "sent ");
   }
 
   @Test
@@ -124,12 +97,5 @@ class ApiIT extends ServerScene {
                       + " location.host)"))
           .isEqualTo("true");
     }
-  }
-
-  private static void assertProblem(HttpResponse<String> response, int status) {
-    assertThat(response.statusCode()).as(response.body()).isEqualTo(status);
-    assertThat(response.headers().firstValue("Content-Type").orElseThrow())
-        .startsWith("application/problem+json");
-    assertThat(JsonText.parse(response.body()).orElseThrow().getInt("status")).isEqualTo(status);
   }
 }

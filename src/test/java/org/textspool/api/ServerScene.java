@@ -1,19 +1,14 @@
 package org.textspool.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import jakarta.json.JsonObject;
 import java.io.File;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jboss.arquillian.junit5.ArquillianExtension;
@@ -32,8 +27,7 @@ abstract class ServerScene extends Scene {
   static final String PASSWORD = "test-only-1";
   static final String HOST = "127.0.0.1:" + System.getProperty("server.port");
 
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  static final ApiClient API = new ApiClient("http://" + HOST + "/textspool/", user -> PASSWORD);
 
   static WebArchive packagedWar() {
     return ShrinkWrap.createFromZipFile(WebArchive.class, new File("target/textspool.war"));
@@ -66,21 +60,7 @@ abstract class ServerScene extends Scene {
   /** A GET if the body is null. The user may be null too. */
   HttpResponse<String> call(String user, String route, String body, String... headers)
       throws IOException, InterruptedException {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create("http://" + HOST + "/textspool/api/" + route));
-    if (user != null) {
-      request.header(
-          "Authorization",
-          "Basic " + Base64.getEncoder().encodeToString((user + ":" + PASSWORD).getBytes(UTF_8)));
-    }
-    if (body != null) {
-      request
-          .POST(HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')))
-          .header("Content-Type", "application/json");
-    }
-    return HTTP.send(
-        (headers.length == 0 ? request : request.headers(headers)).build(),
-        HttpResponse.BodyHandlers.ofString());
+    return API.call(user, route, body, headers);
   }
 
   JsonObject get(String route) throws IOException, InterruptedException {

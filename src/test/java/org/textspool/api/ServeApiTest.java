@@ -1,0 +1,151 @@
+package org.textspool.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.textspool.api.ApiClient.assertProblem;
+import static org.textspool.testing.TestQueue.ANN;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.textspool.cli.InProcessServer;
+import org.textspool.testing.FakeGateway;
+import org.textspool.testing.Scene;
+import org.textspool.testing.TestQueue;
+
+class ServeApiTest extends Scene implements AccessContract, IntakeContract {
+  private final Map<String, String> passwords = new HashMap<>();
+  private InProcessServer server;
+
+  @BeforeEach
+  void listen() throws Exception {
+    for (String role : List.of("sender", "reader", "operator")) {
+      passwords.put(
+          role,
+          cli.run("user", "add", role, "--role", role, "--queue", queue).expect(0).out().strip());
+    }
+    server = new InProcessServer(queue.root(), null);
+  }
+
+  @AfterEach
+  void stopListening() {
+    server.close();
+  }
+
+  @Override
+  public ApiClient api() {
+    return new ApiClient(server.url(), passwords::get);
+  }
+
+  @Override
+  public TestQueue queue() {
+    return queue;
+  }
+
+  @Override
+  public FakeGateway gateway() {
+    return gateway;
+  }
+
+  @Override
+  public void sendAll() throws Exception {
+    drainer.run();
+  }
+
+  @Override
+  public void set(String name, String value) {
+    server.set(name, value);
+  }
+
+  @Test
+  void aPasswordIsABearerTokenIsNotStoredAndEndsWithItsUser() throws Exception {
+    String[] bearer = {"Authorization", "Bearer " + passwords.get("reader")};
+    assertThat(api().call(null, "status", null, bearer).statusCode()).isEqualTo(200);
+    assertThat(queue.everythingStored()).doesNotContain(passwords.values());
+    cli.run("user", "add", "reader", "--role", "operator", "--queue", queue).expect(2);
+    cli.run("user", "add", "../a", "--role", "operator", "--queue", queue).expect(2);
+    assertThat(cli.run("user", "list", "--queue", queue).out()).contains("sender    sender");
+    for (String user : passwords.keySet()) {
+      cli.run("user", "remove", user, "--queue", queue).expect(0);
+    }
+    assertProblem(api().call(null, "status", null, bearer), 401);
+    assertThat(assertProblem(api().call("reader", "status", null), 401))
+        .contains("textspool user add");
+  }
+
+  @Test
+  void aFailureToStoreGets503AndIsNotRemembered() throws Exception {
+    Path obstacle = Files.createFile(queue.root().resolve(".textspool/requests"));
+    assertProblem(
+        api().call("sender", "messages", TestQueue.json(ANN, "a"), "Idempotency-Key", "k"), 503);
+    Files.delete(obstacle);
+    ApiClient.success(
+        api().call("sender", "messages", TestQueue.json(ANN, "a"), "Idempotency-Key", "k"));
+    assertThat(queue.waiting()).hasSize(1);
+  }
+
+  @Test
+  void whatIsTooLargeIsRefused() throws Exception {
+    assertProblem(api().call("sender", "messages", "[" + " ".repeat(2 * 1024 * 1024)), 413);
+    assertThat(
+            answerTo("POST /api/messages HTTP/1.1\r\nHost: a\r\nContent-Length: 40000000\r\n\r\n"))
+        .contains("413", "the body is over");
+    assertThat(
+            answerTo(
+                "GET /health/live HTTP/1.1\r\nHost: a\r\nX: " + "x".repeat(33_000) + "\r\n\r\n"))
+        .contains("400");
+  }
+
+  @Test
+  void slowAndIdleClientsAreCutOff() throws Exception {
+    server.close();
+    server = new InProcessServer(queue.root(), Duration.ofMillis(300));
+    String post =
+        "POST /api/messages HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer "
+            + passwords.get("sender")
+            + "\r\nContent-Length: 99\r\n\r\n{";
+    for (String unfinished : List.of("", "GET /health/live HTTP/1.1\r\nHo", post)) {
+      assertThat(answerTo(unfinished)).isEmpty();
+    }
+  }
+
+  @Test
+  void aConnectionTooManyIsToldSo() throws Exception {
+    server.close();
+    server = new InProcessServer(queue.root(), Duration.ofMinutes(1));
+    List<Socket> idle = new ArrayList<>();
+    while (idle.size() < InProcessServer.FEW_CONNECTIONS) {
+      idle.add(connect());
+    }
+    String ask = "GET /health/live HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n";
+    await().until(() -> answerTo(ask).contains("over 4 connections"));
+    for (Socket socket : idle) {
+      socket.close();
+    }
+    await().until(() -> answerTo(ask).contains("UP"));
+  }
+
+  private Socket connect() throws IOException {
+    return new Socket("127.0.0.1", URI.create(server.url()).getPort());
+  }
+
+  /** All that comes until the server closes the connection. */
+  private String answerTo(String request) throws IOException {
+    try (Socket socket = connect()) {
+      socket.setSoTimeout(20_000);
+      socket.getOutputStream().write(request.getBytes(UTF_8));
+      return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package org.textspool.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.textspool.app.IntakeService;
+import org.textspool.app.Users;
+import org.textspool.app.Wiring;
+import org.textspool.job.Runs;
+import org.textspool.settings.Settings;
+
+/** The listener and routes of serve, in the tests' own JVM and without its watcher. */
+public final class InProcessServer implements AutoCloseable {
+  public static final int FEW_CONNECTIONS = 4;
+
+  private final Map<String, String> settings = new ConcurrentHashMap<>();
+  private final JobStore jobs;
+  private final HttpListener listener;
+
+  /**
+   * @param patience for slow clients, with few connections; null for the stated limits
+   */
+  public InProcessServer(Path queue, Duration patience) throws IOException {
+    settings.put("queue", queue.toString());
+    Supplier<Wiring> wiring = () -> new Wiring(() -> Settings.of(settings));
+    jobs = JobStore.open(wiring.get().store());
+    HttpLimits stated = HttpLimits.STATED;
+    listener =
+        new HttpListener(
+            HttpListener.addressOf("0"),
+            patience == null
+                ? stated
+                : new HttpLimits(
+                    FEW_CONNECTIONS,
+                    stated.headerBytes(),
+                    stated.bodyBytes(),
+                    patience,
+                    patience,
+                    patience),
+            WebApp.of(
+                new Users(wiring.get().layout()),
+                Server.services(wiring, new IntakeService(wiring), jobs, new Runs())));
+  }
+
+  public String url() {
+    return listener.url();
+  }
+
+  public void set(String name, String value) {
+    settings.put(name, value);
+  }
+
+  @Override
+  public void close() {
+    listener.close();
+    jobs.close();
+  }
+}
