@@ -9,17 +9,16 @@ import io.undertow.servlet.api.ServletStackTraces;
 import io.undertow.servlet.util.ImmediateInstanceFactory;
 import jakarta.inject.Inject;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletConfig;
 import jakarta.servlet.ServletException;
 import jakarta.ws.rs.ApplicationPath;
 import jakarta.ws.rs.core.Application;
+import jakarta.ws.rs.ext.Provider;
 import java.lang.reflect.Field;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import org.jboss.resteasy.core.ResteasyDeploymentImpl;
 import org.jboss.resteasy.plugins.server.servlet.HttpServletDispatcher;
 import org.jboss.resteasy.plugins.server.servlet.ResteasyContextParameters;
-import org.jboss.resteasy.spi.ResteasyDeployment;
 import org.textspool.api.Api;
 import org.textspool.api.Guard;
 import org.textspool.api.Refusals;
@@ -52,18 +51,18 @@ final class WebApp {
             .addFilter(Servlets.filter("guard", Guard.class))
             .addFilterUrlMapping("login", "/*", DispatcherType.REQUEST)
             .addFilterUrlMapping("guard", "/*", DispatcherType.REQUEST);
-    Map<String, ResteasyDeployment> roots = new HashMap<>();
     try {
       for (Application root : Api.roots()) {
         String path = "/" + root.getClass().getAnnotation(ApplicationPath.class).value();
-        roots.put(path, deploy(root, services));
         app.addServlet(
-            Servlets.servlet(path, HttpServletDispatcher.class)
+            Servlets.servlet(
+                    path,
+                    Routes.class,
+                    new ImmediateInstanceFactory<>(new Routes(instancesOf(root, services))))
                 .addMapping(path + "/*")
                 .addInitParam(ResteasyContextParameters.RESTEASY_SERVLET_MAPPING_PREFIX, path)
                 .setLoadOnStartup(1));
       }
-      app.addServletContextAttribute(ResteasyContextParameters.RESTEASY_DEPLOYMENTS, roots);
       DeploymentManager manager = Servlets.newContainer().addDeployment(app);
       manager.deploy();
       return manager.start();
@@ -73,9 +72,9 @@ final class WebApp {
   }
 
   /** One instance of a class serves all requests: its other fields are RESTEasy's proxies. */
-  private static ResteasyDeployment deploy(Application root, List<Object> services)
+  private static List<Object> instancesOf(Application root, List<Object> services)
       throws ReflectiveOperationException {
-    ResteasyDeployment deployment = new ResteasyDeploymentImpl();
+    List<Object> instances = new ArrayList<>();
     for (Class<?> type : root.getClasses()) {
       Object instance = type.getConstructor().newInstance();
       for (Field field : type.getDeclaredFields()) {
@@ -86,12 +85,30 @@ final class WebApp {
               services.stream().filter(field.getType()::isInstance).findFirst().orElseThrow());
         }
       }
-      (type.isAnnotationPresent(jakarta.ws.rs.Path.class)
-              ? deployment.getResources()
-              : deployment.getProviders())
-          .add(instance);
+      instances.add(instance);
     }
-    deployment.start();
-    return deployment;
+    return instances;
+  }
+
+  /** RESTEasy with one root's resources and providers. */
+  private static final class Routes extends HttpServletDispatcher {
+    private static final long serialVersionUID = 1L;
+    private final transient List<Object> instances;
+
+    Routes(List<Object> instances) {
+      this.instances = instances;
+    }
+
+    @Override
+    public void init(ServletConfig config) throws ServletException {
+      super.init(config);
+      for (Object instance : instances) {
+        if (instance.getClass().isAnnotationPresent(Provider.class)) {
+          getDispatcher().getProviderFactory().registerProviderInstance(instance);
+        } else {
+          getDispatcher().getRegistry().addSingletonResource(instance);
+        }
+      }
+    }
   }
 }

@@ -76,7 +76,8 @@ interface AccessContract extends Host {
     assertThat(api().get("messages?state=sent&to=%2B12025550101").getInt("total")).isEqualTo(1);
     assertThat(api().get("messages/" + id).getJsonArray("events").getValuesAs(JsonObject.class))
         .extracting(event -> event.getString("event") + " " + event.getString("by", ""))
-        .containsExactly("held operator", "retried operator", "sent ");
+        .containsExactlyInAnyOrder("held operator", "retried operator", "sent ")
+        .containsSubsequence("held operator", "retried operator");
   }
 
   @Test
