@@ -27,6 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
+import org.textspool.testing.Postgres;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
@@ -189,10 +190,10 @@ class ServeTest extends Scene {
           .getOutputStream()
           .write(
               ("POST /api/messages HTTP/1.1\r\n"
-                   + "Host: a\r\n"
-                   + "Connection: close\r\n"
-                   + "Expect: 100-continue\r\n"
-                   + "Authorization: Bearer "
+                      + "Host: a\r\n"
+                      + "Connection: close\r\n"
+                      + "Expect: 100-continue\r\n"
+                      + "Authorization: Bearer "
                       + password
                       + "\r\nContent-Length: "
                       + body.length()
@@ -206,6 +207,33 @@ class ServeTest extends Scene {
     }
     server.finish().expect(0);
     assertThat(queue.waiting()).hasSize(1);
+  }
+
+  @Test
+  void theNodesOfAGroupShareUsersAndKeys() throws Exception {
+    try (Postgres postgres = new Postgres()) {
+      serve("--url", gateway.url(), "--database", postgres.url());
+      Cli.Child first = server;
+      post("keyed 1");
+      awaitAccepted(2);
+      serve("--url", gateway.url(), "--database", postgres.url());
+      post("keyed 1");
+      post("single 1");
+      await()
+          .until(
+              () ->
+                  api.call("operator", "messages?state=sent", null).body().contains("\"total\":3"));
+      assertThat(
+              ApiClient.success(api.call("operator", "executions", null))
+                  .getJsonArray("executions"))
+          .isNotEmpty();
+      for (Cli.Child node : List.of(first, server)) {
+        node.signal("TERM");
+        node.finish().expect(0);
+      }
+      assertThat(gateway.texts()).containsExactlyInAnyOrder("keyed 1", "keyed 1", "single 1");
+      assertThat(queue.waiting()).isEmpty();
+    }
   }
 
   private void serve(Object... options) throws Exception {
