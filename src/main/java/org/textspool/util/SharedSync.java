@@ -2,7 +2,7 @@ package org.textspool.util;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -12,9 +12,11 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 public final class SharedSync {
   private final Path folder;
-  private final AtomicLong begun = new AtomicLong();
-  private final Lock syncing = new ReentrantLock();
+  private final Lock lock = new ReentrantLock();
+  private final Condition ended = lock.newCondition();
+  private long begun;
   private long succeeded;
+  private boolean syncing;
 
   public SharedSync(Path folder) {
     this.folder = folder;
@@ -22,16 +24,44 @@ public final class SharedSync {
 
   /** Returns once every change that was made before the call is on disk. */
   public void sync() throws IOException {
-    long tooEarly = begun.get();
-    syncing.lock();
-    try {
-      if (succeeded <= tooEarly) {
-        long number = begun.incrementAndGet();
+    if (takeTurn()) {
+      boolean done = false;
+      try {
         Disk.sync(folder);
-        succeeded = number;
+        done = true;
+      } finally {
+        endTurn(done);
       }
+    }
+  }
+
+  /** False if another thread's sync has served this one. */
+  private boolean takeTurn() {
+    lock.lock();
+    try {
+      long tooEarly = begun;
+      while (syncing && succeeded <= tooEarly) {
+        ended.awaitUninterruptibly();
+      }
+      if (succeeded > tooEarly) {
+        return false;
+      }
+      syncing = true;
+      begun++;
+      return true;
     } finally {
-      syncing.unlock();
+      lock.unlock();
+    }
+  }
+
+  private void endTurn(boolean done) {
+    lock.lock();
+    try {
+      succeeded = done ? begun : succeeded;
+      syncing = false;
+      ended.signalAll();
+    } finally {
+      lock.unlock();
     }
   }
 }
