@@ -56,8 +56,20 @@ public final class RunLoop implements Runs.Host {
     this.listener = listener;
   }
 
+  /** The settings in force, which a reload changes. */
+  public Wiring wiring() {
+    return wiring;
+  }
+
   /** Returns the sum of its executions. */
   public Execution run(OptionalLong toRestart) throws IOException, InterruptedException {
+    IndexUpkeep index = IndexUpkeep.start(() -> wiring);
+    try (index) {
+      return runLocked(toRestart);
+    }
+  }
+
+  private Execution runLocked(OptionalLong toRestart) throws IOException, InterruptedException {
     Mode mode = wiring.mode();
     String role = mode == Mode.WATCH ? "watch" : "run";
     LockedQueue queue = spooler.lock(wiring, store, role);

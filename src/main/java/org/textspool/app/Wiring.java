@@ -29,11 +29,14 @@ import org.textspool.policy.OptOutException;
 import org.textspool.policy.OptOutList;
 import org.textspool.policy.QuietHours;
 import org.textspool.policy.SendingRules;
+import org.textspool.policy.TextFitting;
 import org.textspool.policy.Validator;
 import org.textspool.routing.Gateways;
 import org.textspool.schedule.ScheduleSettings;
+import org.textspool.settings.HookKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
+import org.textspool.settings.ServerKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.settings.Timetable;
@@ -59,7 +62,13 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
   Wiring reread() {
     Settings now = sources.get();
     for (Key key :
-        List.of(Keys.QUEUE, Keys.DATABASE, Keys.DATABASE_PASSWORD, Keys.WATCH, Keys.WAIT)) {
+        List.of(
+            Keys.QUEUE,
+            Keys.DATABASE,
+            Keys.DATABASE_PASSWORD,
+            Keys.WATCH,
+            Keys.WAIT,
+            ServerKeys.LISTEN)) {
       if (!now.text(key).equals(settings.text(key))) {
         throw new SettingsException(key.name() + " cannot change without a restart");
       }
@@ -133,10 +142,12 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
             settings.duration(Keys.RETRY_AFTER_MAX),
             new Random());
     history();
+    keepSent();
+    RunningHooks.check(settings);
     return new RunPlan(
-        new RunSettings(workers(), mode(), retries),
+        new RunSettings(workers(), mode(), retries, settings.isOn(ServerKeys.SERVING)),
         schedule,
-        new Validator(reader(), rules(), gateways));
+        new Validator(reader(), rules(), gateways, TextFitting.of(settings)));
   }
 
   /** Checks every setting of a run, for one that is not about to begin. */
@@ -186,6 +197,12 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
           default -> settings.duration(Keys.HISTORY);
         };
     return new HistoryPolicy(keep, settings.isOn(Keys.HISTORY_TEXT));
+  }
+
+  /** Zero if sent files are deleted. */
+  Duration keepSent() {
+    boolean off = settings.required(HookKeys.KEEP_SENT).strip().equalsIgnoreCase("off");
+    return off ? Duration.ZERO : settings.duration(HookKeys.KEEP_SENT);
   }
 
   private InDoubtPolicy inDoubt(Key key) {

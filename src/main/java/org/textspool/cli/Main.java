@@ -101,7 +101,12 @@ public final class Main {
 
   private static int dispatch(ParseResult parsed, Map<String, String> environment, Console console)
       throws IOException, BadInputException, InterruptedException {
-    ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+    ParseResult chosen = parsed;
+    boolean help = parsed.isUsageHelpRequested();
+    while (chosen.hasSubcommand()) {
+      chosen = chosen.subcommand();
+      help |= chosen.isUsageHelpRequested();
+    }
     if (parsed.isVersionHelpRequested()) {
       console.say(
           "textspool "
@@ -110,7 +115,7 @@ public final class Main {
       return Exit.OK;
     }
     CommandLine command = chosen.commandSpec().commandLine();
-    if (chosen.isUsageHelpRequested() || parsed.isUsageHelpRequested()) {
+    if (help) {
       command.usage(console.out(), CommandLine.Help.Ansi.OFF);
       return Exit.OK;
     }
@@ -121,7 +126,8 @@ public final class Main {
     String message = String.valueOf(refusal.getMessage());
     return switch (refusal.rule()) {
       case NOTHING_CHOSEN -> message + " such as --to, or with --all";
-      case WRONG_STATE -> "--sent and --events read the history, so they take no other state";
+      case WRONG_STATE ->
+          "--sent, --events and their like read the history, so they take no other state";
       case NAME_NOT_AMONG_CHOSEN -> message + "; 'textspool show' tells where it is";
       case NOT_CONFIRMED -> message + ", add --yes";
       case NOTHING_TO_RESTART -> message + ": use 'textspool run'";

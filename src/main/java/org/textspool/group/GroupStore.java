@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.textspool.events.HistoryPolicy;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 import org.textspool.spool.Claims;
+import org.textspool.spool.HookLock;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalSnapshot;
 import org.textspool.spool.JournalView;
@@ -105,6 +107,13 @@ public final class GroupStore implements QueueStore {
   }
 
   @Override
+  public Path indexFolder() {
+    String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
+    return (cache.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(cache))
+        .resolve("textspool/index-" + queue);
+  }
+
+  @Override
   public QueueLayout layout() {
     return layout;
   }
@@ -154,6 +163,11 @@ public final class GroupStore implements QueueStore {
   @Override
   public void requestStop(LockOwner holder) throws IOException {
     database.change("UPDATE textspool_node SET stop = true WHERE token = ?", holder.token());
+  }
+
+  @Override
+  public HookLock hookLock(Path folder, Clock clock) {
+    return new HookLease(folder, lease, clock);
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.textspool.events.HookStatus;
 import org.textspool.message.Outage;
 import org.textspool.pacing.Pace;
 import org.textspool.spool.GatewayStatus;
@@ -13,16 +14,18 @@ import org.textspool.util.Times;
 /**
  * A status, as {@code --json} and the API give it.
  *
+ * @param asOf set if the counts, ages and reasons may have changed since
  * @param mayOperate whether the API's caller may change anything
  */
 public record StatusView(
     String queue,
     Instant time,
+    @Nullable Instant asOf,
     String diagnosis,
     Map<String, Long> counts,
     Map<String, Long> ages,
     long oldestSeconds,
-    List<QueueCounts.Reason> reasons,
+    List<Reasons.Reason> reasons,
     @Nullable Instant nextDue,
     @Nullable Instant quietUntil,
     long sent,
@@ -31,6 +34,7 @@ public record StatusView(
     @Nullable String problem,
     List<NodeView> nodes,
     List<GatewayView> gateways,
+    List<HookStatus> hooks,
     @Nullable Boolean mayOperate) {
   public record NodeView(
       String token,
@@ -70,6 +74,7 @@ public record StatusView(
     return new StatusView(
         status.queue().toString(),
         heartbeats.time(),
+        counts.asOf(),
         status.diagnosis(Times.UTC),
         counts.byState(),
         counts.byAge(),
@@ -83,6 +88,7 @@ public record StatusView(
         heartbeats.problem(),
         heartbeats.nodes().stream().map(StatusView::view).toList(),
         heartbeats.gateways().stream().map(gateway -> view(gateway, lastSeen)).toList(),
+        status.hooks(),
         mayOperate);
   }
 

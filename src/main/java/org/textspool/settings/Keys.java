@@ -72,7 +72,7 @@ public final class Keys {
       Key.open(
           "file-events", "on|off", "on", "Use the file system's events to see new files sooner.");
   public static final Key HISTORY =
-      Key.open("history", "TIME|forever|off", "30d", "How long the history is kept.");
+      Key.open("history", "TIME|forever|off", "90d", "How long the history is kept.");
   public static final Key HISTORY_TEXT =
       Key.toggle("history-text", "Keep the texts in the history, not only their hashes.");
   public static final Key SCHEDULE =
@@ -103,18 +103,27 @@ public final class Keys {
           QUIET_HOURS,
           QUIET_HIGH,
           OPT_OUT,
+          MessageKeys.CUT,
+          MessageKeys.TRANSLITERATE,
           LOOK_AHEAD,
           FILE_EVENTS,
           GROUP_LEASE,
           HISTORY,
-          HISTORY_TEXT);
+          HISTORY_TEXT,
+          HookKeys.KEEP_SENT,
+          HookKeys.HOOK_WAIT);
 
   private Keys() {}
 
   /** Every setting that has no gateway's name in front. */
   public static List<Key> all() {
     return Stream.of(
-            PLACE, READING, RUN, List.of(DATABASE_PASSWORD, SCHEDULE), GatewayKeys.unnamed())
+            PLACE,
+            READING,
+            RUN,
+            List.of(DATABASE_PASSWORD, SCHEDULE),
+            GatewayKeys.unnamed(),
+            ServerKeys.ALL)
         .flatMap(List::stream)
         .toList();
   }

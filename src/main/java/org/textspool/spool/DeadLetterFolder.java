@@ -50,6 +50,11 @@ public record DeadLetterFolder(Path folder) {
         : JsonText.read(reasonFileOf(name)).flatMap(ReasonFile::from);
   }
 
+  /** Tells whether the reason has changed, without reading it. */
+  public Optional<FileVersion> reasonVersion(FileName name) throws IOException {
+    return name.byteLength() > LONGEST_NAME ? Optional.empty() : FileVersion.of(reasonFileOf(name));
+  }
+
   void replaceReason(FileName name, ReasonFile why) throws IOException {
     Disk.replace(reasonFileOf(name), why.toJson(name));
   }

@@ -2,6 +2,7 @@ package org.textspool.spool;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
@@ -63,6 +64,11 @@ public record LocalStore(QueueLayout layout) implements QueueStore {
   @Override
   public EventLog history(HistoryPolicy policy, Clock clock) {
     return new EventLog(layout.state("history"), policy, clock, "");
+  }
+
+  @Override
+  public HookLock hookLock(Path folder, Clock clock) {
+    return new FileHookLock(folder);
   }
 
   @Override

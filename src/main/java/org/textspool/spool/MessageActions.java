@@ -71,14 +71,17 @@ public final class MessageActions implements Closeable {
   }
 
   public List<StoredMessage> hold(List<StoredMessage> messages) throws IOException {
+    Path mark = new UnfinishedHolds(layout).begin(clock.instant());
     Map<StoredMessage, FileName> held = moveToHeld(messages);
     for (Map.Entry<StoredMessage, FileName> each : held.entrySet()) {
       log(Event.HELD, idIn(layout.held(), each.getValue()), each.getKey());
     }
+    Files.deleteIfExists(mark);
     return List.copyOf(held.keySet());
   }
 
   public List<StoredMessage> drop(List<StoredMessage> messages) throws IOException {
+    Path mark = new UnfinishedHolds(layout).begin(clock.instant());
     Map<StoredMessage, FileName> held =
         moveToHeld(messages.stream().filter(message -> !message.state().isShelved()).toList());
     List<StoredMessage> done = new ArrayList<>();
@@ -87,13 +90,15 @@ public final class MessageActions implements Closeable {
       DeadLetterFolder folder = folderOf(message);
       if (name != null && isUnchanged(name.in(folder.folder()), message)) {
         String id = idIn(folder, name);
+        // First, because nothing would be left to write the line from.
+        log(Event.DROPPED, id, message);
         if (Files.deleteIfExists(name.in(folder.folder()))) {
-          log(Event.DROPPED, id, message);
           folder.removeReasonOf(name, id);
           done.add(message);
         }
       }
     }
+    Files.deleteIfExists(mark);
     return done;
   }
 
@@ -106,13 +111,13 @@ public final class MessageActions implements Closeable {
       throws IOException {
     JournalEntry entry = journal.waiting(message.name(), message.version()).orElse(null);
     if (entry != null) {
+      log(Event.RETRIED, entry.id(), message);
       post(
           entry.id(),
           entry.name(),
           entry.content(),
           entry.attempts(),
           gateway == null ? entry.boundTo() : gateway);
-      log(Event.RETRIED, entry.id(), message);
     }
     return entry != null;
   }
@@ -136,11 +141,12 @@ public final class MessageActions implements Closeable {
       id = past.id();
       FileName name = message.name().aliasFor(id);
       post(id, name, content, past.attempts(), gateway == null ? bindingOf(past) : gateway);
+      // First, or a running worker could record the outcome ahead of the retry.
+      log(Event.RETRIED, id, message);
       Files.move(file, name.in(layout.root()), ATOMIC_MOVE);
     } catch (NoSuchFileException e) {
       return false;
     }
-    log(Event.RETRIED, id, message);
     folder.removeReasonOf(message.name(), message.id());
     return true;
   }

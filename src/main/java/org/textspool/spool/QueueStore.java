@@ -2,6 +2,7 @@ package org.textspool.spool;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import org.textspool.events.EventLog;
@@ -14,6 +15,11 @@ import org.textspool.pacing.Rate;
  */
 public interface QueueStore extends Closeable {
   QueueLayout layout();
+
+  /** Where this machine keeps the index. SQLite needs that to be a local disk. */
+  default Path indexFolder() {
+    return layout().state("index");
+  }
 
   /** Takes the queue's lock, or fails with {@link QueueBusyException}. */
   Spool open(LockOwner owner, HistoryPolicy history, Clock clock) throws IOException;
@@ -33,6 +39,9 @@ public interface QueueStore extends Closeable {
   void requestStop(LockOwner owner) throws IOException;
 
   EventLog history(HistoryPolicy policy, Clock clock);
+
+  /** The lock of the hook with this folder. It still works once this store is closed. */
+  HookLock hookLock(Path folder, Clock clock);
 
   /** Keeps a gateway's rate among all who drain the queue. */
   Limiter limiter(String gateway, Rate rate);

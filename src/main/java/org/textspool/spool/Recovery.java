@@ -69,6 +69,7 @@ public final class Recovery {
 
   /** To be called before the first claim. */
   public void recover() throws IOException {
+    new Splitter(spool).recover();
     List<Claim> claims = spool.claims().leftOver();
     Map<String, JsonObject> lastLines = lastLinesOf(claims);
     for (Claim claim : claims) {
@@ -81,6 +82,11 @@ public final class Recovery {
         finish(claim, entry, lastLines.getOrDefault(claim.id(), JsonValue.EMPTY_JSON_OBJECT));
       }
     }
+  }
+
+  /** Adds the lines that a {@code hold} or {@code drop} did not live to write. */
+  public void finishHolds() throws IOException {
+    new UnfinishedHolds(layout).finish(history, context, spool.now());
   }
 
   /** Drops the entries of files that someone took away, once no node can have them in hand. */
@@ -148,6 +154,10 @@ public final class Recovery {
       shelve(file, Event.FAILED, last, last.reason(), lastLine);
     } else if (hold.isPresent()) {
       shelve(file, Event.HELD, last, hold.get(), lastLine);
+    } else if (entry.dueAt() != null
+        && entry.attempts().deferrals() > 0
+        && (!logged || lastLine.containsKey("attempt"))) {
+      spool.defer(file, last.execution(), last.reason());
     } else {
       spool.putBack(claim);
     }
@@ -198,7 +208,7 @@ public final class Recovery {
     }
     Map<String, JsonObject> lines = new HashMap<>();
     if (!ids.isEmpty()) {
-      history.read(
+      history.readAll(
           LocalDate.ofInstant(earliest, ZoneOffset.UTC),
           line -> ids.contains(HistoryLine.idIn(line)),
           line -> lines.merge(line.getString("id"), line, Recovery::later));
@@ -214,7 +224,7 @@ public final class Recovery {
   }
 
   /** Empty if it cannot be read, which only costs the history some detail. */
-  private static ByteBuffer bytesOf(Claim claim) {
+  static ByteBuffer bytesOf(Claim claim) {
     try {
       return ByteBuffer.wrap(QueueFolder.read(claim.path(), MessageReader.MAX_BYTES));
     } catch (IOException e) {

@@ -49,7 +49,7 @@ public record RetryRequests(QueueLayout layout) {
     Files.deleteIfExists(folder().resolve(entry.id()));
   }
 
-  private Path folder() {
+  public Path folder() {
     return layout.state("amendments");
   }
 }

@@ -10,10 +10,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.events.EventLog;
 import org.textspool.events.HistoryLine;
+import org.textspool.events.OutageEvents;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.util.Sha256;
@@ -38,6 +40,8 @@ public final class Spool implements Closeable {
   /** Sent, but not in the history. Their files stay claimed, so that recovery adds the line. */
   private final Set<String> unlogged = ConcurrentHashMap.newKeySet();
 
+  private volatile @Nullable SentFolder sentFolder;
+
   public Spool(
       QueueLayout layout,
       QueueLock lock,
@@ -56,6 +60,22 @@ public final class Spool implements Closeable {
 
   public QueueLayout layout() {
     return layout;
+  }
+
+  public OutageEvents outages() {
+    return history.outages();
+  }
+
+  /** Has {@link #delete} move files there instead. */
+  public void keepSentIn(SentFolder folder) throws IOException {
+    folder.prepare();
+    sentFolder = folder;
+  }
+
+  public void sweepSent() throws IOException {
+    if (sentFolder != null) {
+      sentFolder.sweep(now());
+    }
   }
 
   public QueueLock lock() {
@@ -80,7 +100,7 @@ public final class Spool implements Closeable {
             file.id(),
             file.claim().name(),
             file.content(),
-            file.attempts().plusRequest(),
+            file.attempts().plusRequest().sentAs(file.message()),
             attempt,
             null,
             earlier == null ? null : earlier.boundTo());
@@ -137,7 +157,11 @@ public final class Spool implements Closeable {
         FileVersion.of(claim.path()).orElse(version).equals(version)
             || Sha256.hex(QueueFolder.read(claim.path(), MessageReader.MAX_BYTES))
                 .equals(sent.content().sha256());
+    history.secure(claim.id());
     if (unchanged) {
+      if (sentFolder != null) {
+        sentFolder.put(claim);
+      }
       claims.delete(claim);
     } else if (claim.name().embeddedId().isPresent() || !moves.tryOwnName(claim)) {
       claims.putBackAs(claim, claim.name().aliasFor(UUID.randomUUID().toString()));
@@ -177,9 +201,9 @@ public final class Spool implements Closeable {
   }
 
   /** Called about once a second, to keep journal and history durable and small. */
-  public void maintain() throws IOException {
+  public void maintain(Consumer<String> announce) throws IOException {
     journal.maintain();
-    history.maintain();
+    history.maintain(announce);
   }
 
   public Recovery recovery(Recovery.Context context) {
@@ -196,7 +220,9 @@ public final class Spool implements Closeable {
 
   /** The same queue, for working through what another owner had claimed. */
   Spool with(Claims others) {
-    return new Spool(layout, lock, others, journal, history, clock);
+    Spool same = new Spool(layout, lock, others, journal, history, clock);
+    same.sentFolder = sentFolder;
+    return same;
   }
 
   Journal journal() {
@@ -216,6 +242,7 @@ public final class Spool implements Closeable {
   }
 
   void moveToDeadLetters(ClaimedFile file, Event event, String reason) throws IOException {
+    history.secure(file.id());
     JournalEntry entry = journal.find(file.id()).orElse(null);
     ReasonFile why = ReasonFile.of(file.id(), now(), reason, file.content().sha256(), entry);
     FileName name =
