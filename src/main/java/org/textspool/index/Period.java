@@ -14,8 +14,8 @@ import org.textspool.util.Durations;
 public record Period(Instant since, Instant until) {
   public static final Period ALWAYS = new Period(Instant.MIN, Instant.MAX);
 
-  private static final Pattern LENGTH =
-      Pattern.compile("(?i)(?!.*\\d ?[ap]m$)[-\\d.,\\h]+([a-z]+[\\d.,\\h]*)*");
+  /** What was meant as so long ago, even if its unit is wrong. */
+  private static final Pattern LENGTH = Pattern.compile("(?i)-?\\d+([.,]\\d+)? ?(?![ap]m)[a-z]*");
 
   /**
    * Reads {@code since}, {@code until} and {@code older-than}, each as a time or as so long ago.
