@@ -87,8 +87,8 @@ public final class SentFolder {
       if (arrived.toInstant().isBefore(limit) && !Files.isDirectory(file, NOFOLLOW_LINKS)) {
         Files.delete(file);
       }
-    } catch (NoSuchFileException e) {
-      // Its producer or another node was quicker.
+    } catch (FileSystemException e) {
+      // It has gone, or is not ours to delete. Neither is a reason to stop sending.
     }
   }
 }
