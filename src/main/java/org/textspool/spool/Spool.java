@@ -143,6 +143,11 @@ public final class Spool implements Closeable {
       journal.record(answered);
     } catch (IOException e) {
       if (sent) {
+        try {
+          log(file, answered.toHistoryLine().replied(reply));
+        } catch (IOException also) {
+          e.addSuppressed(also);
+        }
         // Deleting needs no space, and it keeps the next run from sending this again.
         delete(file);
       }
