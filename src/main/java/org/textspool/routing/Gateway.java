@@ -42,6 +42,7 @@ public final class Gateway {
   private GatewayHealth health = new GatewayHealth();
   private @Nullable Outage throttled;
   private Instant upSince;
+  private boolean resumed;
 
   /** A ticket, or else how long to wait before asking again. */
   public record Admitted(@Nullable Ticket ticket, long nanos) {}
@@ -76,9 +77,13 @@ public final class Gateway {
     return transport;
   }
 
-  /** Carries on from an earlier owner of the queue. */
+  /** Carries on from an earlier owner of the queue, unless it has learnt for itself since. */
   public void resume(Duration quiet, Map<String, Double> learnt) {
     pacer.holdFor(time.nanos(), quiet.toNanos());
+    if (!resumed) {
+      pacer.resume(learnt);
+    }
+    resumed = true;
   }
 
   /** Forgets its failures, for an execution that is to judge it afresh. */
@@ -135,14 +140,14 @@ public final class Gateway {
       if (health.answered(message, ticket, result)) {
         pacer.rampUp();
       }
-      pacer.finish(ticket.permit(), time.nanos(), true, result);
+      pacer.finish(ticket.permit(), time.nanos(), result);
     } else {
       blame = health.failed(message, ticket, result, othersLeft, time);
       // Throttling that is about one message or one recipient must not slow the others.
       if (result instanceof SendResult.Throttled
           && blame != Blame.SUSPECT
           && blame != Blame.MESSAGE) {
-        pacer.finish(ticket.permit(), time.nanos(), true, result);
+        pacer.finish(ticket.permit(), time.nanos(), result);
       } else {
         pacer.release(ticket.permit());
       }
@@ -161,9 +166,7 @@ public final class Gateway {
   /** Present while the next request should differ from those that failed, with a score for that. */
   public Optional<Comparison> comparison() {
     FailureStreak streak = health.comparison();
-    return streak == null
-        ? Optional.empty()
-        : Optional.of(new Comparison(streak, streak.failures(), streak.probes()));
+    return streak == null ? Optional.empty() : Optional.of(new Comparison(streak, health::blocks));
   }
 
   /** Whether its requests wait for anything but a free worker. */
@@ -233,7 +236,12 @@ public final class Gateway {
             ? pacer.pace()
             : new Pace(pacer.pace().perSecond(), 1, "the gateway takes nothing; probing");
     return new Snapshot(
-        plan.name(), pace, Duration.ofNanos(pacer.quietFor(now)), outage(), upSince, Map.of());
+        plan.name(),
+        pace,
+        Duration.ofNanos(pacer.quietFor(now)),
+        outage(),
+        upSince,
+        pacer.learnt());
   }
 
   private @Nullable Outage outage() {
