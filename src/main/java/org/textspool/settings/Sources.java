@@ -96,18 +96,16 @@ public final class Sources {
       keys = named.group(1).equals("hook") ? HookKeys.named() : GatewayKeys.named();
     }
     String bare = named.matches() ? named.group(2) : name;
+    String cure =
+        name.startsWith("hook")
+            ? "write hook.NAME.url, .secret, .command, .events or .timeout; NAME is letters and"
+                  + " digits"
+            : "correct or remove it ('textspool run --help' lists them)";
     return keys.stream()
         .filter(key -> key.name().equals(bare))
         .findFirst()
         .orElseThrow(
-            () ->
-                new SettingsException(
-                    Printable.line(spelling, 80)
-                        + " is no setting: "
-                        + (name.startsWith("hook")
-                            ? "a hook has url, secret, command, events and timeout, after a name of"
-                                  + " letters and digits, as in hook.shop.url"
-                            : "correct or remove it ('textspool run --help' lists them)")));
+            () -> new SettingsException(Printable.line(spelling, 80) + " is no setting: " + cure));
   }
 
   private static Map<String, String> file(Path file) {
