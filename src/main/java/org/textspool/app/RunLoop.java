@@ -2,7 +2,7 @@ package org.textspool.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.batch.runner.BatchStatus;
+import jakarta.batch.runtime.BatchStatus;
 import java.io.IOException;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
