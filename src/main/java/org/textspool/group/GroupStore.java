@@ -20,6 +20,7 @@ import org.textspool.spool.Claims;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalSnapshot;
 import org.textspool.spool.JournalView;
+import org.textspool.spool.Ledger;
 import org.textspool.spool.LockOwner;
 import org.textspool.spool.NodeStatus;
 import org.textspool.spool.QueueBusyException;
@@ -39,18 +40,24 @@ public final class GroupStore implements QueueStore {
   private final Database database;
   private final Duration patience;
   private final Duration lease;
-private final String queue;
-private final ExecutorService booking = Executors.newCachedThreadPool(Threads.named("rate"));
+  private final String queue;
+  private final ExecutorService booking = Executors.newCachedThreadPool(Threads.named("rate"));
 
   /**
    * Moves the queue into the group if it is not in one yet.
    *
    * @param connections closed with this, if the data source is ours
    * @param patience how long a node that is draining waits for the database
- * @param lease how long a node may be silent before it is taken for dead
+   * @param lease how long a node may be silent before it is taken for dead
    */
-  public GroupStore(QueueLayout layout, DataSource source, Closeable connections, Duration patience, Duration lease) throws IOException {
-this.lease = lease;
+  public GroupStore(
+      QueueLayout layout,
+      DataSource source,
+      Closeable connections,
+      Duration patience,
+      Duration lease)
+      throws IOException {
+    this.lease = lease;
     this.layout = layout;
     this.source = source;
     this.connections = connections;
@@ -85,7 +92,12 @@ this.lease = lease;
   }
 
   @Override
-public Limiter limiter(String gateway, Rate rate) {
+  public Ledger ledger(Clock clock) {
+    return new SqlLedger(database, queue, clock);
+  }
+
+  @Override
+  public Limiter limiter(String gateway, Rate rate) {
     return new SqlLimiter(database, queue, gateway, rate, booking);
   }
 
@@ -121,14 +133,18 @@ public Limiter limiter(String gateway, Rate rate) {
 
   @Override
   public void checkFree() {
-// There is always room for another node.
-}
+    // There is always room for another node.
+  }
 
-@Override
-public NodeStatus statusOf(LockOwner owner) throws IOException { return NodeStatus.read(NodeStatus.fileOfNode(layout.nodes().resolve(owner.token()))); }
+  @Override
+  public NodeStatus statusOf(LockOwner owner) throws IOException {
+    return NodeStatus.read(NodeStatus.fileOfNode(layout.nodes().resolve(owner.token())));
+  }
 
-@Override
-public JournalView readJournal() throws IOException { return new JournalSnapshot(SqlJournal.read(database, queue), null); }
+  @Override
+  public JournalView readJournal() throws IOException {
+    return new JournalSnapshot(SqlJournal.read(database, queue), null);
+  }
 
   @Override
   public List<LockOwner> owners() throws IOException {
@@ -136,7 +152,9 @@ public JournalView readJournal() throws IOException { return new JournalSnapshot
         "SELECT holder FROM textspool_node WHERE queue = ? AND NOT "
             + Membership.IS_STALE
             + " ORDER BY token",
-        row -> LockOwner.from(JsonText.parse(row.getString(1)).orElseThrow()), queue, lease.toMillis() / 1000.0);
+        row -> LockOwner.from(JsonText.parse(row.getString(1)).orElseThrow()),
+        queue,
+        lease.toMillis() / 1000.0);
   }
 
   @Override
@@ -153,6 +171,6 @@ public JournalView readJournal() throws IOException { return new JournalSnapshot
   @Override
   public void close() throws IOException {
     booking.shutdown();
-connections.close();
+    connections.close();
   }
 }

@@ -3,12 +3,14 @@ package org.textspool.group;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.textspool.spool.Claims;
 import org.textspool.spool.FileJournal;
+import org.textspool.spool.FileLedger;
 import org.textspool.spool.FileQueueLock;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalEntry;
@@ -19,8 +21,9 @@ import org.textspool.spool.QueueLock;
 import org.textspool.util.Disk;
 
 /**
- * Moves a queue's journal between its folder and a database, under the folder's own lock. Writing
- * or deleting the group mark is the commit point; a move that is cut off before it can be repeated.
+ * Moves a queue's journal and ledger between its folder and a database, under the folder's own
+ * lock. Writing or deleting the group mark is the commit point; a move that is cut off before it
+ * can be repeated.
  */
 record Relocation(QueueLayout layout, Database database) {
   private static final int TRIES_FOR_THE_LOCK = 10;
@@ -54,6 +57,12 @@ record Relocation(QueueLayout layout, Database database) {
               journal.record(entry);
             }
           }
+          SqlLedger shared = new SqlLedger(database, queue, Clock.systemUTC());
+          try (FileLedger local = new FileLedger(layout, Clock.systemUTC())) {
+            if (shared.exists()) {
+              local.rewrite(shared::forEach);
+            }
+          }
           for (Path folder : Disk.list(layout.nodes())) {
             Claims.merge(folder, layout.claimed());
           }
@@ -71,17 +80,24 @@ record Relocation(QueueLayout layout, Database database) {
     String queue = UUID.randomUUID().toString();
     database.change("INSERT INTO textspool_queue VALUES (?, ?)", queue, format);
     LockOwner mover = LockOwner.thisProcess("move", Instant.now());
-    try (Membership member = new Membership(database, layout, queue, mover, Duration.ZERO); FileJournal local = new FileJournal(layout)) {
+    try (Membership member = new Membership(database, layout, queue, mover, Duration.ZERO);
+        FileJournal local = new FileJournal(layout)) {
       Journal journal = new SqlJournal(database, queue, mover.token(), List.of(member.folder()));
       local.forEach(journal::record);
     }
-    Disk.replace(layout.groupMark(), queue + "\n");
-    Disk.sync(layout.groupMark());
-    Disk.sync(layout.state());
+    try (FileLedger local = new FileLedger(layout, Clock.systemUTC())) {
+      new SqlLedger(database, queue, Clock.systemUTC()).copyFrom(local::forEach);
+      Disk.replace(layout.groupMark(), queue + "\n");
+      Disk.sync(layout.groupMark());
+      Disk.sync(layout.state());
+      local.delete();
+    }
   }
 
   private void orphanClaims() throws IOException {
-    Claims.handOver(layout.claimed(), Files.createDirectories(layout.nodes()).resolve(UUID.randomUUID().toString()));
+    Claims.handOver(
+        layout.claimed(),
+        Files.createDirectories(layout.nodes()).resolve(UUID.randomUUID().toString()));
     Files.createDirectories(layout.claimed());
   }
 

@@ -9,28 +9,34 @@ import org.textspool.events.HistoryPolicy;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 
-/** A queue together with wherever its lock and journal are kept: in the folder, or in a database. */
+/**
+ * A queue together with wherever its lock and journal are kept: in the folder, or in a database.
+ */
 public interface QueueStore extends Closeable {
-QueueLayout layout();
+  QueueLayout layout();
 
-/** Takes the queue's lock, or fails with {@link QueueBusyException}. */
-Spool open(LockOwner owner, HistoryPolicy history, Clock clock) throws IOException;
+  /** Takes the queue's lock, or fails with {@link QueueBusyException}. */
+  Spool open(LockOwner owner, HistoryPolicy history, Clock clock) throws IOException;
 
-/** Fails as {@link #open} would if the lock is taken, without taking it. */
-void checkFree() throws IOException;
+  /** Fails as {@link #open} would if the lock is taken, without taking it. */
+  void checkFree() throws IOException;
 
-/** The journal as of now, for those who hold no lock. */
-JournalView readJournal() throws IOException;
+  /** The journal as of now, for those who hold no lock. */
+  JournalView readJournal() throws IOException;
 
-/** Those who drain the queue now. */
-List<LockOwner> owners() throws IOException;
+  /** Those who drain the queue now. */
+  List<LockOwner> owners() throws IOException;
 
-/** What one of those has last published. */
-NodeStatus statusOf(LockOwner owner) throws IOException;
+  /** What one of those has last published. */
+  NodeStatus statusOf(LockOwner owner) throws IOException;
 
-void requestStop(LockOwner owner) throws IOException;
+  void requestStop(LockOwner owner) throws IOException;
 
-EventLog history(HistoryPolicy policy, Clock clock);
+  EventLog history(HistoryPolicy policy, Clock clock);
 
-/** Keeps a gateway's rate among all who drain the queue. */
-Limiter limiter(String gateway, Rate rate); }
+  /** Needs no lock on the queue. The caller closes it. */
+  Ledger ledger(Clock clock);
+
+  /** Keeps a gateway's rate among all who drain the queue. */
+  Limiter limiter(String gateway, Rate rate);
+}
