@@ -1,0 +1,70 @@
+package org.textspool.policy;
+
+/**
+ * The operator's limits on how much is sent. Null is off.
+ *
+ * @param allowedPrefixes empty to allow every number
+ */
+public record Limits(Duration dedupFor, @Nullable Duration repeatWindow, @Nullable Rate recipientRate, @Nullable Daily daily, List<String> allowedPrefixes) {
+  public static final Limits NONE = new Limits(Duration.ofDays(7), null, null, null, List.of());
+
+  /** The time of each is stored, for each recipient. */
+  private static final int MOST_TO_A_RECIPIENT = 1000;
+
+  /** So many segments from midnight to midnight. */
+  public record Daily(int segments, ZoneId zone) {
+    Instant endOfDay(Instant moment) {
+      return LocalDate.ofInstant(moment, zone).plusDays(1).atStartOfDay(zone).toInstant();
+    }
+  }
+
+  public static Limits of(Settings settings, Optional<ZoneId> zone) {
+    return new Limits(
+        span(settings, LimitKeys.DEDUP_FOR),
+        settings.isSet(LimitKeys.REPEAT_WINDOW) ? span(settings, LimitKeys.REPEAT_WINDOW) : null,
+        settings.parsed(LimitKeys.RECIPIENT_RATE, Limits::rate).orElse(null),
+        settings.isSet(LimitKeys.DAILY_LIMIT)
+            ? new Daily(settings.number(LimitKeys.DAILY_LIMIT, 1, 999_999_999), zone.orElseThrow(() -> settings.missing(Keys.TIME_ZONE)))
+            : null,
+        settings.parsed(LimitKeys.ALLOW_PREFIXES, Limits::prefixes).orElse(List.of()));
+  }
+
+  /** Whether any depends on what was sent before, for messages without a key too. */
+  public boolean countsMessages() {
+    return repeatWindow != null || recipientRate != null || daily != null;
+  }
+
+  /** Why the message can never go under these limits. */
+  Optional<String> refusal(Message message) {
+    if (!allowedPrefixes.isEmpty() && allowedPrefixes.stream().noneMatch(message.to().address()::startsWith)) {
+      return Optional.of("the number begins with none of allow-prefixes");
+    }
+    return daily != null && message.schedule().priority() != Priority.HIGH && Segments.of(message.text()).count() > daily.segments()
+        ? Optional.of("it has more segments than daily-limit allows in a whole day")
+        : Optional.empty();
+  }
+
+  private static Duration span(Settings settings, Key key) {
+    Duration span = settings.positiveDuration(key);
+    if (span.compareTo(DedupKeys.LONGEST) > 0) {
+      throw settings.wrong(key, "give at most " + DedupKeys.LONGEST.toDays() + "d");
+    }
+    return span;
+  }
+
+  private static Rate rate(String typed) {
+    Rate rate = Rate.parse(typed);
+    if (rate.count() > MOST_TO_A_RECIPIENT) {
+      throw new IllegalArgumentException("give at most " + MOST_TO_A_RECIPIENT + " messages, in a shorter time if need be");
+    }
+    return rate;
+  }
+
+  private static List<String> prefixes(String typed) {
+    List<String> prefixes = Arrays.stream(typed.split(",")).map(String::strip).toList();
+    if (prefixes.isEmpty() || !prefixes.stream().allMatch(prefix -> prefix.matches("\\+[1-9][0-9]{0,16}|[0-9]{3,8}"))) {
+      throw new IllegalArgumentException("give beginnings of numbers, each with its plus, such as +44,+353");
+    }
+    return prefixes;
+  }
+}
