@@ -24,7 +24,11 @@ record Summary(Console console) {
     addIfAny(parts, counts.failed(), "failed");
     addIfAny(parts, counts.held(), "held");
     addIfAny(parts, counts.waiting(), "left waiting");
-    addIfAny(parts, counts.notDue(), "not due yet");
+    if (counts.duplicate() > 0) {
+      parts.add(Words.count(counts.duplicate(), "duplicate"));
+    }
+    addIfAny(parts, counts.limited(), "kept back by a limit");
+    addIfAny(parts, counts.notDue() - counts.limited(), "not due yet");
     if (counts.inDoubt() > 0) {
       parts.add(Words.count(counts.inDoubt(), "attempt") + " in doubt");
     }
@@ -45,7 +49,7 @@ record Summary(Console console) {
     }
     byReason.forEach(this::printReason);
     report.notices().forEach(notice -> console.say("  note: " + notice));
-    if (report.counts().leftAnyBehind()) {
+    if (report.counts().leftAnyBehind() || report.counts().limited() > 0) {
       console.say("'textspool list' shows all that is left, and why.");
     }
     if (report.problem() != null) {

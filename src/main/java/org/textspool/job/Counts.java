@@ -9,11 +9,33 @@ import org.textspool.util.JsonText;
  *
  * @param inDoubt attempts, not messages: each such message also has one of the outcomes
  * @param waiting files that were due and could not be taken
- * @param notDue messages left for their send time, their back-off or the end of quiet hours
+ * @param notDue messages left for their send time, their back-off or the end of quiet hours, or by
+ *     a limit
+ * @param duplicate removed for their dedup key or as repeats
+ * @param limited of those not due, the ones that a limit keeps back
  */
 public record Counts(
-    long sent, long deferred, long failed, long held, long inDoubt, long waiting, long notDue) {
+    long sent,
+    long deferred,
+    long failed,
+    long held,
+    long inDoubt,
+    long waiting,
+    long notDue,
+    long duplicate,
+    long limited) {
+  /**
+   * The kind of the {@link org.textspool.spool.MessageReport} of a message that a limit keeps back.
+   */
+  public static final String LIMITED = "limited";
+
   public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0, 0);
+
+  /** For a run in which no key and no limit acted. */
+  public Counts(
+      long sent, long deferred, long failed, long held, long inDoubt, long waiting, long notDue) {
+    this(sent, deferred, failed, held, inDoubt, waiting, notDue, 0, 0);
+  }
 
   public boolean leftAnyBehind() {
     return deferred + failed + held + waiting > 0;
@@ -28,7 +50,9 @@ public record Counts(
         held + later.held,
         inDoubt + later.inDoubt,
         later.waiting,
-        later.notDue);
+        later.notDue,
+        duplicate + later.duplicate,
+        later.limited);
   }
 
   public void writeTo(JsonGenerator json) {
@@ -38,7 +62,9 @@ public record Counts(
         .write("held", held)
         .write("inDoubt", inDoubt)
         .write("waiting", waiting)
-        .write("notDue", notDue);
+        .write("notDue", notDue)
+        .write("duplicate", duplicate)
+        .write(LIMITED, limited);
   }
 
   static Counts from(JsonObject json) {
@@ -49,6 +75,8 @@ public record Counts(
         JsonText.number(json, "held"),
         JsonText.number(json, "inDoubt"),
         JsonText.number(json, "waiting"),
-        JsonText.number(json, "notDue"));
+        JsonText.number(json, "notDue"),
+        json.getInt("duplicate", 0),
+        json.getInt(LIMITED, 0));
   }
 }

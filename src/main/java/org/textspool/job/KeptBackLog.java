@@ -2,6 +2,15 @@ package org.textspool.job;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.IdentityHashMap;
+import org.textspool.policy.KnownLimits;
+import org.textspool.schedule.QueueEntry;
+import org.textspool.spool.KeptBackFiles;
+import org.textspool.spool.MessageReport;
+
 /** Tells the journal and the report which messages a limit keeps back, away from the workers. */
 public final class KeptBackLog {
   /** A shorter wait is not worth a new line for every message of a storm. */
@@ -20,8 +29,16 @@ public final class KeptBackLog {
     IdentityHashMap<QueueEntry, KnownLimits.Wait> current = new IdentityHashMap<>();
     for (QueueEntry entry : parts.scheduler().perhapsKeptBack()) {
       QueueEntry.Profile profile = requireNonNull(entry.profile());
-      KnownLimits.Wait wait = parts.validator().rules().known().waitOf(profile.traits(), profile.priority(), profile.segments(), now);
-      if (wait != null && !wait.reason().isEmpty() && !profile.sendAt().isAfter(now) && note(entry, wait, now)) {
+      KnownLimits.Wait wait =
+          parts
+              .validator()
+              .rules()
+              .known()
+              .waitOf(profile.traits(), profile.priority(), profile.segments(), now);
+      if (wait != null
+          && !wait.reason().isEmpty()
+          && !profile.sendAt().isAfter(now)
+          && note(entry, wait, now)) {
         current.put(entry, wait);
       }
     }
@@ -33,7 +50,15 @@ public final class KeptBackLog {
     update();
     noted.forEach(
         (entry, wait) ->
-            parts.stats().add(new MessageReport(Counts.LIMITED, entry.name().original().toString(), null, requireNonNull(entry.profile()).traits().recipient(), wait.reason())));
+            parts
+                .stats()
+                .add(
+                    new MessageReport(
+                        Counts.LIMITED,
+                        entry.name().original().toString(),
+                        null,
+                        requireNonNull(entry.profile()).traits().recipient(),
+                        wait.reason())));
   }
 
   private boolean note(QueueEntry entry, KnownLimits.Wait wait, Instant now) throws IOException {
@@ -43,6 +68,10 @@ public final class KeptBackLog {
       return true;
     }
     KeptBackFiles files = new KeptBackFiles(parts.spool());
-    return parts.validator().guard().exclusively(() -> files.note(entry.name(), entry.version(), wait.reason(), wait.until(), anew));
+    return parts
+        .validator()
+        .guard()
+        .exclusively(
+            () -> files.note(entry.name(), entry.version(), wait.reason(), wait.until(), anew));
   }
 }

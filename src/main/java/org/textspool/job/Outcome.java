@@ -8,6 +8,8 @@ public enum Outcome {
   DEFERRED,
   FAILED,
   HELD,
+  /** Removed by the reader, so it never is an item. */
+  DUPLICATE,
   /** Back in the queue, to be tried again in this run. */
   AGAIN;
 

@@ -4,6 +4,7 @@ import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.stream.JsonGenerator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.spool.MessageReport;
@@ -33,7 +34,10 @@ public record Report(
   public Report then(Report later, long stillDeferred) {
     Stream<MessageReport> lasting =
         Stream.concat(
-                details.stream().filter(detail -> !detail.kind().equals(MessageReport.WAITING)),
+                details.stream()
+                    .filter(
+                        detail ->
+                            !Set.of(MessageReport.WAITING, Counts.LIMITED).contains(detail.kind())),
                 later.details.stream())
             .filter(detail -> stillDeferred > 0 || !detail.kind().equals(Outcome.DEFERRED.label()));
     return new Report(

@@ -1,5 +1,9 @@
 package org.textspool.policy;
 
+import java.io.IOException;
+import java.time.Instant;
+import org.textspool.message.Message;
+
 /**
  * A limit that each request spends some of before it leaves. A crash leaves it spent, since the
  * request may have arrived.

@@ -1,5 +1,15 @@
 package org.textspool.policy;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
+import org.textspool.message.Priority;
+import org.textspool.message.Segments;
+import org.textspool.spool.Ledger;
+
 /** Counts each day's segments. High priority counts too, but never waits. */
 record DailyLimit(Limits.Daily limit, Ledger ledger, KnownLimits known) implements Allowance {
   @Override
@@ -11,7 +21,8 @@ record DailyLimit(Limits.Daily limit, Ledger ledger, KnownLimits known) implemen
 
   @Override
   public boolean spend(Message message, Instant now) throws IOException {
-    return add(Segments.of(message.text()).count(), message.schedule().priority() == Priority.HIGH, now);
+    return add(
+        Segments.of(message.text()).count(), message.schedule().priority() == Priority.HIGH, now);
   }
 
   @Override

@@ -1,7 +1,16 @@
 package org.textspool.policy;
 
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
+import org.textspool.message.Priority;
+import org.textspool.message.Recipient;
+import org.textspool.routing.Traits;
+import org.textspool.spool.Copy;
 
 /**
  * What this process last saw of the ledger, so that the scheduler can pass over messages without
@@ -24,9 +33,13 @@ public final class KnownLimits {
   public record Wait(Instant until, String reason) {}
 
   private record Text(String recipient, int hash) {
-    static Text of(Traits traits) { return new Text(traits.recipient(), traits.text()); }
+    static Text of(Traits traits) {
+      return new Text(traits.recipient(), traits.text());
+    }
 
-    static Text of(Message message) { return new Text(message.to().address(), message.text().hashCode()); }
+    static Text of(Message message) {
+      return new Text(message.to().address(), message.text().hashCode());
+    }
   }
 
   private record Day(Instant end, long segments) {}
@@ -39,7 +52,9 @@ public final class KnownLimits {
     return limits;
   }
 
-  /** The same for messages of which one going may keep the next back. Null if there are none such. */
+  /**
+   * The same for messages of which one going may keep the next back. Null if there are none such.
+   */
   public @Nullable Object lineOf(Traits message) {
     if (limits.recipientRate() != null) {
       return message.recipient();
@@ -63,7 +78,11 @@ public final class KnownLimits {
     }
     Limits.Daily daily = limits.daily();
     Day today = day;
-    if (daily != null && priority != Priority.HIGH && today.segments() + segments > daily.segments() && today.end().isAfter(now) && today.end().isAfter(opening)) {
+    if (daily != null
+        && priority != Priority.HIGH
+        && today.segments() + segments > daily.segments()
+        && today.end().isAfter(now)
+        && today.end().isAfter(opening)) {
       wait = new Wait(today.end(), "kept back by daily-limit, " + daily.segments() + " segments");
     }
     if (wait != null) {

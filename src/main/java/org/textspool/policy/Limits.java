@@ -1,11 +1,34 @@
 package org.textspool.policy;
 
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
+import org.textspool.message.Priority;
+import org.textspool.message.Segments;
+import org.textspool.pacing.Rate;
+import org.textspool.settings.Key;
+import org.textspool.settings.Keys;
+import org.textspool.settings.LimitKeys;
+import org.textspool.settings.Settings;
+import org.textspool.spool.DedupKeys;
+
 /**
  * The operator's limits on how much is sent. Null is off.
  *
  * @param allowedPrefixes empty to allow every number
  */
-public record Limits(Duration dedupFor, @Nullable Duration repeatWindow, @Nullable Rate recipientRate, @Nullable Daily daily, List<String> allowedPrefixes) {
+public record Limits(
+    Duration dedupFor,
+    @Nullable Duration repeatWindow,
+    @Nullable Rate recipientRate,
+    @Nullable Daily daily,
+    List<String> allowedPrefixes) {
   public static final Limits NONE = new Limits(Duration.ofDays(7), null, null, null, List.of());
 
   /** The time of each is stored, for each recipient. */
@@ -24,7 +47,9 @@ public record Limits(Duration dedupFor, @Nullable Duration repeatWindow, @Nullab
         settings.isSet(LimitKeys.REPEAT_WINDOW) ? span(settings, LimitKeys.REPEAT_WINDOW) : null,
         settings.parsed(LimitKeys.RECIPIENT_RATE, Limits::rate).orElse(null),
         settings.isSet(LimitKeys.DAILY_LIMIT)
-            ? new Daily(settings.number(LimitKeys.DAILY_LIMIT, 1, 999_999_999), zone.orElseThrow(() -> settings.missing(Keys.TIME_ZONE)))
+            ? new Daily(
+                settings.number(LimitKeys.DAILY_LIMIT, 1, 999_999_999),
+                zone.orElseThrow(() -> settings.missing(Keys.TIME_ZONE)))
             : null,
         settings.parsed(LimitKeys.ALLOW_PREFIXES, Limits::prefixes).orElse(List.of()));
   }
@@ -36,10 +61,13 @@ public record Limits(Duration dedupFor, @Nullable Duration repeatWindow, @Nullab
 
   /** Why the message can never go under these limits. */
   Optional<String> refusal(Message message) {
-    if (!allowedPrefixes.isEmpty() && allowedPrefixes.stream().noneMatch(message.to().address()::startsWith)) {
+    if (!allowedPrefixes.isEmpty()
+        && allowedPrefixes.stream().noneMatch(message.to().address()::startsWith)) {
       return Optional.of("the number begins with none of allow-prefixes");
     }
-    return daily != null && message.schedule().priority() != Priority.HIGH && Segments.of(message.text()).count() > daily.segments()
+    return daily != null
+            && message.schedule().priority() != Priority.HIGH
+            && Segments.of(message.text()).count() > daily.segments()
         ? Optional.of("it has more segments than daily-limit allows in a whole day")
         : Optional.empty();
   }
@@ -55,15 +83,19 @@ public record Limits(Duration dedupFor, @Nullable Duration repeatWindow, @Nullab
   private static Rate rate(String typed) {
     Rate rate = Rate.parse(typed);
     if (rate.count() > MOST_TO_A_RECIPIENT) {
-      throw new IllegalArgumentException("give at most " + MOST_TO_A_RECIPIENT + " messages, in a shorter time if need be");
+      throw new IllegalArgumentException(
+          "give at most " + MOST_TO_A_RECIPIENT + " messages, in a shorter time if need be");
     }
     return rate;
   }
 
   private static List<String> prefixes(String typed) {
     List<String> prefixes = Arrays.stream(typed.split(",")).map(String::strip).toList();
-    if (prefixes.isEmpty() || !prefixes.stream().allMatch(prefix -> prefix.matches("\\+[1-9][0-9]{0,16}|[0-9]{3,8}"))) {
-      throw new IllegalArgumentException("give beginnings of numbers, each with its plus, such as +44,+353");
+    if (prefixes.isEmpty()
+        || !prefixes.stream()
+            .allMatch(prefix -> prefix.matches("\\+[1-9][0-9]{0,16}|[0-9]{3,8}"))) {
+      throw new IllegalArgumentException(
+          "give beginnings of numbers, each with its plus, such as +44,+353");
     }
     return prefixes;
   }

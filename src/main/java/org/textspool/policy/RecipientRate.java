@@ -1,6 +1,21 @@
 package org.textspool.policy;
 
-/** Keeps the times of each recipient's latest messages, so the rate holds in any stretch of time. */
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
+import org.textspool.pacing.Rate;
+import org.textspool.spool.Ledger;
+
+/**
+ * Keeps the times of each recipient's latest messages, so the rate holds in any stretch of time.
+ */
 record RecipientRate(Rate rate, Ledger ledger, KnownLimits known) implements Allowance {
   @Override
   public void look(Message message, Instant now) throws IOException {
@@ -55,7 +70,9 @@ record RecipientRate(Rate rate, Ledger ledger, KnownLimits known) implements All
   private Ledger.@Nullable Value valueOf(List<Long> times) {
     return times.isEmpty()
         ? null
-        : new Ledger.Value(times.stream().map(String::valueOf).collect(Collectors.joining(" ")), endOf(times.get(times.size() - 1)));
+        : new Ledger.Value(
+            times.stream().map(String::valueOf).collect(Collectors.joining(" ")),
+            endOf(times.get(times.size() - 1)));
   }
 
   private Instant endOf(long time) {

@@ -2,6 +2,14 @@ package org.textspool.policy;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.textspool.spool.Copy;
+import org.textspool.spool.CopyFinder;
+import org.textspool.spool.Ledger;
+
 /**
  * Knows which texts went to whom lately. Only a request that was accepted or is in doubt opens the
  * window. While one is under way its copies wait, so that they are still there if it fails.
@@ -44,10 +52,16 @@ record RepeatWindow(Duration window, Ledger ledger, CopyFinder finder, KnownLimi
       if (isRepeat(copy, last, now)) {
         return Answer.REPEAT;
       }
-      if (last != null && last.id().equals(copy.id()) && last.state() == State.IN_DOUBT && endOf(last).isAfter(now)) {
+      if (last != null
+          && last.id().equals(copy.id())
+          && last.state() == State.IN_DOUBT
+          && endOf(last).isAfter(now)) {
         return Answer.NEW;
       }
-      if (last != null && last.state() == State.SENDING && !last.id().equals(copy.id()) && finder.isClaimed(last.id())) {
+      if (last != null
+          && last.state() == State.SENDING
+          && !last.id().equals(copy.id())
+          && finder.isClaimed(last.id())) {
         known.setUnderWay(copy.message(), now.plus(ASK_AGAIN));
         return Answer.UNDER_WAY;
       }
@@ -68,7 +82,9 @@ record RepeatWindow(Duration window, Ledger ledger, CopyFinder finder, KnownLimi
   void giveUp(Copy copy, boolean failed) throws IOException {
     String stored = ledger.get(keyOf(copy));
     Last last = Last.of(stored);
-    if (last != null && last.id().equals(copy.id()) && (last.state() == State.SENDING || (failed && last.state() == State.IN_DOUBT))) {
+    if (last != null
+        && last.id().equals(copy.id())
+        && (last.state() == State.SENDING || (failed && last.state() == State.IN_DOUBT))) {
       ledger.replace(keyOf(copy), stored, null);
       known.setSent(copy.message(), null);
     }
@@ -77,7 +93,9 @@ record RepeatWindow(Duration window, Ledger ledger, CopyFinder finder, KnownLimi
 
   private boolean isRepeat(Copy copy, @Nullable Last last, Instant now) {
     Instant end =
-        last == null || last.state() == State.SENDING || (last.state() == State.IN_DOUBT && last.id().equals(copy.id()))
+        last == null
+                || last.state() == State.SENDING
+                || (last.state() == State.IN_DOUBT && last.id().equals(copy.id()))
             ? now
             : endOf(last);
     known.setSent(copy.message(), end.isAfter(now) ? end : null);

@@ -1,7 +1,23 @@
 package org.textspool.policy;
 
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import org.textspool.events.Event;
+import org.textspool.spool.Copy;
+import org.textspool.spool.CopyFinder;
+import org.textspool.spool.DedupKeys;
+import org.textspool.spool.KeyCheck;
+import org.textspool.spool.Ledger;
+import org.textspool.spool.QueueStore;
 
 /**
  * Checks a message against those before it: its dedup key, {@code repeat-window}, {@code
@@ -33,7 +49,11 @@ public final class SendGuard implements Closeable {
     this.clock = clock;
     this.ledger = store.ledger(clock);
     this.keys = new DedupKeys(ledger, store.layout(), clock, limits.dedupFor());
-    this.repeats = limits.repeatWindow() == null ? null : new RepeatWindow(limits.repeatWindow(), ledger, new CopyFinder(store.layout()), known);
+    this.repeats =
+        limits.repeatWindow() == null
+            ? null
+            : new RepeatWindow(
+                limits.repeatWindow(), ledger, new CopyFinder(store.layout()), known);
     if (limits.recipientRate() != null) {
       allowances.add(new RecipientRate(limits.recipientRate(), ledger, known));
     }
@@ -56,26 +76,25 @@ public final class SendGuard implements Closeable {
             allowance.look(copy.message(), now);
           }
           boolean due = sendAt == null || !sendAt.isAfter(now);
-          return due && repeats != null && repeats.isRepeat(copy, now) ? repeated(copy) : Clearance.GO;
+          return due && repeats != null && repeats.isRepeat(copy, now)
+              ? repeated(copy)
+              : Clearance.GO;
         });
   }
 
   /** For a claimed message, before each request. If it may go, {@link #onResult} must follow. */
   public Clearance admit(Copy copy) throws IOException {
     Clearance byKey = clearanceOf(keys.take(copy));
-    return byKey.equals(Clearance.GO) && known.limits().countsMessages() ? exclusively(() -> withinLimits(copy)) : byKey;
+    return byKey.equals(Clearance.GO) && known.limits().countsMessages()
+        ? exclusively(() -> withinLimits(copy))
+        : byKey;
   }
 
   /**
    * Takes in how a request has ended, or {@link Event#FAILED}. To be called after the journal has
    * it and before the file is moved or deleted, and may be repeated.
    */
-  public void onResult(ClaimedFile file, Event result) throws IOException {
-    Message message = file.message();
-    if (message == null) {
-      return;
-    }
-    Copy copy = Copy.of(file, message);
+  public void onResult(Copy copy, Event result) throws IOException {
     boolean failed = result == Event.FAILED || result == Event.REJECTED;
     if (result == Event.SENT) {
       keys.sent(copy);
@@ -113,7 +132,8 @@ public final class SendGuard implements Closeable {
 
   private Clearance withinLimits(Copy copy) throws IOException {
     Instant now = clock.instant();
-    RepeatWindow.Answer answer = repeats == null ? RepeatWindow.Answer.NEW : repeats.take(copy, now);
+    RepeatWindow.Answer answer =
+        repeats == null ? RepeatWindow.Answer.NEW : repeats.take(copy, now);
     if (answer == RepeatWindow.Answer.UNDER_WAY) {
       return Clearance.WAIT;
     }

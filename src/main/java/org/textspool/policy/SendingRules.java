@@ -14,8 +14,12 @@ import org.textspool.message.Schedule;
  * @param lifetime how long any message is worth sending
  */
 public record SendingRules(
-    @Nullable Duration lifetime, @Nullable QuietHours quietHours, @Nullable OptOutList optOut) {
-  public static final SendingRules NONE = new SendingRules(null, null, null);
+    @Nullable Duration lifetime,
+    @Nullable QuietHours quietHours,
+    @Nullable OptOutList optOut,
+    KnownLimits known) {
+  public static final SendingRules NONE =
+      new SendingRules(null, null, null, new KnownLimits(Limits.NONE));
 
   /** The earliest of the message's ends of life. A send time starts its life, if that is later. */
   public @Nullable Instant deadline(Schedule schedule, Instant queuedAt) {

@@ -8,15 +8,21 @@ import org.textspool.routing.Gateway;
 
 /** What a file's content allows. */
 public sealed interface Validation {
-/** Null for a file that makes no sense. */
-@Nullable Message message();
+  /** Null for a file that makes no sense. */
+  @Nullable Message message();
 
-/**
- * It may be sent, though perhaps not yet.
- *
- * @param route the gateway to use, and then those that may step in for it
- */
-record Sendable(Message message, List<Gateway> route, int segments, @Nullable Instant deadline) implements Validation {}
+  /**
+   * It may be sent, though perhaps not yet.
+   *
+   * @param route the gateway to use, and then those that may step in for it
+   */
+  record Sendable(Message message, List<Gateway> route, int segments, @Nullable Instant deadline)
+      implements Validation {}
 
-/** It fails, and no request is made. */
-record Unsendable(@Nullable Message message, String reason) implements Validation {} }
+  /** It fails, or is held for a person, and no request is made. */
+  record Unsendable(@Nullable Message message, String reason, boolean held) implements Validation {
+    public Unsendable(@Nullable Message message, String reason) {
+      this(message, reason, false);
+    }
+  }
+}

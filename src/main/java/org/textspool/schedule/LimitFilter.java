@@ -2,6 +2,13 @@ package org.textspool.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.textspool.message.FileName;
+import org.textspool.policy.KnownLimits;
+
 /** Applies what is known of duplicates and limits to the active queue, from memory alone. */
 final class LimitFilter {
   private final ActiveQueue active;
@@ -27,7 +34,8 @@ final class LimitFilter {
       active.put(QueueEntry.withoutRequest(entry.name(), entry.version()), now);
       return false;
     }
-    KnownLimits.Wait wait = known.waitOf(profile.traits(), profile.priority(), profile.segments(), now);
+    KnownLimits.Wait wait =
+        known.waitOf(profile.traits(), profile.priority(), profile.segments(), now);
     if (wait == null) {
       postponed.remove(entry.name());
       return true;
@@ -87,6 +95,7 @@ final class LimitFilter {
 
   private boolean isDuplicate(QueueEntry entry, Instant now) {
     return known.takeDisplaced(entry.traits())
-        || (!requireNonNull(entry.profile()).sendAt().isAfter(now) && known.isRepeat(entry.traits(), now));
+        || (!requireNonNull(entry.profile()).sendAt().isAfter(now)
+            && known.isRepeat(entry.traits(), now));
   }
 }

@@ -1,12 +1,23 @@
 package org.textspool.schedule;
 
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.textspool.routing.Traits;
+
 /**
  * Lets only the first of the messages that share a limit, such as one recipient's, compete for a
  * gateway. The others stand behind it, where they take none of the look-ahead and cost nothing when
  * the limit opens or closes.
  */
 final class StormLines {
-  private static final Comparator<QueueEntry> ORDER = Comparator.comparing(QueueEntry::priority).thenComparing(QueueEntry.OLDEST_FIRST);
+  private static final Comparator<QueueEntry> ORDER =
+      Comparator.comparing(QueueEntry::priority).thenComparing(QueueEntry.OLDEST_FIRST);
 
   private final Map<Object, Line> lines = new HashMap<>();
   private final Function<Traits, @Nullable Object> lineOf;
@@ -25,7 +36,8 @@ final class StormLines {
     if (key == null) {
       return true;
     }
-    Line line = lines.computeIfAbsent(key, same -> new Line(new TreeSet<>(ORDER), new TreeSet<>(ORDER)));
+    Line line =
+        lines.computeIfAbsent(key, same -> new Line(new TreeSet<>(ORDER), new TreeSet<>(ORDER)));
     if (line.inFront().contains(entry) || leads(entry, line)) {
       line.inFront().add(entry);
       return true;

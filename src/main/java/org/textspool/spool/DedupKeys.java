@@ -54,6 +54,15 @@ public final class DedupKeys {
                 : old.isOnDisk() ? old.withTextGone(copy.textHash()) : old);
   }
 
+  /**
+   * For a copy that is removed unsent for another reason than its key, which is used all the same.
+   */
+  public void removed(Copy copy) throws IOException {
+    records.update(
+        copy.message(),
+        old -> old != null && owns(copy, old) ? record(State.SENT, copy, true, old) : old);
+  }
+
   /** After a failure. What went before a correction that failed still counts. */
   public void free(Copy copy) throws IOException {
     records.update(
@@ -144,14 +153,16 @@ public final class DedupKeys {
   }
 
   /** A file that waits stays the same message if it is rewritten in place, or renamed. */
-  private static boolean owns(Copy copy, KeyRecord record) throws IOException {
+  private boolean owns(Copy copy, KeyRecord record) throws IOException {
     Owner owner = record.owner();
     return switch (record.state()) {
       case TAKEN -> owner.id().equals(copy.id());
       case WAITING ->
           owner.name() == Copy.hashOf(copy.name())
-              || (owner.queuedAt() == copy.version().modifiedNanos()
-                  && owner.inode() == copy.inode());
+              ? owner.id().isEmpty()
+                  || owner.id().equals(copy.id())
+                  || !finder.hasNamesake(copy, owner.id())
+              : owner.queuedAt() == copy.version().modifiedNanos() && owner.inode() == copy.inode();
       case SENT, DROPPED -> false;
     };
   }

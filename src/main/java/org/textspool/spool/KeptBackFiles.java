@@ -1,16 +1,30 @@
 package org.textspool.spool;
 
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.UUID;
+import org.textspool.events.Event;
+import org.textspool.events.HistoryLine;
+import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
+
 /** What is written down of messages that a key or a limit keeps from being sent. */
 public record KeptBackFiles(Spool spool) {
   /**
-   * Records a duplicate and deletes it, and returns the id in the history. That is a new one for a
-   * file that came back under the first copy's own, so that no id is both sent and a duplicate.
+   * Records a duplicate and deletes it. A file that came back under the first copy's own id is
+   * given a new one, so that no id is both sent and a duplicate.
    */
-  public String remove(ClaimedFile file, long execution, String reason, String firstId) throws IOException {
+  public void remove(ClaimedFile file, long execution, String reason, String firstId)
+      throws IOException {
     String id = file.id().equals(firstId) ? UUID.randomUUID().toString() : file.id();
-    spool.log(file, new HistoryLine(Event.DUPLICATE, spool.now(), id, file.claim().name()).in(execution).because(reason));
+    spool.log(
+        file,
+        new HistoryLine(Event.DUPLICATE, spool.now(), id, file.claim().name())
+            .in(execution)
+            .because(reason));
     spool.delete(file);
-    return id;
   }
 
   /**
@@ -20,7 +34,9 @@ public record KeptBackFiles(Spool spool) {
    * @param anew whether an entry that says the same but for the time is to be replaced
    * @return false if the file has gone or changed
    */
-  public boolean note(FileName name, FileVersion version, String reason, Instant until, boolean anew) throws IOException {
+  public boolean note(
+      FileName name, FileVersion version, String reason, Instant until, boolean anew)
+      throws IOException {
     Path path = name.in(spool.layout().root());
     if (FileVersion.of(path).filter(version::equals).isEmpty()) {
       return false;
@@ -33,8 +49,11 @@ public record KeptBackFiles(Spool spool) {
         return true;
       }
       try {
-        Fingerprint content = Fingerprint.of(version, QueueFolder.read(path, MessageReader.MAX_BYTES));
-        past = new JournalEntry(id, name, content, Attempts.NONE, Attempt.retried(spool.now()), null, null);
+        Fingerprint content =
+            Fingerprint.of(version, QueueFolder.read(path, MessageReader.MAX_BYTES));
+        past =
+            new JournalEntry(
+                id, name, content, Attempts.NONE, Attempt.retried(spool.now()), null, null);
       } catch (NoSuchFileException e) {
         return false;
       }
