@@ -10,12 +10,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.textspool.job.IdleDetector;
+import org.textspool.job.KeptBackLog;
 import org.textspool.job.LiveCounts;
 import org.textspool.job.Mode;
 import org.textspool.job.ProgressLog;
 import org.textspool.job.Run;
 import org.textspool.job.RunStats;
 import org.textspool.job.StopReason;
+import org.textspool.policy.SendGuard;
 import org.textspool.policy.Validator;
 import org.textspool.schedule.Scanner;
 import org.textspool.schedule.Scheduler;
@@ -37,10 +39,11 @@ public final class LockedQueue {
   private final Recovery recovery;
   private final StatusPublisher status;
   private final ScanLoop scanning;
+  private final KeptBackLog keptBack;
 
   /** A thread for each task, so that no slow disk or blocked console delays the heartbeat. */
   private final ScheduledExecutorService tasks =
-      Executors.newScheduledThreadPool(4, Threads.named("upkeep"));
+      Executors.newScheduledThreadPool(6, Threads.named("upkeep"));
 
   private volatile @Nullable Run run;
 
@@ -61,6 +64,7 @@ public final class LockedQueue {
         new Scheduler(plan.schedule(), validator.rules(), validator.gateways(), time);
     parts = new Run.Parts(plan.run(), validator, spool, scheduler, new RunStats(time), log, time);
     status = new StatusPublisher(parts, owner);
+    keptBack = new KeptBackLog(parts);
     recovery = spool.recovery(new RecoveryReport(parts));
     recovery.recover();
     recovery.forgetWithdrawn();
@@ -86,11 +90,14 @@ public final class LockedQueue {
     try {
       queue = new LockedQueue(spool, owner, plan, log, time);
     } catch (IOException | RuntimeException e) {
-      try (spool) {
+      try (spool;
+          SendGuard guard = plan.validator().guard()) {
         throw e;
       }
     }
     queue.scanning.start();
+    queue.every(Duration.ofSeconds(1), HEARTBEAT, plan.validator().guard()::maintain);
+    queue.every(Duration.ofSeconds(1), HEARTBEAT, queue.keptBack::update);
     queue.every(HEARTBEAT, Duration.ZERO, queue::beat);
     queue.every(Duration.ofSeconds(1), Duration.ZERO, spool::maintain);
     queue.every(Duration.ofMillis(500), Duration.ZERO, queue::recoverDeadNodes);
@@ -135,6 +142,11 @@ public final class LockedQueue {
   public synchronized Run.Result end(Run ended) {
     run = null;
     scanning.setBusy(false);
+    try {
+      keptBack.report();
+    } catch (IOException e) {
+      ended.stop(StopReason.after(e));
+    }
     Run.Result result = ended.finish(scanning.leftWaiting());
     status.ended(result.report().problem());
     return result;
@@ -147,7 +159,7 @@ public final class LockedQueue {
   }
 
   long deferredCount() {
-    return parts.scheduler().backlog().deferred();
+    return parts.scheduler().backlog().deferred() + (parts.scheduler().isAnyKeptBack() ? 1 : 0);
   }
 
   /** Lets the requests in flight finish, and starts no more. */
@@ -175,7 +187,8 @@ public final class LockedQueue {
   void close() {
     spool.lock().beginShutdown();
     Threads.finish(tasks);
-    try (spool) {
+    try (spool;
+        SendGuard guard = plan.validator().guard()) {
       scanning.close();
       status.publishLast();
     } catch (IOException e) {

@@ -1,5 +1,7 @@
 package org.textspool.app;
 
+import java.io.IOException;
+import org.textspool.events.Event;
 import org.textspool.job.Run;
 import org.textspool.message.Message;
 import org.textspool.policy.Validator;
@@ -26,6 +28,11 @@ record RecoveryReport(Run.Parts parts) implements Recovery.Context {
     } catch (BadInputException e) {
       return file;
     }
+  }
+
+  @Override
+  public void onResult(ClaimedFile file, Event result) throws IOException {
+    parts.validator().onResult(file, result);
   }
 
   @Override

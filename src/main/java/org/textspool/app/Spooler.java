@@ -34,10 +34,10 @@ public final class Spooler implements Closeable {
   public synchronized RunPlan prepare(Wiring wiring, QueueStore store) {
     Built last = built;
     if (last != null && last.settings().equals(wiring.settings()) && last.store().equals(store)) {
-      return wiring.plan(last.gateways());
+      return wiring.plan(last.gateways(), store);
     }
     Gateways gateways = wiring.gateways(store, log::announce);
-    RunPlan plan = wiring.plan(gateways);
+    RunPlan plan = wiring.plan(gateways, store);
     if (last != null) {
       last.gateways().close();
     }

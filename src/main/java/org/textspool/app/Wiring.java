@@ -25,9 +25,12 @@ import org.textspool.group.GroupStore;
 import org.textspool.job.Mode;
 import org.textspool.job.RetryPolicy;
 import org.textspool.job.RunSettings;
+import org.textspool.policy.KnownLimits;
+import org.textspool.policy.Limits;
 import org.textspool.policy.OptOutException;
 import org.textspool.policy.OptOutList;
 import org.textspool.policy.QuietHours;
+import org.textspool.policy.SendGuard;
 import org.textspool.policy.SendingRules;
 import org.textspool.policy.TextFitting;
 import org.textspool.policy.Validator;
@@ -112,7 +115,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
   }
 
   /** Checks the other settings of a run. */
-  public RunPlan plan(Gateways gateways) {
+  public RunPlan plan(Gateways gateways, QueueStore store) {
     Duration giveUpAfter = settings.positiveDuration(Keys.GIVE_UP_AFTER);
     ScheduleSettings schedule =
         new ScheduleSettings(
@@ -134,16 +137,18 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
             settings.duration(Keys.RETRY_AFTER_MAX),
             new Random());
     history();
+    SendingRules rules = rules();
+    SendGuard guard = new SendGuard(rules.known(), store, time.clock());
     return new RunPlan(
         new RunSettings(workers(), mode(), retries),
         schedule,
-        new Validator(reader(), rules(), gateways, TextFitting.of(settings)));
+        new Validator(reader(), rules, gateways, TextFitting.of(settings), guard));
   }
 
   /** Checks every setting of a run, for one that is not about to begin. */
   public RunPlan check(QueueStore store) {
     try (Gateways gateways = gateways(store, news -> {})) {
-      return plan(gateways);
+      return plan(gateways, store);
     }
   }
 
@@ -207,7 +212,8 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
         new SendingRules(
             settings.isSet(Keys.LIFETIME) ? settings.positiveDuration(Keys.LIFETIME) : null,
             quietHours().orElse(null),
-            settings.path(Keys.OPT_OUT).map(file -> new OptOutList(file, numbers())).orElse(null));
+            settings.path(Keys.OPT_OUT).map(file -> new OptOutList(file, numbers())).orElse(null),
+            new KnownLimits(Limits.of(settings, zone())));
     try {
       rules.refresh();
     } catch (OptOutException e) {

@@ -19,7 +19,9 @@ public enum Event {
   FAILED,
   HELD,
   RETRIED,
-  DROPPED;
+  DROPPED,
+  /** Removed unsent, for its dedup key or as a repeat. */
+  DUPLICATE;
 
   private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

@@ -116,15 +116,16 @@ public class QueueReader extends AbstractItemReader {
           lease, file.holding(message, message == null ? null : message.from()), validation);
     }
     Gateway gateway = lease.gateway();
-    if (gateway == null
-        || !sendable.route().contains(gateway)
-        || (past != null && past.dueAt() != null && past.dueAt().isAfter(now))) {
-      run.spool().putBack(file.claim());
-      return null;
-    }
-    return new ClaimedMessage(
-        lease,
-        file.holding(message, gateway.transport().sender(sendable.message()).orElse(null)),
-        validation);
+    Instant notBefore = past == null ? null : past.notBefore();
+    boolean fitsLease =
+        gateway != null
+            && sendable.route().contains(gateway)
+            && (notBefore == null || !notBefore.isAfter(now));
+    String sender =
+        gateway == null
+            ? sendable.message().from()
+            : gateway.transport().sender(sendable.message()).orElse(null);
+    return GuardCheck.apply(
+        run, new ClaimedMessage(lease, file.holding(message, sender), validation), fitsLease);
   }
 }

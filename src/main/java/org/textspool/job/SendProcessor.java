@@ -62,7 +62,7 @@ public class SendProcessor implements ItemProcessor {
     }
     return switch (result.outcome()) {
       case SENT -> message;
-      case DEFERRED, AGAIN -> null;
+      case DEFERRED, AGAIN, DUPLICATE -> null;
       case FAILED, HELD -> throw new ShelvedException(result.reason());
     };
   }
@@ -76,11 +76,7 @@ public class SendProcessor implements ItemProcessor {
       result =
           message.validation() instanceof Validation.Sendable sendable
               ? send(run, message, sendable, state)
-              : shelve(
-                  run,
-                  file,
-                  Outcome.FAILED,
-                  ((Validation.Unsendable) message.validation()).reason());
+              : shelve(run, file, (Validation.Unsendable) message.validation());
       run.stats().count(result.outcome(), file, result.reason());
     } catch (IOException | RuntimeException | Error e) {
       StopReason failure = StopReason.after(e);
@@ -134,16 +130,26 @@ public class SendProcessor implements ItemProcessor {
       // It has gone, whatever could be written down, and it must count so.
       run.stop(StopReason.after(e));
     }
+    run.validator().onResult(file, answered.last().result());
     run.onReply(gateway, file, assessment);
     return switch (decision.outcome()) {
       case SENT -> new Result(Outcome.SENT, "", Disposition.DONE);
       case FAILED, HELD -> shelve(run, file, decision.outcome(), decision.reason());
       case DEFERRED, AGAIN -> keep(run, file, sendable, answered, decision);
+      case DUPLICATE -> throw new AssertionError("the reader removes duplicates");
     };
+  }
+
+  private static Result shelve(Run run, ClaimedFile file, Validation.Unsendable why)
+      throws IOException {
+    return shelve(run, file, why.held() ? Outcome.HELD : Outcome.FAILED, why.reason());
   }
 
   private static Result shelve(Run run, ClaimedFile file, Outcome outcome, String reason)
       throws IOException {
+    if (outcome == Outcome.FAILED) {
+      run.validator().onResult(file, Event.FAILED);
+    }
     run.spool()
         .shelve(file, outcome == Outcome.HELD ? Event.HELD : Event.FAILED, run.execution(), reason);
     return new Result(outcome, reason, Disposition.DONE);

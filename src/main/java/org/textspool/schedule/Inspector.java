@@ -11,9 +11,11 @@ import org.textspool.format.Completeness;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
+import org.textspool.policy.Clearance;
 import org.textspool.policy.Validation;
 import org.textspool.policy.Validator;
 import org.textspool.routing.Traits;
+import org.textspool.spool.Copy;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.JournalEntry;
 import org.textspool.spool.Spool;
@@ -27,10 +29,14 @@ record Inspector(Validator validator, Spool spool) {
     JournalEntry past = spool.entryOf(name, version).orElse(null);
     if (!(validator.validate(name, version, content, past, now)
         instanceof Validation.Sendable sendable)) {
-      return new QueueEntry(
-          name, version, null, List.of(), Instant.MIN, QueueEntry.Stage.NEW, RetryState.NONE, null);
+      return QueueEntry.withoutRequest(name, version);
     }
     Message message = sendable.message();
+    String id = past == null ? name.embeddedId().orElse(null) : past.id();
+    Copy copy = new Copy(id, name, name.in(spool.layout().root()), version, message);
+    if (!validator.guard().look(copy.writtenAs(content, validator.reader())).equals(Clearance.GO)) {
+      return QueueEntry.withoutRequest(name, version);
+    }
     Priority priority = message.schedule().priority();
     Instant sendAt = requireNonNullElse(message.schedule().sendAt(), Instant.MIN);
     Traits traits =
@@ -43,7 +49,7 @@ record Inspector(Validator validator, Spool spool) {
     Instant opening = validator.rules().nextOpening(now, priority);
     Instant due =
         latest(
-            latest(sendAt, past == null ? null : past.dueAt()),
+            latest(sendAt, past == null ? null : past.notBefore()),
             opening.isAfter(now) ? opening : null);
     return new QueueEntry(
             name,
@@ -52,7 +58,9 @@ record Inspector(Validator validator, Spool spool) {
                 traits, priority, sendable.segments(), sendAt, sendable.deadline()),
             sendable.route(),
             due,
-            past == null ? QueueEntry.Stage.NEW : QueueEntry.Stage.DEFERRED,
+            past == null || past.isOnlyKeptBack()
+                ? QueueEntry.Stage.NEW
+                : QueueEntry.Stage.DEFERRED,
             RetryState.NONE,
             past == null && content.length <= LONGEST_KEPT
                 ? new QueueEntry.Parsed(ByteBuffer.wrap(content), sendable)

@@ -64,6 +64,12 @@ public record QueueEntry(
   /** What the file held when it got its place. */
   public record Parsed(ByteBuffer bytes, Validation.Sendable sendable) {}
 
+  /** For a file that is dealt with at once and by no gateway: it fails, or is a duplicate. */
+  static QueueEntry withoutRequest(FileName name, FileVersion version) {
+    return new QueueEntry(
+        name, version, null, List.of(), Instant.MIN, Stage.NEW, RetryState.NONE, null);
+  }
+
   /** Whether there is no need to look into this version of the file again. */
   boolean describes(@Nullable FileVersion found) {
     return version.equals(found) && stage != Stage.UNSETTLED;
@@ -93,6 +99,13 @@ public record QueueEntry(
         stage,
         retry,
         parsed);
+  }
+
+  /** A run does not stay for it, even if it was to be tried again. */
+  QueueEntry keptBackUntil(Instant moment) {
+    Stage next = stage == Stage.RETRYING ? Stage.DEFERRED : stage;
+    return new QueueEntry(name, version, profile, route, dueAt, next, retry, null)
+        .notBefore(moment);
   }
 
   QueueEntry after(Disposition.Retry next) {

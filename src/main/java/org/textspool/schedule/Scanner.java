@@ -119,6 +119,7 @@ public final class Scanner implements Closeable {
       scheduler.prime();
     }
     if (passEnded) {
+      scheduler.sweep();
       passesServed = serving;
     }
     return (feed.isInPass() && !full) || (!feed.isInPass() && passesWanted.get() > passesServed);

@@ -40,6 +40,7 @@ public final class Scheduler {
   private final ActiveQueue active;
   private final NextMessage next;
   private final LookAhead lookAhead;
+  private final LimitFilter limits;
   private final Gateways gateways;
   private final Time time;
   private final Set<Ticket> unanswered = new HashSet<>();
@@ -58,8 +59,9 @@ public final class Scheduler {
   public record Backlog(long later, long deferred) {}
 
   public Scheduler(ScheduleSettings settings, SendingRules rules, Gateways gateways, Time time) {
-    this.active = new ActiveQueue(settings.ordered());
-    this.next = new NextMessage(active, rules, settings.giveUpAfter());
+    this.active = new ActiveQueue(settings.ordered(), rules.known());
+    this.limits = new LimitFilter(active, rules.known());
+    this.next = new NextMessage(active, rules, limits, settings.giveUpAfter());
     this.lookAhead = new LookAhead(active, gateways, settings);
     this.gateways = gateways;
     this.time = time;
@@ -161,6 +163,7 @@ public final class Scheduler {
             waiting.released(lease.shard(), disposition);
           }
           apply(lease.entry(), disposition);
+          limits.reconsider(time.now());
         });
   }
 
@@ -184,6 +187,15 @@ public final class Scheduler {
 
   public Backlog backlog() {
     return read(() -> new Backlog(active.laterCount(), active.deferredCount()));
+  }
+
+  /** Among them are all that a limit keeps back. */
+  public List<QueueEntry> perhapsKeptBack() {
+    return read(limits::candidates);
+  }
+
+  public boolean isAnyKeptBack() {
+    return read(limits::isAnyPostponed);
   }
 
   /** When the oldest of the messages that are next in line became due. */
@@ -238,10 +250,14 @@ public final class Scheduler {
             if (active.isLeased(entry.name())) {
               offeredWhileLeased.put(entry.name(), entry);
             } else {
-              active.put(entry, now);
+              limits.admit(entry, now);
             }
           }
         });
+  }
+
+  void sweep() {
+    change(() -> limits.sweep(time.now()));
   }
 
   /** Leases begin once the scanner has seen enough for the first messages not to be random ones. */

@@ -28,9 +28,20 @@ public final class Keys {
 
   public static final Key WORKERS = Key.open("workers", "N", "4", "The most requests in flight.");
   public static final Key IN_DOUBT =
-      Key.open("in-doubt", "resend|hold|reroute", "resend", "For a message that may have been sent.");
-public static final Key IN_DOUBT_HIGH = Key.open("in-doubt-high", "resend|hold|reroute", null, "The same for high priority. Default: as in-doubt.");
-public static final Key GROUP_LEASE = Key.open("group-lease", "TIME", "8s", "How long a node of a group may be silent before it counts as dead.");
+      Key.open(
+          "in-doubt", "resend|hold|reroute", "resend", "For a message that may have been sent.");
+  public static final Key IN_DOUBT_HIGH =
+      Key.open(
+          "in-doubt-high",
+          "resend|hold|reroute",
+          null,
+          "The same for high priority. Default: as in-doubt.");
+  public static final Key GROUP_LEASE =
+      Key.open(
+          "group-lease",
+          "TIME",
+          "8s",
+          "How long a node of a group may be silent before it counts as dead.");
   public static final Key WATCH = Key.toggle("watch", "Stay, and send new files as they come.");
   public static final Key WAIT = Key.toggle("wait", "Stay until nothing deferred is left.");
   public static final Key ORDERED =
@@ -76,7 +87,9 @@ public static final Key GROUP_LEASE = Key.open("group-lease", "TIME", "8s", "How
 
   public static final List<Key> RUN =
       List.of(
-          WORKERS, IN_DOUBT, IN_DOUBT_HIGH,
+          WORKERS,
+          IN_DOUBT,
+          IN_DOUBT_HIGH,
           WATCH,
           WAIT,
           ORDERED,
@@ -92,8 +105,15 @@ public static final Key GROUP_LEASE = Key.open("group-lease", "TIME", "8s", "How
           OPT_OUT,
           MessageKeys.CUT,
           MessageKeys.TRANSLITERATE,
+          LimitKeys.DEDUP_FOR,
+          LimitKeys.REPEAT_WINDOW,
+          LimitKeys.RECIPIENT_RATE,
+          LimitKeys.DAILY_LIMIT,
+          LimitKeys.ALLOW_PREFIXES,
           LOOK_AHEAD,
-          FILE_EVENTS, GROUP_LEASE, HISTORY,
+          FILE_EVENTS,
+          GROUP_LEASE,
+          HISTORY,
           HISTORY_TEXT);
 
   private Keys() {}

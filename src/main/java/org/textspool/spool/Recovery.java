@@ -42,6 +42,9 @@ public final class Recovery {
     /** Adds the message and its sender, if the file can be read under today's settings. */
     ClaimedFile parse(ClaimedFile file, String gateway);
 
+    /** Hears how the last attempt ended, before the file is moved or deleted. */
+    default void onResult(ClaimedFile file, Event result) throws IOException {}
+
     void report(MessageReport report);
 
     void notice(String text);
@@ -133,6 +136,7 @@ public final class Recovery {
         context.parse(
             new ClaimedFile(claim, bytesOf(claim), entry.content(), entry, null, null),
             last.gateway());
+    context.onResult(file, last.result());
     boolean logged = isLogged(entry, lastLine);
     boolean inDoubt = last.result() == Event.IN_DOUBT;
     if (!logged && last.result() != Event.RETRIED) {
