@@ -37,7 +37,9 @@ public record Attempts(
     return new Attempts(requests, charged, inDoubt, unanswered, deferrals, troubleSince, used);
   }
 
-  public Attempts plusCharges(int more) { return new Attempts(requests, charged + more, inDoubt, unanswered, deferrals, troubleSince, fit);
+  public Attempts plusCharges(int more) {
+    return new Attempts(
+        requests, charged + more, inDoubt, unanswered, deferrals, troubleSince, fit);
   }
 
   public Attempts plusDoubt(boolean noAnswer) {
