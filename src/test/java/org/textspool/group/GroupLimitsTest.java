@@ -1,0 +1,68 @@
+package org.textspool.group;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.textspool.testing.TestQueue.ANN;
+import static org.textspool.testing.TestQueue.BOB;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.textspool.job.Counts;
+import org.textspool.testing.Drainer;
+import org.textspool.testing.Postgres;
+import org.textspool.testing.Scene;
+import org.textspool.testing.TestQueue;
+
+class GroupLimitsTest extends Scene {
+  @AutoClose private static Postgres postgres;
+
+  @BeforeAll
+  static void startTheDatabase() throws Exception {
+    postgres = new Postgres();
+  }
+
+  @Test
+  void keysAndLimitsMoveIntoAGroupAndOutAgain() throws Exception {
+    drainer.set("recipient-rate", "2/h");
+    keyed("a");
+    drainer.run();
+    keyed("a");
+    keyed("b");
+    assertThat(drainer.set("database", postgres.url()).run().counts().duplicate()).isEqualTo(1);
+    try (GroupStore store = (GroupStore) drainer.wiring().store()) {
+      store.dissolve();
+    }
+    keyed("a");
+    keyed("b");
+    keyed("c");
+    assertThat(drainer.unset("database").run().counts())
+        .isEqualTo(new Counts(0, 0, 0, 0, 0, 0, 1, 2, 1));
+    assertThat(gateway.texts()).containsExactly("a", "b");
+  }
+
+  @Test
+  void twoNodesShareKeysWindowsAndRates() throws Exception {
+    for (int i = 0; i < 60; i++) {
+      queue.put(
+          "k" + i + ".json", TestQueue.json("+120255501" + (10 + i / 3), "keyed", "dedupKey", "k"));
+      queue.put("r" + i + ".json", TestQueue.json(BOB, "repeated"));
+      queue.add("s" + i, ANN);
+    }
+    try (Drainer other = new Drainer(queue, gateway.url())) {
+      for (Drainer node : List.of(drainer, other)) {
+        node.set("database", postgres.url()).set("workers", "4");
+        node.set("repeat-window", "1d").set("recipient-rate", "5/d").start();
+      }
+      drainer.finish();
+      other.finish();
+    }
+    assertThat(gateway.texts()).filteredOn("keyed"::equals).hasSize(20);
+    assertThat(gateway.texts()).containsOnlyOnce("repeated").hasSize(26);
+  }
+
+  private void keyed(String name) throws IOException {
+    queue.add(name, ANN, "dedupKey", name);
+  }
+}
