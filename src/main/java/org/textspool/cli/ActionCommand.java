@@ -3,6 +3,7 @@ package org.textspool.cli;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.ActionRequest;
+import org.textspool.app.ImportService;
 import org.textspool.app.Views;
 import org.textspool.spool.Action;
 import org.textspool.util.BadInputException;
@@ -50,8 +51,22 @@ abstract class ActionCommand extends Subcommand.OnQueue {
     @Option(names = "--yes", description = "Do not ask before dropping several.")
     boolean yes;
 
+    @Option(
+        names = "--import",
+        paramLabel = "ID",
+        description = "Those of this CSV import, which can then be imported anew.")
+    @Nullable String importId;
+
     Drop() {
       super(Action.DROP);
+    }
+
+    @Override
+    Views.Acted act(Invocation invocation, ActionRequest request)
+        throws IOException, BadInputException {
+      return importId == null
+          ? super.act(invocation, request)
+          : new ImportService(invocation::wiring).takeBack(importId, request);
     }
 
     @Override
@@ -73,20 +88,24 @@ abstract class ActionCommand extends Subcommand.OnQueue {
     return null;
   }
 
+  Views.Acted act(Invocation invocation, ActionRequest request)
+      throws IOException, BadInputException {
+    return invocation.queue().act(request);
+  }
+
   @Override
   int run(Invocation invocation) throws IOException, BadInputException {
     Console console = invocation.console();
     Views.Acted acted =
-        invocation
-            .queue()
-            .act(
-                new ActionRequest(
-                    action,
-                    chosen.selection(),
-                    all,
-                    count -> confirms(console, count),
-                    gateway(),
-                    user(invocation)));
+        act(
+            invocation,
+            new ActionRequest(
+                action,
+                chosen.selection(),
+                all,
+                count -> confirms(console, count),
+                gateway(),
+                user(invocation)));
     invocation.show(acted, () -> console.say(describe(acted)));
     return acted.missed() == 0 ? Exit.OK : Exit.SOME_LEFT;
   }

@@ -3,12 +3,19 @@ package org.textspool.cli;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.textspool.app.EnqueueService;
 import org.textspool.app.ImportRequest;
 import org.textspool.app.Views;
 import org.textspool.app.Wiring;
+import org.textspool.format.MessageList;
 import org.textspool.format.MessageReader;
+import org.textspool.format.TypedTime;
+import org.textspool.index.Preview;
 import org.textspool.settings.Keys;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.BadInputException;
@@ -26,7 +33,8 @@ final class EnqueueCommand extends Subcommand.OnQueue {
       names = "--csv",
       paramLabel = "FILE",
       description =
-          "A header row, and a row for each message. Every option above may name {columns}.")
+          "A header row, and a row for each message. Every option of the message may name"
+              + " {columns}.")
   @Nullable Path csv;
 
   @Option(
@@ -35,11 +43,33 @@ final class EnqueueCommand extends Subcommand.OnQueue {
       description = "The recipients' column. Default: to, phone, mobile or number.")
   @Nullable String toColumn;
 
+  @Option(
+      names = "--where",
+      paramLabel = "COLUMN=VALUE",
+      description = "Only the rows with this value, or with != those without it.")
+  List<String> where = new ArrayList<>();
+
   @Option(names = "--skip-bad-rows", description = "Queue the good rows even if some are bad.")
   boolean skipBadRows;
 
+  @Option(
+      names = "--skip-repeats",
+      description = "Leave out a row with the recipient, text and time of an earlier one.")
+  boolean skipRepeats;
+
   @Option(names = "--again", description = "Queue an import that was queued before.")
   boolean again;
+
+  @Option(
+      names = "--date-order",
+      paramLabel = "dmy|mdy",
+      description = "How to read a date such as 01/02/2027.")
+  @Nullable String dateOrder;
+
+  @Option(
+      names = "--dry-run",
+      description = "Show the texts and what they cost, and queue nothing.")
+  boolean dryRun;
 
   @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
 
@@ -49,25 +79,45 @@ final class EnqueueCommand extends Subcommand.OnQueue {
     // A wrong queue is reported before anyone types a text.
     wiring.layout();
     Map<String, String> members = message.members();
-    if (members.containsKey("to") == (csv != null)) {
+    if (message.to.isEmpty() == (csv == null)) {
       throw new SettingsException("give either --to NUMBER or --csv FILE");
     }
     if (csv != null) {
-      return new ImportDialogue(
-              invocation, new ImportRequest(csv, toColumn, members, skipBadRows, again))
-          .run();
+      ImportRequest request =
+          new ImportRequest(
+              csv, toColumn, members, dateOrder(), where, skipBadRows, skipRepeats, again, dryRun);
+      return new ImportDialogue(invocation, request, wiring.time().clock()).run();
+    }
+    if (!where.isEmpty()) {
+      throw new SettingsException("--where chooses rows, so it needs --csv FILE");
     }
     if (!members.containsKey("text")) {
       members.put("text", standardInput(invocation.console(), wiring.charset()));
     }
-    Views.Queued queued =
-        invocation
-            .queue()
-            .enqueueing()
-            .queue(invocation.queue().enqueueing().read(members).messages())
-            .get(0);
-    invocation.show(queued, () -> invocation.console().say(queued.id()));
-    return Exit.OK;
+    EnqueueService service = new EnqueueService(() -> wiring);
+    MessageList list = service.read(members, message.to, dateOrder());
+    list.messages().get(0).notices().forEach(invocation.console()::warn);
+    list.bad().forEach(bad -> invocation.console().warn("left out: " + bad.reason()));
+    if (dryRun) {
+      Preview.Result preview = service.preview(list);
+      new PreviewReport(invocation).show(preview, Map.of("bad", list.bad()), () -> {});
+      return list.bad().isEmpty() && preview.tooLong() == 0 ? Exit.OK : Exit.SOME_LEFT;
+    }
+    List<Views.Queued> queued = service.queue(list.messages());
+    invocation.show(
+        list.size() == 1 ? queued.get(0) : new EnqueueService.QueuedAll(queued, list.bad()),
+        () -> queued.forEach(each -> invocation.console().say(each.id())));
+    return list.bad().isEmpty() ? Exit.OK : Exit.SOME_LEFT;
+  }
+
+  private TypedTime.@Nullable DateOrder dateOrder() {
+    if (dateOrder != null && !dateOrder.matches("(?i)dmy|mdy")) {
+      throw new SettingsException(
+          "--date-order cannot be " + BadInputException.quoted(dateOrder) + ": choose dmy or mdy");
+    }
+    return dateOrder == null
+        ? null
+        : TypedTime.DateOrder.valueOf(dateOrder.toUpperCase(Locale.ROOT));
   }
 
   /** The last line break is the one that echo or an editor adds. */

@@ -1,78 +1,153 @@
 package org.textspool.cli;
 
 import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
 import org.textspool.app.ImportRequest;
-import org.textspool.app.Views;
+import org.textspool.app.ImportService;
+import org.textspool.app.ImportService.Imported;
 import org.textspool.index.CsvCheck;
+import org.textspool.index.CsvListener;
+import org.textspool.index.Preview;
 import org.textspool.util.BadInputException;
 
-/** Takes a person through an import: the bad rows, the decision, the result. */
-final class ImportDialogue implements CsvCheck.Listener {
-
+/** Takes a person through an import: the bad rows, the progress, the result. */
+final class ImportDialogue implements CsvListener {
   private static final int MOST_WARNINGS = 20;
+  private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(2);
 
   private final Invocation invocation;
+  private final Console console;
   private final ImportRequest request;
+  private final Clock clock;
+  private Instant lastReport;
   private int warnings;
 
-  ImportDialogue(Invocation invocation, ImportRequest request) {
+  ImportDialogue(Invocation invocation, ImportRequest request, Clock clock) {
     this.invocation = invocation;
+    this.console = invocation.console();
     this.request = request;
+    this.clock = clock;
+    this.lastReport = clock.instant();
   }
 
   int run() throws IOException, BadInputException {
-    Views.Imported result = invocation.queue().importCsv(request, this);
-    invocation.show(result, () -> print(result));
+    Imported result = new ImportService(invocation::wiring).importCsv(request, this);
+    result.warnings().forEach(this::warn);
+    Preview.Result preview = result.preview();
+    if (preview == null) {
+      invocation.show(result, () -> print(result));
+    } else {
+      new PreviewReport(invocation).show(preview, result, () -> printRows(result));
+    }
     if (result.badRows() > 0) {
       return result.refused() ? Exit.USAGE : Exit.SOME_LEFT;
     }
-    return Exit.OK;
+    return preview != null && preview.tooLong() > 0 ? Exit.SOME_LEFT : Exit.OK;
   }
 
   @Override
   public void bad(long line, String reason) {
-    invocation.console().warn(request.file() + ": line " + line + ": " + reason);
+    warn("line " + line + ": " + reason);
+  }
+
+  @Override
+  public void allBad(long rows, CsvCheck.Problem first) {
+    warn(
+        "line %d: %s (%s alike)"
+            .formatted(first.line(), first.reason(), Words.count(rows - 1, "more row")));
   }
 
   @Override
   public void repeated(long line, long firstLine) {
-    if (warnings++ < MOST_WARNINGS) {
-      invocation
-          .console()
-          .warn(
-              "%s: line %d repeats line %d, so that person gets the text twice"
-                  .formatted(request.file(), line, firstLine));
+    if (!request.skipRepeats() && warnings++ < MOST_WARNINGS) {
+      String outcome =
+          hasKeys()
+              ? "and goes too unless its key is the same"
+              : "so that person gets the text twice";
+      warn(
+          "line %d repeats line %d, %s; --skip-repeats leaves it out"
+              .formatted(line, firstLine, outcome));
     }
   }
 
-  private void print(Views.Imported result) {
-    Console console = invocation.console();
+  @Override
+  public void progress(Stage stage, long messages) {
+    Instant now = clock.instant();
+    if (!now.isBefore(lastReport.plus(BETWEEN_REPORTS))) {
+      lastReport = now;
+      warn(
+          Words.count(messages, "message")
+              + " "
+              + stage.name().toLowerCase(Locale.ROOT)
+              + " so far");
+    }
+  }
+
+  private void print(Imported result) {
+    if (!result.refused()) {
+      console.say(
+          "Queued %s in %s."
+              .formatted(
+                  Words.count(result.messages(), "message"),
+                  Words.count(result.segments(), "segment")));
+      if (result.queued() < result.messages()) {
+        console.say(
+            "An earlier try, which was cut off, had queued "
+                + (result.messages() - result.queued())
+                + " of them.");
+      }
+    }
+    printRows(result);
+    if (result.id() != null) {
+      console.say("To take back what is unsent: textspool drop --import " + result.id());
+    }
+  }
+
+  private void printRows(Imported result) {
     if (result.refused()) {
       console.warn(
-          "nothing was queued: correct the "
-              + Words.count(result.badRows(), "bad row")
-              + ", or add --skip-bad-rows");
+          "nothing %s queued: correct the %s, or add --skip-bad-rows"
+              .formatted(
+                  request.dryRun() ? "would be" : "was", Words.count(result.badRows(), "bad row")));
       return;
     }
-    console.say(
-        "Queued %s in %s."
-            .formatted(
-                Words.count(result.messages(), "message"),
-                Words.count(result.segments(), "segment")));
-    if (result.queued() < result.messages()) {
+    if (hasKeys()) {
+      console.say("A run sends only those whose keys are new.");
+    }
+    if (result.earlierRows() > 0) {
       console.say(
-          "An earlier try, which was cut off, had queued "
-              + (result.messages() - result.queued())
-              + " of them.");
+          "Those are the rows that were taken back; "
+              + result.earlierRows()
+              + " more had been queued before.");
+    }
+    if (result.leftOutRows() > 0) {
+      console.say("Left out " + Words.count(result.leftOutRows(), "row") + " by --where.");
     }
     if (result.repeatedRows() > 0) {
-      console.say(Words.count(result.repeatedRows(), "row") + " repeated an earlier one.");
+      String rows = Words.count(result.repeatedRows(), "row");
+      console.say(
+          request.skipRepeats()
+              ? "Skipped " + rows + " that repeated an earlier one."
+              : rows + " repeated an earlier one.");
     }
     if (result.badRows() > 0) {
       console.say(
           "Skipped "
               + Words.count(result.badRows(), "bad row")
-              + ". Import corrections from a file of their own, or the good rows go twice.");
+              + (hasKeys()
+                  ? ". Correct the file and import it again."
+                  : ". Import corrections from a file of their own, or the good rows go twice."));
     }
+  }
+
+  private boolean hasKeys() {
+    return request.options().containsKey("dedup-key");
+  }
+
+  private void warn(String line) {
+    console.warn(request.file() + ": " + line);
   }
 }

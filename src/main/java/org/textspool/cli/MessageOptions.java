@@ -1,6 +1,8 @@
 package org.textspool.cli;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.textspool.util.BadInputException;
@@ -8,8 +10,11 @@ import picocli.CommandLine.Option;
 
 /** The options that make a message. */
 final class MessageOptions {
-  @Option(names = "--to", paramLabel = "NUMBER", description = "The recipient.")
-  @Nullable String to;
+  @Option(
+      names = "--to",
+      paramLabel = "NUMBER",
+      description = "A recipient, or the name of a list. Repeat it for more.")
+  List<String> to = new ArrayList<>();
 
   @Option(
       names = "--text",
@@ -30,11 +35,20 @@ final class MessageOptions {
   @Option(names = "--priority", paramLabel = "high|normal|low", description = "Default: normal.")
   @Nullable String priority;
 
-  @Option(names = "--send-at", paramLabel = "TIME", description = "Not before this ISO 8601 time.")
+  @Option(
+      names = "--send-at",
+      paramLabel = "TIME",
+      description = "Not before this time, such as 'tomorrow 09:00' or 2027-03-01T09:00Z.")
   @Nullable String sendAt;
 
   @Option(names = "--expires-at", paramLabel = "TIME", description = "Not after this one.")
   @Nullable String expiresAt;
+
+  @Option(
+      names = "--expires-in",
+      paramLabel = "TIME",
+      description = "Not later than this after the send time, such as 10m.")
+  @Nullable String expiresIn;
 
   @Option(
       names = "--gateway",
@@ -51,10 +65,27 @@ final class MessageOptions {
       description = "Your name for it. The same key is not sent to the same recipient again.")
   @Nullable String dedupKey;
 
-  /** Those that were given, by the names of their flags. */
+  @Option(
+      names = "--cut",
+      description = "Cut a text that is over max-segments, and end it in three dots.")
+  boolean cut;
+
+  @Option(
+      names = "--transliterate",
+      paramLabel = "off|punctuation|all",
+      description = "Replace characters outside GSM-7 where that saves a segment.")
+  @Nullable String transliterate;
+
+  @Option(
+      names = "--field",
+      paramLabel = "NAME=VALUE",
+      description = "For {field.NAME} in a custom gateway's request.")
+  List<String> fields = new ArrayList<>();
+
+  /** Those that were given, but for the recipients, by the names of their flags. */
   Map<String, String> members() throws BadInputException {
     Map<String, String> members = new HashMap<>();
-    put(members, "to", to);
+
     put(members, "text", text);
     put(members, "from", from);
     put(members, "ref", ref);
@@ -64,6 +95,25 @@ final class MessageOptions {
     put(members, "gateway", gateway);
     put(members, "flash", flash ? "true" : null);
     put(members, "dedup-key", dedupKey);
+    put(members, "expires-in", expiresIn);
+    put(members, "cut", cut ? "true" : null);
+    put(members, "transliterate", transliterate);
+    // An unset shell variable must not quietly turn the guard against duplicates off.
+    if (dedupKey != null && dedupKey.isBlank()) {
+      throw new BadInputException("--dedup-key is empty: give a key, or leave the option out");
+    }
+    for (String field : fields) {
+      String[] parts = field.split("=", 2);
+      if (parts.length < 2
+          || !parts[0].matches("[\\w-]+")
+          || members.containsKey("field." + parts[0])) {
+        throw new BadInputException(
+            "--field cannot be "
+                + BadInputException.quoted(field)
+                + ": write NAME=VALUE, once for each name");
+      }
+      put(members, "field." + parts[0], parts[1]);
+    }
     return members;
   }
 

@@ -21,11 +21,12 @@ final class RunCommand extends Subcommand.Sending {
       return new ForegroundRun(invocation, invocation.given()).drain(OptionalLong.empty());
     }
     DryRun.Result result = invocation.queue().dryRun();
-    invocation.show(result, () -> print(result, invocation.console()));
+    invocation.show(result, () -> print(result, invocation));
     return result.unsendable() > 0 ? Exit.SOME_LEFT : Exit.OK;
   }
 
-  private static void print(DryRun.Result result, Console console) {
+  private static void print(DryRun.Result result, Invocation invocation) {
+    Console console = invocation.console();
     Double seconds = result.seconds();
     console.say(
         "Would send %s in %s%s."
@@ -37,6 +38,14 @@ final class RunCommand extends Subcommand.Sending {
                     : ", taking "
                         + Durations.format(Duration.ofMillis(Math.round(seconds * 1000)))
                         + " at the set rate"));
+    if (result.notDue() > 0) {
+      console.say(
+          "%d not due yet, in %s; the first at %s."
+              .formatted(
+                  result.notDue(),
+                  Words.count(result.notDueSegments(), "segment"),
+                  Words.time(result.firstDue(), invocation.times())));
+    }
     for (DryRun.Sender sender : result.senders()) {
       console.say(
           "  "
@@ -44,20 +53,7 @@ final class RunCommand extends Subcommand.Sending {
               + " from "
               + requireNonNullElse(sender.from(), "the gateway's own sender"));
     }
-    if (result.notDue() > 0) {
-      console.say(result.notDue() + " not due yet.");
-    }
-    if (result.ucs2() > 0) {
-      console.say(
-          result.ucs2() + " in UCS-2, at 70 characters a segment instead of 160, because of:");
-      result
-          .forcingUcs2()
-          .forEach(
-              costly ->
-                  console.say(
-                      "  %s %s in %d"
-                          .formatted(costly.code(), costly.character(), costly.messages())));
-    }
+    new PreviewReport(invocation).printCosts(result.ucs2(), result.forcingUcs2(), result.fitting());
     if (result.unsendable() > 0) {
       console.say(result.unsendable() + " would not be sent:");
       result

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.textspool.message.Message;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
@@ -24,6 +25,7 @@ public final class RowTemplate {
   private static final Pattern KEPT_AS_TEXT = Pattern.compile("^'|^=\"(.*)\"$");
 
   private final CsvTable table;
+  private final int width;
   private final MessageReader reader;
   private final Map<String, String> options;
   private final Map<String, Integer> byPlaceholder = new HashMap<>();
@@ -33,6 +35,12 @@ public final class RowTemplate {
   public RowTemplate(CsvTable table, MessageReader reader, Map<String, String> options)
       throws BadInputException {
     this.table = table;
+    this.width =
+        IntStream.range(0, table.header().size())
+                .filter(column -> !table.header().get(column).isEmpty())
+                .max()
+                .orElse(-1)
+            + 1;
     this.reader = reader;
     this.options = options;
     for (String template : options.values()) {
@@ -54,16 +62,18 @@ public final class RowTemplate {
     }
   }
 
-  public Message fill(CsvTable.Row row) throws BadInputException {
-    List<String> header = table.header();
-    for (int column = 0; column < row.cells().size(); column++) {
-      boolean beyond = header.stream().skip(column).allMatch(String::isEmpty);
-      if (beyond && !row.cell(column).isEmpty()) {
+  public void checkWidth(CsvTable.Row row) throws BadInputException {
+    for (int column = width; column < row.cells().size(); column++) {
+      if (!row.cell(column).isEmpty()) {
         throw new BadInputException(
             "the row has more cells than the header: put a text with a comma or semicolon in"
                 + " quotes");
       }
     }
+  }
+
+  public Message fill(CsvTable.Row row) throws BadInputException {
+    checkWidth(row);
     Map<String, String> values = new HashMap<>();
     values.put("to", KEPT_AS_TEXT.matcher(needed(row, table.recipientColumn())).replaceFirst("$1"));
     for (Map.Entry<String, Integer> whole : wholeColumns.entrySet()) {

@@ -3,41 +3,46 @@ package org.textspool.index;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.MessageList;
+import org.textspool.format.MessageReader;
 import org.textspool.message.Message;
-import org.textspool.message.Segments;
 import org.textspool.pacing.Rate;
 import org.textspool.policy.Validation;
 import org.textspool.policy.Validator;
 import org.textspool.routing.Gateway;
 import org.textspool.spool.MessageState;
+import org.textspool.spool.QueueFolder;
 import org.textspool.spool.StoredMessage;
 import org.textspool.transport.Submission;
+import org.textspool.util.BadInputException;
 
-/** What a run would do now, found without sending or changing anything. */
+/** What runs would do with the queue, found without sending or changing anything. */
 public final class DryRun {
   private static final int MOST_NAMED = 100;
-  private static final int MOST_CHARACTERS = 20;
 
   private final Validator validator;
   private final Instant now;
   private final Map<Gateway, Long> loads = new HashMap<>();
-  private final Map<Integer, Long> forcing = new HashMap<>();
+  private final TextCosts costs = new TextCosts();
   private final Map<Optional<String>, Long> senders = new HashMap<>();
   private final List<Problem> problems = new ArrayList<>();
   private long messages;
   private long segments;
-  private long unicode;
+  private long notDueSegments;
+  private @Nullable Instant firstDue;
   private long notDue;
   private long unsendable;
   private @Nullable String sample;
@@ -52,11 +57,10 @@ public final class DryRun {
    */
   public record Sender(@Nullable String from, long messages) {}
 
-  /** A character outside the GSM alphabet, and how many messages have it. */
-  public record Costly(String character, String code, long messages) {}
-
   /**
-   * @param ucs2 the messages that go as UCS-2
+   * @param messages those that are due now, whose {@code segments} these are
+   * @param ucs2 the messages that go as UCS-2, now or later
+   * @param firstDue when the first of those that are not due will be
    * @param seconds how long the set rates allow at best; null if a gateway in use has none
    * @param sampleRequest a request, with its secrets masked
    */
@@ -65,9 +69,12 @@ public final class DryRun {
       long messages,
       long segments,
       long ucs2,
-      List<Costly> forcingUcs2,
+      List<TextCosts.Costly> forcingUcs2,
+      TextCosts.Fitting fitting,
       List<Sender> senders,
       long notDue,
+      long notDueSegments,
+      @Nullable Instant firstDue,
       long unsendable,
       List<Problem> problems,
       @Nullable Double seconds,
@@ -80,41 +87,68 @@ public final class DryRun {
 
   public static Result of(QueueIndex index, Validator validator) throws IOException {
     DryRun dryRun = new DryRun(validator, index.clock().instant());
-    index.forEach(MessageState.unsent(), dryRun::add);
+    index.forEach(MessageState.unsent(), item -> dryRun.add(item, index.store().layout().root()));
     return dryRun.result();
   }
 
-  private void add(StoredMessage item) {
-    Message message = item.message();
-    Validation validation =
-        message == null
-            ? new Validation.Unsendable(null, item.reason())
-            : validator.validate(message, item.version().modified(), null, now);
-    if (validation instanceof Validation.Unsendable refused) {
-      if (unsendable++ < MOST_NAMED) {
-        problems.add(new Problem(item.file(), refused.reason()));
-      }
-    } else if (validation instanceof Validation.Sendable sendable) {
-      Instant opening =
-          validator.rules().nextOpening(now, sendable.message().schedule().priority());
-      if (opening.isAfter(now) || requireNonNullElse(item.dueAt(), now).isAfter(now)) {
-        notDue++;
-      } else {
-        count(sendable, requireNonNullElse(item.id(), UUID.randomUUID().toString()));
-      }
+  private void add(StoredMessage item, Path queue) {
+    MessageList list = read(item, queue);
+    if (list == null) {
+      problem(item, item.reason());
+      return;
+    }
+    list.messages().forEach(message -> add(item, message));
+    list.bad().forEach(bad -> problem(item, bad.reason()));
+  }
+
+  /** A file that is yet to be split holds no single message. Null if it holds none at all. */
+  private @Nullable MessageList read(StoredMessage item, Path queue) {
+    if (item.message() != null) {
+      return new MessageList(List.of(item.message()), List.of(), false);
+    }
+    try {
+      return validator
+          .reader()
+          .readAll(item.file(), new QueueFolder(queue).read(item.name(), MessageReader.MAX_BYTES));
+    } catch (IOException | BadInputException e) {
+      return null;
     }
   }
 
-  private void count(Validation.Sendable sendable, String id) {
+  private void add(StoredMessage item, Message message) {
+    Instant wanted =
+        Stream.of(now, item.dueAt(), message.schedule().sendAt())
+            .filter(Objects::nonNull)
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
+    Instant due = validator.rules().nextOpening(wanted, message.schedule().priority());
+    Validation validation = validator.validate(message, item.version().modified(), null, due);
+    if (validation instanceof Validation.Unsendable refused) {
+      problem(item, refused.reason());
+    } else if (validation instanceof Validation.Sendable sendable) {
+      count(sendable, due, requireNonNullElse(item.id(), UUID.randomUUID().toString()));
+    }
+  }
+
+  private void problem(StoredMessage item, String reason) {
+    if (unsendable++ < MOST_NAMED) {
+      problems.add(new Problem(item.file(), reason));
+    }
+  }
+
+  private void count(Validation.Sendable sendable, Instant due, String id) {
     Gateway gateway = sendable.route().get(0);
-    messages++;
-    segments += sendable.segments();
-    loads.merge(gateway, (long) gateway.plan().cost(sendable.segments()), Long::sum);
+    if (due.isAfter(now)) {
+      notDue++;
+      notDueSegments += sendable.segments();
+      firstDue = firstDue == null || due.isBefore(firstDue) ? due : firstDue;
+    } else {
+      messages++;
+      segments += sendable.segments();
+      loads.merge(gateway, (long) gateway.plan().cost(sendable.segments()), Long::sum);
+    }
+    costs.add(sendable.message());
     senders.merge(gateway.transport().sender(sendable.message()), 1L, Long::sum);
-    int[] costly =
-        sendable.message().text().codePoints().filter(c -> !Segments.isGsm(c)).distinct().toArray();
-    unicode += costly.length > 0 ? 1 : 0;
-    Arrays.stream(costly).forEach(character -> forcing.merge(character, 1L, Long::sum));
     if (sample == null) {
       Instant deadline = sendable.deadline();
       sample =
@@ -124,35 +158,24 @@ public final class DryRun {
                   new Submission(
                       id,
                       sendable.message(),
-                      deadline == null ? null : Duration.between(now, deadline)));
+                      deadline == null ? null : Duration.between(due, deadline)));
     }
   }
 
   private Result result() {
-    List<Costly> commonest =
-        forcing.entrySet().stream()
-            .sorted(
-                Map.Entry.<Integer, Long>comparingByValue()
-                    .reversed()
-                    .thenComparing(Map.Entry.comparingByKey()))
-            .limit(MOST_CHARACTERS)
-            .map(
-                found ->
-                    new Costly(
-                        Character.toString(found.getKey()),
-                        "U+%04X".formatted(found.getKey()),
-                        found.getValue()))
-            .toList();
     problems.sort(Comparator.comparing(Problem::file));
     Duration time = time();
     return new Result(
         true,
         messages,
         segments,
-        unicode,
-        commonest,
+        costs.unicode(),
+        costs.commonest(),
+        costs.fitting(),
         commonestSenders(),
         notDue,
+        notDueSegments,
+        firstDue,
         unsendable,
         problems,
         time == null ? null : time.toMillis() / 1000.0,

@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.LongConsumer;
 import org.apache.commons.io.file.PathUtils;
 import org.textspool.message.FileName;
 import org.textspool.util.BadInputException;
@@ -32,25 +33,28 @@ import org.textspool.util.Disk;
  */
 public final class BatchEnqueuer implements Closeable {
   private static final int SYNC_BATCH = 1000;
+  private static final String ID_FILE = ".id";
 
   private final Enqueuer enqueuer;
-  private final Path imports;
+  private final Imports imports;
+  private final String identity;
   private final Path draft;
   private final Path ready;
   private final List<Path> unsynced = new ArrayList<>();
 
-  /** Doubles as the lock. It is empty until the batch is whole, and then holds the time. */
-  private final Path record;
-
+  /** To the record, which doubles as the lock. */
   private final FileChannel channel;
+
+  private long added;
 
   /** Batches of the same identity are tries of one batch. */
   public BatchEnqueuer(Enqueuer enqueuer, String identity) throws IOException, BadInputException {
     this.enqueuer = enqueuer;
-    imports = sharedFolder(enqueuer.queue().resolve(".imports"));
-    draft = imports.resolve(identity + ".draft");
-    ready = imports.resolve(identity + ".ready");
-    record = imports.resolve(identity);
+    this.identity = identity;
+    imports = new Imports(enqueuer.queue());
+    draft = sharedFolder(imports.folder()).resolve(identity + ".draft");
+    ready = imports.ready(identity);
+    Path record = imports.record(identity);
     boolean isNew = !Files.exists(record);
     channel = FileChannel.open(record, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     try {
@@ -66,29 +70,15 @@ public final class BatchEnqueuer implements Closeable {
     }
   }
 
-  /** Whether an earlier try got past the commit point, so that only {@link #publish} is left. */
-  public boolean isCommitted() {
-    return Files.exists(ready);
-  }
-
-  /** When the same batch was last queued whole. */
-  public Optional<Instant> queuedAt() throws IOException {
-    return channel.size() == 0
-        ? Optional.empty()
-        : Optional.of(Files.getLastModifiedTime(record).toInstant());
-  }
-
-  public void begin() throws IOException {
+  public void begin(ImportId id) throws IOException {
     PathUtils.cleanDirectory(sharedFolder(draft));
+    write(draft.resolve(ID_FILE), (id.name() + "\n").getBytes(UTF_8));
   }
 
-  public void add(byte[] content) throws IOException {
-    Path file = FileName.forNew(UUID.randomUUID().toString()).in(draft);
-    enqueuer.write(file, content);
-    unsynced.add(file);
-    if (unsynced.size() == SYNC_BATCH) {
-      sync();
-    }
+  /** Returns how many have been added. */
+  public long add(ImportId id, int row, byte[] content) throws IOException {
+    write(FileName.forNew(id.messageId(row)).in(draft), content);
+    return ++added;
   }
 
   public void discard() throws IOException {
@@ -99,14 +89,14 @@ public final class BatchEnqueuer implements Closeable {
     sync();
     Disk.sync(draft);
     Files.move(draft, ready, ATOMIC_MOVE);
-    Disk.sync(imports);
+    Disk.sync(imports.folder());
   }
 
   /** Moves them in the order of adding, so that a watcher sees that too. Returns how many. */
-  public long publish() throws IOException {
+  public long publish(LongConsumer progress) throws IOException {
     record Staged(long time, UUID id) {}
     List<Staged> files = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(ready)) {
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(ready, "*.json")) {
       for (Path file : entries) {
         files.add(
             new Staged(
@@ -115,21 +105,44 @@ public final class BatchEnqueuer implements Closeable {
       }
     }
     files.sort(Comparator.comparingLong(Staged::time));
+    announceId();
+    long moved = 0;
     for (Staged file : files) {
       FileName name = FileName.forNew(file.id().toString());
       Files.move(name.in(ready), name.in(enqueuer.queue()), ATOMIC_MOVE);
+      progress.accept(++moved);
     }
     Disk.sync(enqueuer.queue());
     channel.write(UTF_8.encode(Instant.now().truncatedTo(ChronoUnit.SECONDS) + "\n"));
     channel.force(true);
     Files.delete(ready);
-    Disk.sync(imports);
+    Disk.sync(imports.folder());
     return files.size();
   }
 
   @Override
   public void close() throws IOException {
     channel.close();
+  }
+
+  /** From here on no row counts as taken back, since all that were are in this batch. */
+  private void announceId() throws IOException {
+    Optional<ImportId> id = Imports.readId(ready.resolve(ID_FILE));
+    if (id.isPresent()) {
+      Path takenBack = imports.takenBackFile(id.get());
+      Files.deleteIfExists(takenBack);
+      write(takenBack, new byte[0]);
+      Disk.sync(imports.folder());
+      Files.move(ready.resolve(ID_FILE), imports.idFile(identity), ATOMIC_MOVE);
+    }
+  }
+
+  private void write(Path file, byte[] content) throws IOException {
+    enqueuer.write(file, content);
+    unsynced.add(file);
+    if (unsynced.size() == SYNC_BATCH) {
+      sync();
+    }
   }
 
   private Path sharedFolder(Path folder) throws IOException {

@@ -63,7 +63,7 @@ class CsvTableTest {
           to,text~55501,x                          | a short code is written s55501
           to,text~+12025550101,#N/A                | spreadsheet error
           to,text~+12025550101,Café                | set charset
-          to,text,Send at~+12025550101,x,01/02/27  | no ISO 8601 time
+          to,text,Send at~+12025550101,x,01/02/27  | a year of four digits
           """)
   void whatIsAmbiguousIsRefusedWithItsCause(String content, String cause) {
     assertThatThrownBy(() -> read(content.replace('~', '\n').getBytes(ISO_8859_1), Map.of()))

@@ -98,7 +98,7 @@ class MessageReaderTest {
           """
           a.json               | {"to":"+12025550101"}                                          | "text" is missing
           a.json               | {"to":"+12025550101","to":"+12025550102","text":"x"}           | given twice
-          a.json               | {"to":["+12025550101"],"text":"x"}                             | not a list
+          a.json               | {"to":{"n":"+12025550101"},"text":"x"}                             | not a list
           a.json               | {"to":"+12025550101","text":"x"}{}                             | not one whole JSON object
           a.json               | {"to":"+12025550101","text":"x","sendAfter":"2999"}            | write sendAt
           a.json               | {"to":"+12025550101","text":"x","send_at":"2999-01-01T09:00"}  | no time zone

@@ -1,0 +1,48 @@
+package org.textspool.spool;
+
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Names an import. Each of its messages has this name and its row's number in its own id, so they
+ * can be found in any state without a list of them.
+ */
+public record ImportId(String name) {
+  private static final Pattern NAME = Pattern.compile("[0-9a-f]{12}");
+  private static final Pattern MESSAGE =
+      Pattern.compile("[0-9a-f]{8}-([0-9a-f]{4})-4([0-9a-f]{2})[0-9a-f]-[0-9a-f]{4}-(.{12})");
+
+  public static ImportId random() {
+    return new ImportId(UUID.randomUUID().toString().substring(24));
+  }
+
+  public static Optional<ImportId> parse(String typed) {
+    String name = typed.strip().toLowerCase(Locale.ROOT);
+    return NAME.matcher(name).matches() ? Optional.of(new ImportId(name)) : Optional.empty();
+  }
+
+  /** The number among the import's messages, or empty if this is none of them. */
+  public OptionalInt rowOf(StoredMessage message) {
+    // A file that was corrected by hand has a new id, and the first still in its name.
+    return Stream.concat(Stream.ofNullable(message.id()), message.name().embeddedId().stream())
+        .map(MESSAGE::matcher)
+        .filter(id -> id.matches() && id.group(3).equals(name))
+        .mapToInt(id -> Integer.parseInt(id.group(1) + id.group(2), 16))
+        .findFirst();
+  }
+
+  /** A new one each time, in the form of a UUID. */
+  String messageId(int row) {
+    String digits = HexFormat.of().toHexDigits(row, 6);
+    return new StringBuilder(UUID.randomUUID().toString())
+        .replace(9, 13, digits.substring(0, 4))
+        .replace(15, 17, digits.substring(4))
+        .replace(24, 36, name)
+        .toString();
+  }
+}

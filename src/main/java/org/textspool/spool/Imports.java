@@ -1,0 +1,93 @@
+package org.textspool.spool;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.textspool.util.Disk;
+
+/**
+ * What a queue's {@code .imports} folder remembers. An identity is the hash of a file's messages.
+ *
+ * <p>Guarantee: a row is noted as taken back only once its message is deleted, so a new import of
+ * such rows doubles nobody.
+ */
+public record Imports(Path queue) {
+  /** When these messages were last queued whole. */
+  public Optional<Instant> queuedAt(String identity) throws IOException {
+    return FileVersion.of(record(identity))
+        .filter(file -> file.size() > 0)
+        .map(FileVersion::modified);
+  }
+
+  /** The id under which that was. Release 0.1.0 gave none. */
+  public Optional<ImportId> idOf(String identity) throws IOException {
+    return readId(idFile(identity));
+  }
+
+  /** Whether a try got past its commit point and was cut off. */
+  public boolean isUnfinished(String identity) {
+    return Files.exists(ready(identity));
+  }
+
+  public boolean knows(ImportId id) {
+    return Files.exists(takenBackFile(id));
+  }
+
+  /** The numbers of the rows that were taken back and have not been queued since. */
+  public BitSet takenBack(ImportId id) throws IOException {
+    BitSet rows = new BitSet();
+    if (knows(id)) {
+      for (String line : Files.readAllLines(takenBackFile(id), ISO_8859_1)) {
+        if (line.matches("[0-9]{7}")) {
+          rows.set(Integer.parseInt(line));
+        }
+      }
+    }
+    return rows;
+  }
+
+  /** Every number has seven digits, so one that was cut off is not read as another. */
+  public void noteTakenBack(ImportId id, IntStream rows) throws IOException {
+    String lines =
+        rows.mapToObj(row -> String.format(Locale.ROOT, "\n%07d", row))
+            .collect(Collectors.joining());
+    Files.writeString(takenBackFile(id), lines, StandardOpenOption.APPEND);
+    Disk.sync(takenBackFile(id));
+  }
+
+  static Optional<ImportId> readId(Path file) throws IOException {
+    return Files.exists(file)
+        ? ImportId.parse(Files.readString(file, ISO_8859_1))
+        : Optional.empty();
+  }
+
+  Path folder() {
+    return queue.resolve(".imports");
+  }
+
+  /** Empty until the batch is whole, and then holds the time. */
+  Path record(String identity) {
+    return folder().resolve(identity);
+  }
+
+  Path ready(String identity) {
+    return folder().resolve(identity + ".ready");
+  }
+
+  Path idFile(String identity) {
+    return folder().resolve(identity + ".id");
+  }
+
+  Path takenBackFile(ImportId id) {
+    return folder().resolve(id.name() + ".taken-back");
+  }
+}
