@@ -13,9 +13,6 @@ import java.util.function.Supplier;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.index.Check;
 import org.textspool.index.CountsCache;
-import org.textspool.index.CsvCheck;
-import org.textspool.index.CsvFile;
-import org.textspool.index.CsvImport;
 import org.textspool.index.DryRun;
 import org.textspool.index.Filter;
 import org.textspool.index.Finder;
@@ -30,7 +27,6 @@ import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.Action;
-import org.textspool.spool.Enqueuer;
 import org.textspool.spool.MessageActions;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.QueueStore;
@@ -159,38 +155,6 @@ public final class QueueService {
     return enqueueing().queue(List.of(settings.get().reader().read("request.json", json))).get(0);
   }
 
-  /** Reads the whole file first, so that a bad row keeps every row out unless told otherwise. */
-  public Views.Imported importCsv(ImportRequest request, CsvCheck.Listener listener)
-      throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    Enqueuer enqueuer = enqueuer(wiring);
-    CsvFile csv =
-        new CsvFile(
-            request.file(),
-            wiring.charset(),
-            request.toColumn(),
-            wiring.reader(),
-            request.options());
-    try {
-      CsvCheck check = CsvCheck.of(csv, listener);
-      boolean refused = check.badRows() > 0 && !request.skipBadRows();
-      long queued =
-          refused || check.messages() == 0
-              ? 0
-              : new CsvImport(enqueuer, csv, check).run(request.again(), times(wiring));
-      return new Views.Imported(
-          queued,
-          check.messages(),
-          check.segments(),
-          check.badRows(),
-          check.repeatedRows(),
-          check.problems(),
-          refused);
-    } catch (BadInputException e) {
-      throw e.at(request.file().toString());
-    }
-  }
-
   public DryRun.Result dryRun() throws IOException {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
@@ -236,11 +200,7 @@ public final class QueueService {
     return new Times(wiring.zone().orElse(null));
   }
 
-  private static Enqueuer enqueuer(Wiring wiring) throws IOException {
-    return new Enqueuer(wiring.layout().root(), wiring.time().clock());
-  }
-
-  private static Finder finder(Wiring wiring, QueueStore store) {
+  static Finder finder(Wiring wiring, QueueStore store) {
     return new Finder(index(wiring, store), wiring.history());
   }
 

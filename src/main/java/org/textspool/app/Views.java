@@ -1,10 +1,8 @@
 package org.textspool.app;
 
 import jakarta.json.JsonObject;
-import jakarta.json.bind.annotation.JsonbTransient;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.textspool.index.CsvCheck;
 import org.textspool.index.MessageView;
 import org.textspool.spool.Action;
 import org.textspool.spool.StoredMessage;
@@ -41,17 +39,4 @@ return new Acted(action.label(), matched, done.size(), matched - done.size(), do
           matched == 0 ? "nothing matched" : null);
     }
   }
-
-  /**
-   * @param queued fewer than the messages if this finished an earlier try
-   * @param refused nothing was queued, because of bad rows
-   */
-  public record Imported(
-      long queued,
-      long messages,
-      long segments,
-      long badRows,
-      long repeatedRows,
-      List<CsvCheck.Problem> problems,
-      @JsonbTransient boolean refused) {}
 }
