@@ -3,6 +3,8 @@ package org.textspool.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.textspool.testing.TestQueue.ANN;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.FakeGateway.Response;
@@ -19,6 +21,26 @@ class PushBackTest extends Scene {
                 : Response.OK);
     assertThat(drainer.set("retry-after-max", "50ms").run().counts())
         .isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 0));
+  }
+
+  @Test
+  void aLimitThatOneRunHasFoundIsKeptByTheNext() throws Exception {
+    Deque<Long> admitted = new ArrayDeque<>();
+    gateway.answer(
+        request -> {
+          long now = drainer.clock.nanos();
+          admitted.removeIf(time -> now - time >= 1_000_000_000);
+          return admitted.size() < 10 && admitted.add(now)
+              ? Response.OK
+              : Response.of(429, "").with("Retry-After", "1");
+        });
+    queue.fill(150);
+    drainer.run();
+    int learning = queue.history("throttled").size();
+    drainer.clock.advance("1m");
+    queue.fill(60);
+    assertThat(drainer.run().counts().sent()).isEqualTo(60);
+    assertThat(queue.history("throttled")).isNotEmpty().hasSize(learning);
   }
 
   @Test
