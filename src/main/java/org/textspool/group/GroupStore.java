@@ -20,6 +20,7 @@ import org.textspool.spool.Claims;
 import org.textspool.spool.Journal;
 import org.textspool.spool.JournalSnapshot;
 import org.textspool.spool.JournalView;
+import org.textspool.spool.Ledger;
 import org.textspool.spool.LockOwner;
 import org.textspool.spool.NodeStatus;
 import org.textspool.spool.QueueBusyException;
@@ -88,6 +89,11 @@ public final class GroupStore implements QueueStore {
 
   public Database database() {
     return database;
+  }
+
+  @Override
+  public Ledger ledger(Clock clock) {
+    return new SqlLedger(database, queue, clock);
   }
 
   @Override

@@ -111,7 +111,9 @@ public final class RunStats {
         countOf(Outcome.HELD.label()),
         countOf(MessageReport.IN_DOUBT),
         countOf(MessageReport.WAITING),
-        Math.max(0, later - deferred));
+        Math.max(0, later - deferred),
+        countOf(Outcome.DUPLICATE.label()),
+        countOf(Counts.LIMITED));
   }
 
   private long countOf(String kind) {

@@ -19,6 +19,10 @@ public sealed interface Validation {
   record Sendable(Message message, List<Gateway> route, int segments, @Nullable Instant deadline)
       implements Validation {}
 
-  /** It fails, and no request is made. */
-  record Unsendable(@Nullable Message message, String reason) implements Validation {}
+  /** It fails, or is held for a person, and no request is made. */
+  record Unsendable(@Nullable Message message, String reason, boolean held) implements Validation {
+    public Unsendable(@Nullable Message message, String reason) {
+      this(message, reason, false);
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package org.textspool.policy;
 
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +16,8 @@ import org.textspool.message.Segments;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.Gateways;
 import org.textspool.spool.Attempts;
+import org.textspool.spool.ClaimedFile;
+import org.textspool.spool.Copy;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.JournalEntry;
@@ -22,7 +25,11 @@ import org.textspool.util.BadInputException;
 
 /** Checks a file: once to give it its place in line, and again at the moment of sending. */
 public record Validator(
-    MessageReader reader, SendingRules rules, Gateways gateways, TextFitting fitting) {
+    MessageReader reader,
+    SendingRules rules,
+    Gateways gateways,
+    TextFitting fitting,
+    SendGuard guard) {
 
   /** The entry is null for a file that was never tried. */
   public Validation validate(
@@ -56,6 +63,9 @@ public record Validator(
     if (obstacle.isEmpty() && first != null) {
       obstacle = first.transport().refusal(message);
     }
+    if (obstacle.isEmpty()) {
+      obstacle = rules.known().limits().refusal(message);
+    }
     if (obstacle.isPresent() || first == null) {
       return new Validation.Unsendable(
           message,
@@ -66,6 +76,15 @@ public record Validator(
             ? rerouted(gateways.withFallbacks(first, message), message, past)
             : List.of(first);
     return new Validation.Sendable(message, route, Segments.of(message.text()).count(), deadline);
+  }
+
+  /**
+   * See {@link SendGuard#onResult}. A file that makes no sense has no key and has spent nothing.
+   */
+  public void onResult(ClaimedFile file, Event result) throws IOException {
+    if (file.message() != null) {
+      guard.onResult(Copy.of(file, file.message(), reader), result);
+    }
   }
 
   /** Repeats only the checks whose answer changes with time. */

@@ -13,8 +13,10 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
+import org.textspool.policy.KnownLimits;
 
 /**
  * The part of the queue that is in memory, with the directory behind it: what is dropped here is
@@ -31,11 +33,14 @@ final class ActiveQueue {
   private final Set<FileName> blocked = new HashSet<>();
   private final Set<FileName> leased = new HashSet<>();
   private final RecipientOrder order;
+  private final StormLines lines;
   private final boolean ordered;
   private int shards = 1;
   private long moves;
 
-  ActiveQueue(boolean ordered) {
+  ActiveQueue(boolean ordered, KnownLimits known) {
+    // Under ordered, a recipient's messages stand behind one another already.
+    this.lines = new StormLines(traits -> ordered ? null : known.lineOf(traits));
     this.ordered = ordered;
     this.order = new RecipientOrder(ordered);
   }
@@ -68,9 +73,33 @@ final class ActiveQueue {
     } else {
       waitingPlaceOf(entry).add(entry);
     }
-    if (delayed.size() > MOST_DELAYED && !ordered) {
-      remove(delayed.last().name());
+    if (lines.behindCount() > MOST_DELAYED && lines.isBehind(entry)) {
+      remove(entry.name());
     }
+    boundDelayed();
+  }
+
+  /** Gives an entry that is not leased another time. Those behind it stay there. */
+  void postpone(QueueEntry later) {
+    takeOut(requireNonNull(entries.put(later.name(), later)));
+    waitingPlaceOf(later).add(later);
+    boundDelayed();
+  }
+
+  boolean isReady(FileName name, Instant now) {
+    QueueEntry entry = entries.get(name);
+    return entry != null && !entry.dueAt().isAfter(now) && !lines.isBehind(entry);
+  }
+
+  /** The messages that are settled and not with a worker. */
+  List<QueueEntry> waiting() {
+    return entries.values().stream()
+        .filter(
+            entry ->
+                entry.profile() != null
+                    && entry.stage() != QueueEntry.Stage.UNSETTLED
+                    && !leased.contains(entry.name()))
+        .toList();
   }
 
   void remove(FileName name) {
@@ -84,6 +113,10 @@ final class ActiveQueue {
       takeOut(entry);
     }
     order.leave(entry);
+    QueueEntry behind = lines.leave(entry);
+    if (behind != null) {
+      makeReady(behind, false);
+    }
     FileName next = order.nextTo(entry);
     if (blocked.remove(next)) {
       makeReady(requireNonNull(entries.get(next)), false);
@@ -142,12 +175,13 @@ final class ActiveQueue {
   }
 
   List<QueueEntry> delayed() {
-    return List.copyOf(delayed);
+    return Stream.concat(delayed.stream(), lines.behind()).toList();
   }
 
   /** Those that wait for a time, or behind one that does. */
   long laterCount() {
     return blocked.size()
+        + lines.behindCount()
         + delayed.stream().filter(entry -> entry.stage() != QueueEntry.Stage.UNSETTLED).count();
   }
 
@@ -171,7 +205,16 @@ final class ActiveQueue {
     }
   }
 
+  private void boundDelayed() {
+    if (delayed.size() > MOST_DELAYED && !ordered) {
+      remove(delayed.last().name());
+    }
+  }
+
   private void makeReady(QueueEntry entry, boolean suspended) {
+    if (!lines.join(entry)) {
+      return;
+    }
     moves++;
     ready
         .computeIfAbsent(

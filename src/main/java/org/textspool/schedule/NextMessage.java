@@ -22,6 +22,7 @@ import org.textspool.routing.Gateway;
 final class NextMessage {
   private final ActiveQueue active;
   private final SendingRules rules;
+  private final LimitFilter limits;
   private final @Nullable Duration giveUpAfter;
   private int firstQueue;
   private @Nullable FileName suspendedOnItsWay;
@@ -35,7 +36,9 @@ final class NextMessage {
 
   private record Head(GatewayQueue queue, QueueEntry entry) {}
 
-  NextMessage(ActiveQueue active, SendingRules rules, @Nullable Duration giveUpAfter) {
+  NextMessage(
+      ActiveQueue active, SendingRules rules, LimitFilter limits, @Nullable Duration giveUpAfter) {
+    this.limits = limits;
     this.active = active;
     this.rules = rules;
     this.giveUpAfter = giveUpAfter;
@@ -189,7 +192,7 @@ final class NextMessage {
       if (head.profile() == null) {
         return head;
       }
-      if (!active.keepsOrder(head)) {
+      if (!active.keepsOrder(head) || !limits.passes(head, now)) {
         continue;
       }
       Instant opening = rules.nextOpening(now, head.priority());

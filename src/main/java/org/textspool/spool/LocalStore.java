@@ -66,6 +66,11 @@ public record LocalStore(QueueLayout layout) implements QueueStore {
   }
 
   @Override
+  public Ledger ledger(Clock clock) {
+    return new FileLedger(layout, clock);
+  }
+
+  @Override
   public Limiter limiter(String gateway, Rate rate) {
     return new EvenLimiter(rate);
   }

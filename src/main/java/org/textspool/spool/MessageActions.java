@@ -40,8 +40,14 @@ public final class MessageActions implements Closeable {
   private final QueueLayout layout;
   private final RetryRequests requests;
   private final EventLog history;
+  private final Ledger ledger;
+  private final DedupKeys keys;
   private final Clock clock;
   private final String user;
+
+  private interface KeyVerb {
+    void apply(Copy copy) throws IOException;
+  }
 
   public MessageActions(QueueStore store, HistoryPolicy policy, Clock clock, String user)
       throws IOException {
@@ -50,6 +56,8 @@ public final class MessageActions implements Closeable {
     this.layout = store.layout();
     this.requests = new RetryRequests(layout);
     this.history = store.history(policy, clock);
+    this.ledger = store.ledger(clock);
+    this.keys = new DedupKeys(ledger, layout, clock, null);
     this.clock = clock;
     this.user = user;
   }
@@ -73,12 +81,21 @@ public final class MessageActions implements Closeable {
   public List<StoredMessage> hold(List<StoredMessage> messages) throws IOException {
     Map<StoredMessage, FileName> held = moveToHeld(messages);
     for (Map.Entry<StoredMessage, FileName> each : held.entrySet()) {
-      log(Event.HELD, idIn(layout.held(), each.getValue()), each.getKey());
+      String id = idIn(layout.held(), each.getValue());
+      onKey(each.getKey(), id, each.getValue().in(layout.held().folder()), keys::held);
+      log(Event.HELD, id, each.getKey());
     }
     return List.copyOf(held.keySet());
   }
 
+  /** Their dedup keys stay in use, so that no later copy brings them back. */
   public List<StoredMessage> drop(List<StoredMessage> messages) throws IOException {
+    return drop(messages, false);
+  }
+
+  /** With {@code freeKeys}, the same messages can be queued anew. */
+  public List<StoredMessage> drop(List<StoredMessage> messages, boolean freeKeys)
+      throws IOException {
     Map<StoredMessage, FileName> held =
         moveToHeld(messages.stream().filter(message -> !message.state().isShelved()).toList());
     List<StoredMessage> done = new ArrayList<>();
@@ -87,6 +104,9 @@ public final class MessageActions implements Closeable {
       DeadLetterFolder folder = folderOf(message);
       if (name != null && isUnchanged(name.in(folder.folder()), message)) {
         String id = idIn(folder, name);
+        if (message.state() != MessageState.FAILED) {
+          onKey(message, id, name.in(folder.folder()), freeKeys ? keys::free : keys::dropped);
+        }
         if (Files.deleteIfExists(name.in(folder.folder()))) {
           log(Event.DROPPED, id, message);
           folder.removeReasonOf(name, id);
@@ -99,7 +119,16 @@ public final class MessageActions implements Closeable {
 
   @Override
   public void close() throws IOException {
-    history.close();
+    try (ledger) {
+      history.close();
+    }
+  }
+
+  private static void onKey(StoredMessage stored, @Nullable String id, Path path, KeyVerb verb)
+      throws IOException {
+    if (stored.message() != null) {
+      verb.apply(new Copy(id, stored.name(), path, stored.version(), stored.message()));
+    }
   }
 
   private boolean makeDue(StoredMessage message, JournalView journal, @Nullable String gateway)
@@ -135,6 +164,11 @@ public final class MessageActions implements Closeable {
               .orElseGet(() -> heldByUser(UUID.randomUUID().toString(), content.sha256(), null));
       id = past.id();
       FileName name = message.name().aliasFor(id);
+      onKey(
+          message,
+          id,
+          file,
+          message.reason().equals(KeyCheck.CORRECTION) ? keys::release : keys::retried);
       post(id, name, content, past.attempts(), gateway == null ? bindingOf(past) : gateway);
       Files.move(file, name.in(layout.root()), ATOMIC_MOVE);
     } catch (NoSuchFileException e) {
@@ -206,6 +240,8 @@ public final class MessageActions implements Closeable {
       }
       String sha256 =
           Files.isReadable(file) ? Sha256.hex(QueueFolder.read(file, MessageReader.MAX_BYTES)) : "";
+      // First, so that no later copy goes while this one is on its way.
+      onKey(message, message.id(), file, keys::reserve);
       name =
           held.put(
               file,

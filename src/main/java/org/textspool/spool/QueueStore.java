@@ -34,6 +34,9 @@ public interface QueueStore extends Closeable {
 
   EventLog history(HistoryPolicy policy, Clock clock);
 
+  /** Needs no lock on the queue. The caller closes it. */
+  Ledger ledger(Clock clock);
+
   /** Keeps a gateway's rate among all who drain the queue. */
   Limiter limiter(String gateway, Rate rate);
 }
