@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -31,7 +32,12 @@ class SendOnceKillTest extends Scene {
       export(keys, kill);
       int target = gateway.acceptedCount() + 1 + random.nextInt(20);
       Cli.Child child = start(options);
-      await().pollInterval(Duration.ofMillis(1)).until(() -> gateway.acceptedCount() >= target);
+      await()
+          .pollInterval(Duration.ofMillis(1))
+          .until(() -> gateway.acceptedCount() >= target || !child.process().isAlive());
+      assertThat(child.process().isAlive())
+          .as(Files.readString(child.err()) + Files.readString(child.out()))
+          .isTrue();
       child.kill();
     }
     export(keys, KILLS);
