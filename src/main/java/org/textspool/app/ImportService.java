@@ -147,7 +147,8 @@ public final class ImportService {
         List<StoredMessage> unsent = requireNonNull(inDoubt.get(false));
         for (int from = 0; from < unsent.size(); from += DROPPED_AT_A_TIME) {
           List<StoredMessage> dropped =
-              actions.drop(unsent.subList(from, Math.min(unsent.size(), from + DROPPED_AT_A_TIME)));
+              actions.drop(
+                  unsent.subList(from, Math.min(unsent.size(), from + DROPPED_AT_A_TIME)), true);
           imports.noteTakenBack(
               id, dropped.stream().mapToInt(message -> id.rowOf(message).orElseThrow()));
           done.addAll(dropped);
