@@ -12,11 +12,12 @@ import org.textspool.message.FileName;
 final class QueueUpdates {
   private final ActiveQueue active;
   private final LookAhead lookAhead;
-private final LimitFilter limits;
+  private final LimitFilter limits;
   private final Map<FileName, QueueEntry> foundWhileLeased = new HashMap<>();
   private final Set<FileName> changed = new LinkedHashSet<>();
 
-  QueueUpdates(ActiveQueue active, LookAhead lookAhead, LimitFilter limits) { this.limits = limits;
+  QueueUpdates(ActiveQueue active, LookAhead lookAhead, LimitFilter limits) {
+    this.limits = limits;
     this.active = active;
     this.lookAhead = lookAhead;
   }
@@ -37,7 +38,8 @@ private final LimitFilter limits;
       }
       if (active.isLeased(entry.name())) {
         foundWhileLeased.put(entry.name(), entry);
-      } else { limits.admit(entry, now);
+      } else {
+        limits.admit(entry, now);
       }
     }
   }

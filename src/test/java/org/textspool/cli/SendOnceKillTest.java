@@ -25,7 +25,7 @@ class SendOnceKillTest extends Scene {
   void eachKeyGoesOnceOrIsHeldInDoubt() throws Exception {
     Random random = new Random(Long.getLong("seed", 1));
     List<String> keys = IntStream.range(0, 40 * KILLS + 40).mapToObj(i -> "k" + i).toList();
-    List<Object> options = List.of("--workers", 8, "--in-doubt", "hold", "--history", "off");
+    Object[] options = {"--workers", 8, "--in-doubt", "hold", "--history", "off"};
     gateway.answer(
         request -> FakeGateway.Response.okAfter(Math.floorMod(request.text().hashCode(), 20)));
     for (int kill = 0; kill < KILLS; kill++) {
