@@ -115,6 +115,7 @@ public final class Scanner implements Closeable {
       scheduler.prime();
     }
     if (passEnded) {
+      scheduler.sweep();
       passesServed = serving;
     }
     return feed.isInPass() ? !full : passesWanted.get() > passesServed;

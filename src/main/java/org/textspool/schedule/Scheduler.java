@@ -37,6 +37,7 @@ public final class Scheduler {
   private final ActiveQueue active;
   private final NextMessage next;
   private final LookAhead lookAhead;
+  private final LimitFilter limits;
   private final QueueUpdates updates;
   private final Gateways gateways;
   private final Time time;
@@ -55,10 +56,11 @@ public final class Scheduler {
   public record Backlog(long later, long deferred) {}
 
   public Scheduler(ScheduleSettings settings, SendingRules rules, Gateways gateways, Time time) {
-    this.active = new ActiveQueue(settings.ordered());
-    this.next = new NextMessage(active, rules, settings.giveUpAfter());
+    this.active = new ActiveQueue(settings.ordered(), rules.known());
+    this.limits = new LimitFilter(active, rules.known());
+    this.next = new NextMessage(active, rules, limits, settings.giveUpAfter());
     this.lookAhead = new LookAhead(active, gateways, settings);
-    this.updates = new QueueUpdates(active, lookAhead);
+    this.updates = new QueueUpdates(active, lookAhead, limits);
     this.gateways = gateways;
     this.time = time;
   }
@@ -159,6 +161,7 @@ public final class Scheduler {
             waiting.released(lease.shard(), disposition);
           }
           updates.apply(lease.entry(), disposition, time.now());
+          limits.reconsider(time.now());
         });
   }
 
@@ -182,6 +185,15 @@ public final class Scheduler {
 
   public Backlog backlog() {
     return read(() -> new Backlog(active.laterCount(), active.deferredCount()));
+  }
+
+  /** Among them are all that a limit keeps back. */
+  public List<QueueEntry> perhapsKeptBack() {
+    return read(limits::candidates);
+  }
+
+  public boolean isAnyKeptBack() {
+    return read(limits::isAnyPostponed);
   }
 
   /** When the oldest of the messages that are next in line became due. */
@@ -218,6 +230,10 @@ public final class Scheduler {
 
   void offer(Findings findings) {
     change(() -> updates.apply(findings, time.now()));
+  }
+
+  void sweep() {
+    change(() -> limits.sweep(time.now()));
   }
 
   /** Leases begin once the scanner has seen enough for the first messages not to be random ones. */

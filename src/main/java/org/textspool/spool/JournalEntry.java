@@ -47,6 +47,23 @@ public record JournalEntry(
         binds ? last.gateway() : boundTo);
   }
 
+  /** Whether all that it records is that a limit kept the message back. */
+  public boolean isOnlyKeptBack() {
+    return last.result() == Event.DEFERRED && attempts.requests() == 0;
+  }
+
+  /**
+   * The end of its back-off. A limit's time is only for show, since the limit may have been raised.
+   */
+  public @Nullable Instant notBefore() {
+    return last.result() == Event.DEFERRED ? null : dueAt;
+  }
+
+  JournalEntry keptBack(String reason, Instant now, Instant until) {
+    Attempt none = new Attempt(Event.DEFERRED, now, 0, last.gateway(), last.policy(), reason, null);
+    return new JournalEntry(id, name, content, attempts, none, until, boundTo);
+  }
+
   JournalEntry named(FileName other) {
     return new JournalEntry(id, other, content, attempts, last, dueAt, boundTo);
   }

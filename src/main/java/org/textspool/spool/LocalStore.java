@@ -69,6 +69,11 @@ public record LocalStore(QueueLayout layout) implements QueueStore {
   @Override
   public HookLock hookLock(Path folder, Clock clock) {
     return new FileHookLock(folder);
+}
+
+@Override
+  public Ledger ledger(Clock clock) {
+    return new FileLedger(layout, clock);
   }
 
   @Override

@@ -40,8 +40,14 @@ public final class MessageActions implements Closeable {
   private final QueueLayout layout;
   private final RetryRequests requests;
   private final EventLog history;
+  private final Ledger ledger;
+  private final DedupKeys keys;
   private final Clock clock;
   private final String user;
+
+  private interface KeyVerb {
+    void apply(Copy copy) throws IOException;
+  }
 
   public MessageActions(QueueStore store, HistoryPolicy policy, Clock clock, String user)
       throws IOException {
@@ -50,6 +56,8 @@ public final class MessageActions implements Closeable {
     this.layout = store.layout();
     this.requests = new RetryRequests(layout);
     this.history = store.history(policy, clock);
+    this.ledger = store.ledger(clock);
+    this.keys = new DedupKeys(ledger, layout, clock, null);
     this.clock = clock;
     this.user = user;
   }
@@ -74,13 +82,22 @@ public final class MessageActions implements Closeable {
     Path mark = new UnfinishedHolds(layout).begin(clock.instant());
     Map<StoredMessage, FileName> held = moveToHeld(messages);
     for (Map.Entry<StoredMessage, FileName> each : held.entrySet()) {
-      log(Event.HELD, idIn(layout.held(), each.getValue()), each.getKey());
+      String id = idIn(layout.held(), each.getValue());
+      onKey(each.getKey(), id, each.getValue().in(layout.held().folder()), keys::held);
+      log(Event.HELD, id, each.getKey());
     }
     Files.deleteIfExists(mark);
     return List.copyOf(held.keySet());
   }
 
+  /** Their dedup keys stay in use, so that no later copy brings them back. */
   public List<StoredMessage> drop(List<StoredMessage> messages) throws IOException {
+    return drop(messages, false);
+  }
+
+  /** With {@code freeKeys}, the same messages can be queued anew. */
+  public List<StoredMessage> drop(List<StoredMessage> messages, boolean freeKeys)
+      throws IOException {
     Path mark = new UnfinishedHolds(layout).begin(clock.instant());
     Map<StoredMessage, FileName> held =
         moveToHeld(messages.stream().filter(message -> !message.state().isShelved()).toList());
@@ -90,6 +107,9 @@ public final class MessageActions implements Closeable {
       DeadLetterFolder folder = folderOf(message);
       if (name != null && isUnchanged(name.in(folder.folder()), message)) {
         String id = idIn(folder, name);
+        if (message.state() != MessageState.FAILED) {
+          onKey(message, id, name.in(folder.folder()), freeKeys ? keys::free : keys::dropped);
+        }
         // First, because nothing would be left to write the line from.
         log(Event.DROPPED, id, message);
         if (Files.deleteIfExists(name.in(folder.folder()))) {
@@ -104,7 +124,16 @@ public final class MessageActions implements Closeable {
 
   @Override
   public void close() throws IOException {
-    history.close();
+    try (ledger) {
+      history.close();
+    }
+  }
+
+  private static void onKey(StoredMessage stored, @Nullable String id, Path path, KeyVerb verb)
+      throws IOException {
+    if (stored.message() != null) {
+      verb.apply(new Copy(id, stored.name(), path, stored.version(), stored.message()));
+    }
   }
 
   private boolean makeDue(StoredMessage message, JournalView journal, @Nullable String gateway)
@@ -140,6 +169,11 @@ public final class MessageActions implements Closeable {
               .orElseGet(() -> heldByUser(UUID.randomUUID().toString(), content.sha256(), null));
       id = past.id();
       FileName name = message.name().aliasFor(id);
+      onKey(
+          message,
+          id,
+          file,
+          message.reason().equals(KeyCheck.CORRECTION) ? keys::release : keys::retried);
       post(id, name, content, past.attempts(), gateway == null ? bindingOf(past) : gateway);
       // First, or a running worker could record the outcome ahead of the retry.
       log(Event.RETRIED, id, message);
@@ -212,6 +246,8 @@ public final class MessageActions implements Closeable {
       }
       String sha256 =
           Files.isReadable(file) ? Sha256.hex(QueueFolder.read(file, MessageReader.MAX_BYTES)) : "";
+      // First, so that no later copy goes while this one is on its way.
+      onKey(message, message.id(), file, keys::reserve);
       name =
           held.put(
               file,

@@ -43,6 +43,9 @@ public interface QueueStore extends Closeable {
   /** The lock of the hook with this folder. It still works once this store is closed. */
   HookLock hookLock(Path folder, Clock clock);
 
+  /** Needs no lock on the queue. The caller closes it. */
+  Ledger ledger(Clock clock);
+
   /** Keeps a gateway's rate among all who drain the queue. */
   Limiter limiter(String gateway, Rate rate);
 }
