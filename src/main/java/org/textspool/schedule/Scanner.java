@@ -158,9 +158,12 @@ public final class Scanner implements Closeable {
   }
 
   private void look(FileName name, Set<FileName> seen, Findings findings) throws IOException {
-    if (!QueueFolder.isMessageName(name) || !seen.add(name)) {
-      return;
+    if (QueueFolder.isMessageName(name) && seen.add(name)) {
+      lookInto(name, seen, findings);
     }
+  }
+
+  private void lookInto(FileName name, Set<FileName> seen, Findings findings) throws IOException {
     QueueEntry known = scheduler.find(name);
     FileVersion version = folder.version(name).orElse(null);
     if (known != null && known.describes(version) && !findings.retried().contains(name)) {
