@@ -53,10 +53,12 @@ public final class RowFilter {
     return values.getValue().contains(plain(row.cell(values.getKey())));
   }
 
+  /** People type "Cancelled." too, and a filter that missed it would send a cancelled reminder. */
   private static String plain(String value) {
-    return Normalizer.normalize(value, Normalizer.Form.NFC)
+    return Normalizer.normalize(value, Normalizer.Form.NFKC)
         .replaceAll("\\h+", " ")
         .strip()
+        .replaceFirst("(?<=\\p{L})\\.$", "")
         .toLowerCase(Locale.ROOT);
   }
 }

@@ -69,7 +69,7 @@ class ImportTest extends Scene {
   @Test
   void rowsAreChosenByTheirValuesAndRepeatsSkipped() throws Exception {
     String sheet =
-        "to,text,Status,sms\n%1$s,a,Booked,y\n%1$s,a,booked,y\n,b,cancelled,y\n%1$s,c,new,\n%1$s,d,new,no\n"
+        "to,text,Status,sms\n%1$s,a,Ｂooked.,y\n%1$s,a,booked,y\n,b,cancelled,y\n%1$s,c,new,\n%1$s,d,new,no\n"
             .formatted(ANN);
     Cli.Result result =
         enqueue(
