@@ -19,6 +19,7 @@ import org.textspool.index.CsvFile;
 import org.textspool.index.CsvImport;
 import org.textspool.index.CsvListener;
 import org.textspool.index.Preview;
+import org.textspool.index.Progress;
 import org.textspool.spool.Action;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.ImportId;
@@ -161,12 +162,8 @@ public final class ImportService {
   private static List<StoredMessage> messagesOf(
       ImportId id, Selection selection, Wiring wiring, QueueStore store)
       throws IOException, BadInputException {
-    return QueueService.finder(wiring, store)
-        .items(
-            selection.statesAmong(Action.DROP.appliesTo()),
-            selection.filter(wiring),
-            Integer.MAX_VALUE)
-        .shown()
+    return Indexes.of(wiring, store, Progress.SILENT)
+        .current(selection.statesAmong(Action.DROP.appliesTo()), selection.filter(wiring))
         .stream()
         .filter(message -> id.rowOf(message).isPresent())
         .toList();

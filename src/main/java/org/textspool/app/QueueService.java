@@ -10,10 +10,6 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.index.Check;
-import org.textspool.index.CountsCache;
-import org.textspool.index.CsvCheck;
-import org.textspool.index.CsvFile;
-import org.textspool.index.CsvImport;
 import org.textspool.index.DryRun;
 import org.textspool.index.Filter;
 import org.textspool.index.Heartbeats;
@@ -167,6 +163,4 @@ public final class QueueService {
   private static Times times(Wiring wiring) {
     return new Times(wiring.zone().orElse(null));
   }
-
-
 }

@@ -1,7 +1,6 @@
 package org.textspool.app;
 
 import jakarta.json.JsonObject;
-import jakarta.json.bind.annotation.JsonbTransient;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

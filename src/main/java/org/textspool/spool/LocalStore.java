@@ -69,9 +69,9 @@ public record LocalStore(QueueLayout layout) implements QueueStore {
   @Override
   public HookLock hookLock(Path folder, Clock clock) {
     return new FileHookLock(folder);
-}
+  }
 
-@Override
+  @Override
   public Ledger ledger(Clock clock) {
     return new FileLedger(layout, clock);
   }
