@@ -16,9 +16,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.app.Wiring;
-import org.textspool.index.QueueCounts;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.MessageState;
+import org.textspool.spool.ReasonFile;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
@@ -87,7 +87,7 @@ class LimitsTest extends Scene {
     drainer.set("recipient-rate", "3/h").set("ordered", ordered);
     assertThat(drainer.run().counts()).isEqualTo(new Counts(4, 0, 0, 0, 0, 0, 4, 0, 4));
     assertThat(drainer.service().status().counts().commonestReasons())
-        .containsExactly(new QueueCounts.Reason("deferred", "kept back by recipient-rate, 3/h", 4));
+        .containsExactly(new ReasonFile.Reason("deferred", "kept back by recipient-rate, 3/h", 4));
     drainer.clock.advance("59m");
     assertThat(drainer.run().counts()).isEqualTo(new Counts(0, 0, 0, 0, 0, 0, 4, 0, 4));
     drainer.clock.advance("2m");
