@@ -18,7 +18,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.app.Wiring;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.MessageState;
-import org.textspool.spool.ReasonFile;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
@@ -87,7 +86,8 @@ class LimitsTest extends Scene {
     drainer.set("recipient-rate", "3/h").set("ordered", ordered);
     assertThat(drainer.run().counts()).isEqualTo(new Counts(4, 0, 0, 0, 0, 0, 4, 0, 4));
     assertThat(drainer.service().status().counts().commonestReasons())
-        .containsExactly(new ReasonFile.Reason("deferred", "kept back by recipient-rate, 3/h", 4));
+        .extracting(reason -> reason.count() + " " + reason.state() + ": " + reason.reason())
+        .containsExactly("4 deferred: kept back by recipient-rate, 3/h");
     drainer.clock.advance("59m");
     assertThat(drainer.run().counts()).isEqualTo(new Counts(0, 0, 0, 0, 0, 0, 4, 0, 4));
     drainer.clock.advance("2m");
