@@ -51,6 +51,7 @@ final class BlockSummary {
     Filter.Facts facts = entry.facts();
     facts.names().forEach(name -> terms.add(hash(name)));
     if (facts.to() != null) {
+      terms.add(hash(facts.to()));
       terms.add(hash(Query.lastDigits(facts.to())));
     }
     if (facts.ref() != null) {
@@ -61,7 +62,7 @@ final class BlockSummary {
     last = entry.time().isAfter(last) ? entry.time() : last;
   }
 
-  /** The hashes of its ids, file names and numbers' last digits, in order. */
+  /** The hashes of its ids, file names, numbers and their last digits, in order. */
   byte[] terms() {
     int[] sorted = terms.toArray();
     Arrays.sort(sorted);

@@ -123,13 +123,13 @@ record HistoryBlocks(IndexFile db) {
       return withRef(filter.ref());
     }
     if (filter.to() != null) {
-      return withTerm(Stream.of(Query.lastDigits(filter.to().address())));
+      return withTerm(Stream.of(filter.to().address()));
     }
     if (query == null) {
       return null;
     }
     Set<Long> blocks =
-        withTerm(Stream.concat(Stream.of(query.text()), query.lastDigits().stream()));
+        withTerm(Stream.concat(Stream.of(query.text()), query.numberTerm().stream()));
     blocks.addAll(withRef(query.text()));
     return blocks;
   }

@@ -144,7 +144,7 @@ record HistorySearch(List<HistoryFile> files, @Nullable HistoryBlocks blocks) {
             || ((filter.ref() == null || line.contains(filter.ref()))
                 && (filter.reason() == null || Query.fold(line).contains(filter.reason()))
                 && (query == null
-                    || query.lastDigits().filter(line::contains).isPresent()
+                    || query.number().filter(line::contains).isPresent()
                     || Query.fold(line).contains(Query.fold(query.text())))
                 && (names.isEmpty() || hasAnyOf(names, line))));
   }

@@ -1,5 +1,7 @@
 package org.textspool.index;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,7 +79,7 @@ final class IndexFile implements Closeable {
     try {
       SqliteLibrary.load();
       Files.createDirectories(
-          path.getParent(),
+          requireNonNull(path.getParent()),
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
       SQLiteConfig settings = new SQLiteConfig();
       settings.setBusyTimeout(60_000);

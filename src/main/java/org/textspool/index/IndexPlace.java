@@ -31,7 +31,7 @@ public record IndexPlace(
     long smallHistory,
     int blockBytes) {
   /** To be raised when the tables change, or what a message file is read as. */
-  private static final int FORM = 1;
+  private static final int FORM = 2;
 
   /** How long the sign of an {@link IndexKeeper} counts, should its process be killed. */
   private static final Duration LEASE = Duration.ofSeconds(30);

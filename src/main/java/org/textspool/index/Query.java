@@ -50,8 +50,14 @@ public record Query(String text, @Nullable String address, @Nullable String endi
     return text.toLowerCase(Locale.ROOT);
   }
 
-  Optional<String> lastDigits() {
-    return Optional.ofNullable(address == null ? ending : address).map(Query::lastDigits);
+  /** What the address of a match ends in. */
+  Optional<String> number() {
+    return Optional.ofNullable(address == null ? ending : address);
+  }
+
+  /** What the index knows that number by. */
+  Optional<String> numberTerm() {
+    return ending == null ? number() : Optional.of(lastDigits(ending));
   }
 
   boolean matches(Filter.Facts facts) {
