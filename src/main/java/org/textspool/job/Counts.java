@@ -29,13 +29,7 @@ public record Counts(
    */
   public static final String LIMITED = "limited";
 
-  public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0, 0);
-
-  /** For a run in which no key and no limit acted. */
-  public Counts(
-      long sent, long deferred, long failed, long held, long inDoubt, long waiting, long notDue) {
-    this(sent, deferred, failed, held, inDoubt, waiting, notDue, 0, 0);
-  }
+  public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0);
 
   public boolean leftAnyBehind() {
     return deferred + failed + held + waiting > 0;

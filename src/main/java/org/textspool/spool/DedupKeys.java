@@ -142,14 +142,26 @@ public final class DedupKeys {
       }
       KeyRecord next = record(taking ? State.TAKEN : State.WAITING, copy, taking, old);
       if (records.replace(message, old, next)) {
-        if (!taking && FileVersion.of(copy.path()).filter(copy.version()::equals).isEmpty()) {
-          // It has failed or was taken back since it was read, and nobody would free the key again.
-          records.replace(message, next, old);
-        }
-        return new KeyCheck.First(old != null && !own && old.isOnDisk() ? old.owner().name() : 0);
+        undoIfGone(copy, next, old);
+        return new KeyCheck.First(own ? 0 : nameOnDisk(old));
       }
     }
     return KeyCheck.FIRST;
+  }
+
+  /**
+   * It may have failed or been taken back since it was read, and nobody would free the key again.
+   */
+  private void undoIfGone(Copy copy, KeyRecord written, @Nullable KeyRecord old)
+      throws IOException {
+    if (written.state() == State.WAITING
+        && FileVersion.of(copy.path()).filter(copy.version()::equals).isEmpty()) {
+      records.replace(copy.message(), written, old);
+    }
+  }
+
+  private static long nameOnDisk(@Nullable KeyRecord record) {
+    return record != null && record.isOnDisk() ? record.owner().name() : 0;
   }
 
   /** A file that waits stays the same message if it is rewritten in place, or renamed. */

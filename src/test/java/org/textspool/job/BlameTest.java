@@ -39,7 +39,7 @@ class BlameTest extends Scene {
     Execution run =
         drainer.set("workers", workers).set("rate", requireNonNullElse(rate, "")).execute();
     assertThat(run.report().problem()).isNull();
-    assertThat(run.report().counts()).isEqualTo(new Counts(good, 0, 1, 0, 0, 0, 0));
+    assertThat(run.report().counts()).isEqualTo(new Counts(good, 0, 1, 0, 0, 0, 0, 0, 0));
     assertThat(run.metrics())
         .containsEntry("READ_COUNT", good + 1L)
         .containsEntry("PROCESS_SKIP_COUNT", 1L);
@@ -78,7 +78,7 @@ class BlameTest extends Scene {
             request.body().contains("Stranger")
                 ? Response.of(status, refusal)
                 : Response.of(200, success));
-    assertThat(drainer.run().counts()).isEqualTo(new Counts(30, 0, 1, 0, 0, 0, 0));
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(30, 0, 1, 0, 0, 0, 0, 0, 0));
   }
 
   @ParameterizedTest

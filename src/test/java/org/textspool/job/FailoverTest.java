@@ -82,7 +82,7 @@ class FailoverTest extends Scene {
     Cli.Child doomed = start("--fallback", "spare", "--in-doubt", "reroute");
     await().until(() -> gateway.requests().size() == 1);
     doomed.kill();
-    assertThat(drainer.run().counts()).isEqualTo(new Counts(1, 0, 0, 0, 1, 0, 0));
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(1, 0, 0, 0, 1, 0, 0, 0, 0));
     assertThat(spare.texts()).containsExactly("alert");
   }
 

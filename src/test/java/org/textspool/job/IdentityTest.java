@@ -35,7 +35,7 @@ class IdentityTest extends Scene {
       texts.add(text);
     }
     gateway.answer(request -> Response.OK);
-    assertThat(drainer.run().counts()).isEqualTo(new Counts(7, 0, 0, 0, 0, 0, 0));
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(7, 0, 0, 0, 0, 0, 0, 0, 0));
     assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
   }
 

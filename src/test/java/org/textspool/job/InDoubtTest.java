@@ -34,7 +34,7 @@ class InDoubtTest extends Scene {
             .set("in-doubt", "hold")
             .set("timeout", "1s")
             .run();
-    assertThat(report.counts()).isEqualTo(new Counts(1, 0, 0, 1, 1, 0, 0));
+    assertThat(report.counts()).isEqualTo(new Counts(1, 0, 0, 1, 1, 0, 0, 0, 0));
     assertThat(gateway.requests()).hasSize(2);
     assertThat(queue.reasonOf("held/a.json")).contains("may have been sent");
   }
@@ -43,7 +43,7 @@ class InDoubtTest extends Scene {
   void underResendItGoesThreeTimesUnderOneKeyAndIsThenHeld() throws Exception {
     queue.add("a", ANN);
     gateway.answer(request -> Response.CUT);
-    assertThat(drainer.run().counts()).isEqualTo(new Counts(0, 0, 0, 1, 3, 0, 0));
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(0, 0, 0, 1, 3, 0, 0, 0, 0));
     assertThat(keys()).hasSize(1);
   }
 

@@ -42,7 +42,7 @@ class ProducerRaceTest extends Scene {
           Files.deleteIfExists(queue.root().resolve("m2.json"));
           return Response.OK;
         });
-    assertThat(drainer.run().counts()).isEqualTo(new Counts(2, 0, 0, 0, 0, 0, 0));
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(2, 0, 0, 0, 0, 0, 0, 0, 0));
     assertThat(gateway.texts()).containsExactly("m1", "m3");
   }
 

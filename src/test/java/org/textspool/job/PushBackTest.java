@@ -20,7 +20,7 @@ class PushBackTest extends Scene {
                 ? Response.of(429, "").with("Retry-After", "9999")
                 : Response.OK);
     assertThat(drainer.set("retry-after-max", "50ms").run().counts())
-        .isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 0));
+        .isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 0, 0, 0));
   }
 
   @Test
@@ -52,7 +52,7 @@ class PushBackTest extends Scene {
                 ? Response.of(429, "this number is over its limit")
                 : Response.okAfter(10));
     Report report = drainer.set("workers", "2").run();
-    assertThat(report.counts()).isEqualTo(new Counts(59, 1, 0, 0, 0, 0, 0));
+    assertThat(report.counts()).isEqualTo(new Counts(59, 1, 0, 0, 0, 0, 0, 0, 0));
     assertThat(report.details().get(0).reason()).startsWith("throttled while others pass");
   }
 

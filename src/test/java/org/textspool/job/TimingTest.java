@@ -59,7 +59,7 @@ class TimingTest extends Scene {
     }
     queue.add("now", ANN);
     assertThat(drainer.set("look-ahead", "10").run().counts())
-        .isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 1000));
+        .isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 1000, 0, 0));
     drainer.clock.advance("1d");
     assertThat(drainer.run().counts().sent()).isEqualTo(1000);
   }

@@ -39,7 +39,7 @@ class WatcherTest extends Scene {
     }
     drainer.set("ordered", "true").set("workers", "4").watch();
     drainer.advanceUntil("50ms", () -> gateway.acceptedCount() == 600);
-    assertThat(drainer.stop().report().counts()).isEqualTo(new Counts(600, 0, 0, 0, 0, 0, 0));
+    assertThat(drainer.stop().report().counts()).isEqualTo(new Counts(600, 0, 0, 0, 0, 0, 0, 0, 0));
   }
 
   @Test

@@ -73,7 +73,7 @@ class EarlierReleaseTest extends Scene {
         .extracting(execution -> execution.getString("status") + " " + execution.getInt("sent"))
         .containsExactly("FAILED 0", "COMPLETED 0", "COMPLETED 1");
 
-    assertThat(drainer.run().counts()).isEqualTo(new Counts(4, 0, 0, 0, 1, 0, 0));
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(4, 0, 0, 0, 1, 0, 0, 0, 0));
     assertThat(gateway.texts())
         .containsExactlyInAnyOrder("waiting", "retried", "claimed", "deferred");
     cli.run(on("retry"), "--all").expect(0);
