@@ -127,11 +127,6 @@ public final class QueueService {
     return new EnqueueService(settings);
   }
 
-  /** Takes what a JSON message file holds, for one recipient. */
-  public Views.Queued enqueue(byte[] json) throws IOException, BadInputException {
-    return enqueueing().queue(List.of(settings.get().reader().read("request.json", json))).get(0);
-  }
-
   public DryRun.Result dryRun() throws IOException {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {

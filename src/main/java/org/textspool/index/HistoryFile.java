@@ -47,7 +47,7 @@ record HistoryFile(Path path, LocalDate day, long size, Instant modified, String
                   String.valueOf(found.fileKey())));
         }
       } catch (NoSuchFileException expired) {
-        continue;
+        // Old files are deleted while the folder is being listed.
       }
     }
     return files;

@@ -29,8 +29,7 @@ public final class TextCosts {
    * What fitting does to the texts, and could do.
    *
    * @param cut a number of messages, as is {@code transliterated}
-   * @param punctuationWouldSave the further segments that this level of {@code transliterate} would
-   *     save
+   * @param punctuationWouldSave the further segments that this level of transliteration would save
    */
   public record Fitting(
       long cut, long transliterated, long punctuationWouldSave, long allWouldSave) {}

@@ -150,7 +150,8 @@ public final class DedupKeys {
   }
 
   /**
-   * It may have failed or been taken back since it was read, and nobody would free the key again.
+   * A waiting file may have failed or been taken back since it was read, and nobody would free the
+   * key again.
    */
   private void undoIfGone(Copy copy, KeyRecord written, @Nullable KeyRecord old)
       throws IOException {

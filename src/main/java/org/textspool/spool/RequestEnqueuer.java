@@ -48,6 +48,7 @@ public final class RequestEnqueuer {
   private final SharedSync stagingSync;
 
   /** A message's file, with the id that it will be sent under. */
+  @SuppressWarnings("ArrayRecordComponent") // Items are written, never compared.
   public record Item(String id, byte[] content) {}
 
   /**

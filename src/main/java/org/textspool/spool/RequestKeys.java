@@ -89,6 +89,7 @@ final class RequestKeys {
   }
 
   /** A day's keys can be millions, so they are not gathered in a list. */
+  @SuppressWarnings("StreamResourceLeak") // The caller closes it.
   DirectoryStream<Path> all() throws IOException {
     return Files.newDirectoryStream(folder);
   }
