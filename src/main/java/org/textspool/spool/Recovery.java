@@ -82,9 +82,23 @@ public final class Recovery {
       } else if (entry == null) {
         spool.putBack(claim);
       } else {
-        finish(claim, entry, lastLines.getOrDefault(claim.id(), JsonValue.EMPTY_JSON_OBJECT));
+        JsonObject lastLine = lastLines.getOrDefault(claim.id(), JsonValue.EMPTY_JSON_OBJECT);
+        finish(claim, withReplyFrom(lastLine, entry), lastLine);
       }
     }
+  }
+
+  /** A node that was fenced off in mid-request can tell only the history that its message went. */
+  private JournalEntry withReplyFrom(JsonObject lastLine, JournalEntry entry) throws IOException {
+    if (entry.last().result() != Event.SENDING
+        || !Event.SENT.label().equals(JsonText.text(lastLine, "event"))
+        || !isLogged(entry, lastLine)) {
+      return entry;
+    }
+    SendResult accepted = new SendResult.Accepted(JsonText.text(lastLine, "gatewayId"), null);
+    JournalEntry sent = entry.answered(accepted, spool.now(), entry.attempts(), null);
+    journal.record(sent);
+    return sent;
   }
 
   /** Adds the lines that a {@code hold} or {@code drop} did not live to write. */

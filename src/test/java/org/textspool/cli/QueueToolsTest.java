@@ -153,7 +153,7 @@ class QueueToolsTest extends Scene {
                 .getJsonArray("senders")
                 .getValuesAs(JsonObject.class))
         .extracting(sender -> sender.getString("from"))
-        .containsExactly("Alerts", "Shop");
+        .containsExactly("Shop", "Alerts");
   }
 
   @Test

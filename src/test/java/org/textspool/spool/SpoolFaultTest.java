@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -93,6 +94,31 @@ class SpoolFaultTest {
       assertThat(queue.root().resolve(".textspool/claimed")).as(place).isEmptyDirectory();
     } while (struck);
     assertThat(step).isGreaterThan(8);
+  }
+
+  /** As when a node of a group is fenced off, and neither its journal nor its files obey it. */
+  @Test
+  void aReplyThatReachedOnlyTheHistoryPreventsASecondRequest() throws Exception {
+    TestQueue queue = TestQueue.in(folder);
+    queue.add("a", ANN);
+    try (Spool spool =
+        new LocalStore(new QueueLayout(queue.root()))
+            .open(LockOwner.thisProcess("run", CLOCK.instant()), HISTORY, CLOCK)) {
+      ClaimedFile file =
+          spool.claim(NAME, FileVersion.of(NAME.in(queue.root())).orElseThrow()).orElseThrow();
+      JournalEntry leaving =
+          spool.beginAttempt(
+              file, Attempt.leaving(CLOCK.instant(), 1, "default", InDoubtPolicy.RESEND));
+      SendResult accepted = new SendResult.Accepted("g1", null);
+      spool.log(
+          file,
+          leaving.answered(accepted, CLOCK.instant(), leaving.attempts(), null).toHistoryLine());
+    }
+    finish(queue);
+    assertThat(taken).isEmpty();
+    assertThat(queue.waiting()).isEmpty();
+    assertThat(queue.history("sent")).hasSize(1);
+    assertThat(queue.history("in-doubt")).isEmpty();
   }
 
   private void runUntilFault(TestQueue queue, Way way, int steps) throws IOException {
