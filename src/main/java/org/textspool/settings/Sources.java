@@ -108,7 +108,7 @@ public final class Sources {
                         + " is no setting: "
                         + (name.startsWith("hook")
                             ? "a hook has url, secret, command, events and timeout, after a name of"
-                                  + " letters and digits, as in hook.shop.url"
+                                + " letters and digits, as in hook.shop.url"
                             : "correct or remove it ('textspool run --help' lists them)")));
   }
 
