@@ -1,6 +1,7 @@
 package org.textspool.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.textspool.testing.TestQueue.ANN;
 
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
@@ -12,6 +13,7 @@ import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
+import org.textspool.transport.Kannel;
 
 class JobIT extends ServerScene {
   @Deployment(testable = false)
@@ -41,6 +43,32 @@ class JobIT extends ServerScene {
     assertThat(queue.failed()).containsExactly("m1.json");
     assertThat(queue.waiting()).containsExactly("m2.json", "m3.json");
     assertThat(get("executions").getJsonArray("executions").get(0)).isEqualTo(result);
+  }
+
+  @Test
+  void aQueueWithADuplicateDrainsThroughKannel() throws Exception {
+    List<String> texts = queue.fill(100);
+    queue.add("twice", ANN, "dedupKey", "k");
+    queue.put("again.json", Files.readString(queue.root().resolve("twice.json")));
+    try (Kannel kannel = new Kannel(folder)) {
+      kannel.start();
+      kannel.connectCentre();
+      configure(
+          "gateway=kannel",
+          "url=" + kannel.url(),
+          "username=spool",
+          "password=s3cret",
+          "from=Shop",
+          "recipient-rate=1000/h");
+      JsonObject result = drain("{'workers':8}");
+      assertThat(Stream.of("sent", "duplicate").map(result::getInt)).containsExactly(101, 1);
+      assertThat(kannel.awaitParts(101))
+          .extracting(Kannel.Part::payload)
+          .hasSize(101)
+          .containsAll(texts)
+          .contains("twice");
+    }
+    assertThat(queue.waiting()).isEmpty();
   }
 
   @Test
