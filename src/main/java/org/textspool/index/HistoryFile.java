@@ -47,7 +47,7 @@ record HistoryFile(Path path, LocalDate day, long size, Instant modified, String
                   String.valueOf(found.fileKey())));
         }
       } catch (NoSuchFileException expired) {
-        continue;
+        // It was deleted after the folder had been listed.
       }
     }
     return files;

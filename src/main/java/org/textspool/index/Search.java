@@ -151,7 +151,10 @@ public record Search(MessageIndex index) {
   /** A message has any number of events, so more are read until there are enough messages. */
   private static Set<String> newestIds(
       HistorySearch history, Filter filter, int wanted, Set<String> except) throws IOException {
-    for (long lines = 2L * wanted + except.size(); wanted > 0; lines *= 4) {
+    if (wanted == 0) {
+      return Set.of();
+    }
+    for (long lines = 2L * wanted + except.size(); ; lines *= 4) {
       List<HistoryEntry> entries =
           history.entries(Set.of(), filter, Page.first((int) Math.min(Integer.MAX_VALUE, lines)));
       Set<String> ids =
@@ -163,7 +166,6 @@ public record Search(MessageIndex index) {
         return ids;
       }
     }
-    return Set.of();
   }
 
   private Map<String, List<HistoryEntry>> eventsOf(Set<String> kinds, Set<String> ids)
