@@ -511,6 +511,8 @@
         <artifactId>maven-war-plugin</artifactId>
         <version>3.5.1</version>
         <configuration>
+          <!-- Or a class that has moved since the last build is packed in both places. -->
+          <outdatedCheckPath>/</outdatedCheckPath>
           <!-- The servers bring batch, CDI, REST and JSON themselves. -->
           <packagingExcludes>
             WEB-INF/classes/org/textspool/cli/**,WEB-INF/classes/META-INF/resources/**,
