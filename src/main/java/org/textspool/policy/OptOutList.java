@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
 import org.textspool.message.Recipient;
 import org.textspool.util.BadInputException;
-import org.textspool.util.Disk;
 
 /** Those who must get nothing: a number on each line, or a prefix with a star. */
 public final class OptOutList {
@@ -66,9 +65,7 @@ public final class OptOutList {
       settled = !young;
     } catch (IOException e) {
       version = null;
-      throw new OptOutException(
-          "the opt-out list %s cannot be read, so nothing is sent: %s"
-              .formatted(file, Disk.cause(e)));
+      throw new OptOutException(file, e);
     }
   }
 

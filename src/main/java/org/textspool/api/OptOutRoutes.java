@@ -1,0 +1,60 @@
+package org.textspool.api;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonValue;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.SecurityContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Set;
+import org.textspool.app.QueueService;
+import org.textspool.index.Page;
+import org.textspool.util.BadInputException;
+import org.textspool.util.JsonText;
+
+/** textspool's own opt-out list. */
+@Path("opt-outs")
+@RequestScoped
+public class OptOutRoutes {
+  @Inject QueueService queue;
+  @Context SecurityContext caller;
+
+  @GET
+  public Response list(
+      @QueryParam("q") @DefaultValue("") String query,
+      @QueryParam("limit") @DefaultValue("100") int limit,
+      @QueryParam("offset") @DefaultValue("0") int offset)
+      throws IOException, BadInputException {
+    return Bodies.view(queue.optOuts().list(query, Page.of(offset, Bodies.limit(limit)))).build();
+  }
+
+  @POST
+  public Response add(InputStream body) throws IOException, BadInputException {
+    JsonObject asked = Bodies.object(body);
+    String number = JsonText.text(asked, "number");
+    if (number == null || !Set.of("number", "reason").containsAll(asked.keySet())) {
+      throw new BadInputException("give number, as a string, and if you like a reason");
+    }
+    JsonValue reason = asked.getOrDefault("reason", JsonValue.NULL);
+    String why = reason.equals(JsonValue.NULL) ? "" : Bodies.text(reason);
+    return Bodies.view(queue.optOuts().add(number, why, caller.getUserPrincipal().getName()))
+        .status(Response.Status.CREATED)
+        .build();
+  }
+
+  @DELETE
+  @Path("{number}")
+  public Response remove(@PathParam("number") String number) throws IOException, BadInputException {
+    return Bodies.view(queue.optOuts().remove(number, caller.getUserPrincipal().getName())).build();
+  }
+}

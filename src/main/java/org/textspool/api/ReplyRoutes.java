@@ -1,0 +1,29 @@
+package org.textspool.api;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+import org.textspool.app.QueueService;
+import org.textspool.index.Page;
+import org.textspool.util.BadInputException;
+
+/** The replies that the history has. */
+@Path("replies")
+@RequestScoped
+public class ReplyRoutes {
+  @Inject QueueService queue;
+
+  @GET
+  public Response list(
+      @QueryParam("from") @DefaultValue("") String from,
+      @QueryParam("limit") @DefaultValue("100") int limit,
+      @QueryParam("offset") @DefaultValue("0") int offset)
+      throws IOException, BadInputException {
+    return Bodies.view(queue.replies().list(from, Page.of(offset, Bodies.limit(limit)))).build();
+  }
+}

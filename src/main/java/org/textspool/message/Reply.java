@@ -1,0 +1,48 @@
+package org.textspool.message;
+
+import jakarta.json.JsonObject;
+import jakarta.json.stream.JsonGenerator;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.textspool.util.JsonText;
+
+/**
+ * A whole incoming message, as the application and the page get it.
+ *
+ * @param from the sender as a number, or as the gateway gave it if it is none
+ * @param text null where the history does not keep it
+ * @param incomplete true if some of its parts never came, and otherwise null
+ */
+public record Reply(
+    String id,
+    String from,
+    String to,
+    @Nullable String text,
+    Instant receivedAt,
+    String gateway,
+    @Nullable Boolean incomplete) {
+
+  public Reply withoutText() {
+    return new Reply(id, from, to, null, receivedAt, gateway, incomplete);
+  }
+
+  public void writeTo(JsonGenerator json) {
+    json.write("id", id).write("from", from).write("to", to);
+    JsonText.optional(json, "text", text);
+    json.write("receivedAt", receivedAt.toString()).write("gateway", gateway);
+    if (incomplete != null) {
+      json.write("incomplete", incomplete);
+    }
+  }
+
+  public static Reply from(JsonObject json) {
+    return new Reply(
+        json.getString("id"),
+        json.getString("from"),
+        json.getString("to"),
+        JsonText.text(json, "text"),
+        Instant.parse(json.getString("receivedAt")),
+        json.getString("gateway"),
+        json.getBoolean("incomplete", false) ? true : null);
+  }
+}
