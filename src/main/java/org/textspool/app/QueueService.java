@@ -123,6 +123,14 @@ public final class QueueService {
     }
   }
 
+  public OptOutService optOuts() {
+    return new OptOutService(settings);
+  }
+
+  public ReplySearch replies() {
+    return new ReplySearch(settings);
+  }
+
   public EnqueueService enqueueing() {
     return new EnqueueService(settings);
   }

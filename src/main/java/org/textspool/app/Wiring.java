@@ -45,6 +45,7 @@ import org.textspool.settings.SettingsException;
 import org.textspool.settings.Timetable;
 import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.LocalStore;
+import org.textspool.spool.OptOutLog;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
 import org.textspool.util.Time;
@@ -229,6 +230,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
             settings.isSet(Keys.LIFETIME) ? settings.positiveDuration(Keys.LIFETIME) : null,
             quietHours().orElse(null),
             settings.path(Keys.OPT_OUT).map(file -> new OptOutList(file, numbers())).orElse(null),
+            OptOutLog.of(layout()),
             new KnownLimits(Limits.of(settings, zone())));
     try {
       rules.refresh();

@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends Subcommand {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop executions status list show find report retry hold drop user leave-group completion"
+          "demo sandbox enqueue run serve restart stop executions status list show find report retry hold drop opt-out user leave-group completion"
               .split(" "));
 
   @Option(
@@ -106,6 +106,7 @@ final class Parser extends Subcommand {
       case "retry" -> new ActionCommand.Retry();
       case "hold" -> new ActionCommand.Hold();
       case "drop" -> new ActionCommand.Drop();
+      case "opt-out" -> new OptOutCommand();
       case "leave-group" -> new LeaveGroupCommand();
       case "completion" -> new CompletionCommand();
       default -> throw new IllegalArgumentException(name);

@@ -115,6 +115,10 @@ public final class Keys {
           GROUP_LEASE,
           HISTORY,
           HISTORY_TEXT,
+          ReplyKeys.HISTORY_REPLIES,
+          ReplyKeys.STOP_WORDS,
+          ReplyKeys.START_WORDS,
+          ReplyKeys.PARTS_WAIT,
           HookKeys.KEEP_SENT,
           HookKeys.HOOK_WAIT);
 
