@@ -23,7 +23,7 @@ public sealed interface SendResult {
     if (this instanceof Throttled throttled) {
       return new Throttled(words, throttled.retryAfter());
     } else if (this instanceof Rejected rejected) {
-      return new Rejected(words, rejected.aboutRecipient());
+      return new Rejected(words, rejected.aboutRecipient(), rejected.unsubscribed());
     } else if (this instanceof InDoubt doubt) {
       return new InDoubt(words, doubt.unanswered());
     } else if (this instanceof PassingFault) {
@@ -60,8 +60,14 @@ public sealed interface SendResult {
    * The message's own fault.
    *
    * @param aboutRecipient the reason is plainly this one number, so no setting can be to blame
+   * @param unsubscribed the recipient has opted out at the gateway
    */
-  record Rejected(String reason, boolean aboutRecipient) implements SendResult {}
+  record Rejected(String reason, boolean aboutRecipient, boolean unsubscribed)
+      implements SendResult {
+    public Rejected(String reason, boolean aboutRecipient) {
+      this(reason, aboutRecipient, false);
+    }
+  }
 
   /**
    * The request left, and the gateway may or may not have taken it.

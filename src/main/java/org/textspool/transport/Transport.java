@@ -1,7 +1,10 @@
 package org.textspool.transport;
 
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.textspool.message.Message;
+import org.textspool.message.Receipt;
 import org.textspool.message.SendResult;
 
 /** One SMS gateway. Safe for all workers at once. */
@@ -20,6 +23,20 @@ public interface Transport extends AutoCloseable {
 
   /** The request that {@link #send} would make, for a person to read, with its secrets masked. */
   String preview(Submission submission);
+
+  default TwoWay twoWay() {
+    return TwoWay.NONE;
+  }
+
+  /**
+   * Asks what became of up to {@link TwoWay#lookUpsAtOnce} messages, in one request. Each receipt
+   * has our id. A message that the gateway does not know gets none, which proves nothing.
+   *
+   * @throws IOException if there was no usable answer; its message is one line, free of secrets
+   */
+  default List<Receipt> lookUp(List<Sought> messages) throws IOException {
+    return List.of();
+  }
 
   @Override
   void close();
