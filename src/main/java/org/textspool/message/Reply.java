@@ -12,6 +12,7 @@ import org.textspool.util.JsonText;
  * @param from the sender as a number, or as the gateway gave it if it is none
  * @param text null where the history does not keep it
  * @param incomplete true if some of its parts never came, and otherwise null
+ * @param binary true if the text is bytes in hex, and otherwise null
  */
 public record Reply(
     String id,
@@ -20,10 +21,15 @@ public record Reply(
     @Nullable String text,
     Instant receivedAt,
     String gateway,
-    @Nullable Boolean incomplete) {
+    @Nullable Boolean incomplete,
+    @Nullable Boolean binary) {
 
   public Reply withoutText() {
-    return new Reply(id, from, to, null, receivedAt, gateway, incomplete);
+    return new Reply(id, from, to, null, receivedAt, gateway, incomplete, binary);
+  }
+
+  public Reply withText(String joined, boolean whole) {
+    return new Reply(id, from, to, joined, receivedAt, gateway, whole ? null : true, binary);
   }
 
   public void writeTo(JsonGenerator json) {
@@ -32,6 +38,9 @@ public record Reply(
     json.write("receivedAt", receivedAt.toString()).write("gateway", gateway);
     if (incomplete != null) {
       json.write("incomplete", incomplete);
+    }
+    if (binary != null) {
+      json.write("binary", binary);
     }
   }
 
@@ -43,6 +52,7 @@ public record Reply(
         JsonText.text(json, "text"),
         Instant.parse(json.getString("receivedAt")),
         json.getString("gateway"),
-        json.getBoolean("incomplete", false) ? true : null);
+        json.getBoolean("incomplete", false) ? true : null,
+        json.getBoolean("binary", false) ? true : null);
   }
 }

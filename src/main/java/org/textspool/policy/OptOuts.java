@@ -2,10 +2,14 @@ package org.textspool.policy;
 
 import static java.util.Objects.requireNonNull;
 
+import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -87,14 +91,6 @@ public record OptOuts(OptOutLog log, EventLog events, Clock clock) {
         new OptOutChange(number, Kind.ADDED, now(), Source.GATEWAY, why, gateway, askedAt, null));
   }
 
-  /** For a crash between a reply's change and its event. */
-  public void tellAgain(Request request) throws IOException {
-    OptOutChange latest = log.standing(request.number()).latest();
-    if (latest != null && request.reply().equals(latest.reply()) && latest.kind() != Kind.NOTED) {
-      tell(latest);
-    }
-  }
-
   private void optOut(OptOutChange change) throws IOException {
     apply(
         change,
@@ -116,8 +112,24 @@ public record OptOuts(OptOutLog log, EventLog events, Clock clock) {
     OptOutChange made = line.apply(before).orElse(null);
     if (made != null && made.kind() == (before.inForce() == null ? Kind.ADDED : Kind.REMOVED)) {
       tell(made);
+    } else if (before.latest() != null && isRepeat(asked, before) && isUntold(before.latest())) {
+      tell(before.latest());
     }
     return before;
+  }
+
+  /** A crash can come between a reply's change and its event. */
+  private boolean isUntold(OptOutChange change) throws IOException {
+    if (change.kind() == Kind.NOTED) {
+      return false;
+    }
+    String member = "\"reply\":\"" + change.reply() + "\"";
+    List<JsonObject> told = new ArrayList<>();
+    events.readAll(
+        LocalDate.ofInstant(change.time(), ZoneOffset.UTC),
+        line -> line.contains(member),
+        told::add);
+    return told.isEmpty();
   }
 
   private void tell(OptOutChange change) throws IOException {
@@ -149,10 +161,13 @@ public record OptOuts(OptOutLog log, EventLog events, Clock clock) {
 
   /** Most gateways give whole seconds, and within one the order of arrival decides. */
   private static boolean isOvertaken(OptOutChange change, Standing standing) {
+    return isRepeat(change, standing)
+        || change.statedAt().getEpochSecond() < statedAt(standing).getEpochSecond();
+  }
+
+  private static boolean isRepeat(OptOutChange change, Standing standing) {
     OptOutChange latest = standing.latest();
-    boolean repeated =
-        latest != null && change.reply() != null && change.reply().equals(latest.reply());
-    return repeated || change.statedAt().getEpochSecond() < statedAt(standing).getEpochSecond();
+    return latest != null && change.reply() != null && change.reply().equals(latest.reply());
   }
 
   private static Instant statedAt(Standing standing) {

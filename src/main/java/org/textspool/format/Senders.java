@@ -1,0 +1,63 @@
+package org.textspool.format;
+
+import com.google.i18n.phonenumbers.PhoneNumberUtil;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.textspool.message.IncomingMessage;
+import org.textspool.message.Recipient;
+import org.textspool.util.BadInputException;
+
+/**
+ * Reads the sender of an incoming message. A STOP acts on the result, so a sender that could be two
+ * people's number is none.
+ */
+public record Senders(Numbers numbers) {
+  /** No letters: a name such as s12345 or TEL2025550101 is a name. */
+  private static final Pattern NUMBER = Pattern.compile("\\+?[0-9 ().-]{2,30}");
+
+  private static final int LONGEST_SHORT_CODE = 6;
+
+  /** Empty for a name, a short code, or digits whose country is not certain. */
+  public Optional<Recipient> from(IncomingMessage message) {
+    Optional<Recipient> sender = read(message.from(), message.international());
+    if (message.international() || message.from().strip().startsWith("+")) {
+      return sender;
+    }
+    Optional<String> local = to(message).flatMap(own -> asDialledNear(own, message.from()));
+    return sender.filter(number -> local.map(number.address()::equals).orElse(true));
+  }
+
+  /** Our own number that the message went to. */
+  public Optional<Recipient> to(IncomingMessage message) {
+    return read(message.to(), message.international());
+  }
+
+  private Optional<Recipient> read(String given, boolean international) {
+    String written = given.strip();
+    if (!NUMBER.matcher(written).matches()) {
+      return Optional.empty();
+    }
+    try {
+      Recipient number =
+          international ? numbers.parseInternational(written) : numbers.parse(written);
+      // Some countries' plans have room for a number that is as short as a short code.
+      return number.digits().length() <= LONGEST_SHORT_CODE
+          ? Optional.empty()
+          : Optional.of(number);
+    } catch (BadInputException noNumber) {
+      return Optional.empty();
+    }
+  }
+
+  /** A network writes national numbers for its own country, whatever {@code region} says. */
+  private static Optional<String> asDialledNear(Recipient own, String sender) {
+    String digits = sender.replaceAll("[^0-9]", "");
+    String region =
+        PhoneNumberUtil.getInstance()
+            .getRegionCodeForCountryCode(
+                NumberPlans.international(own.digits()).number().getCountryCode());
+    return NumberPlans.hasRegion(region) && NumberPlans.isNationalForm(digits, region)
+        ? Optional.of(NumberPlans.dialled(digits, region, "").address())
+        : Optional.empty();
+  }
+}
