@@ -148,6 +148,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
     history();
     keepSent();
     RunningHooks.check(settings);
+    ReplyService.check(settings);
     SendingRules rules = rules();
     SendGuard guard = new SendGuard(rules.known(), store, time.clock());
     return new RunPlan(

@@ -132,6 +132,7 @@ public class SendProcessor implements ItemProcessor {
     }
     run.validator().onResult(file, answered.last().result());
     run.onReply(gateway, file, assessment);
+    GatewayOptOut.onReply(run, gateway, sendable.message().to(), received, leaving.last().time());
     return switch (decision.outcome()) {
       case SENT -> new Result(Outcome.SENT, "", Disposition.DONE);
       case FAILED, HELD -> shelve(run, file, decision.outcome(), decision.reason());

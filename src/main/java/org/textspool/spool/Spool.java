@@ -66,6 +66,11 @@ public final class Spool implements Closeable {
     return history.outages();
   }
 
+  /** For events that are about no queued message. */
+  public EventLog events() {
+    return history;
+  }
+
   /** Has {@link #delete} move files there instead. */
   public void keepSentIn(SentFolder folder) throws IOException {
     folder.prepare();
