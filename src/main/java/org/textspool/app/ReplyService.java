@@ -48,7 +48,9 @@ public final class ReplyService implements IncomingSink {
 
   /** Checks the settings of replies, so that a wrong one is told at the start. */
   static void check(Settings settings) {
-    new Keywords(settings);
+    if (settings.isSet(ReplyKeys.STOP_WORDS) || settings.isSet(ReplyKeys.START_WORDS)) {
+      new Keywords(settings);
+    }
     settings.isOn(ReplyKeys.HISTORY_REPLIES);
     settings.positiveDuration(ReplyKeys.PARTS_WAIT);
   }
