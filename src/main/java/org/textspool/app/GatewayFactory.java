@@ -19,6 +19,7 @@ import org.textspool.pacing.Rate;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.GatewayPlan;
 import org.textspool.routing.Gateways;
+import org.textspool.settings.CallbackKeys;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
@@ -33,10 +34,23 @@ import org.textspool.transport.TransportFactory;
 record GatewayFactory(Wiring wiring, QueueStore store, Consumer<String> announce) {
 
   Gateways build() {
-    Settings settings = wiring.settings();
+    Map<String, Settings> byName = settingsByName(wiring.settings());
+    String chosen = chosen(wiring.settings());
+    List<Gateway> gateways = new ArrayList<>();
+    byName.forEach(
+        (name, own) -> {
+          boolean takesTheRest =
+              name.equals(chosen) || (byName.size() == 1 && !own.isSet(GatewayKeys.PREFIXES));
+          gateways.add(gateway(plan(name, own, takesTheRest, byName), own));
+        });
+    return new Gateways(gateways);
+  }
+
+  /** Each gateway's own settings. */
+  static Map<String, Settings> settingsByName(Settings settings) {
     Map<String, Settings> byName = new LinkedHashMap<>();
     SortedSet<String> names = settings.gatewayNames();
-    String chosen = settings.text(GatewayKeys.GATEWAY).orElse("").strip().toLowerCase(Locale.ROOT);
+    String chosen = chosen(settings);
     if (names.contains(GatewayPlan.DEFAULT)) {
       throw new SettingsException("gateway.default.* is not allowed: choose another name");
     }
@@ -47,14 +61,11 @@ record GatewayFactory(Wiring wiring, QueueStore store, Consumer<String> announce
       refuseBareSettings(settings);
     }
     names.forEach(name -> byName.put(name, settings.ofGateway(name)));
-    List<Gateway> gateways = new ArrayList<>();
-    byName.forEach(
-        (name, own) -> {
-          boolean takesTheRest =
-              name.equals(chosen) || (byName.size() == 1 && !own.isSet(GatewayKeys.PREFIXES));
-          gateways.add(gateway(plan(name, own, takesTheRest, byName), own));
-        });
-    return new Gateways(gateways);
+    return byName;
+  }
+
+  private static String chosen(Settings settings) {
+    return settings.text(GatewayKeys.GATEWAY).orElse("").strip().toLowerCase(Locale.ROOT);
   }
 
   /** A rate that applied to no gateway would be a nasty surprise. */
@@ -105,10 +116,19 @@ record GatewayFactory(Wiring wiring, QueueStore store, Consumer<String> announce
     Limiter limiter = rate == null ? Limiter.UNLIMITED : store.limiter(plan.name(), rate);
     Pacer pacer =
         new Pacer(rate, limiter, workers, wiring.settings().duration(Keys.RETRY_AFTER_MAX));
-    return new Gateway(plan, transport(plan.name(), own), pacer, wiring.time());
+    Transport transport = transport(wiring, plan.name(), own, announce);
+    ProxyVariables.notice(System.getenv(), own).ifPresent(announce);
+    if (wiring.settings().isSet(CallbackKeys.PUBLIC_URL)
+        && own.isOn(CallbackKeys.RECEIPTS)
+        && !own.isSet(CallbackKeys.SECRET)) {
+      announce.accept(
+          "no receipts are asked for until %s is set; to do without, set %s=false"
+              .formatted(own.nameOf(CallbackKeys.SECRET), own.nameOf(CallbackKeys.RECEIPTS)));
+    }
+    return new Gateway(plan, transport, pacer, wiring.time());
   }
 
-  private Transport transport(String name, Settings own) {
+  static Transport transport(Wiring wiring, String name, Settings own, Consumer<String> announce) {
     boolean unnamed = name.equals(GatewayPlan.DEFAULT);
     Function<Settings, Transport> factory =
         settings ->
@@ -118,12 +138,9 @@ record GatewayFactory(Wiring wiring, QueueStore store, Consumer<String> announce
     wiring.settings().path(Keys.CONFIG).ifPresent(files::add);
     Supplier<Settings> reread =
         () -> unnamed ? wiring.sources().get() : wiring.sources().get().ofGateway(name);
-    Transport transport =
-        files.isEmpty()
-            ? factory.apply(own)
-            : new ReloadingTransport(own, files, reread, factory, announce);
-    ProxyVariables.notice(System.getenv(), own).ifPresent(announce);
-    return transport;
+    return files.isEmpty()
+        ? factory.apply(own)
+        : new ReloadingTransport(own, files, reread, factory, announce);
   }
 
   private static Optional<String> fallbackOf(Settings own) {

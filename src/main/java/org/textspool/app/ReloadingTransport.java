@@ -13,13 +13,17 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.textspool.message.Message;
+import org.textspool.message.Receipt;
 import org.textspool.message.SendResult;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
+import org.textspool.transport.Callbacks;
+import org.textspool.transport.Sought;
 import org.textspool.transport.Submission;
 import org.textspool.transport.Transport;
+import org.textspool.transport.TwoWay;
 import org.textspool.util.Disk;
 
 /**
@@ -64,19 +68,33 @@ final class ReloadingTransport implements Transport {
 
   @Override
   public SendResult send(Submission submission) {
-    if (!versions().equals(versions)) {
-      reload();
-    }
-    Generation used;
-    synchronized (this) {
-      used = current;
-      used.users().incrementAndGet();
-    }
+    Generation used = acquire();
     try {
       return used.transport().send(submission);
     } finally {
       used.release();
     }
+  }
+
+  @Override
+  public List<Receipt> lookUp(List<Sought> messages) throws IOException {
+    Generation used = acquire();
+    try {
+      return used.transport().lookUp(messages);
+    } finally {
+      used.release();
+    }
+  }
+
+  @Override
+  public Optional<Callbacks> callbacks() {
+    reloadIfChanged();
+    return current.transport().callbacks();
+  }
+
+  @Override
+  public TwoWay twoWay() {
+    return current.transport().twoWay();
   }
 
   @Override
@@ -102,6 +120,20 @@ final class ReloadingTransport implements Transport {
   @Override
   public void close() {
     current.transport().close();
+  }
+
+  private Generation acquire() {
+    reloadIfChanged();
+    synchronized (this) {
+      current.users().incrementAndGet();
+      return current;
+    }
+  }
+
+  private void reloadIfChanged() {
+    if (!versions().equals(versions)) {
+      reload();
+    }
   }
 
   private synchronized void reload() {

@@ -54,8 +54,7 @@ public final class GatewayKeys {
       Key.open("token-file", "FILE", null, "A file that holds the token.");
   public static final Key PROXY = Key.unstored("proxy", "URL", "An HTTP proxy.");
 
-  /** These describe a gateway that is not built in. */
-  public static final List<Key> CUSTOM =
+  private static final List<Key> CUSTOM_SENDS =
       List.of(
           Key.open("method", "GET|POST|PUT", null, "Custom gateway: the HTTP method."),
           Key.unstored("headers", "TEXT", "Custom gateway: Name: value, one on each line."),
@@ -67,9 +66,14 @@ public final class GatewayKeys {
           Key.open("when-doubt", "RULES", null, "Custom gateway: replies that may mean taken."),
           Key.open("when-rejected", "RULES", null, "Custom gateway: faults of the message."),
           Key.open("when-bad-number", "RULES", null, "Custom gateway: faults of the recipient."),
+          Key.open("when-unsubscribed", "RULES", null, "Custom gateway: the recipient opted out."),
           Key.open("when-stop", "RULES", null, "Custom gateway: faults that may be the account's."),
           Key.open("id-at", "PATH", null, "Custom gateway: where a reply has the message's id."),
           Key.open("reason-at", "PATH", null, "Custom gateway: where a reply has its reason."));
+
+  /** These describe a gateway that is not built in. */
+  public static final List<Key> CUSTOM =
+      Stream.concat(CUSTOM_SENDS.stream(), CallbackKeys.CUSTOM.stream()).toList();
 
   private static final List<Key> COMMON =
       List.of(
@@ -91,7 +95,10 @@ public final class GatewayKeys {
           PASSWORD,
           PASSWORD_FILE,
           TOKEN,
-          TOKEN_FILE);
+          TOKEN_FILE,
+          CallbackKeys.SECRET,
+          CallbackKeys.SIGNING_SECRET,
+          CallbackKeys.RECEIPTS);
 
   private GatewayKeys() {}
 

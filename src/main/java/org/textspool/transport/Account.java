@@ -13,6 +13,9 @@ public interface Account {
   /** The exception to throw for a value that this gateway cannot use. */
   RuntimeException wrong(String setting, String cure);
 
+  /** Where a send should ask for its receipts, with a query that holds the secret. */
+  Optional<String> receiptUrl();
+
   /** The configured URL, with the usual path added if it has none. */
   default String url(@Nullable String usualHost, String usualPath) {
     String url = usualHost == null ? require("url") : find("url").orElse(usualHost);

@@ -30,6 +30,7 @@ public final class CustomDialect implements Dialect {
   private final Map<String, Template> headers = new LinkedHashMap<>();
   private final @Nullable String authorization;
   private final CustomReplies replies;
+  private final CustomCallbacks callbacks;
 
   public CustomDialect(Account account) {
     url = new Template("url", account.require("url"), Form::escape, account);
@@ -56,6 +57,15 @@ public final class CustomDialect implements Dialect {
     account.find("headers").orElse("").lines().forEach(line -> addHeader(line.strip(), account));
     authorization = authorization(account);
     replies = new CustomReplies(account);
+    callbacks = new CustomCallbacks(account);
+    if (carries(Template.RECEIPT_URL) && !callbacks.givesReceipts()) {
+      account.require("when-delivered");
+    }
+  }
+
+  @Override
+  public CallbackDialect callbacks() {
+    return callbacks;
   }
 
   @Override

@@ -21,6 +21,7 @@ final class CustomReplies {
     read(account, "when-stop", ReplyClass.STOP);
     read(account, "when-throttled", ReplyClass.THROTTLED);
     read(account, "when-fault", ReplyClass.FAULT);
+    read(account, "when-unsubscribed", ReplyClass.UNSUBSCRIBED);
     read(account, "when-bad-number", ReplyClass.BAD_NUMBER);
     read(account, "when-rejected", ReplyClass.REJECTED);
     read(account, "when-accepted", ReplyClass.ACCEPTED);

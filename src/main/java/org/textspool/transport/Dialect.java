@@ -28,6 +28,11 @@ public interface Dialect {
     return "";
   }
 
+  /** Built-in gateways that call back implement that side themselves. */
+  default CallbackDialect callbacks() {
+    return this instanceof CallbackDialect own ? own : CallbackDialect.NONE;
+  }
+
   static Optional<String> overLength(String gateway, int length, int most, String unit) {
     return length <= most
         ? Optional.empty()

@@ -10,7 +10,9 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.textspool.format.Values;
+import org.textspool.settings.CallbackKeys;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Settings;
@@ -24,15 +26,28 @@ final class GatewayAccount implements Account {
   private static final int LONGEST_CREDENTIAL = 64 * 1024;
 
   private final Settings settings;
+  private final @Nullable String receiptUrl;
   private final Map<Key, String> fromFiles = new HashMap<>();
 
   /**
    * Reads each credential's file once, so that the secret that is sent is the one that is masked.
    */
-  GatewayAccount(Settings settings) {
+  GatewayAccount(String name, Settings settings) {
     this.settings = settings;
     read(GatewayKeys.PASSWORD_FILE, GatewayKeys.PASSWORD);
     read(GatewayKeys.TOKEN_FILE, GatewayKeys.TOKEN);
+    Optional<String> secret = settings.parsed(CallbackKeys.SECRET, GatewayAccount::callbackSecret);
+    boolean wanted = settings.isOn(CallbackKeys.RECEIPTS);
+    receiptUrl =
+        Callbacks.publicUrl(settings, name, "receipt")
+            .filter(url -> wanted)
+            .flatMap(url -> secret.map(token -> url + "?token=" + token))
+            .orElse(null);
+  }
+
+  @Override
+  public Optional<String> receiptUrl() {
+    return Optional.ofNullable(receiptUrl);
   }
 
   @Override
@@ -87,6 +102,15 @@ final class GatewayAccount implements Account {
     } catch (BadInputException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }
+  }
+
+  /** It is pasted into URLs, where Kannel would read any escape as one of its own. */
+  private static String callbackSecret(String typed) {
+    if (!typed.matches("[\\w.-]{6,}")) {
+      throw new IllegalArgumentException(
+          "give six or more letters, digits, - and _, such as 'openssl rand -hex 12' prints");
+    }
+    return typed;
   }
 
   private static boolean isOneLine(String text) {

@@ -1,16 +1,6 @@
 package org.textspool.transport;
 
-import jakarta.json.JsonArray;
-import jakarta.json.JsonException;
-import jakarta.json.JsonPointer;
-import jakarta.json.JsonReader;
-import jakarta.json.JsonString;
-import jakarta.json.JsonStructure;
-import jakarta.json.JsonValue;
-import java.io.StringReader;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A gateway's HTTP reply. */
@@ -20,7 +10,7 @@ public final class HttpReply {
   private final String body;
   private final boolean whole;
   private final @Nullable Duration retryAfter;
-  private @Nullable JsonValue json;
+  private @Nullable JsonBody json;
 
   /**
    * @param whole false if the body was cut off by the gateway, the time-out or the size limit
@@ -57,53 +47,24 @@ public final class HttpReply {
    * none.
    */
   public String at(String pointer) {
-    JsonValue value = find(pointer);
-    if (value instanceof JsonString text) {
-      return text.getString();
-    }
-    return value.equals(JsonValue.NULL) ? "" : value.toString();
+    return json().at(pointer);
   }
 
   /** The length of the array at a JSON pointer, or 0 if there is none. */
   public int lengthAt(String pointer) {
-    return find(pointer) instanceof JsonArray array ? array.size() : 0;
+    return json().each(pointer).size();
   }
 
   /** The values at these paths as a reason, or the whole body if it has none of them. */
   public String describe(String... paths) {
-    String found =
-        Arrays.stream(paths)
-            .map(this::at)
-            .filter(v -> !v.isEmpty())
-            .collect(Collectors.joining(" "));
+    String found = json().joined(paths);
     String said = found.isEmpty() ? body : found;
     return "HTTP " + status + (said.isEmpty() ? "" : ": " + said);
   }
 
-  private JsonValue find(String pointer) {
-    if (!(json() instanceof JsonStructure root)) {
-      return JsonValue.NULL;
-    }
-    JsonPointer place = JsonSupport.PROVIDER.createPointer(pointer);
-    try {
-      return place.containsValue(root) ? place.getValue(root) : JsonValue.NULL;
-    } catch (JsonException e) {
-      // Even containsValue throws where a step before the last is missing.
-      return JsonValue.NULL;
-    }
-  }
-
-  private JsonValue json() {
+  JsonBody json() {
     if (json == null) {
-      json = JsonValue.NULL;
-      if (body.startsWith("{") || body.startsWith("[")) {
-        try (JsonReader reader = JsonSupport.READERS.createReader(new StringReader(body))) {
-          json = reader.read();
-        } catch (RuntimeException | StackOverflowError e) {
-          // The parser has no one exception for broken, overlong and too deep.
-          json = JsonValue.NULL;
-        }
-      }
+      json = JsonBody.of(body);
     }
     return json;
   }

@@ -1,25 +1,29 @@
 package org.textspool.transport;
 
 import jakarta.ws.rs.ProcessingException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
+import org.textspool.message.Receipt;
 import org.textspool.message.Segments;
 import org.textspool.message.SendResult;
-import org.textspool.util.Printable;
+import org.textspool.util.BadInputException;
 
 /** A dialect spoken over RESTEasy Client. */
 final class HttpTransport implements Transport {
-  private static final int LONGEST_REASON = 300;
   private static final int LONGEST_KEPT_REPLY = 100;
-  private static final Pattern BLANKS = Pattern.compile("\\s+");
 
   private final Dialect dialect;
   private final HttpSettings http;
   private final Secrets secrets;
+  private final Wording wording;
+  private final @Nullable Callbacks callbacks;
+  private final TwoWay twoWay;
   private final @Nullable String sender;
   private final Urls.@Nullable Login urlLogin;
   private final int maxSegments;
@@ -34,6 +38,45 @@ final class HttpTransport implements Transport {
     this.sender = account.find("from").orElse(null);
     this.urlLogin = account.find("url").flatMap(Urls::login).orElse(null);
     this.maxSegments = maxSegments;
+    wording = new Wording(secrets);
+    callbacks =
+        account
+            .find("callback-secret")
+            .map(secret -> new Callbacks(dialect.callbacks(), secret, wording))
+            .orElse(null);
+    boolean asks = account.receiptUrl().isPresent() && dialect.callbacks().givesReceipts();
+    twoWay =
+        dialect instanceof LookUpDialect asked && asked.canLookUp()
+            ? new TwoWay(
+                callbacks != null, asks, true, asked.looksUpByOurId(), asked.lookUpsAtOnce())
+            : new TwoWay(callbacks != null, asks, false, false, 1);
+  }
+
+  @Override
+  public Optional<Callbacks> callbacks() {
+    return Optional.ofNullable(callbacks);
+  }
+
+  @Override
+  public TwoWay twoWay() {
+    return twoWay;
+  }
+
+  @Override
+  public List<Receipt> lookUp(List<Sought> messages) throws IOException {
+    List<Sought> known =
+        messages.stream()
+            .filter(one -> twoWay.looksUpByOurId() || one.gatewayId() != null)
+            .toList();
+    if (known.isEmpty() || !(dialect instanceof LookUpDialect asked && asked.canLookUp())) {
+      return List.of();
+    }
+    List<Receipt> found = new ArrayList<>();
+    for (int at = 0; at < known.size(); at += asked.lookUpsAtOnce()) {
+      found.addAll(
+          lookUp(asked, known.subList(at, Math.min(known.size(), at + asked.lookUpsAtOnce()))));
+    }
+    return found;
   }
 
   @Override
@@ -74,10 +117,10 @@ final class HttpTransport implements Transport {
       }
       reply = opened.send(request, context);
     } catch (ProcessingException | IllegalStateException e) {
-      return NetworkFailures.resultOf(e, context, http).reworded(this::clean);
+      return NetworkFailures.resultOf(e, context, http).reworded(wording::reason);
     }
     if (!context.hasLeft()) {
-      String refusal = clean("the proxy refused the connection, " + reply.describe());
+      String refusal = wording.reason("the proxy refused the connection, " + reply.describe());
       return reply.status() >= 500
           ? new SendResult.Unreachable(refusal)
           : new SendResult.Fatal(refusal);
@@ -85,7 +128,7 @@ final class HttpTransport implements Transport {
     SendResult result = dialect.resultOf(reply, message);
     return result instanceof SendResult.Accepted accepted
         ? clean(accepted, reply)
-        : result.reworded(this::clean);
+        : result.reworded(wording::reason);
   }
 
   @Override
@@ -116,6 +159,30 @@ final class HttpTransport implements Transport {
     return client;
   }
 
+  private List<Receipt> lookUp(LookUpDialect asked, List<Sought> messages) throws IOException {
+    Request request = withLogin(asked.lookUp(messages));
+    RequestContext context = new RequestContext();
+    try {
+      GatewayClient opened = client == null ? open(request) : client;
+      if (opened == null) {
+        throw new IOException("the gateway's connections have been closed");
+      }
+      HttpReply reply = opened.send(request, context);
+      if (reply.status() == 404 && context.hasLeft()) {
+        return List.of();
+      }
+      if (!reply.isSuccess()) {
+        throw new IOException(wording.reason(reply.describe()));
+      }
+      return asked.found(reply.json(), messages).stream().map(wording::receipt).toList();
+    } catch (ProcessingException | IllegalStateException e) {
+      // Without its cause, whose message may quote the request.
+      throw new IOException(wording.reason(NetworkFailures.resultOf(e, context, http).reason()));
+    } catch (BadInputException e) {
+      throw new IOException("the reply to a look-up is not in the gateway's usual form", e);
+    }
+  }
+
   private Outgoing outgoing(Submission submission) {
     Message message = submission.message();
     return new Outgoing(
@@ -123,28 +190,21 @@ final class HttpTransport implements Transport {
   }
 
   private Request request(Outgoing message) {
-    Request request = dialect.request(message);
+    return withLogin(dialect.request(message));
+  }
+
+  private Request withLogin(Request request) {
     return urlLogin == null ? request : request.withLoginAsHeader(urlLogin);
   }
 
   private SendResult clean(SendResult.Accepted accepted, HttpReply reply) {
     String id = accepted.gatewayId();
     if (id != null) {
-      return new SendResult.Accepted(
-          Printable.line(secrets.scrubId(id), LONGEST_REASON), accepted.notice());
+      return new SendResult.Accepted(wording.id(id), accepted.notice());
     }
     return new SendResult.Accepted(
         null,
         accepted.notice(),
-        reply.body().isEmpty() ? null : clean(reply.body(), LONGEST_KEPT_REPLY));
-  }
-
-  private String clean(String reason) {
-    return clean(reason, LONGEST_REASON);
-  }
-
-  /** Masks first, since a secret that has been cut in two is no longer found. */
-  private String clean(String text, int limit) {
-    return Printable.line(BLANKS.matcher(secrets.scrub(text)).replaceAll(" "), limit);
+        reply.body().isEmpty() ? null : wording.line(reply.body(), LONGEST_KEPT_REPLY));
   }
 }

@@ -19,6 +19,8 @@ public enum ReplyClass {
   REJECTED,
   /** Rejected for its recipient, which no setting can be to blame for. */
   BAD_NUMBER,
+  /** Rejected because the recipient has opted out at the gateway. */
+  UNSUBSCRIBED,
   /**
    * Refused for a cause that might hold for every message: the account, sender, region or route.
    */
@@ -87,6 +89,7 @@ public enum ReplyClass {
           new SendResult.InDoubt((reply.isSuccess() ? "unclear reply, " : "") + reason, true);
       case REJECTED -> new SendResult.Rejected(reason, false);
       case BAD_NUMBER -> new SendResult.Rejected(reason, true);
+      case UNSUBSCRIBED -> new SendResult.Rejected(reason, true, true);
       case STOP -> new SendResult.Fatal(reason);
     };
   }

@@ -19,6 +19,10 @@ public record Request(
     return new Request("GET", url, Map.of(), null);
   }
 
+  public static Request get(String url, String authorization) {
+    return new Request("GET", url, Map.of("Authorization", authorization), null);
+  }
+
   public static Request post(String url, Form form) {
     return new Request("POST", url, Map.of("Content-Type", FORM), form.toString());
   }

@@ -47,6 +47,8 @@ final class Secrets {
   Secrets(Account account) {
     account.find("username").ifPresent(usernames::add);
     Template.CREDENTIALS.forEach(name -> account.find(name).ifPresent(this::add));
+    Stream.of("callback-secret", "signing-secret")
+        .forEach(name -> account.find(name).ifPresent(this::add));
     String user = account.find("username").orElse("");
     Stream.of("password", "token")
         .forEach(

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Template {
   static final Pattern PLACEHOLDER = Pattern.compile("\\{([A-Za-z][\\w-]*|field\\.[\\w-]+)}");
   static final List<String> CREDENTIALS = List.of("username", "password", "token");
+  static final String RECEIPT_URL = "receipt-url";
   private static final String FIELD = "field.";
   private static final long A_DAY_IN_MINUTES = 24 * 60;
   private static final Map<String, Function<Outgoing, Object>> FIELDS =
@@ -66,6 +67,10 @@ final class Template {
       Function<Outgoing, Object> field = FIELDS.get(name);
       if (CREDENTIALS.contains(name)) {
         addLiteral(escape.apply(account.require(name)));
+      } else if (name.equals(RECEIPT_URL)) {
+        Optional<String> start =
+            account.receiptUrl().map(url -> url + "&" + CustomCallbacks.OUR_ID + "=");
+        parts.add(message -> escape.apply(start.map(url -> url + message.id()).orElse("")));
       } else if (name.startsWith(FIELD)) {
         // Only the sample that checks the settings gets here without its field.
         parts.add(message -> escape.apply(requireNonNullElse(fieldOf(message, name), "Sample")));
@@ -74,7 +79,7 @@ final class Template {
       } else {
         throw account.wrong(
             setting,
-            "{%s} is no placeholder; there are %s, field.NAME and %s"
+            "{%s} is no placeholder; there are %s, receipt-url, field.NAME and %s"
                 .formatted(name, new TreeSet<>(FIELDS.keySet()), CREDENTIALS));
       }
     }

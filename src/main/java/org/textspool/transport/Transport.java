@@ -24,6 +24,11 @@ public interface Transport extends AutoCloseable {
   /** The request that {@link #send} would make, for a person to read, with its secrets masked. */
   String preview(Submission submission);
 
+  /** Empty without a {@code callback-secret}. */
+  default Optional<Callbacks> callbacks() {
+    return Optional.empty();
+  }
+
   default TwoWay twoWay() {
     return TwoWay.NONE;
   }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.http.conn.DnsResolver;
+import org.textspool.settings.CallbackKeys;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Settings;
@@ -39,8 +40,12 @@ public final class TransportFactory {
 
   static Transport create(
       String name, Key kind, Settings own, int connections, DnsResolver resolver) {
-    Account account = new GatewayAccount(own);
+    Account account = new GatewayAccount(name, own);
     Dialect dialect = dialect(name, kind, own, account);
+    if (own.isSet(CallbackKeys.SIGNING_SECRET) && !dialect.callbacks().signs()) {
+      throw own.wrong(
+          CallbackKeys.SIGNING_SECRET, "no signature of this gateway is known: remove it");
+    }
     HttpSettings http =
         new HttpSettings(
             connections,

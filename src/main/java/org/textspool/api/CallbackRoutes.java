@@ -1,0 +1,72 @@
+package org.textspool.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import java.io.InputStream;
+import org.textspool.app.CallbackService;
+import org.textspool.app.CallbackService.Route;
+import org.textspool.transport.Answer;
+
+/** Where gateways call. They have no login: each carries its own secret. */
+@Path("{gateway}")
+@RequestScoped
+public class CallbackRoutes {
+  @Inject CallbackService callbacks;
+
+  @GET
+  @Path("receipt")
+  public Response receiptInQuery(
+      @PathParam("gateway") String gateway, @Context HttpServletRequest request) {
+    return take(gateway, Route.RECEIPT, request, InputStream.nullInputStream());
+  }
+
+  @POST
+  @Path("receipt")
+  public Response receipt(
+      @PathParam("gateway") String gateway, @Context HttpServletRequest request, InputStream body) {
+    return take(gateway, Route.RECEIPT, request, body);
+  }
+
+  @GET
+  @Path("incoming")
+  public Response incomingInQuery(
+      @PathParam("gateway") String gateway, @Context HttpServletRequest request) {
+    return take(gateway, Route.INCOMING, request, InputStream.nullInputStream());
+  }
+
+  @POST
+  @Path("incoming")
+  public Response incoming(
+      @PathParam("gateway") String gateway, @Context HttpServletRequest request, InputStream body) {
+    return take(gateway, Route.INCOMING, request, body);
+  }
+
+  private Response take(String gateway, Route route, HttpServletRequest request, InputStream body) {
+    // The runtime also routes HEAD to a GET, and link checkers use it.
+    if (request.getMethod().equals("HEAD")) {
+      throw new Problem(Response.Status.METHOD_NOT_ALLOWED, "use GET or POST");
+    }
+    try {
+      Answer answer =
+          callbacks.take(
+              gateway,
+              route,
+              request.getRequestURL().toString(),
+              requireNonNullElse(request.getQueryString(), ""),
+              name -> requireNonNullElse(request.getHeader(name), ""),
+              body);
+      return Response.ok(answer.body(), answer.type() + ";charset=UTF-8").build();
+    } catch (CallbackService.Refusal refusal) {
+      throw new Problem(refusal.status(), String.valueOf(refusal.getMessage()));
+    }
+  }
+}

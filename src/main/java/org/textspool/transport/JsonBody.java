@@ -1,0 +1,99 @@
+package org.textspool.transport;
+
+import jakarta.json.JsonArray;
+import jakarta.json.JsonException;
+import jakarta.json.JsonObject;
+import jakarta.json.JsonPointer;
+import jakarta.json.JsonReader;
+import jakarta.json.JsonString;
+import jakarta.json.JsonStructure;
+import jakarta.json.JsonValue;
+import java.io.StringReader;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A gateway's JSON, read by pointers. Whatever is missing or broken reads as empty. */
+public final class JsonBody {
+  static final JsonBody NONE = new JsonBody(JsonValue.NULL);
+
+  private final JsonValue value;
+
+  private JsonBody(JsonValue value) {
+    this.value = value;
+  }
+
+  static boolean looksLike(String text) {
+    return text.startsWith("{") || text.startsWith("[");
+  }
+
+  static JsonBody of(String text) {
+    if (!looksLike(text)) {
+      return NONE;
+    }
+    try (JsonReader reader = JsonSupport.READERS.createReader(new StringReader(text))) {
+      return new JsonBody(reader.read());
+    } catch (RuntimeException | StackOverflowError e) {
+      // The parser has no one exception for broken, overlong and too deep.
+      return NONE;
+    }
+  }
+
+  /** The value at a pointer such as {@code /messages/0/status}, as text. */
+  public String at(String pointer) {
+    return textOf(find(pointer));
+  }
+
+  /** The values at these pointers, with blanks between them. */
+  public String joined(String... pointers) {
+    return Arrays.stream(pointers)
+        .map(this::at)
+        .filter(found -> !found.isEmpty())
+        .collect(Collectors.joining(" "));
+  }
+
+  public boolean hasArrayAt(String pointer) {
+    return find(pointer) instanceof JsonArray;
+  }
+
+  /** The elements of the array at a pointer. */
+  public List<JsonBody> each(String pointer) {
+    return find(pointer) instanceof JsonArray array
+        ? array.stream().map(JsonBody::new).toList()
+        : List.of();
+  }
+
+  /** The members at the top, as text. */
+  Map<String, String> members() {
+    Map<String, String> members = new HashMap<>();
+    if (value instanceof JsonObject object) {
+      object.forEach((name, member) -> members.put(name, textOf(member)));
+    }
+    return members;
+  }
+
+  private static String textOf(JsonValue value) {
+    if (value instanceof JsonString text) {
+      return text.getString();
+    }
+    return value.equals(JsonValue.NULL) ? "" : value.toString();
+  }
+
+  private JsonValue find(String pointer) {
+    if (pointer.isEmpty()) {
+      return value;
+    }
+    if (!(value instanceof JsonStructure root)) {
+      return JsonValue.NULL;
+    }
+    JsonPointer place = JsonSupport.PROVIDER.createPointer(pointer);
+    try {
+      return place.containsValue(root) ? place.getValue(root) : JsonValue.NULL;
+    } catch (JsonException e) {
+      // Even containsValue throws where a step before the last is missing.
+      return JsonValue.NULL;
+    }
+  }
+}
