@@ -18,6 +18,7 @@
       <url-pattern>/health/live</url-pattern>
       <url-pattern>/health/ready</url-pattern>
       <url-pattern>/cgi-bin/sendsms</url-pattern>
+      <url-pattern>/callbacks/*</url-pattern>
     </web-resource-collection>
   </security-constraint>
   <login-config>

@@ -10,7 +10,7 @@ import java.util.Set;
 public class Api extends Application {
   /** Every root, for a host that does not look for them itself. */
   public static List<Application> roots() {
-    return List.of(new Api(), new Health(), new Kannel());
+    return List.of(new Api(), new Health(), new Kannel(), new Gateways());
   }
 
   @Override
@@ -31,6 +31,15 @@ public class Api extends Application {
     @Override
     public Set<Class<?>> getClasses() {
       return Set.of(HealthRoutes.class, ProblemMapper.class);
+    }
+  }
+
+  /** Where gateways bring receipts and replies. */
+  @ApplicationPath("callbacks")
+  public static class Gateways extends Application {
+    @Override
+    public Set<Class<?>> getClasses() {
+      return Set.of(CallbackRoutes.class, ProblemMapper.class);
     }
   }
 

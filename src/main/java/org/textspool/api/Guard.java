@@ -25,7 +25,9 @@ public class Guard extends HttpFilter {
   private static final long serialVersionUID = 1L;
 
   /** web.xml lists the same. */
-  private static final Pattern OPEN = Pattern.compile("/health/(live|ready)|/cgi-bin/sendsms");
+  private static final Pattern OPEN =
+      Pattern.compile(
+          "/health/(live|ready)|/cgi-bin/sendsms|/callbacks/[a-z0-9]+/(receipt|incoming)");
 
   private static final Pattern SENDERS_READ =
       Pattern.compile("/api/(openapi\\.json|messages/" + FileName.ID + ")");

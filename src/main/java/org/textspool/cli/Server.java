@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.textspool.app.AlertService;
+import org.textspool.app.CallbackService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
 import org.textspool.app.QueueService;
@@ -75,6 +76,7 @@ final class Server {
         intake,
         new AlertService(intake, settings),
         new QueueService(settings),
+        CallbackService.of(settings),
         JobControl.besideWatcher(() -> executions(jobs), settings, runs));
   }
 

@@ -110,6 +110,7 @@ public final class Keys {
           LimitKeys.RECIPIENT_RATE,
           LimitKeys.DAILY_LIMIT,
           LimitKeys.ALLOW_PREFIXES,
+          CallbackKeys.PUBLIC_URL,
           LOOK_AHEAD,
           FILE_EVENTS,
           GROUP_LEASE,

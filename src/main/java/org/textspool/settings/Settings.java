@@ -94,6 +94,11 @@ public final class Settings {
     return new Settings(values, GATEWAY_PREFIX + name + ".");
   }
 
+  /** The settings that belong to no one gateway or hook. */
+  public Settings general() {
+    return new Settings(values, "");
+  }
+
   /** The name under which the user sets this key, for messages. */
   public String nameOf(Key key) {
     return prefix + key.name();

@@ -6,6 +6,7 @@ import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import org.textspool.app.AlertService;
+import org.textspool.app.CallbackService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
 import org.textspool.app.QueueService;
@@ -31,6 +32,12 @@ public class Services {
   @Singleton
   AlertService alerts(IntakeService intake) {
     return new AlertService(intake, ServerSettings::wiring);
+  }
+
+  @Produces
+  @Singleton
+  CallbackService callbacks() {
+    return CallbackService.of(ServerSettings::wiring);
   }
 
   /** Made at deployment, when {@link Lifecycle} asks for it. */
