@@ -71,7 +71,7 @@ public final class OptOutService {
     try (EventLog events = eventsOf(wiring)) {
       if (!optOuts(wiring, events).remove(recipient, user)) {
         throw new RefusedException(
-            RefusedException.Rule.NAME_NOT_AMONG_CHOSEN,
+            RefusedException.Rule.NO_SUCH_MESSAGE,
             recipient + " is not on textspool's own opt-out list");
       }
     }
