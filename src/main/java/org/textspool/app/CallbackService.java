@@ -75,9 +75,7 @@ public final class CallbackService {
         (wiring, gateway, receipts) -> {
           throw new IOException("this build has no store for receipts");
         },
-        (wiring, gateway, messages) -> {
-          throw new IOException("this build has no store for incoming messages");
-        });
+        new ReplyService());
   }
 
   /**

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -21,6 +22,7 @@ import org.textspool.app.CallbackService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
 import org.textspool.app.QueueService;
+import org.textspool.app.ReplyService;
 import org.textspool.app.RunLoop;
 import org.textspool.app.Users;
 import org.textspool.app.Wiring;
@@ -99,6 +101,7 @@ final class Server {
                 WebApp.of(users, services(loop::wiring, intake, jobs, Container.runs())))) {
       CompletableFuture<Void> unused = signal.thenRun(listener::refuseNewRequests);
       intake.scheduleUpkeep(timer);
+      Future<?> unusedUpkeep = new ReplyService().scheduleUpkeep(timer, loop::wiring);
       greet(listener.url(), observer);
       if (!address.getAddress().isLoopbackAddress()) {
         observer.announce(
