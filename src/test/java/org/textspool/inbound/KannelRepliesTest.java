@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.textspool.message.Reply;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Programs;
+import org.textspool.testing.TwoWayKannel;
 import org.textspool.util.Disk;
 
 /** The real Kannel calls a real {@code serve}. */
