@@ -46,7 +46,7 @@ class KannelRepliesTest extends ReplyScene {
           .extracting(Reply::text)
           .containsExactlyInAnyOrder(
               "Grüße, €5 + 100% & [more]", "Привет  Њ 😀", "first half, second half", "Stop");
-      assertThat(queue.reasonOf("failed/blocked.json")).contains("opt-out");
+      assertThat(queue.history("failed").get(0).getString("reason")).contains("opt-out");
       assertThat(kannel.awaitReceived(1))
           .extracting(TwoWayKannel.Sms::text)
           .containsExactly("allowed");
