@@ -67,6 +67,7 @@ final class OptOutIndex {
 
   private void takeLines(String text) throws IOException {
     Matcher line = START.matcher(text);
+    long start = end;
     int from = 0;
     for (int to = text.indexOf('\n'); to >= 0; to = text.indexOf('\n', from)) {
       if (line.region(from, to).lookingAt()) {
@@ -75,8 +76,8 @@ final class OptOutIndex {
         throw damaged();
       }
       lines++;
-      end = end + (to + 1 - from);
       from = to + 1;
+      end = start + from;
     }
   }
 
