@@ -66,7 +66,7 @@ final class NumberTable {
 
   private static int slotOf(long key, AtomicLongArray in) {
     int evenMask = in.length() - 2;
-    int at = (int) (key * SCATTER >>> Integer.SIZE) & evenMask;
+    int at = (int) ((key * SCATTER) >>> Integer.SIZE) & evenMask;
     for (long found = in.get(at); found != 0 && found != key; found = in.get(at)) {
       at = (at + 2) & evenMask;
     }
