@@ -14,7 +14,7 @@ import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 
 /** The encodings that an {@code Alphabet} header can declare. */
-final class Alphabets {
+public final class Alphabets {
   private static final String CURE = "make the Alphabet header name the encoding of the text";
   private static final Set<String> WESTERN = Set.of("ISO-8859-15", "ISO-8859-1", "windows-1252");
 
@@ -30,6 +30,25 @@ final class Alphabets {
   private static final String ESCAPED = "\f^{}\\[~]|€";
 
   private Alphabets() {}
+
+  /**
+   * A received text with one GSM code in each byte. Its sender cannot be asked to correct it, so a
+   * byte that is no such code is replaced.
+   */
+  public static String receivedGsm(byte[] codes) {
+    StringBuilder text = new StringBuilder();
+    boolean escaped = false;
+    for (byte code : codes) {
+      int extension = escaped ? ESCAPED_CODES.indexOf(code) : -1;
+      escaped = code == ESCAPE;
+      if (extension >= 0) {
+        text.append(ESCAPED.charAt(extension));
+      } else if (!escaped) {
+        text.append(code < 0 ? '\uFFFD' : GSM.charAt(code));
+      }
+    }
+    return text.toString();
+  }
 
   static String named(String header) throws BadInputException {
     return switch (header.toLowerCase(Locale.ROOT).substring(0, Math.min(3, header.length()))) {
