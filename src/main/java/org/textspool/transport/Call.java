@@ -3,7 +3,9 @@ package org.textspool.transport;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -62,6 +64,10 @@ public final class Call {
     return form;
   }
 
+  public boolean hasJson() {
+    return !json.equals(JsonBody.NONE);
+  }
+
   public JsonBody json() {
     return json;
   }
@@ -108,10 +114,10 @@ public final class Call {
   }
 
   /** Null for a time that is missing or spelt otherwise, which is no reason to lose a message. */
-  public static @Nullable Instant timeIn(String text, java.time.format.DateTimeFormatter format) {
+  public static @Nullable Instant timeIn(String text, DateTimeFormatter format) {
     try {
       return format.parse(text, Instant::from);
-    } catch (java.time.DateTimeException e) {
+    } catch (DateTimeException e) {
       return null;
     }
   }

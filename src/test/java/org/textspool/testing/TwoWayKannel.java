@@ -13,9 +13,12 @@ import java.net.Socket;
 import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /**
@@ -68,8 +71,8 @@ public final class TwoWayKannel implements AutoCloseable {
   private static final String QUERY =
       "id=%I&from=%p&to=%P&body=%b&coding=%c&charset=%C&udh=%u&smsc=%i&time=%T";
 
-  private final java.util.Deque<Process> processes = new java.util.ArrayDeque<>();
-  private final java.util.Queue<Sms> received = new ConcurrentLinkedQueue<>();
+  private final Deque<Process> processes = new ArrayDeque<>();
+  private final Queue<Sms> received = new ConcurrentLinkedQueue<>();
   private final Path folder;
   private final String publicUrl;
   private final int sendPort = Programs.freePort();

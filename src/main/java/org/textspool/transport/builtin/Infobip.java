@@ -2,25 +2,39 @@ package org.textspool.transport.builtin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.IncomingMessage;
+import org.textspool.message.Receipt;
+import org.textspool.message.Receipt.State;
 import org.textspool.message.Segments;
 import org.textspool.message.SendResult;
 import org.textspool.transport.Account;
+import org.textspool.transport.Call;
+import org.textspool.transport.CallbackDialect;
 import org.textspool.transport.Dialect;
+import org.textspool.transport.Form;
 import org.textspool.transport.HttpReply;
+import org.textspool.transport.JsonBody;
+import org.textspool.transport.LookUpDialect;
 import org.textspool.transport.Outgoing;
 import org.textspool.transport.ReplyClass;
 import org.textspool.transport.Request;
+import org.textspool.transport.Sought;
+import org.textspool.util.BadInputException;
 
 /** Infobip's SMS API, version 3, where a 200 can carry a rejection. The token is the API key. */
-public final class Infobip implements Dialect {
+public final class Infobip implements Dialect, CallbackDialect, LookUpDialect {
   private static final String STATUS = "/messages/0/status/";
   private static final Set<String> ACCEPTED_GROUPS = Set.of("0", "1", "3");
   private static final Pattern SHARED_FIELD = Pattern.compile("sender|options");
@@ -34,12 +48,28 @@ public final class Infobip implements Dialect {
               ReplyClass.UNKNOWN, "23",
               ReplyClass.BAD_NUMBER, "8 10 14 51 52"));
 
+  /** Final for Infobip, but silent on the handset: it reached the operator, or no receipt came. */
+  private static final Set<String> FATE_UNKNOWN = Set.of("2", "29");
+
+  private static final Pattern MESSAGES = Pattern.compile("/sms/3/messages/?(?=\\?|$)");
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss[.SSS][XXX][XX]", Locale.ROOT);
+
   private final String url;
   private final String authorization;
+  private final @Nullable Map<String, Object> webhooks;
 
   public Infobip(Account account) {
     url = account.url(null, "/sms/3/messages");
     authorization = "App " + account.require("token");
+    webhooks =
+        account
+            .receiptUrl()
+            .map(
+                ours ->
+                    Map.<String, Object>of(
+                        "delivery", Map.of("url", ours), "contentType", Request.JSON))
+            .orElse(null);
   }
 
   @Override
@@ -57,7 +87,8 @@ public final class Infobip implements Dialect {
             message.from(),
             List.of(Map.of("to", message.toDigits(), "messageId", message.id())),
             Map.of("text", message.text()),
-            options.isEmpty() ? null : options);
+            options.isEmpty() ? null : options,
+            webhooks);
     return Request.postJson(url, authorization, Map.of("messages", List.of(sms)));
   }
 
@@ -101,10 +132,103 @@ public final class Infobip implements Dialect {
                     : Optional.empty());
   }
 
+  @Override
+  public List<Receipt> receipts(Call call) throws BadInputException {
+    return receiptsIn(call.json());
+  }
+
+  @Override
+  public List<IncomingMessage> incoming(Call call) throws BadInputException {
+    List<IncomingMessage> messages = new ArrayList<>();
+    for (JsonBody result : results(call.json())) {
+      if (!result.at("/status/groupId").isEmpty()) {
+        throw new BadInputException("this is a delivery report: send those to the receipt route");
+      }
+      messages.add(
+          IncomingMessage.of(
+                  result.at("/messageId"),
+                  result.at("/from"),
+                  result.at("/to"),
+                  result.at("/text"),
+                  Call.timeIn(result.at("/receivedAt"), TIME))
+              .fromInternational());
+    }
+    return messages;
+  }
+
+  @Override
+  public int longestCall() {
+    return LIST_CALL_BYTES;
+  }
+
+  @Override
+  public boolean canLookUp() {
+    return MESSAGES.matcher(url).find();
+  }
+
+  @Override
+  public boolean looksUpByOurId() {
+    return true;
+  }
+
+  /** The logs quote each text, and the reply must stay within what is read of one. */
+  @Override
+  public int lookUpsAtOnce() {
+    return 10;
+  }
+
+  /** The logs, and not the reports, of which each is given out only once. */
+  @Override
+  public Request lookUp(List<Sought> messages) {
+    String ids = messages.stream().map(Sought::id).collect(Collectors.joining(","));
+    String logs = MESSAGES.matcher(url).replaceFirst("/sms/3/logs");
+    return Request.get(new Form().add("messageId", ids).appendedTo(logs), authorization);
+  }
+
+  @Override
+  public List<Receipt> found(JsonBody reply, List<Sought> messages) throws BadInputException {
+    return receiptsIn(reply).stream()
+        .filter(receipt -> messages.stream().anyMatch(sought -> sought.id().equals(receipt.id())))
+        .toList();
+  }
+
+  private static List<JsonBody> results(JsonBody json) throws BadInputException {
+    if (!json.hasArrayAt("/results")) {
+      throw new BadInputException("the call is not JSON with results");
+    }
+    return json.each("/results");
+  }
+
+  private static List<Receipt> receiptsIn(JsonBody json) throws BadInputException {
+    List<Receipt> receipts = new ArrayList<>();
+    for (JsonBody result : results(json)) {
+      String group = Call.required("status", result.at("/status/groupId"));
+      String code = result.at("/status/id");
+      State state =
+          switch (FATE_UNKNOWN.contains(code) ? "" : group) {
+            case "3" -> State.DELIVERED;
+            case "2", "4", "5" -> State.UNDELIVERED;
+            default -> State.PASSING;
+          };
+      String reason =
+          result.at("/error/id").matches("0?")
+              ? result.at("/status/name")
+              : result.joined("/status/name", "/error/name", "/error/description");
+      String id = result.at("/messageId");
+      Receipt receipt = Receipt.of(id, id, state, reason);
+      // The refusal of a repeated id says nothing of the attempt that went before it.
+      if (CODES.get(code) != ReplyClass.UNKNOWN) {
+        receipts.add(group.equals("5") ? receipt.provingNothing() : receipt);
+      }
+    }
+    return receipts;
+  }
+
   /** One element of the request's messages. */
   public record Sms(
       @Nullable String sender,
       List<Map<String, String>> destinations,
       Map<String, String> content,
-      @Nullable Map<String, Object> options) {}
+      @Nullable Map<String, Object> options,
+      @Nullable Map<String, Object> webhooks) {}
 }

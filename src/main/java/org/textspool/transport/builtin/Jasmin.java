@@ -1,26 +1,38 @@
 package org.textspool.transport.builtin;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 
+import java.nio.charset.Charset;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.textspool.format.Alphabets;
+import org.textspool.message.IncomingMessage;
+import org.textspool.message.Receipt;
+import org.textspool.message.Receipt.State;
 import org.textspool.message.Segments;
 import org.textspool.message.SendResult;
 import org.textspool.transport.Account;
+import org.textspool.transport.Answer;
+import org.textspool.transport.Call;
+import org.textspool.transport.CallbackDialect;
 import org.textspool.transport.Dialect;
 import org.textspool.transport.Form;
 import org.textspool.transport.HttpReply;
 import org.textspool.transport.Outgoing;
 import org.textspool.transport.ReplyClass;
 import org.textspool.transport.Request;
+import org.textspool.util.BadInputException;
 
 /** Jasmin's HTTP API, which throttles with a 403. */
-public final class Jasmin implements Dialect {
+public final class Jasmin implements Dialect, CallbackDialect {
   private static final Pattern SUCCESS = Pattern.compile("Success \"([^\"]*)\"");
   private static final List<Map.Entry<Pattern, ReplyClass>> ERRORS =
       List.of(
@@ -37,14 +49,23 @@ public final class Jasmin implements Dialect {
                   + "|No route found|InterceptorPB not set|Failed running interception",
               ReplyClass.STOP));
 
+  /** Refusals of the SMS centre after which Jasmin sends the message again by itself. */
+  private static final Set<String> RETRIED =
+      Set.of("ESME_RTHROTTLED", "ESME_RMSGQFUL", "ESME_RSYSERR", "ESME_RINVSCHED");
+
+  /** Jasmin's own id takes the name {@code id}. */
+  private static final String OUR_ID = "our-id";
+
   private final String url;
   private final String username;
   private final String password;
+  private final @Nullable String receiptUrl;
 
   public Jasmin(Account account) {
     url = account.url(null, "/send");
     username = account.require("username");
     password = account.require("password");
+    receiptUrl = account.receiptUrl().orElse(null);
   }
 
   @Override
@@ -61,6 +82,13 @@ public final class Jasmin implements Dialect {
           .add("hex-content", HexFormat.of().formatHex(message.text().getBytes(UTF_16BE)));
     } else {
       form.add("content", message.text());
+    }
+    if (receiptUrl != null) {
+      // Level 3 asks for both the SMS centre's answer and the handset's.
+      form.add("dlr", "yes")
+          .add("dlr-url", receiptUrl + "&" + OUR_ID + "=" + message.id())
+          .add("dlr-level", 3)
+          .add("dlr-method", "POST");
     }
     return Request.post(url, form);
   }
@@ -108,5 +136,66 @@ public final class Jasmin implements Dialect {
 
   private static Map.Entry<Pattern, ReplyClass> error(String reason, ReplyClass replyClass) {
     return Map.entry(Pattern.compile(reason), replyClass);
+  }
+
+  @Override
+  public List<Receipt> receipts(Call call) throws BadInputException {
+    String status = call.require("message_status");
+    State state =
+        switch (status) {
+          case "DELIVRD" -> State.DELIVERED;
+          case "UNDELIV", "REJECTD", "EXPIRED", "DELETED" -> State.UNDELIVERED;
+          case "ESME_ROK" -> State.PASSING;
+          default ->
+              status.startsWith("ESME_") && !RETRIED.contains(status)
+                  ? State.UNDELIVERED
+                  : State.PASSING;
+        };
+    String error = call.text("err");
+    String reason = error.matches("0*|ND") ? status : status + " err:" + error;
+    return List.of(Receipt.of(call.text(OUR_ID), call.text("id"), state, reason));
+  }
+
+  @Override
+  public List<IncomingMessage> incoming(Call call) throws BadInputException {
+    byte[] content = contentOf(call);
+    int coding = codingOf(call);
+    boolean binary = coding == 2 || coding == 4;
+    String text =
+        switch (coding) {
+          case 1, 3 -> new String(content, ISO_8859_1);
+          case 6 -> new String(content, Charset.forName("ISO-8859-5"));
+          case 7 -> new String(content, Charset.forName("ISO-8859-8"));
+          case 0x08, 0x18 -> new String(content, UTF_16BE);
+          default -> binary ? HexFormat.of().formatHex(content) : Alphabets.receivedGsm(content);
+        };
+    IncomingMessage message =
+        IncomingMessage.of(call.text("id"), call.require("from"), call.text("to"), text, null);
+    return List.of(binary ? message.asBinary() : message);
+  }
+
+  @Override
+  public Answer answer() {
+    return new Answer("text/plain", "ACK/Jasmin");
+  }
+
+  private static byte[] contentOf(Call call) throws BadInputException {
+    if (call.bytes("binary").isEmpty()) {
+      return call.bytes("content")
+          .orElseThrow(() -> new BadInputException("the call has no content"));
+    }
+    try {
+      return HexFormat.of().parseHex(call.text("binary"));
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException("binary is not in hex");
+    }
+  }
+
+  /** The manual has it in digits, and the code sends one raw byte. */
+  private static int codingOf(Call call) {
+    byte[] raw = call.bytes("coding").orElse(new byte[0]);
+    return raw.length == 1 && !Character.isDigit(raw[0])
+        ? Byte.toUnsignedInt(raw[0])
+        : call.number("coding");
   }
 }
