@@ -27,7 +27,7 @@ class ArchitectureTest {
           "cli war",
           "api sandbox",
           "app",
-          "job index hooks",
+          "job index hooks inbound",
           "schedule group",
           "policy",
           "routing spool",
