@@ -110,11 +110,16 @@ public final class Keys {
           LimitKeys.RECIPIENT_RATE,
           LimitKeys.DAILY_LIMIT,
           LimitKeys.ALLOW_PREFIXES,
+          CallbackKeys.PUBLIC_URL,
           LOOK_AHEAD,
           FILE_EVENTS,
           GROUP_LEASE,
           HISTORY,
           HISTORY_TEXT,
+          ReplyKeys.HISTORY_REPLIES,
+          ReplyKeys.STOP_WORDS,
+          ReplyKeys.START_WORDS,
+          ReplyKeys.PARTS_WAIT,
           HookKeys.KEEP_SENT,
           HookKeys.HOOK_WAIT);
 
