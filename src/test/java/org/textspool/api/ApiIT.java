@@ -13,7 +13,7 @@ import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.TestQueue;
 
-class ApiIT extends ServerScene implements AccessContract, IntakeContract {
+class ApiIT extends ServerScene implements AccessContract, CallbackContract, IntakeContract {
   @Deployment(testable = false)
   static WebArchive war() {
     return packagedWar();

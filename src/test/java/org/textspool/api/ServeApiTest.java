@@ -24,7 +24,7 @@ import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
-class ServeApiTest extends Scene implements AccessContract, IntakeContract {
+class ServeApiTest extends Scene implements AccessContract, CallbackContract, IntakeContract {
   private final Map<String, String> passwords = new HashMap<>();
   private InProcessServer server;
 
