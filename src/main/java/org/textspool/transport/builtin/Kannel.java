@@ -112,7 +112,8 @@ public final class Kannel implements Dialect, CallbackDialect {
   @Override
   public List<IncomingMessage> incoming(Call call) throws BadInputException {
     byte[] body =
-        call.bytes("body").orElseThrow(() -> new BadInputException("the call has no body=%b"));
+        call.bytes("body")
+            .orElseThrow(() -> new BadInputException("the call has no field named body"));
     Optional<Charset> charset = charsetOf(call);
     String time = call.text("time");
     IncomingMessage message =
