@@ -40,11 +40,13 @@ final class DailyFiles implements Closeable {
   private final String suffix;
   private @Nullable FileOutputStream out;
   private LocalDate day = LocalDate.MIN;
+  private Path today;
   private boolean unsynced;
 
   DailyFiles(Path folder, Clock clock, String writer) {
     this.folder = folder;
     this.clock = clock;
+    this.today = folder;
     this.suffix = (writer.isEmpty() ? "" : "." + writer) + ".jsonl";
   }
 
@@ -54,12 +56,14 @@ final class DailyFiles implements Closeable {
     return name.matches() ? Optional.of(LocalDate.parse(name.group(1))) : Optional.empty();
   }
 
-  void append(String line) throws IOException {
+  /** Answers which file has it. */
+  Path append(String line) throws IOException {
     byte[] bytes = (line + "\n").getBytes(UTF_8);
     synchronized (this) {
       try {
         todaysFile().write(bytes);
         unsynced = true;
+        return today;
       } catch (IOException e) {
         close();
         throw new FileSystemException(folder.toString(), null, Disk.cause(e));
@@ -87,7 +91,7 @@ final class DailyFiles implements Closeable {
   void sync() throws IOException {
     Path written;
     synchronized (this) {
-      written = unsynced ? folder.resolve(day + suffix) : null;
+      written = unsynced ? today : null;
       unsynced = false;
     }
     if (written != null && Files.exists(written)) {
@@ -107,11 +111,12 @@ final class DailyFiles implements Closeable {
   }
 
   private FileOutputStream todaysFile() throws IOException {
-    LocalDate today = LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
-    if (out == null || !today.equals(day)) {
+    LocalDate date = LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
+    if (out == null || !date.equals(day)) {
       close();
-      day = today;
-      File file = Files.createDirectories(folder).resolve(day + suffix).toFile();
+      day = date;
+      today = Files.createDirectories(folder).resolve(day + suffix);
+      File file = today.toFile();
       out = new FileOutputStream(file, true);
       if (endsMidLine(file)) {
         out.write('\n');

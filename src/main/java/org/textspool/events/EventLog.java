@@ -67,10 +67,23 @@ public final class EventLog implements Closeable {
    */
   public void appendForHooks(String word, Consumer<JsonGenerator> members) throws IOException {
     if (hasHooks()) {
-      String time = clock.instant().truncatedTo(ChronoUnit.MILLIS).toString();
-      hooksOnly.append(
-          JsonText.line(json -> members.accept(json.write("time", time).write("event", word))));
+      hooksOnly.append(lineOf(word, members));
     }
+  }
+
+  /** Records what has become of a message since its file left the queue. */
+  public void appendSequel(String word, Consumer<JsonGenerator> members) throws IOException {
+    if (policy.isOff()) {
+      appendForHooks(word, members);
+    } else {
+      history.append(lineOf(word, members));
+    }
+  }
+
+  /** Makes what is new survive a power cut, and looks afresh whether the queue has a hook. */
+  public void flush() throws IOException {
+    sync();
+    hooked = null;
   }
 
   public OutageEvents outages() {
@@ -116,8 +129,7 @@ public final class EventLog implements Closeable {
 
   /** Syncs what is new, and once an hour deletes the files that are wholly past their time. */
   public void maintain(Consumer<String> announce) throws IOException {
-    sync();
-    hooked = null;
+    flush();
     Instant now = clock.instant();
     if (!now.isBefore(nextPruning)) {
       nextPruning = now.plus(Duration.ofHours(1));
@@ -130,6 +142,11 @@ public final class EventLog implements Closeable {
     try (hooksOnly) {
       history.close();
     }
+  }
+
+  private String lineOf(String word, Consumer<JsonGenerator> members) {
+    String time = clock.instant().truncatedTo(ChronoUnit.MILLIS).toString();
+    return JsonText.line(json -> members.accept(json.write("time", time).write("event", word)));
   }
 
   private synchronized void sync() throws IOException {

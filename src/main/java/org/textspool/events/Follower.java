@@ -25,7 +25,10 @@ import org.textspool.util.Disk;
 public final class Follower {
   private static final int DAYS_STILL_WRITTEN = 2;
 
+  private static final List<String> EVENTS = List.of(EventLog.HISTORY, EventLog.HOOKS_ONLY);
+
   private final Path state;
+  private final List<String> folders;
   private final Clock clock;
   private final Map<String, FileTail> open = new TreeMap<>();
 
@@ -37,17 +40,36 @@ public final class Follower {
 
   /** The cursor has an offset for each file, and a file that it lacks is read from its start. */
   public Follower(Path state, Map<String, Long> cursor, Clock clock) {
+    this(state, EVENTS, cursor, clock);
+  }
+
+  private Follower(Path state, List<String> folders, Map<String, Long> cursor, Clock clock) {
     this.state = state;
+    this.folders = folders;
     this.clock = clock;
     this.resting = new HashMap<>(cursor);
     this.synced = new HashMap<>(cursor);
   }
 
-  /** The cursor that has everything so far behind it. */
-  static Map<String, Long> present(Path state) throws IOException {
+  /** One that also reads the {@link ReceiptLog}. */
+  public static Follower withReceipts(Path state, Map<String, Long> cursor, Clock clock) {
+    return new Follower(
+        state, List.of(EventLog.HISTORY, EventLog.HOOKS_ONLY, ReceiptLog.FOLDER), cursor, clock);
+  }
+
+  /** The cursor that has every event so far behind it. */
+  public static Map<String, Long> present(Path state) throws IOException {
+    return before(state, LocalDate.MAX);
+  }
+
+  /** The cursor that has the events of the days before this one behind it. */
+  public static Map<String, Long> before(Path state, LocalDate day) throws IOException {
     Map<String, Long> cursor = new HashMap<>();
-    for (String name : filesIn(state)) {
-      cursor.put(name, state.resolve(name).toFile().length());
+    for (String name : filesIn(state, EVENTS)) {
+      Path file = state.resolve(name);
+      if (DailyFiles.dayOf(file).orElseThrow().isBefore(day)) {
+        cursor.put(name, file.toFile().length());
+      }
     }
     return cursor;
   }
@@ -93,7 +115,7 @@ public final class Follower {
   }
 
   private void look() throws IOException {
-    Set<String> names = filesIn(state);
+    Set<String> names = filesIn(state, folders);
     for (Set<String> kept : List.of(known, resting.keySet(), open.keySet())) {
       kept.retainAll(names);
     }
@@ -115,9 +137,9 @@ public final class Follower {
     }
   }
 
-  private static Set<String> filesIn(Path state) throws IOException {
+  private static Set<String> filesIn(Path state, List<String> folders) throws IOException {
     Set<String> names = new HashSet<>();
-    for (String folder : List.of(EventLog.HISTORY, EventLog.HOOKS_ONLY)) {
+    for (String folder : folders) {
       for (Path file : Disk.list(state.resolve(folder))) {
         if (DailyFiles.dayOf(file).isPresent()) {
           names.add(state.relativize(file).toString());

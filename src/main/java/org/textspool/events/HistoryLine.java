@@ -13,6 +13,9 @@ import org.textspool.util.Sha256;
 
 /** One line of the history, built up from the facts that its event has. */
 public final class HistoryLine {
+  /** True in the {@code sent} line of a message for which a receipt is to be expected. */
+  public static final String RECEIPT_ASKED = "receiptAsked";
+
   private static final String ID_KEY = "\"id\":\"";
 
   private final Event event;
@@ -21,6 +24,7 @@ public final class HistoryLine {
   private final FileName file;
   private long execution;
   private int attempt;
+  private boolean receiptAsked;
   private String reason = "";
   private @Nullable String gateway;
   private @Nullable String gatewayId;
@@ -53,6 +57,11 @@ public final class HistoryLine {
 
   public HistoryLine in(long executionId) {
     execution = executionId;
+    return this;
+  }
+
+  public HistoryLine awaitingReceipt(boolean asked) {
+    receiptAsked = asked;
     return this;
   }
 
@@ -98,6 +107,9 @@ public final class HistoryLine {
           }
           JsonText.optional(json, "gateway", gateway);
           JsonText.optional(json, "gatewayId", gatewayId);
+          if (receiptAsked) {
+            json.write(RECEIPT_ASKED, true);
+          }
           JsonText.optional(json, "reply", reply);
           JsonText.optional(json, "from", sender);
           if (message != null) {

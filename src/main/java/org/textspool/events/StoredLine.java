@@ -27,6 +27,15 @@ public record StoredLine(String text) {
             .isPresent();
   }
 
+  public String word() {
+    return member("event");
+  }
+
+  /** Whether it tells what a final receipt said. */
+  public boolean isReceipt() {
+    return word().equals(EventTypes.DELIVERED) || word().equals(EventTypes.UNDELIVERED);
+  }
+
   private String member(String name) {
     String key = "\"" + name + "\":\"";
     int start = text.indexOf(key) + key.length();

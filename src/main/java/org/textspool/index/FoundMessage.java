@@ -14,6 +14,7 @@ import org.textspool.spool.StoredMessage;
  * @param time of its last event, or else of its queueing
  * @param storedAs with {@code dueAt}, only for one that is on disk
  * @param text of one that is on disk, or if the history keeps texts
+ * @param delivery {@code unknown} for a sent one whose receipt was asked for and has not come
  * @param events oldest first
  */
 public record FoundMessage(
@@ -27,6 +28,7 @@ public record FoundMessage(
     Instant time,
     @Nullable Instant dueAt,
     @Nullable String reason,
+    @Nullable String delivery,
     List<JsonObject> events) {
   static FoundMessage onDisk(StoredMessage item, List<HistoryEntry> newestFirst) {
     MessageView view = MessageView.of(item, null);
@@ -41,6 +43,7 @@ public record FoundMessage(
         newestFirst.isEmpty() ? view.queuedAt() : newestFirst.get(0).time(),
         view.dueAt(),
         view.reason(),
+        null,
         oldestFirst(newestFirst));
   }
 
@@ -68,6 +71,7 @@ public record FoundMessage(
         last.time(),
         null,
         last.text("reason"),
+        Outcomes.isAwaitingReceipt(last) ? Outcomes.UNKNOWN : null,
         oldestFirst(newestFirst));
   }
 

@@ -3,6 +3,7 @@ package org.textspool.index;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.textspool.events.HistoryLine;
 import org.textspool.spool.MessageState;
 
 /** What a message's events say about where it is now. */
@@ -11,6 +12,10 @@ public final class Outcomes {
   public static final String DELIVERED = "delivered";
   public static final String UNDELIVERED = "undelivered";
   public static final String DUPLICATE = "duplicate";
+
+  /** The delivery of a sent message whose receipt has not come. */
+  public static final String UNKNOWN = "unknown";
+
   static final Set<String> RECEIPTS = Set.of(DELIVERED, UNDELIVERED);
 
   /** Its file has gone, and not by textspool's hand. */
@@ -30,6 +35,11 @@ public final class Outcomes {
         .or(
             () ->
                 newestFirst.stream().filter(entry -> ENDINGS.contains(entry.event())).findFirst());
+  }
+
+  /** For the event that ended a message. */
+  static boolean isAwaitingReceipt(HistoryEntry ending) {
+    return ending.json().getBoolean(HistoryLine.RECEIPT_ASKED, false);
   }
 
   /** Where an event that is no ending leaves a message's file. */

@@ -26,10 +26,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.textspool.events.DeliveryProgress;
 import org.textspool.events.Event;
 import org.textspool.events.HookStatus;
 import org.textspool.message.Priority;
 import org.textspool.spool.GatewayStatus;
+import org.textspool.spool.QueueLayout;
 
 /** A status as Prometheus metrics. */
 public final class Prometheus {
@@ -50,6 +52,7 @@ public final class Prometheus {
     page.addRuns(status.heartbeats());
     page.addNodes(status.heartbeats());
     page.addHooks(status.hooks());
+    page.addReceipts(new QueueLayout(status.queue()));
     page.addGateways(status.heartbeats().gateways());
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create()
@@ -149,6 +152,21 @@ public final class Prometheus {
     }
     gauge("gateway_up", "1 if the gateway is up, or was when last seen.", up);
     counter("gateway_attempts", "Requests, by gateway and outcome.", attempts);
+  }
+
+  private void addReceipts(QueueLayout layout) throws IOException {
+    Map<Labels, Number> totals = new HashMap<>();
+    DeliveryProgress.read(layout.state())
+        .map(DeliveryProgress::counts)
+        .orElse(Map.of())
+        .forEach(
+            (gateway, byState) ->
+                Outcomes.RECEIPTS.forEach(
+                    state ->
+                        totals.put(
+                            queue.add("gateway", gateway).add("state", state),
+                            byState.getOrDefault(state, 0L))));
+    counter("receipts", "Messages with a final receipt, by gateway and state.", totals);
   }
 
   private void addHooks(List<HookStatus> hooks) {

@@ -102,11 +102,14 @@ public record Search(MessageIndex index) {
         eventsOf(Outcomes.RECEIPTS, sent ? byId(shown).keySet() : Set.of());
     List<JsonObject> events = new ArrayList<>();
     for (HistoryEntry entry : shown) {
-      String state =
+      HistoryEntry ending =
           Outcomes.ending(receipts.getOrDefault(entry.json().getString("id", ""), List.of()))
-              .orElse(entry)
-              .event();
-      events.add(sent ? JsonText.with(entry.json(), "state", state) : entry.json());
+              .orElse(entry);
+      JsonObject event = sent ? JsonText.with(entry.json(), "state", ending.event()) : entry.json();
+      events.add(
+          sent && Outcomes.isAwaitingReceipt(ending)
+              ? JsonText.with(event, "delivery", Outcomes.UNKNOWN)
+              : event);
     }
     return new Listing<>(total, events, page.end(), null);
   }

@@ -10,11 +10,14 @@ import org.textspool.events.Event;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.SendResult;
+import org.textspool.policy.ReceiptRules;
 import org.textspool.policy.Validation;
 import org.textspool.policy.Validator;
 import org.textspool.routing.Assessment;
 import org.textspool.routing.Blame;
+import org.textspool.routing.Gateway;
 import org.textspool.schedule.RetryState;
+import org.textspool.spool.Attempt;
 import org.textspool.spool.Attempts;
 import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.JournalEntry;
@@ -29,6 +32,7 @@ import org.textspool.util.Durations;
 public record RetryPolicy(
     InDoubtPolicy inDoubtUsually,
     InDoubtPolicy inDoubtHigh,
+    ReceiptRules receipts,
     Duration backoff,
     Duration longestBackoff,
     Duration retryFor,
@@ -54,8 +58,12 @@ public record RetryPolicy(
     }
   }
 
-  InDoubtPolicy inDoubt(Message message) {
-    return message.schedule().priority() == Priority.HIGH ? inDoubtHigh : inDoubtUsually;
+  /** The attempt that a message is about to make, with the rules that it will be judged by. */
+  Attempt leaving(Message message, Gateway gateway, long execution, Instant now) {
+    InDoubtPolicy policy =
+        message.schedule().priority() == Priority.HIGH ? inDoubtHigh : inDoubtUsually;
+    return Attempt.leaving(now, execution, gateway.plan().name(), policy)
+        .under(receipts.termsAt(gateway.transport().twoWay(), policy));
   }
 
   Decision decide(
@@ -91,6 +99,9 @@ public record RetryPolicy(
     }
     if (result instanceof SendResult.InDoubt doubt) {
       Attempts doubted = attempts.plusDoubt(doubt.unanswered());
+      if (!leaving.last().terms().doubtWait().isZero()) {
+        return awaitEvidence(leaving.last(), reason, blame, doubted, state, now);
+      }
       return leaving
           .last()
           .policy()
@@ -112,6 +123,31 @@ public record RetryPolicy(
         attempts,
         state.after(state.faults(), state.uncharged()),
         blame == Blame.GATEWAY ? now : now.plus(quickRetry(state.tries())));
+  }
+
+  /**
+   * It is deferred, so that no run has to stay for it. The reader applies its policy afterwards.
+   */
+  private Decision awaitEvidence(
+      Attempt attempt,
+      String reason,
+      Blame blame,
+      Attempts attempts,
+      RetryState state,
+      Instant now) {
+    Duration wait = attempt.terms().doubtWait();
+    String why =
+        "waits up to %s for evidence that it was sent: %s"
+            .formatted(Durations.format(wait), reason);
+    Attempts charged =
+        blame == Blame.GATEWAY ? attempts : attempts.plusCharges(1 + state.uncharged());
+    if (blame == Blame.GATEWAY
+        || attempts.inDoubt() < TRIES_IN_A_RUN
+        || attempt.policy().reasonToHold(attempts, reason).isPresent()) {
+      return new Decision(Outcome.DEFERRED, why, charged, now.plus(wait), RetryState.NONE);
+    }
+    // One that is in doubt again and again backs off, and fails in the end, like any other.
+    return defer(reason, charged, now, now.plus(wait));
   }
 
   private Decision afterThrottle(

@@ -3,12 +3,14 @@ package org.textspool.spool;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
+import org.textspool.message.ReceiptTerms;
 import org.textspool.message.SendResult;
 
 /**
  * One request, and how it has ended so far.
  *
  * @param policy the one under which it left, which a later run with another must still follow
+ * @param terms likewise
  */
 public record Attempt(
     Event result,
@@ -17,19 +19,31 @@ public record Attempt(
     String gateway,
     InDoubtPolicy policy,
     String reason,
-    @Nullable String gatewayId) {
+    @Nullable String gatewayId,
+    ReceiptTerms terms) {
 
   public static Attempt leaving(Instant now, long execution, String gateway, InDoubtPolicy policy) {
-    return new Attempt(Event.SENDING, now, execution, gateway, policy, "", null);
+    return new Attempt(Event.SENDING, now, execution, gateway, policy, "", null, ReceiptTerms.NONE);
+  }
+
+  public Attempt under(ReceiptTerms others) {
+    return new Attempt(result, time, execution, gateway, policy, reason, gatewayId, others);
+  }
+
+  /** Whether it is in doubt, and its policy was put off to give a receipt or a look-up time. */
+  public boolean awaitsEvidence() {
+    return result == Event.IN_DOUBT && !terms.doubtWait().isZero();
   }
 
   /** Stands in the journal for a person's {@code retry}. */
   static Attempt retried(Instant now) {
-    return new Attempt(Event.RETRIED, now, 0, "", InDoubtPolicy.RESEND, "", null);
+    return new Attempt(
+        Event.RETRIED, now, 0, "", InDoubtPolicy.RESEND, "", null, ReceiptTerms.NONE);
   }
 
   Attempt answered(SendResult answer, Instant now) {
     String id = answer instanceof SendResult.Accepted accepted ? accepted.gatewayId() : null;
-    return new Attempt(Event.of(answer), now, execution, gateway, policy, answer.reason(), id);
+    return new Attempt(
+        Event.of(answer), now, execution, gateway, policy, answer.reason(), id, terms);
   }
 }

@@ -3,12 +3,14 @@ package org.textspool.spool;
 import static java.util.Objects.requireNonNullElse;
 
 import jakarta.json.JsonObject;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.events.HistoryLine;
 import org.textspool.message.FileName;
+import org.textspool.message.ReceiptTerms;
 import org.textspool.message.SendResult;
 import org.textspool.util.JsonText;
 
@@ -47,6 +49,11 @@ public record JournalEntry(
         binds ? last.gateway() : boundTo);
   }
 
+  /** Whether it waits in the queue for evidence, and must not go again without any. */
+  boolean mayBeHeldLater() {
+    return last.awaitsEvidence() && last.policy() == InDoubtPolicy.HOLD;
+  }
+
   /** Whether all that it records is that a limit kept the message back. */
   public boolean isOnlyKeptBack() {
     return last.result() == Event.DEFERRED && attempts.requests() == 0;
@@ -60,7 +67,13 @@ public record JournalEntry(
   }
 
   JournalEntry keptBack(String reason, Instant now, Instant until) {
-    Attempt none = new Attempt(Event.DEFERRED, now, 0, last.gateway(), last.policy(), reason, null);
+    if (last.awaitsEvidence()) {
+      // Its policy has yet to apply, and may be to hold it.
+      return this;
+    }
+    Attempt none =
+        new Attempt(
+            Event.DEFERRED, now, 0, last.gateway(), last.policy(), reason, null, ReceiptTerms.NONE);
     return new JournalEntry(id, name, content, attempts, none, until, boundTo);
   }
 
@@ -88,6 +101,7 @@ public record JournalEntry(
   HistoryLine toHistoryLine() {
     return new HistoryLine(last.result(), last.time(), id, name)
         .attempt(attempts.requests(), last.gateway(), last.gatewayId())
+        .awaitingReceipt(last.result() == Event.SENT && last.terms().asked())
         .in(last.execution())
         .because(last.reason());
   }
@@ -109,6 +123,10 @@ public record JournalEntry(
           JsonText.optional(json, "gatewayId", last.gatewayId());
           JsonText.optional(json, "dueAt", dueAt);
           attempts.writeTo(json);
+          if (!last.terms().equals(ReceiptTerms.NONE)) {
+            json.write("receiptAsked", last.terms().asked())
+                .write("doubtWait", last.terms().doubtWait().toMillis());
+          }
           if (last.policy() == InDoubtPolicy.REROUTE) {
             json.write("reroute", true);
           }
@@ -129,7 +147,10 @@ public record JournalEntry(
             json.getString("gateway"),
             json.getBoolean("hold") ? InDoubtPolicy.HOLD : policy,
             json.getString("reason"),
-            JsonText.text(json, "gatewayId"));
+            JsonText.text(json, "gatewayId"),
+            new ReceiptTerms(
+                json.getBoolean("receiptAsked", false),
+                Duration.ofMillis(JsonText.number(json, "doubtWait"))));
     Attempts attempts = Attempts.from(json);
     String boundTo = json.getString("boundTo", impliedBinding(attempts, last));
     FileVersion version =

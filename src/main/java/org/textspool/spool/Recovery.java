@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.textspool.events.Event;
 import org.textspool.events.EventLog;
 import org.textspool.events.HistoryLine;
+import org.textspool.events.StoredLine;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.message.SendResult;
@@ -30,6 +31,12 @@ import org.textspool.util.Printable;
 public final class Recovery {
   private static final SendResult LOST_IN_FLIGHT =
       new SendResult.InDoubt("the run ended while the request was in flight", true);
+
+  /**
+   * A kill may come before the request has left, and a gateway's silence makes that likely. So such
+   * attempts count towards holding a message only when it has had this many in doubt.
+   */
+  private static final int KILLS_EXCUSED = 7;
 
   private final QueueLayout layout;
   private final Spool spool;
@@ -131,11 +138,7 @@ public final class Recovery {
   }
 
   private void finish(Claim claim, JournalEntry found, JsonObject lastLine) throws IOException {
-    JournalEntry entry = found;
-    if (found.last().result() == Event.SENDING) {
-      entry = found.answered(LOST_IN_FLIGHT, spool.now(), found.attempts().plusDoubt(true), null);
-      journal.record(entry);
-    }
+    JournalEntry entry = found.last().result() == Event.SENDING ? lostInFlight(found) : found;
     Attempt last = entry.last();
     ClaimedFile file =
         context.parse(
@@ -151,20 +154,41 @@ public final class Recovery {
       context.report(MessageReport.of(MessageReport.IN_DOUBT, file, last.reason()));
     }
     Optional<String> hold =
-        inDoubt ? last.policy().reasonToHold(entry.attempts(), last.reason()) : Optional.empty();
+        inDoubt && !last.awaitsEvidence()
+            ? last.policy().reasonToHold(entry.attempts(), last.reason())
+            : Optional.empty();
     if (last.result() == Event.SENT) {
       delete(file);
     } else if (last.result() == Event.REJECTED) {
       shelve(file, Event.FAILED, last, last.reason(), lastLine);
     } else if (hold.isPresent()) {
       shelve(file, Event.HELD, last, hold.get(), lastLine);
-    } else if (entry.dueAt() != null
-        && entry.attempts().deferrals() > 0
-        && (!logged || lastLine.containsKey("attempt"))) {
+    } else if (isDeferred(entry) && (!logged || lastLine.containsKey("attempt"))) {
       spool.defer(file, last.execution(), last.reason());
     } else {
       spool.putBack(claim);
     }
+  }
+
+  /** The wait counts from now, since nobody may have been listening for a receipt until now. */
+  private JournalEntry lostInFlight(JournalEntry leaving) throws IOException {
+    Duration wait = leaving.last().terms().doubtWait();
+    boolean excused = !wait.isZero() && leaving.attempts().inDoubt() < KILLS_EXCUSED;
+    Instant now = spool.now();
+    JournalEntry entry =
+        leaving.answered(
+            LOST_IN_FLIGHT,
+            now,
+            leaving.attempts().plusDoubt(!excused),
+            wait.isZero() ? null : now.plus(wait));
+    spool.doubts().note(leaving);
+    journal.record(entry);
+    return entry;
+  }
+
+  private static boolean isDeferred(JournalEntry entry) {
+    return entry.dueAt() != null
+        && (entry.attempts().deferrals() > 0 || entry.last().awaitsEvidence());
   }
 
   private void delete(ClaimedFile sent) {
@@ -173,6 +197,7 @@ public final class Recovery {
           spool.delete(sent)
               ? "messages that an earlier run had sent were deleted, and not sent again"
               : changedAfterSending(sent));
+      spool.doubts().forget(sent.id());
     } catch (IOException e) {
       context.notice(undeletable(sent.claim(), e));
     }
@@ -195,6 +220,10 @@ public final class Recovery {
     if (time == null) {
       return false;
     }
+    if (entry.last().result() == Event.SENT && entry.attempts().inDoubt() > 0) {
+      // An attempt that evidence has settled has two lines with one number.
+      return Event.SENT.label().equals(JsonText.text(line, "event"));
+    }
     return line.containsKey("attempt")
         ? line.getInt("attempt") >= entry.attempts().requests()
         : time.toEpochMilli() >= entry.last().time().toEpochMilli();
@@ -214,7 +243,7 @@ public final class Recovery {
     if (!ids.isEmpty()) {
       history.readAll(
           LocalDate.ofInstant(earliest, ZoneOffset.UTC),
-          line -> ids.contains(HistoryLine.idIn(line)),
+          line -> ids.contains(HistoryLine.idIn(line)) && !new StoredLine(line).isReceipt(),
           line -> lines.merge(line.getString("id"), line, Recovery::later));
     }
     return lines;
