@@ -40,10 +40,11 @@ public final class LockedQueue {
   private final StatusPublisher status;
   private final ScanLoop scanning;
   private final KeptBackLog keptBack;
+  private final DoubtWatch doubts;
 
   /** A thread for each task, so that no slow disk or blocked console delays the heartbeat. */
   private final ScheduledExecutorService tasks =
-      Executors.newScheduledThreadPool(7, Threads.named("upkeep"));
+      Executors.newScheduledThreadPool(9, Threads.named("upkeep"));
 
   private volatile @Nullable Run run;
 
@@ -69,6 +70,8 @@ public final class LockedQueue {
     recovery.recover();
     recovery.finishHolds();
     recovery.forgetWithdrawn();
+    doubts = new DoubtWatch(parts);
+    doubts.settle();
     status.publish();
     // Any other run names the files that it could not read in its report.
     scanning =
@@ -100,6 +103,10 @@ public final class LockedQueue {
     queue.every(Duration.ofSeconds(1), HEARTBEAT, plan.validator().guard()::maintain);
     queue.every(Duration.ofSeconds(1), HEARTBEAT, queue.keptBack::update);
     queue.every(HEARTBEAT, Duration.ZERO, queue::beat);
+    queue.every(HEARTBEAT, HEARTBEAT, queue.doubts::settle);
+    queue.every(
+        Duration.ofSeconds(1), Duration.ZERO, () -> queue.doubts.ask(queue.tasks::isShutdown));
+    queue.every(Duration.ofHours(1), Duration.ZERO, spool.doubts()::forgetOld);
     queue.every(Duration.ofSeconds(1), Duration.ZERO, () -> spool.maintain(log::announce));
     queue.every(Duration.ofSeconds(1), Duration.ZERO, spool::sweepSent);
     queue.every(Duration.ofMillis(500), Duration.ZERO, queue::recoverDeadNodes);
@@ -146,6 +153,7 @@ public final class LockedQueue {
     run = null;
     scanning.setBusy(false);
     try {
+      doubts.settle();
       keptBack.report();
     } catch (IOException e) {
       ended.stop(StopReason.after(e));

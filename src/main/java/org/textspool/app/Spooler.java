@@ -24,6 +24,7 @@ import org.textspool.spool.Spool;
 public final class Spooler implements Closeable {
   private final ProgressLog log;
   private final RunningHooks hooks;
+  private final RunningReceipts receipts;
   private @Nullable Built built;
   private volatile @Nullable LockedQueue queue;
   private volatile boolean stopping;
@@ -34,6 +35,7 @@ public final class Spooler implements Closeable {
   public Spooler(Observer observer) {
     this.log = new ProgressLog(observer);
     this.hooks = new RunningHooks(log::announce);
+    this.receipts = new RunningReceipts(log::announce);
   }
 
   /** Checks every setting of a run. The gateways are kept for as long as the settings stay. */
@@ -75,6 +77,15 @@ public final class Spooler implements Closeable {
     hooks.update(wiring, store);
   }
 
+  /** Turns the queue's receipts into events from now until {@link #close}, if any are to come. */
+  public synchronized void followReceipts(Wiring wiring) throws IOException {
+    if (RunningReceipts.areWanted(wiring)) {
+      try (QueueStore store = wiring.store()) {
+        receipts.update(wiring, store);
+      }
+    }
+  }
+
   public synchronized void unlock() {
     LockedQueue held = queue;
     if (held != null) {
@@ -108,6 +119,7 @@ public final class Spooler implements Closeable {
     if (built != null) {
       built.gateways().close();
     }
+    receipts.close();
     hooks.close();
   }
 
@@ -120,6 +132,7 @@ public final class Spooler implements Closeable {
         spool.keepSentIn(new SentFolder(store.layout(), keep));
       }
       serveHooks(wiring, store);
+      receipts.update(wiring, store);
       return spool;
     } catch (IOException | RuntimeException e) {
       try (spool) {

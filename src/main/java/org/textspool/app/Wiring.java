@@ -30,6 +30,7 @@ import org.textspool.policy.Limits;
 import org.textspool.policy.OptOutException;
 import org.textspool.policy.OptOutList;
 import org.textspool.policy.QuietHours;
+import org.textspool.policy.ReceiptRules;
 import org.textspool.policy.SendGuard;
 import org.textspool.policy.SendingRules;
 import org.textspool.policy.TextFitting;
@@ -139,6 +140,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
         new RetryPolicy(
             inDoubt(Keys.IN_DOUBT),
             inDoubt(settings.isSet(Keys.IN_DOUBT_HIGH) ? Keys.IN_DOUBT_HIGH : Keys.IN_DOUBT),
+            ReceiptRules.of(settings),
             settings.duration(Keys.BACKOFF),
             settings.duration(Keys.BACKOFF_MAX),
             settings.duration(Keys.RETRY_FOR),

@@ -89,6 +89,7 @@ final class Tables {
     counts.forEach((event, count) -> events.add(count == 1 ? event : event + " x" + count));
     return events
         + (message.reason() == null ? "" : ": " + message.reason())
+        + (message.delivery() == null ? "" : "; delivery " + message.delivery())
         + (message.dueAt() == null ? "" : "; due at " + times.of(message.dueAt()));
   }
 
@@ -114,6 +115,8 @@ final class Tables {
       Optional.ofNullable(JsonText.text(event, "reply"))
           .ifPresent(reply -> detail.add("reply: " + reply));
       Optional.ofNullable(JsonText.text(event, "reason")).ifPresent(detail::add);
+      Optional.ofNullable(JsonText.text(event, "delivery"))
+          .ifPresent(state -> detail.add("delivery " + state));
       Optional.ofNullable(JsonText.text(event, "by")).ifPresent(user -> detail.add("by " + user));
       rows.add(
           List.of(

@@ -102,6 +102,10 @@ public class QueueReader extends AbstractItemReader {
     if (file == null) {
       return null;
     }
+    if (DoubtCheck.isProven(run, file.earlier())) {
+      run.spool().putBack(file.claim());
+      return null;
+    }
     Instant now = run.now();
     QueueEntry.Parsed parsed = entry.parsed();
     JournalEntry past = file.earlier();
@@ -110,6 +114,7 @@ public class QueueReader extends AbstractItemReader {
             ? run.validator().recheck(parsed.sendable(), now)
             : run.validator()
                 .validate(entry.name(), entry.version(), file.bytes().array(), past, now);
+    validation = DoubtCheck.afterSilence(past, validation, now);
     Message message = validation.message();
     if (!(validation instanceof Validation.Sendable sendable)) {
       return new ClaimedMessage(

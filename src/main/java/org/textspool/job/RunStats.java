@@ -80,6 +80,16 @@ public final class RunStats {
     }
   }
 
+  /** For a message in doubt that evidence has made a sent one, so that it is deferred no more. */
+  public synchronized void countSettled(String id) {
+    String deferred = Outcome.DEFERRED.label();
+    if (reports.removeIf(report -> report.kind().equals(deferred) && id.equals(report.id()))) {
+      counts.merge(deferred, -1L, Long::sum);
+    }
+    counts.merge(Outcome.SENT.label(), 1L, Long::sum);
+    sentEver++;
+  }
+
   synchronized void countAttempt(String gateway, Event result) {
     attemptsByGateway
         .computeIfAbsent(gateway, name -> new HashMap<>())

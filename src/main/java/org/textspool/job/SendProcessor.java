@@ -20,9 +20,7 @@ import org.textspool.routing.Assessment;
 import org.textspool.routing.Gateway;
 import org.textspool.schedule.Disposition;
 import org.textspool.schedule.RetryState;
-import org.textspool.spool.Attempt;
 import org.textspool.spool.ClaimedFile;
-import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.JournalEntry;
 import org.textspool.transport.Submission;
 
@@ -97,11 +95,12 @@ public class SendProcessor implements ItemProcessor {
     ClaimedFile file = message.file();
     Gateway gateway = requireNonNull(message.lease().gateway());
     sendable.message().notices().forEach(run::notice);
-    InDoubtPolicy policy = run.retries().inDoubt(sendable.message());
+    DoubtCheck.announceResend(run, file);
     JournalEntry leaving =
         run.spool()
             .beginAttempt(
-                file, Attempt.leaving(run.now(), run.execution(), gateway.plan().name(), policy));
+                file,
+                run.retries().leaving(sendable.message(), gateway, run.execution(), run.now()));
     run.scheduler().awaitDeparture(message.lease());
     Duration validity =
         sendable.deadline() == null
@@ -117,6 +116,9 @@ public class SendProcessor implements ItemProcessor {
     Instant due = assessment.result() instanceof SendResult.Fatal ? null : decision.dueAt();
     JournalEntry answered =
         leaving.answered(assessment.result(), run.now(), decision.attempts(), due);
+    if (answered.last().result() == Event.IN_DOUBT) {
+      run.spool().doubts().note(leaving);
+    }
     try {
       run.spool()
           .endAttempt(
@@ -132,6 +134,9 @@ public class SendProcessor implements ItemProcessor {
     }
     run.validator().onResult(file, answered.last().result());
     run.onReply(gateway, file, assessment);
+    if (decision.outcome() == Outcome.SENT && answered.attempts().inDoubt() > 0) {
+      run.spool().doubts().forget(file.id());
+    }
     return switch (decision.outcome()) {
       case SENT -> new Result(Outcome.SENT, "", Disposition.DONE);
       case FAILED, HELD -> shelve(run, file, decision.outcome(), decision.reason());

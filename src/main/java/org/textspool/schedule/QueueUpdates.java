@@ -60,6 +60,10 @@ final class QueueUpdates {
     }
   }
 
+  void lookAgain(FileName name) {
+    changed.add(name);
+  }
+
   boolean hasChanged() {
     return !changed.isEmpty();
   }

@@ -165,6 +165,11 @@ public final class Scheduler {
         });
   }
 
+  /** For a file that has left the queue by no worker's hand. */
+  public void lookAgain(FileName name) {
+    change(() -> updates.lookAgain(name));
+  }
+
   /** How many leases there have been, if a run would have nothing to do or to wait for now. */
   public OptionalLong leasesIfIdle() {
     return read(

@@ -90,6 +90,8 @@ public final class Keys {
           WORKERS,
           IN_DOUBT,
           IN_DOUBT_HIGH,
+          DeliveryKeys.DOUBT_WAIT,
+          DeliveryKeys.RECEIPT_POLL,
           WATCH,
           WAIT,
           ORDERED,

@@ -82,6 +82,10 @@ final class LedgerFile implements Closeable {
     return offsets.size();
   }
 
+  long[] allKeys() {
+    return offsets.keys().toArray();
+  }
+
   long lines() {
     return lines;
   }

@@ -35,6 +35,7 @@ public final class Spool implements Closeable {
   private final Journal journal;
   private final QueueMoves moves;
   private final EventLog history;
+  private final Doubts doubts;
   private final Clock clock;
 
   /** Sent, but not in the history. Their files stay claimed, so that recovery adds the line. */
@@ -55,11 +56,16 @@ public final class Spool implements Closeable {
     this.journal = journal;
     this.moves = new QueueMoves(claims, journal);
     this.history = history;
+    this.doubts = new Doubts(layout, clock);
     this.clock = clock;
   }
 
   public QueueLayout layout() {
     return layout;
+  }
+
+  public Doubts doubts() {
+    return doubts;
   }
 
   public OutageEvents outages() {
@@ -178,6 +184,10 @@ public final class Spool implements Closeable {
   /** Puts the file back for a later run, with a line in the history. Returns its name there. */
   public FileName defer(ClaimedFile file, long execution, String reason) throws IOException {
     log(file, outcome(Event.DEFERRED, file, execution, reason));
+    if (journal.find(file.id()).filter(JournalEntry::mayBeHeldLater).isPresent()) {
+      // Or a power cut could leave it in the queue as a message that was never tried.
+      journal.sync();
+    }
     return putBack(file.claim());
   }
 
@@ -218,7 +228,8 @@ public final class Spool implements Closeable {
   @Override
   public void close() throws IOException {
     try (lock;
-        journal) {
+        journal;
+        doubts) {
       history.close();
     }
   }

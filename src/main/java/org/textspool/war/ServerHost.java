@@ -14,6 +14,7 @@ import org.textspool.job.Executions;
 import org.textspool.job.Report;
 import org.textspool.job.Run;
 import org.textspool.job.Runs;
+import org.textspool.settings.Keys;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueStore;
 import org.textspool.util.Disk;
@@ -44,9 +45,12 @@ final class ServerHost implements Runs.Host {
           spooler.serveHooks(wiring, store);
         }
       }
+      if (wiring.settings().isSet(Keys.QUEUE)) {
+        spooler.followReceipts(wiring);
+      }
     } catch (IOException | SettingsException e) {
       LOG.warning(
-          "No hook is served before the first execution: "
+          "No hook is served and no receipt recorded before the first execution: "
               + (e instanceof IOException failure ? Disk.describe(failure) : e.getMessage()));
     }
   }

@@ -14,6 +14,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import org.textspool.events.Event;
 import org.textspool.message.FileName;
+import org.textspool.message.ReceiptTerms;
 import org.textspool.spool.Attempt;
 import org.textspool.spool.Attempts;
 import org.textspool.spool.FileJournal;
@@ -194,7 +195,8 @@ final class RandomQueue {
                   "a",
                   InDoubtPolicy.RESEND,
                   any(REASONS),
-                  null),
+                  null,
+                  ReceiptTerms.NONE),
               random.nextInt(4) == 0 ? null : clock.instant().plusSeconds(random.nextInt(600)),
               null));
     }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.textspool.events.Event;
 import org.textspool.message.FileName;
+import org.textspool.message.ReceiptTerms;
 
 /** Journal entries for tests. */
 public final class Entries {
@@ -26,7 +27,8 @@ public final class Entries {
             "default",
             InDoubtPolicy.HOLD,
             "HTTP 408: né",
-            null);
+            null,
+            ReceiptTerms.NONE);
     return new JournalEntry(
         id,
         FileName.typed(id + " é.json"),
