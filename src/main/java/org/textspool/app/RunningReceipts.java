@@ -16,6 +16,7 @@ import org.textspool.inbound.ReceiptTracker;
 import org.textspool.policy.ReceiptRules;
 import org.textspool.routing.GatewayPlan;
 import org.textspool.routing.Gateways;
+import org.textspool.settings.CallbackKeys;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.Doubts;
