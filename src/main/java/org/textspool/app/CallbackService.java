@@ -72,9 +72,7 @@ public final class CallbackService {
   public static CallbackService of(Supplier<Wiring> settings) {
     return new CallbackService(
         settings,
-        (wiring, gateway, receipts) -> {
-          throw new IOException("this build has no store for receipts");
-        },
+        new ReceiptStore(),
         (wiring, gateway, messages) -> {
           throw new IOException("this build has no store for incoming messages");
         });
