@@ -45,7 +45,7 @@ final class DoubtWatch {
   synchronized void settle() throws IOException {
     for (ClaimedFile sent : settler.settleProven()) {
       parts.stats().countSettled(sent.id());
-      parts.scheduler().lookAgain(sent.claim().name());
+      parts.scheduler().withdraw(sent.claim().name(), sent.content().version());
     }
   }
 

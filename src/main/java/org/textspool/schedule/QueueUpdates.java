@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.textspool.message.FileName;
+import org.textspool.spool.FileVersion;
 
 /** Applies what the scanner has found and what workers hand back, which may cross on their way. */
 final class QueueUpdates {
@@ -60,8 +61,13 @@ final class QueueUpdates {
     }
   }
 
-  void lookAgain(FileName name) {
-    changed.add(name);
+  void withdraw(FileName name, FileVersion version) {
+    QueueEntry known = active.find(name);
+    if (known != null && known.describes(version) && !active.isLeased(name)) {
+      active.remove(name);
+    } else {
+      changed.add(name);
+    }
   }
 
   boolean hasChanged() {

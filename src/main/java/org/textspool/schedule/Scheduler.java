@@ -20,6 +20,7 @@ import org.textspool.routing.Assessment;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.Gateways;
 import org.textspool.routing.Ticket;
+import org.textspool.spool.FileVersion;
 import org.textspool.util.Time;
 
 /**
@@ -166,8 +167,8 @@ public final class Scheduler {
   }
 
   /** For a file that has left the queue by no worker's hand. */
-  public void lookAgain(FileName name) {
-    change(() -> updates.lookAgain(name));
+  public void withdraw(FileName name, FileVersion version) {
+    change(() -> updates.withdraw(name, version));
   }
 
   /** How many leases there have been, if a run would have nothing to do or to wait for now. */

@@ -48,7 +48,7 @@ class DoubtWaitTest extends Scene {
     assertThat(drainer.run().counts().notDue()).isEqualTo(1);
 
     receive(taken(id()));
-    queue.add("copy", ANN, "dedupKey", "order-1", "text", "a");
+    queue.put("copy.json", TestQueue.json(ANN, "a", "dedupKey", "order-1"));
     drainer.clock.advance("1h");
     Counts counts = drainer.run().counts();
 
@@ -66,7 +66,7 @@ class DoubtWaitTest extends Scene {
     queue.add("a", ANN);
     gateway.answer(
         request -> {
-          receive(taken(request.header("Idempotency-Key")));
+          receive(taken(id()));
           return Response.CUT;
         });
     assertThat(drainer.set("history", history).run().counts())
@@ -208,7 +208,7 @@ class DoubtWaitTest extends Scene {
   }
 
   private String id() {
-    return gateway.requests().get(0).header("Idempotency-Key");
+    return gateway.requests().get(0).header("Idempotency-Key").replace("\"", "");
   }
 
   private static Receipt taken(String id) {
