@@ -52,7 +52,7 @@ public final class Prometheus {
     page.addRuns(status.heartbeats());
     page.addNodes(status.heartbeats());
     page.addHooks(status.hooks());
-    page.addReceipts(new QueueLayout(status.queue()));
+    page.addReceipts(status);
     page.addGateways(status.heartbeats().gateways());
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create()
@@ -154,18 +154,19 @@ public final class Prometheus {
     counter("gateway_attempts", "Requests, by gateway and outcome.", attempts);
   }
 
-  private void addReceipts(QueueLayout layout) throws IOException {
+  private void addReceipts(Status status) throws IOException {
+    Map<String, Map<String, Long>> counts = new HashMap<>();
+    status.heartbeats().gateways().forEach(gateway -> counts.put(gateway.name(), Map.of()));
+    DeliveryProgress.read(new QueueLayout(status.queue()).state())
+        .ifPresent(progress -> counts.putAll(progress.counts()));
     Map<Labels, Number> totals = new HashMap<>();
-    DeliveryProgress.read(layout.state())
-        .map(DeliveryProgress::counts)
-        .orElse(Map.of())
-        .forEach(
-            (gateway, byState) ->
-                Outcomes.RECEIPTS.forEach(
-                    state ->
-                        totals.put(
-                            queue.add("gateway", gateway).add("state", state),
-                            byState.getOrDefault(state, 0L))));
+    counts.forEach(
+        (gateway, byState) -> {
+          for (String state : Outcomes.RECEIPTS) {
+            totals.put(
+                queue.add("gateway", gateway).add("state", state), byState.getOrDefault(state, 0L));
+          }
+        });
     counter("receipts", "Messages with a final receipt, by gateway and state.", totals);
   }
 
