@@ -1,14 +1,19 @@
 package org.textspool.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.textspool.app.ReceiptStore;
+import org.textspool.app.Wiring;
 import org.textspool.message.FileName;
 import org.textspool.message.Receipt;
-import org.textspool.testing.Drainer;
+import org.textspool.settings.Settings;
+import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Postgres;
 import org.textspool.testing.Programs;
@@ -21,34 +26,45 @@ class GroupReceiptsTest extends Scene {
   @Test
   void twoNodesSettleEachDoubtOnceAndTellOfEachReceiptOnce() throws Exception {
     List<String> texts = queue.fill(30);
+    Wiring listener = new Wiring(() -> Settings.of(Map.of("queue", queue.toString())));
+    CountDownLatch bothNodes = new CountDownLatch(2);
     gateway.answer(
         request -> {
+          bothNodes.countDown();
+          bothNodes.await();
           String id =
               request.fields().get("dlr-url").replaceFirst(".*(" + FileName.ID + ").*", "$1");
           callbacks.store(
-              drainer.wiring(),
-              "default",
-              List.of(Receipt.of(id, "", Receipt.State.DELIVERED, "")));
+              listener, "default", List.of(Receipt.of(id, "", Receipt.State.DELIVERED, "")));
           return request.text().matches("m.?[37]")
               ? Response.CUT
               : Response.of(202, "0: Accepted for delivery");
         });
-    try (Postgres postgres = new Postgres();
-        Drainer first = new Drainer(queue, gateway.base());
-        Drainer second = new Drainer(queue, gateway.base())) {
-      for (Drainer node : List.of(first, second)) {
-        node.set("database", postgres.url()).set("workers", "2").set("in-doubt", "hold");
-        node.set("gateway", "kannel")
-            .set("username", "tester")
-            .set("password", "kannel-password")
-            .set("from", TwoWayKannel.OUR_NUMBER);
-        node.set("public-url", "http://127.0.0.1:" + Programs.freePort())
-            .set("callback-secret", TwoWayKannel.SECRET)
-            .start();
+    cli.set("TEXTSPOOL_USERNAME", "tester")
+        .set("TEXTSPOOL_PASSWORD", "kannel-password")
+        .set("TEXTSPOOL_CALLBACK_SECRET", TwoWayKannel.SECRET);
+    try (Postgres postgres = new Postgres()) {
+      List<Object> options =
+          List.of(
+              "--watch",
+              "--database",
+              postgres.url(),
+              "--workers",
+              1,
+              "--in-doubt",
+              "hold",
+              "--gateway",
+              "kannel",
+              "--from",
+              TwoWayKannel.OUR_NUMBER,
+              "--public-url",
+              "http://127.0.0.1:" + Programs.freePort());
+      List<Cli.Child> nodes = List.of(start(options), start(options));
+      await().until(() -> queue.history("delivered").size() >= texts.size());
+      for (Cli.Child node : nodes) {
+        node.signal("TERM");
+        node.finish();
       }
-      first.finish();
-      second.finish();
-      first.run();
     }
     assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
     assertThat(queue.history("in-doubt")).hasSize(6);
