@@ -3,6 +3,7 @@ package org.textspool.group;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -59,11 +60,18 @@ class GroupReceiptsTest extends Scene {
               TwoWayKannel.OUR_NUMBER,
               "--public-url",
               "http://127.0.0.1:" + Programs.freePort());
-      List<Cli.Child> nodes = List.of(start(options), start(options));
-      await().until(() -> queue.history("delivered").size() >= texts.size());
+      List<Cli.Child> nodes = List.of(start(options.toArray()), start(options.toArray()));
+      await()
+          .until(
+              () ->
+                  queue.history("delivered").size() >= texts.size()
+                      || !nodes.stream().allMatch(node -> node.process().isAlive()));
+      for (Cli.Child node : nodes) {
+        assertThat(node.process().isAlive()).as(Files.readString(node.err())).isTrue();
+      }
       for (Cli.Child node : nodes) {
         node.signal("TERM");
-        node.finish();
+        node.finish().expect(0);
       }
     }
     assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
