@@ -70,12 +70,7 @@ public final class CallbackService {
 
   /** Over the queue's own stores. */
   public static CallbackService of(Supplier<Wiring> settings) {
-    return new CallbackService(
-        settings,
-        (wiring, gateway, receipts) -> {
-          throw new IOException("this build has no store for receipts");
-        },
-        new ReplyService());
+    return new CallbackService(settings, new ReceiptStore(), new ReplyService());
   }
 
   /**

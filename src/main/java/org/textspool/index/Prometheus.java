@@ -26,10 +26,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.textspool.events.DeliveryProgress;
 import org.textspool.events.Event;
 import org.textspool.events.HookStatus;
 import org.textspool.message.Priority;
 import org.textspool.spool.GatewayStatus;
+import org.textspool.spool.QueueLayout;
 
 /** A status as Prometheus metrics. */
 public final class Prometheus {
@@ -50,6 +52,7 @@ public final class Prometheus {
     page.addRuns(status.heartbeats());
     page.addNodes(status.heartbeats());
     page.addHooks(status.hooks());
+    page.addReceipts(status);
     page.addGateways(status.heartbeats().gateways());
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     PrometheusTextFormatWriter.create()
@@ -149,6 +152,22 @@ public final class Prometheus {
     }
     gauge("gateway_up", "1 if the gateway is up, or was when last seen.", up);
     counter("gateway_attempts", "Requests, by gateway and outcome.", attempts);
+  }
+
+  private void addReceipts(Status status) throws IOException {
+    Map<String, Map<String, Long>> counts = new HashMap<>();
+    status.heartbeats().gateways().forEach(gateway -> counts.put(gateway.name(), Map.of()));
+    DeliveryProgress.read(new QueueLayout(status.queue()).state())
+        .ifPresent(progress -> counts.putAll(progress.counts()));
+    Map<Labels, Number> totals = new HashMap<>();
+    counts.forEach(
+        (gateway, byState) -> {
+          for (String state : Outcomes.RECEIPTS) {
+            totals.put(
+                queue.add("gateway", gateway).add("state", state), byState.getOrDefault(state, 0L));
+          }
+        });
+    counter("receipts", "Messages with a final receipt, by gateway and state.", totals);
   }
 
   private void addHooks(List<HookStatus> hooks) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.textspool.message.FileName;
+import org.textspool.spool.FileVersion;
 
 /** Applies what the scanner has found and what workers hand back, which may cross on their way. */
 final class QueueUpdates {
@@ -57,6 +58,15 @@ final class QueueUpdates {
     QueueEntry found = foundWhileLeased.remove(leased.name());
     if (found != null) {
       active.put(found, now);
+    }
+  }
+
+  void withdraw(FileName name, FileVersion version) {
+    QueueEntry known = active.find(name);
+    if (known != null && known.describes(version) && !active.isLeased(name)) {
+      active.remove(name);
+    } else {
+      changed.add(name);
     }
   }
 
