@@ -1,0 +1,41 @@
+// Tells what came of an action, in view wherever the page is scrolled to, and asks before one.
+
+import { NoAnswer } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { sentence } from '../lib/words.js';
+
+const SHOWN_MILLIS = 8000;
+
+/** Good news goes by itself. Anything else stays until it is dismissed or replaced. */
+export function tell(text, tone = 'good') {
+  const notice = h('p', { class: `notice ${tone}` }, h('span', {}, text),
+    tone !== 'good' && h('button', { type: 'button', onclick: () => notice.remove() }, 'Dismiss'));
+  document.getElementById('feedback').replaceChildren(notice);
+  if (tone === 'good') setTimeout(() => notice.remove(), SHOWN_MILLIS);
+}
+
+export function complain(error) {
+  tell(error instanceof NoAnswer
+    ? 'The server did not answer, so this may or may not have been done. Look before you try again.'
+    : sentence(error.message), 'bad');
+}
+
+/** Resolves to whether the user agreed. */
+export function confirmed(question, detail, verb) {
+  // The dialog opens under the pointer, where the second half of a double click would answer it.
+  const answer = (value) => (event) => { if (event.detail < 2) dialog.close(value); };
+  const dialog = h('dialog', { 'aria-labelledby': 'question' },
+    h('h2', { id: 'question' }, question),
+    h('p', {}, detail),
+    h('div', { class: 'buttons' },
+      h('button', { type: 'button', autofocus: true, onclick: answer('') }, 'Cancel'),
+      h('button', { type: 'button', class: 'primary', onclick: answer('yes') }, verb)));
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === 'yes');
+    };
+  });
+}

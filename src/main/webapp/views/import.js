@@ -1,0 +1,76 @@
+// Queues a message for each row of a CSV file, after a look at what would go.
+
+import { upload } from '../lib/api.js';
+import { h, patch } from '../lib/dom.js';
+import { go } from '../lib/route.js';
+import { afterTyping } from '../lib/timing.js';
+import { count } from '../lib/words.js';
+import { tellQueued } from '../parts/actions.js';
+import { button, card, choice, field, hint, tick, valuesOf } from '../parts/controls.js';
+import { importPreview, inPageWords, LABELS, mayQueue } from '../parts/import-preview.js';
+import { pastImports, rememberImport } from '../parts/past-imports.js';
+
+const input = (name, help) => field(LABELS[name], h('input', { name }), help);
+
+export function importView(root) {
+  const columns = h('div', { class: 'buttons' });
+  const preview = h('div', { id: 'preview', class: 'stack' });
+  const confirm = h('div', { class: 'buttons' });
+  const file = h('input', { type: 'file', accept: '.csv,.tsv,.txt,text/csv' });
+  const text = h('textarea', { name: 'text', rows: 4, dir: 'auto', placeholder: 'Hi {name}, see you at {time}.' });
+  const form = h('form', { class: 'card stack', autocomplete: 'off', onsubmit: () => false },
+    field('CSV file', file, 'With a header row, and a column named to, phone, mobile or number'),
+    field(LABELS.text, text, 'Leave it empty to use the column text, message or body'),
+    columns,
+    h('details', {}, h('summary', {}, 'More options'), h('div', { class: 'stack' },
+      input('to-column'),
+      input('ref', 'Such as {order}'),
+      input('send-at', 'Such as tomorrow 09:00 or {day} 09:00, in the server’s time zone'),
+      field(LABELS['date-order'], choice('date-order', { '': 'Year first', dmy: 'Day first', mdy: 'Month first' })),
+      input('where', 'Such as status=booked'),
+      input('dedup-key', 'Such as {booking}. A key is sent only once to each person.'))),
+    ['skip-bad-rows', 'skip-repeats', 'again'].map((name) => tick(LABELS[name], name)),
+    confirm);
+
+  const offer = (checked) => patch(confirm, button(
+    mayQueue(checked) ? `Queue ${count(checked.result.messages, 'message')}` : 'Queue',
+    () => queue(checked), { kind: 'primary', off: !mayQueue(checked) }));
+  const insert = (column) => {
+    text.setRangeText(`{${column}}`, text.selectionStart, text.selectionEnd, 'end');
+    text.focus();
+    form.oninput();
+  };
+  const look = afterTyping(() => check(file.files[0], valuesOf(form)), (checked) => {
+    patch(columns, checked.columns?.filter(Boolean).map((column) => (
+      button(`{${column}}`, () => insert(column), { name: `Insert {${column}}`, kind: 'chip' }))));
+    patch(preview, checked.result || checked.problem ? importPreview(checked) : hint('Choose a file. Nothing is queued until you say so.'));
+    offer(checked);
+  });
+  form.oninput = () => {
+    offer({});
+    look();
+  };
+  root.append(h('div', { class: 'columns even' }, form, card('Preview', preview)), pastImports());
+  form.oninput();
+}
+
+/** Keeps the bytes and options that were checked, so that exactly those are queued. */
+async function check(file, values) {
+  if (!file) return {};
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw new Error('the file has changed or gone: choose it again');
+  });
+  const options = Object.fromEntries(Object.entries(values).map(([name, value]) => (
+    [name, ['skip-bad-rows', 'skip-repeats', 'again'].includes(name) || value])));
+  return { ...await upload('imports/preview', options, bytes), name: file.name, bytes, options };
+}
+
+async function queue({ name, bytes, options }) {
+  const imported = await upload('imports', options, bytes).catch((error) => {
+    error.message = inPageWords(error.message);
+    throw error;
+  });
+  if (imported.import) rememberImport({ id: imported.import, name, messages: imported.messages });
+  tellQueued(`${count(imported.messages, 'message')} queued, in ${count(imported.segments, 'segment')}.`);
+  go('import');
+}

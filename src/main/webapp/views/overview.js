@@ -1,0 +1,95 @@
+// What is wrong and what to do, then the backlog, the rate, the gateways and the hooks.
+
+import { h, isInUse, patch } from '../lib/dom.js';
+import { href } from '../lib/route.js';
+import { isStale, server, watch } from '../lib/server.js';
+import { count, duration, number, rate, sentence, time } from '../lib/words.js';
+import { rateChart } from '../parts/chart.js';
+import { badge, card, empty, figure, hint, link } from '../parts/controls.js';
+import { backlogOf, findingsOf, gatewayName, hookLags } from '../parts/findings.js';
+import { drainButton } from '../parts/run-controls.js';
+import { excerpt } from '../parts/text.js';
+
+export function overview(root, params, signal) {
+  const chart = rateChart(signal);
+  const findings = h('section', { id: 'findings', class: 'card flush', 'aria-label': 'What needs attention' }, empty('Counting…'));
+  const figures = h('div', { id: 'figures', class: 'figures' });
+  const age = h('p', { id: 'age', class: 'hint' });
+  const side = h('div', { class: 'stack' });
+  root.append(findings, figures, age, h('div', { class: 'columns' }, card('Send rate', chart.node), side));
+  watch(() => {
+    const { status } = server;
+    root.classList.toggle('stale', isStale());
+    if (server.rate) chart.show(server.rate);
+    if (!status && !isStale()) return;
+    const found = isStale() ? [unknown()] : findingsOf(status);
+    // A finding that came or went would move the other ones' buttons.
+    if (isStale() || found.length === findings.children.length || !findings.querySelector('.button:hover, button:hover')) {
+      patch(findings, found.map(findingRow));
+    }
+    if (!status) return;
+    patch(figures, figuresOf(status));
+    if (!isInUse(age) || isStale()) patch(age, ageOf(status));
+    patch(side, gateways(status), status.hooks.length > 0 && hooks(status));
+  }, signal);
+}
+
+function unknown() {
+  if (server.unreachableSince) {
+    return { tone: 'bad', title: 'The server cannot be reached', advice: `It has not answered since ${time(server.unreachableSince)}, so it is not known whether messages are going. Check that it runs.` };
+  }
+  return server.refusal
+    ? { tone: 'bad', title: 'The queue cannot be read', advice: sentence(server.refusal) }
+    : { tone: 'warn', title: 'Waiting for new figures', advice: 'The server is still counting.' };
+}
+
+const findingRow = ({ tone, title, advice, link: target }) => h('div', { class: `finding ${tone}`, 'data-key': target?.[0] ?? title },
+  h('div', {}, h('h2', {}, title), excerpt(advice)),
+  target && link(...target),
+  title === 'Nothing is sending' && drainButton());
+
+function ageOf(status) {
+  if (isStale()) return `These figures are old: they are from ${time(server.statusAt)}.`;
+  const seconds = status.asOf ? (Date.parse(status.time) - Date.parse(status.asOf)) / 1000 : 0;
+  return seconds >= 5 ? `This large queue was last counted ${duration(seconds)} ago.` : `As of ${time(status.time)}.`;
+}
+
+function figuresOf(status) {
+  const { counts, oldestSeconds, lastSuccess } = status;
+  const backlog = backlogOf(status);
+  const perMinute = isStale() ? undefined : server.rate?.perMinute;
+  const list = (state) => href('messages', { state });
+  return [
+    figure('Backlog', number(backlog), backlog ? `the oldest for ${duration(oldestSeconds)}` : 'nothing waits', list('waiting')),
+    figure('Sending', perMinute === undefined ? '–' : rate(perMinute), lastSuccess ? `last at ${time(lastSuccess)}` : 'none sent yet', list('sent')),
+    figure('Time to empty', ...timeToEmpty(status, perMinute)),
+    figure('Deferred', number(counts.deferred), 'to be tried again', list('deferred')),
+    figure('Scheduled', number(counts.scheduled), 'for a later time', list('scheduled')),
+  ];
+}
+
+function timeToEmpty(status, perMinute) {
+  const due = status.counts.waiting + status.counts.sending;
+  if (due === 0) return ['–', 'nothing is due now'];
+  if (perMinute === undefined) return ['–', 'not known'];
+  const moving = perMinute > 0 && status.nodes.length > 0 && !status.quietUntil && status.gateways.some((gateway) => gateway.up);
+  return moving ? [duration(Math.max(1, 60 * due / perMinute)), 'if no more come'] : ['–', 'nothing is going'];
+}
+
+const entry = (name, mark, note) => h('li', { 'data-key': name }, h('strong', {}, name), mark, excerpt(note, 'reason'));
+
+function gateways(status) {
+  const paces = status.nodes.flatMap((node) => node.gateways);
+  return card('Gateways', status.gateways.length === 0 ? hint('None has been used yet.') : h('ul', { class: 'entries' },
+    status.gateways.map(({ name, up, reason, lastSeen }) => {
+      const state = up ? 'up' : 'down';
+      const seen = isStale() ? server.statusAt : lastSeen;
+      const note = seen ? `last seen at ${time(seen)}` : reason ?? paces.find((pace) => pace.name === name)?.why ?? '';
+      return entry(gatewayName(name), seen ? badge(`was ${state}`) : badge(state), note);
+    })));
+}
+
+const hooks = (status) => card('Hooks', h('ul', { class: 'entries' }, status.hooks.map((hook) => entry(
+  hook.name,
+  hookLags(hook) ? badge('behind', 'warn') : badge('keeping up', 'good'),
+  `${hook.backlogIsPartial ? 'at least ' : ''}${count(hook.backlog, 'event waits', 'events wait')}`))));
