@@ -178,6 +178,12 @@
       <version>1.0.0</version>
     </dependency>
 
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Provided keeps it off the manifest's class path. The launcher adds lib/serve for serve alone. -->
     <dependency>
       <groupId>io.undertow</groupId>
@@ -243,6 +249,19 @@
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
       <scope>test</scope>
+    </dependency>
+    <!-- Only for axe.min.js, which the tests of the page run in the browser. -->
+    <dependency>
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>selenium</artifactId>
+      <version>4.10.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -515,7 +534,7 @@
           <packagingExcludes>
             WEB-INF/classes/org/textspool/cli/**,WEB-INF/classes/META-INF/resources/**,
             WEB-INF/classes/org/textspool/sandbox/**,
-            %regex[WEB-INF/lib/(?!libphonenumber|httpclient|httpcore|commons-|hppc|sqlite-jdbc|prometheus-|jspecify).*]
+            %regex[WEB-INF/lib/(?!libphonenumber|httpclient|httpcore|commons-|hppc|sqlite-jdbc|prometheus-|jspecify|uplot).*]
           </packagingExcludes>
         </configuration>
       </plugin>

@@ -75,6 +75,11 @@ public final class JobControl {
     return new JobControl(executions, parameters -> settings.get(), runs, Instant.MIN, true);
   }
 
+  /** Whether a watcher begins and ends the executions. */
+  public boolean isWatched() {
+    return watched;
+  }
+
   public Execution show(long id) {
     return live(executions.get().show(id));
   }

@@ -140,6 +140,7 @@ public final class RunLoop implements Runs.Host {
       Execution execution =
           runner.execute(this, queue.owner(), first ? toRestart : OptionalLong.empty());
       first = false;
+      new EndedRuns(store.layout()).add(execution);
       listener.accept(execution);
       Run.Result result = latest;
       Execution sum =

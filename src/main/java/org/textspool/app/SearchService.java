@@ -25,8 +25,10 @@ import org.textspool.index.QuietUntil;
 import org.textspool.index.Reasons;
 import org.textspool.index.Search;
 import org.textspool.index.UsageReport;
+import org.textspool.index.Written;
 import org.textspool.policy.QuietHours;
 import org.textspool.spool.MessageState;
+import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
 import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
@@ -159,6 +161,12 @@ public final class SearchService {
   private static List<MessageView> views(List<StoredMessage> items, Wiring wiring) {
     QuietUntil quiet = quietUntil(wiring);
     Instant now = wiring.time().now();
-    return items.stream().map(item -> MessageView.of(item, quiet.of(item, now))).toList();
+    QueueLayout layout = wiring.layout();
+    return items.stream()
+        .map(
+            item ->
+                MessageView.of(
+                    item, quiet.of(item, now), Written.of(item, layout, wiring.charset())))
+        .toList();
   }
 }

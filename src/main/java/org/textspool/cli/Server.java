@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
 import org.textspool.app.AlertService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
+import org.textspool.app.PageServices;
 import org.textspool.app.QueueService;
 import org.textspool.app.RunLoop;
 import org.textspool.app.Users;
@@ -70,9 +72,14 @@ final class Server {
 
   /** What the routes inject. */
   static List<Object> services(
-      Supplier<Wiring> settings, IntakeService intake, JobStore jobs, Runs runs) {
+      Supplier<Wiring> settings,
+      IntakeService intake,
+      PageServices page,
+      JobStore jobs,
+      Runs runs) {
     return List.of(
         intake,
+        page,
         new AlertService(intake, settings),
         new QueueService(settings),
         JobControl.besideWatcher(() -> executions(jobs), settings, runs));
@@ -87,6 +94,7 @@ final class Server {
     store.checkFree();
     Users users = new Users(store.layout());
     IntakeService intake = new IntakeService(loop::wiring);
+    PageServices page = new PageServices(loop::wiring);
     ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("intake"));
     try (ServerLog unusedLog = new ServerLog(observer);
         JobStore jobs = JobStore.open(store);
@@ -94,9 +102,10 @@ final class Server {
             new HttpListener(
                 address,
                 HttpLimits.STATED,
-                WebApp.of(users, services(loop::wiring, intake, jobs, Container.runs())))) {
+                WebApp.of(users, services(loop::wiring, intake, page, jobs, Container.runs())))) {
       CompletableFuture<Void> unused = signal.thenRun(listener::refuseNewRequests);
       intake.scheduleUpkeep(timer);
+      Future<?> unusedSampling = page.scheduleSampling(timer);
       greet(listener.url(), observer);
       if (!address.getAddress().isLoopbackAddress()) {
         observer.announce(

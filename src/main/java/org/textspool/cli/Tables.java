@@ -99,7 +99,9 @@ final class Tables {
     json.forEach(
         (name, value) -> {
           String text = json.getString(name, value.toString());
-          rows.add(List.of(name, TIMES.contains(name) ? times.of(Instant.parse(text)) : text));
+          if (!name.equals("version")) {
+            rows.add(List.of(name, TIMES.contains(name) ? times.of(Instant.parse(text)) : text));
+          }
         });
     return rows;
   }

@@ -29,7 +29,7 @@ public record FoundMessage(
     @Nullable String reason,
     List<JsonObject> events) {
   static FoundMessage onDisk(StoredMessage item, List<HistoryEntry> newestFirst) {
-    MessageView view = MessageView.of(item, null);
+    MessageView view = MessageView.of(item, null, null);
     return new FoundMessage(
         view.state(),
         view.id(),

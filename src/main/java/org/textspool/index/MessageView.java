@@ -12,6 +12,8 @@ import org.textspool.spool.StoredMessage;
  * A message on disk, as {@code --json} and the API give it. {@code show} keeps this order.
  *
  * @param quietUntil set if only quiet hours keep it from going
+ * @param version changes whenever the file does
+ * @param written set for a file that makes no message
  */
 @JsonbPropertyOrder({
   "state",
@@ -28,7 +30,9 @@ import org.textspool.spool.StoredMessage;
   "quietUntil",
   "attempts",
   "inDoubt",
-  "reason"
+  "reason",
+  "version",
+  "written"
 })
 public record MessageView(
     String state,
@@ -45,8 +49,15 @@ public record MessageView(
     @Nullable Instant quietUntil,
     int attempts,
     int inDoubt,
-    @Nullable String reason) {
-  public static MessageView of(StoredMessage item, @Nullable Instant quietUntil) {
+    @Nullable String reason,
+    String version,
+    @Nullable Written written) {
+  public static String versionOf(StoredMessage item) {
+    return item.version().size() + "-" + item.version().modifiedNanos();
+  }
+
+  public static MessageView of(
+      StoredMessage item, @Nullable Instant quietUntil, @Nullable Written written) {
     Message message = item.message();
     return new MessageView(
         item.state().label(),
@@ -63,6 +74,8 @@ public record MessageView(
         quietUntil,
         item.attempts().charged(),
         item.attempts().inDoubt(),
-        item.reason().isEmpty() ? null : item.reason());
+        item.reason().isEmpty() ? null : item.reason(),
+        versionOf(item),
+        written);
   }
 }

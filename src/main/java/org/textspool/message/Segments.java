@@ -46,6 +46,12 @@ public record Segments(boolean unicode, List<String> parts) {
     return parts.size();
   }
 
+  /** The septets or 16-bit units that the last part has left. */
+  public int room() {
+    int capacity = count() == 1 ? (unicode ? 70 : 160) : (unicode ? 67 : 153);
+    return capacity - units(parts.get(count() - 1), unicode);
+  }
+
   /** Septets or 16-bit units in each part. */
   public List<Integer> sizes() {
     return parts.stream().map(part -> units(part, unicode)).toList();

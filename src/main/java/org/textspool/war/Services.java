@@ -8,6 +8,7 @@ import java.time.Instant;
 import org.textspool.app.AlertService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
+import org.textspool.app.PageServices;
 import org.textspool.app.QueueService;
 import org.textspool.job.Executions;
 import org.textspool.job.Runs;
@@ -31,6 +32,12 @@ public class Services {
   @Singleton
   AlertService alerts(IntakeService intake) {
     return new AlertService(intake, ServerSettings::wiring);
+  }
+
+  @Produces
+  @Singleton
+  PageServices page() {
+    return new PageServices(ServerSettings::wiring);
   }
 
   /** Made at deployment, when {@link Lifecycle} asks for it. */

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.textspool.app.IntakeService;
+import org.textspool.app.PageServices;
 import org.textspool.app.Users;
 import org.textspool.app.Wiring;
 import org.textspool.job.Runs;
@@ -42,7 +43,12 @@ public final class InProcessServer implements AutoCloseable {
                     patience),
             WebApp.of(
                 new Users(wiring.get().layout()),
-                Server.services(wiring, new IntakeService(wiring), jobs, new Runs())));
+                Server.services(
+                    wiring,
+                    new IntakeService(wiring),
+                    new PageServices(wiring),
+                    jobs,
+                    new Runs())));
   }
 
   public String url() {
