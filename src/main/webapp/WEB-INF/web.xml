@@ -33,6 +33,15 @@
   <security-role>
     <role-name>textspool-operator</role-name>
   </security-role>
+  <!-- A browser takes a module or an image only with its right type, which not every server knows. -->
+  <mime-mapping>
+    <extension>js</extension>
+    <mime-type>text/javascript</mime-type>
+  </mime-mapping>
+  <mime-mapping>
+    <extension>svg</extension>
+    <mime-type>image/svg+xml</mime-type>
+  </mime-mapping>
   <welcome-file-list>
     <welcome-file>index.html</welcome-file>
   </welcome-file-list>

@@ -21,6 +21,8 @@ public class Api extends Application {
         MessageRoutes.class,
         SearchRoutes.class,
         AlertRoutes.class,
+        PageRoutes.class,
+        ImportRoutes.class,
         PlusInQuery.class,
         ProblemMapper.class);
   }

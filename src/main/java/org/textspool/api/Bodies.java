@@ -45,6 +45,10 @@ final class Bodies {
 
   /** Reads a body of up to {@link #MOST_LARGE_BYTES}, and uses it. */
   static String large(InputStream body, Use use) throws IOException, BadInputException {
+    return large(body, MOST_LARGE_BYTES, use);
+  }
+
+  static String large(InputStream body, int limit, Use use) throws IOException, BadInputException {
     byte[] start = body.readNBytes(MessageReader.MAX_BYTES + 1);
     if (start.length <= MessageReader.MAX_BYTES) {
       return use.of(start);
@@ -53,8 +57,7 @@ final class Bodies {
       throw new Problem(Response.Status.SERVICE_UNAVAILABLE, "other large requests are being read");
     }
     try {
-      return use.of(
-          bytes(new SequenceInputStream(new ByteArrayInputStream(start), body), MOST_LARGE_BYTES));
+      return use.of(bytes(new SequenceInputStream(new ByteArrayInputStream(start), body), limit));
     } finally {
       LARGE_AT_ONCE.release();
     }

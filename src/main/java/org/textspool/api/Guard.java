@@ -42,7 +42,8 @@ public class Guard extends HttpFilter {
       throws IOException, ServletException {
     response.setHeader(
         "Content-Security-Policy",
-        "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'");
+        "default-src 'self'; object-src 'none'; frame-ancestors 'none'; base-uri 'none';"
+            + " form-action 'none'; require-trusted-types-for 'script'");
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Cache-Control", "no-store");
     boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");

@@ -3,6 +3,7 @@ package org.textspool.api;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.json.JsonArray;
+import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.app.ActionRequest;
 import org.textspool.app.IntakeService;
 import org.textspool.app.OwnedIds;
+import org.textspool.app.PageServices;
+import org.textspool.app.PickedMessages;
 import org.textspool.app.QueueService;
 import org.textspool.app.Role;
 import org.textspool.app.Selection;
@@ -44,6 +48,7 @@ import org.textspool.util.JsonText;
 public class MessageRoutes {
   @Inject QueueService queue;
   @Inject IntakeService intake;
+  @Inject PageServices page;
   @Context UriInfo uri;
   @Context SecurityContext caller;
 
@@ -103,8 +108,13 @@ public class MessageRoutes {
             .orElseThrow(
                 () ->
                     new Problem(Response.Status.NOT_FOUND, "the actions are retry, hold and drop"));
+    JsonObject request = Bodies.object(body);
+    String user = caller.getUserPrincipal().getName();
+    if (request.containsKey("messages")) {
+      return Bodies.view(page.picked().act(action, picks(request), user)).build();
+    }
     Map<String, List<String>> asked = new HashMap<>();
-    Bodies.object(body).forEach((key, value) -> asked.put(key, texts(value)));
+    request.forEach((key, value) -> asked.put(key, texts(value)));
     boolean all = List.of("true").equals(asked.remove("all"));
     boolean yes = List.of("true").equals(asked.remove("yes"));
     List<String> gateways = action == Action.RETRY ? asked.remove("gateway") : null;
@@ -117,11 +127,21 @@ public class MessageRoutes {
       asked.clear();
       all = false;
     }
-    String user = caller.getUserPrincipal().getName();
     return Bodies.view(
             queue.act(
                 new ActionRequest(action, selection(asked), all, count -> yes, gateway, user)))
         .build();
+  }
+
+  private static Set<PickedMessages.Pick> picks(JsonObject request) throws BadInputException {
+    if (request.size() > 1 || !(request.get("messages") instanceof JsonArray messages)) {
+      throw new BadInputException("messages must be an array, with nothing beside it");
+    }
+    Set<PickedMessages.Pick> picks = new HashSet<>();
+    for (JsonValue message : messages) {
+      picks.add(PickedMessages.Pick.from(message));
+    }
+    return picks;
   }
 
   private static List<String> texts(JsonValue value) {

@@ -1,0 +1,54 @@
+package org.textspool.api;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.SecurityContext;
+import jakarta.ws.rs.core.UriInfo;
+import java.io.IOException;
+import java.io.InputStream;
+import org.textspool.app.PageServices;
+import org.textspool.app.Uploads;
+import org.textspool.util.BadInputException;
+import org.textspool.util.JsonText;
+
+/** Check a CSV file, queue it, and take it back. */
+@Path("imports")
+@RequestScoped
+public class ImportRoutes {
+  @Inject PageServices page;
+  @Context UriInfo uri;
+
+  @POST
+  @Path("preview")
+  public Response preview(InputStream body) throws IOException, BadInputException {
+    String answer =
+        Bodies.large(
+            body,
+            Uploads.MOST_BYTES,
+            csv -> JsonText.of(page.uploads().check(csv, uri.getQueryParameters())));
+    return Response.ok(answer, Bodies.TYPE).build();
+  }
+
+  @POST
+  public Response queue(InputStream body) throws IOException, BadInputException {
+    String answer =
+        Bodies.large(
+            body,
+            Uploads.MOST_BYTES,
+            csv -> JsonText.of(page.uploads().queue(csv, uri.getQueryParameters())));
+    return Response.ok(answer, Bodies.TYPE).status(Response.Status.CREATED).build();
+  }
+
+  @DELETE
+  @Path("{id}")
+  public Response takeBack(@PathParam("id") String id, @Context SecurityContext caller)
+      throws IOException, BadInputException {
+    return Bodies.view(page.uploads().takeBack(id, caller.getUserPrincipal().getName())).build();
+  }
+}

@@ -1,0 +1,53 @@
+package org.textspool.api;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.SecurityContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import org.textspool.app.JobControl;
+import org.textspool.app.PageServices;
+import org.textspool.app.Role;
+
+/** Who is signed in, the send rate, the command line's runs, and the preview of a message. */
+@Path("")
+@RequestScoped
+public class PageRoutes {
+  @Inject PageServices page;
+  @Inject JobControl job;
+
+  @GET
+  @Path("session")
+  public Response session(@Context SecurityContext caller) {
+    return Bodies.json(
+            json ->
+                json.write("user", caller.getUserPrincipal().getName())
+                    .write("mayOperate", caller.isUserInRole(Role.OPERATOR.onServer()))
+                    .write("startsRuns", !job.isWatched()))
+        .build();
+  }
+
+  @GET
+  @Path("rate")
+  public Response rate() {
+    return Bodies.view(page.rate()).build();
+  }
+
+  @GET
+  @Path("command-line-runs")
+  public Response commandLineRuns() throws IOException {
+    return Bodies.view(Map.of("executions", page.commandLineRuns())).build();
+  }
+
+  @POST
+  @Path("preview")
+  public Response preview(InputStream body) throws IOException {
+    return Bodies.view(page.drafts().preview(Bodies.object(body))).build();
+  }
+}

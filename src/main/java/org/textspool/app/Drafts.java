@@ -1,0 +1,73 @@
+package org.textspool.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.json.JsonObject;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.textspool.format.MessageList;
+import org.textspool.index.Preview;
+import org.textspool.message.Segments;
+import org.textspool.util.BadInputException;
+
+/** Tells someone who is still typing how a message would go. */
+public final class Drafts {
+  private final Supplier<Wiring> settings;
+
+  /**
+   * @param text as it would go, after any cut or transliteration
+   * @param segments for each recipient
+   * @param room how many more plain characters fit without another segment
+   * @param problem why it could not be queued yet; the text is measured all the same
+   */
+  public record Draft(
+      String text,
+      int segments,
+      String encoding,
+      int room,
+      List<Costly> forcingUcs2,
+      boolean tooLong,
+      List<String> to,
+      List<MessageList.BadRecipient> bad,
+      @Nullable String problem) {}
+
+  /** A character outside the GSM alphabet. */
+  public record Costly(String character, String code) {}
+
+  Drafts(Supplier<Wiring> settings) {
+    this.settings = settings;
+  }
+
+  /** Takes what a JSON message file holds, or the start of it. */
+  public Draft preview(JsonObject message) {
+    EnqueueService service = new EnqueueService(settings);
+    try {
+      MessageList list = service.read(message.toString().getBytes(UTF_8));
+      Preview.Result result = service.preview(list);
+      List<String> to = list.messages().stream().map(each -> each.to().address()).toList();
+      return draft(result.samples().get(0).text(), result.tooLong() > 0, to, list.bad(), null);
+    } catch (BadInputException e) {
+      return draft(message.getString("text", ""), false, List.of(), List.of(), e.reason());
+    }
+  }
+
+  private static Draft draft(
+      String text,
+      boolean tooLong,
+      List<String> to,
+      List<MessageList.BadRecipient> bad,
+      @Nullable String problem) {
+    Segments segments = Segments.of(text);
+    List<Costly> costly =
+        text.codePoints()
+            .filter(character -> !Segments.isGsm(character))
+            .distinct()
+            .limit(20)
+            .mapToObj(found -> new Costly(Character.toString(found), "U+%04X".formatted(found)))
+            .toList();
+    String encoding = segments.unicode() ? "ucs-2" : "gsm-7";
+    return new Draft(
+        text, segments.count(), encoding, segments.room(), costly, tooLong, to, bad, problem);
+  }
+}

@@ -1,0 +1,63 @@
+package org.textspool.app;
+
+import jakarta.json.JsonObject;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.textspool.index.Heartbeats;
+import org.textspool.spool.QueueStore;
+
+/** The use cases that the page needs beside those of the command line. */
+public final class PageServices {
+  private final Supplier<Wiring> settings;
+  private final SendRate rate = new SendRate();
+
+  public PageServices(Supplier<Wiring> settings) {
+    this.settings = settings;
+  }
+
+  public Drafts drafts() {
+    return new Drafts(settings);
+  }
+
+  public Uploads uploads() {
+    return new Uploads(settings);
+  }
+
+  public PickedMessages picked() {
+    return new PickedMessages(settings);
+  }
+
+  public SendRate.View rate() {
+    return rate.view(settings.get().time().now());
+  }
+
+  /** Newest first. */
+  public List<JsonObject> commandLineRuns() throws IOException {
+    return new EndedRuns(settings.get().layout()).newest();
+  }
+
+  /** Has the rate measured from now on, so that a page that is opened later has its past. */
+  public Future<?> scheduleSampling(ScheduledExecutorService timer) {
+    return timer.scheduleWithFixedDelay(
+        this::sample, 0, SendRate.STEP.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  /** Throws nothing, which would cancel every later round. */
+  private void sample() {
+    try {
+      Wiring wiring = settings.get();
+      try (QueueStore store = wiring.store()) {
+        Heartbeats heartbeats = Heartbeats.read(store, wiring.time().now());
+        rate.add(heartbeats.time(), heartbeats.sent());
+      }
+    } catch (IOException | RuntimeException e) {
+      Logger.getLogger("textspool").log(Level.FINE, "The rate cannot be measured now", e);
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package org.textspool.app;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.textspool.format.CsvTable;
+import org.textspool.format.TypedTime;
+import org.textspool.index.CsvCheck;
+import org.textspool.index.CsvListener;
+import org.textspool.index.Preview;
+import org.textspool.spool.Action;
+import org.textspool.util.BadInputException;
+
+/** Imports a CSV file that arrives over HTTP, with the options of {@code enqueue --csv}. */
+public final class Uploads {
+  /** Under what an application server takes by default. */
+  public static final int MOST_BYTES = 8 * 1024 * 1024;
+
+  private static final Set<String> MEMBERS =
+      Set.of(
+          "text",
+          "from",
+          "ref",
+          "priority",
+          "send-at",
+          "expires-at",
+          "expires-in",
+          "gateway",
+          "dedup-key",
+          "transliterate");
+  private static final Set<String> CHOICES =
+      Set.of("to-column", "date-order", "where", "skip-bad-rows", "skip-repeats", "again");
+
+  private final Supplier<Wiring> settings;
+
+  /**
+   * What an import would do. It has either a problem, or a result and a preview.
+   *
+   * @param columns the header's, if it was found
+   */
+  public record Checked(
+      List<String> columns,
+      @Nullable String problem,
+      ImportService.@Nullable Imported result,
+      Preview.@Nullable Result preview) {}
+
+  private interface Use<T> {
+    T of(Path file) throws IOException, BadInputException;
+  }
+
+  Uploads(Supplier<Wiring> settings) {
+    this.settings = settings;
+  }
+
+  /** Queues nothing. */
+  public Checked check(byte[] csv, Map<String, List<String>> options)
+      throws IOException, BadInputException {
+    return stored(
+        csv,
+        file -> {
+          ImportRequest request = request(file, options, true);
+          List<String> columns = List.of();
+          try (CsvTable table = CsvTable.open(file, settings.get().charset(), request.toColumn())) {
+            columns = table.header();
+            ImportService.Imported result = run(request);
+            return new Checked(columns, null, result, result.preview());
+          } catch (BadInputException e) {
+            return new Checked(columns, e.reason(), null, null);
+          }
+        });
+  }
+
+  public ImportService.Imported queue(byte[] csv, Map<String, List<String>> options)
+      throws IOException, BadInputException {
+    ImportService.Imported result = stored(csv, file -> run(request(file, options, false)));
+    if (result.refused()) {
+      CsvCheck.Problem first = result.problems().get(0);
+      throw new BadInputException(
+          "nothing was queued, because of bad rows; the first is line %d: %s"
+              .formatted(first.line(), first.reason()));
+    }
+    return result;
+  }
+
+  /** Drops all of the import that is unsent. */
+  public Views.Acted takeBack(String id, String user) throws IOException, BadInputException {
+    Selection all = new Selection(List.of(), Set.of(), Map.of());
+    return new ImportService(settings)
+        .takeBack(id, new ActionRequest(Action.DROP, all, true, count -> true, null, user));
+  }
+
+  /** The temporary file's name would tell the caller nothing. */
+  private ImportService.Imported run(ImportRequest request) throws IOException, BadInputException {
+    try {
+      return new ImportService(settings).importCsv(request, new Unheard());
+    } catch (BadInputException e) {
+      throw new BadInputException(e.reason().replace(request.file() + ": ", ""));
+    }
+  }
+
+  /** An import reads its file more than once. Only this user can read a temporary file. */
+  private static <T> T stored(byte[] csv, Use<T> use) throws IOException, BadInputException {
+    Path file = Files.createTempFile("textspool-upload-", ".csv");
+    try {
+      return use.of(Files.write(file, csv));
+    } finally {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  /** A misspelt option is refused, since ignoring it could send to the wrong people. */
+  private static ImportRequest request(Path file, Map<String, List<String>> options, boolean dryRun)
+      throws BadInputException {
+    Set<String> known = new TreeSet<>(MEMBERS);
+    known.addAll(CHOICES);
+    if (!known.containsAll(options.keySet())) {
+      throw new BadInputException("the options are " + known);
+    }
+    Map<String, String> given = new HashMap<>();
+    options.forEach((name, values) -> given.put(name, values.stream().findFirst().orElse("")));
+    if (given.getOrDefault("dedup-key", "none").isBlank()) {
+      throw new BadInputException("dedup-key is empty: give a key, or leave the option out");
+    }
+    Map<String, String> members = new HashMap<>(given);
+    members.keySet().retainAll(MEMBERS);
+    return new ImportRequest(
+        file,
+        given.get("to-column"),
+        members,
+        dateOrder(given.get("date-order")),
+        options.getOrDefault("where", List.of()),
+        isOn(given, "skip-bad-rows"),
+        isOn(given, "skip-repeats"),
+        isOn(given, "again"),
+        dryRun);
+  }
+
+  private static boolean isOn(Map<String, String> given, String name) throws BadInputException {
+    String value = given.getOrDefault(name, "false");
+    if (!value.matches("true|false")) {
+      throw new BadInputException(name + " must be true or false");
+    }
+    return value.equals("true");
+  }
+
+  private static TypedTime.@Nullable DateOrder dateOrder(@Nullable String typed)
+      throws BadInputException {
+    if (typed != null && !typed.matches("dmy|mdy")) {
+      throw new BadInputException("date-order must be dmy or mdy");
+    }
+    return typed == null ? null : TypedTime.DateOrder.valueOf(typed.toUpperCase(Locale.ROOT));
+  }
+
+  /** The result has all that an answer can tell. */
+  private static final class Unheard implements CsvListener {
+    @Override
+    public void bad(long line, String reason) {}
+
+    @Override
+    public void allBad(long rows, CsvCheck.Problem first) {}
+
+    @Override
+    public void repeated(long line, long firstLine) {}
+
+    @Override
+    public void progress(Stage stage, long messages) {}
+  }
+}
