@@ -23,6 +23,8 @@ public class Api extends Application {
         AlertRoutes.class,
         PageRoutes.class,
         ImportRoutes.class,
+        OptOutRoutes.class,
+        ReplyRoutes.class,
         PlusInQuery.class,
         ProblemMapper.class);
   }
