@@ -2,7 +2,7 @@
 
 import { h, patch } from '../lib/dom.js';
 import { go, href } from '../lib/route.js';
-import { server, watch } from '../lib/server.js';
+import { isStale, server, watch } from '../lib/server.js';
 import { sentence, time } from '../lib/words.js';
 
 const byId = (id) => document.getElementById(id);
@@ -21,7 +21,10 @@ export function startFrame() {
       query.select();
     }
   });
-  watch(() => patch(byId('connection'), trouble() && h('p', { class: 'notice bad' }, trouble())));
+  watch(() => {
+    document.querySelector('main').classList.toggle('stale', isStale());
+    patch(byId('connection'), trouble() && h('p', { class: 'notice bad' }, trouble()));
+  });
 }
 
 export function drawFrame(views, current) {

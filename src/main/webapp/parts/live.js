@@ -16,13 +16,15 @@ export function live(signal, ask, draw, { steady = false, millis = POLL_MILLIS }
   const content = h('div', { class: 'stack' }, empty('Loading…'));
   const trouble = h('div');
   let answeredAt = null;
-  let latest = 0;
+  let asked = 0;
+  let shown = 0;
 
   async function refresh(forced = true) {
-    const mine = ++latest;
+    const mine = ++asked;
     try {
       const answer = await ask();
-      if (mine !== latest) return;
+      if (mine < shown) return;
+      shown = mine;
       if (forced || steady || !answeredAt || !isInUse(content)) patch(content, draw(answer));
       answeredAt = Date.now();
       patch(trouble);

@@ -2,7 +2,7 @@
 
 import { h } from '../lib/dom.js';
 import { href } from '../lib/route.js';
-import { time } from '../lib/words.js';
+import { count, time } from '../lib/words.js';
 import { badge } from './controls.js';
 import { excerpt, literal } from './text.js';
 
@@ -36,7 +36,7 @@ export function messageRow(message, { state = message.state ?? message.event, se
     h('div', { class: 'what' },
       text && excerpt(text),
       message.reason && excerpt(message.reason, 'reason'),
-      !text && !message.reason && message.gateway && h('small', {}, `through ${message.gateway}`)),
+      !text && !message.reason && message.segments && h('small', {}, count(message.segments, 'segment'))),
     h('div', { class: 'when' }, badge(state), h('small', {}, when(message))),
     buttons && h('div', { class: 'buttons' }, buttons));
 }

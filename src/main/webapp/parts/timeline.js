@@ -26,7 +26,7 @@ const step = (tone, title, at, ...details) => h('li', { class: tone },
 function stepOf(event) {
   const facts = [
     event.attempt && `attempt ${event.attempt}`,
-    event.gateway && `through ${event.gateway}`,
+    event.gateway && event.gateway !== 'default' && `through ${event.gateway}`,
     event.event === 'sent' && event.segments && count(event.segments, 'segment'),
     event.gatewayId && `known there as ${event.gatewayId}`,
     event.by && `by ${event.by}`,

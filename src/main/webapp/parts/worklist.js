@@ -108,8 +108,8 @@ export class Worklist {
         checked: open.length > 0 && chosen.length === open.length,
         onchange: (event) => this.#select(open, event.target.checked),
       }),
-      h('strong', {}, chosen.length ? `${number(chosen.length)} selected` : count(this.#left(), this.#shown.events ? 'event' : 'message')),
-      button(changed ? 'Show changes' : 'Up to date', () => this.#update(), { off: !changed, kind: 'quiet' }),
+      h('strong', {}, chosen.length ? `${number(chosen.length)} selected` : count(this.#left(), this.#source.filter.state === 'events' ? 'event' : 'message')),
+      button(changed ? 'Show changes' : 'Refresh', () => this.#update(), { kind: changed ? 'quiet changed' : 'quiet' }),
       h('div', { class: 'buttons' }, this.#actions.map((action) => button(`${capital(action)} ${scope}`,
         () => (chosen.length ? this.#act(action, chosen) : this.#actOnAll(action)), { off: this.#left() === 0 }))));
   }

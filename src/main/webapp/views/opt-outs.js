@@ -31,12 +31,12 @@ export function optOutsView(root, params, signal) {
 
   const row = ({ number, since, source, reason, by }) => ({
     key: `${number} ${source}`,
-    cells: [literal(number), since && time(since), [source, by].filter(Boolean).join(', by '), reason && excerpt(reason),
-      ...(mayOperate ? [source !== 'file' && button('Remove', () => optIn(number), { name: `Remove ${number}` })] : [])],
+    cells: [literal(number), since && time(since), source === 'stop' ? 'The person' : by || source, reason && excerpt(reason),
+      ...(mayOperate ? [button('Remove', () => optIn(number), { name: `Remove ${number}` })] : [])],
   });
   const list = live(signal, () => get('opt-outs', { q, limit: PAGE_SIZE, offset }, signal), ({ optOuts, total }) => [
     h('div', { class: 'card' }, optOuts.length
-      ? [hint(count(total, 'number')), table(['Number', 'Since', 'Source', 'Reason', ...(mayOperate ? ['Action'] : [])], optOuts.map(row))]
+      ? [hint(count(total, 'number')), table(['Number', 'Since', 'Added by', 'Reason', ...(mayOperate ? ['Action'] : [])], optOuts.map(row))]
       : empty(q ? 'That number has not opted out.' : 'Nobody has opted out.')),
     pager('opt-outs', params, { shown: optOuts.length, total, next: offset + PAGE_SIZE < total ? offset + PAGE_SIZE : null }),
   ]);

@@ -1,6 +1,6 @@
 // What is wrong and what to do, then the backlog, the rate, the gateways and the hooks.
 
-import { h, isInUse, patch } from '../lib/dom.js';
+import { h, patch } from '../lib/dom.js';
 import { href } from '../lib/route.js';
 import { isStale, server, watch } from '../lib/server.js';
 import { count, duration, number, rate, sentence, time } from '../lib/words.js';
@@ -19,7 +19,6 @@ export function overview(root, params, signal) {
   root.append(findings, figures, age, h('div', { class: 'columns' }, card('Send rate', chart.node), side));
   watch(() => {
     const { status } = server;
-    root.classList.toggle('stale', isStale());
     if (server.rate) chart.show(server.rate);
     if (!status && !isStale()) return;
     const found = isStale() ? [unknown()] : findingsOf(status);
@@ -29,8 +28,8 @@ export function overview(root, params, signal) {
     }
     if (!status) return;
     patch(figures, figuresOf(status));
-    if (!isInUse(age) || isStale()) patch(age, ageOf(status));
-    patch(side, gateways(status), status.hooks.length > 0 && hooks(status));
+    patch(age, ageOf(status));
+    patch(side, gateways(status), backlogOf(status) > 0 && ages(status), status.hooks.length > 0 && hooks(status));
   }, signal);
 }
 
@@ -87,6 +86,15 @@ function gateways(status) {
       const note = seen ? `last seen at ${time(seen)}` : reason ?? paces.find((pace) => pace.name === name)?.why ?? '';
       return entry(gatewayName(name), seen ? badge(`was ${state}`) : badge(state), note);
     })));
+}
+
+function ages(status) {
+  const classes = Object.entries(status.ages);
+  const oldest = classes.findLastIndex(([, total]) => total > 0);
+  return card('Age of the backlog', h('ul', { class: 'ages' }, classes.slice(0, Math.max(3, oldest + 1)).map(([age, total]) => h('li', {},
+    h('span', {}, age.replace('<', 'under ').replace(/m$/, 'min').replace(/\d+/, '$& ')),
+    h('progress', { value: total, max: backlogOf(status), 'aria-hidden': 'true' }),
+    h('strong', {}, number(total))))));
 }
 
 const hooks = (status) => card('Hooks', h('ul', { class: 'entries' }, status.hooks.map((hook) => entry(

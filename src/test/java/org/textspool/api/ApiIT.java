@@ -70,27 +70,32 @@ class ApiIT extends ServerScene implements AccessContract, IntakeContract {
     try (Browser browser = new Browser(folder)) {
       browser.open("http://operator:" + PASSWORD + "@" + HOST + "/textspool/");
       browser.click("Drain now");
-      await()
-          .until(
-              () ->
-                  browser.text("#messages").contains(markup)
-                      && browser.text("#messages").contains("<b>no</b>"));
-      assertThat(browser.evaluate("document.querySelectorAll('main img, main b').length"))
-          .isEqualTo("0");
-      await()
-          .until(
-              () ->
-                  browser.text("#rate").matches("[1-9] a second")
-                      && browser.text("#depth").contains("failed1"));
+      browser.awaitText("#findings", "1 message has failed", "<b>no</b>");
+      assertThat(browser.text("main")).doesNotContain("Drain now");
+      assertThat(browser.evaluate("document.querySelectorAll('.chart canvas').length"))
+          .isEqualTo("1");
+      await().until(() -> browser.text("#figures").matches("(?s).*[1-9]\\d* a minute.*"));
+      browser.click("Runs");
       browser.click("Stop");
-      await().until(() -> browser.text("#executions tr").contains("STOPPED"));
+      browser.awaitText("tbody", "stopped");
       gateway.answer(request -> Response.OK);
+      browser.click("Overview");
+      browser.awaitText("#findings", "Nothing is sending");
+      browser.click("Review failed");
+      browser.awaitText(".rows", markup);
       browser.click("Retry");
-      await().until(() -> browser.text("#messages").isEmpty());
+      browser.awaitText("#feedback", "1 message queued again", "Nothing is sending now");
       configure();
+      browser.click("Runs");
       browser.click("Restart");
       awaitAccepted(501);
       assertThat(gateway.duplicates()).isEmpty();
+      browser.awaitText("tbody", "all sent");
+      await().until(() -> get("status").getJsonArray("nodes").isEmpty());
+      queue.put("b.json", TestQueue.json("+12", "no such number"));
+      run().expect(3);
+      browser.awaitText("tbody", "Command line", "none of 1 message sent");
+      assertThat(browser.errors()).isEmpty();
       assertThat(
               browser.evaluate(
                   "performance.getEntriesByType('resource').every(e => new URL(e.name).host ==="

@@ -1,5 +1,6 @@
 package org.textspool.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,6 +8,7 @@ import jakarta.json.Json;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -18,8 +20,11 @@ import java.util.Map;
 import org.textspool.testing.Programs;
 import org.textspool.util.JsonText;
 
-/** Headless Chromium, through the few WebDriver calls that the page's test needs. */
+/** Headless Chromium, through the few WebDriver calls that the page's tests need. */
 final class Browser implements AutoCloseable {
+  static final String TAB = "\uE004";
+  static final String ENTER = "\uE007";
+
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Process driver;
@@ -51,7 +56,11 @@ final class Browser implements AutoCloseable {
     }
     base = "http://127.0.0.1:" + port + "/session";
     Map<String, Object> wanted =
-        Map.of("goog:chromeOptions", Map.of("binary", chromium, "args", flags));
+        Map.of(
+            "goog:loggingPrefs",
+            Map.of("browser", "SEVERE"),
+            "goog:chromeOptions",
+            Map.of("binary", chromium, "args", flags));
     base +=
         "/"
             + command("POST", "", Map.of("capabilities", Map.of("alwaysMatch", wanted)))
@@ -69,26 +78,90 @@ final class Browser implements AutoCloseable {
             "POST", "/execute/sync", Map.of("script", "return " + expression, "args", List.of())));
   }
 
+  /** Of all the elements that match, as they are shown. */
   String text(String selector) throws IOException, InterruptedException {
-    return evaluate("document.querySelector('" + selector + "')?.textContent ?? ''");
+    return evaluate(
+        "[...document.querySelectorAll(`" + selector + "`)].map(e => e.innerText).join(' | ')");
   }
 
-  /** Clicks the first button with this label, once there is one. */
+  void awaitText(String selector, String... parts) {
+    await().untilAsserted(() -> assertThat(text(selector)).contains(parts));
+  }
+
+  /** Clicks the first button, link or field whose text or name is this, once there is one. */
   void click(String label) {
     await()
         .untilAsserted(
-            () -> {
-              JsonObject found =
-                  command(
-                          "POST",
-                          "/element",
-                          Map.of("using", "xpath", "value", "//button[.='" + label + "']"))
-                      .asJsonObject();
-              command(
-                  "POST",
-                  "/element/" + Bodies.text(found.values().iterator().next()) + "/click",
-                  Map.of());
-            });
+            () -> command("POST", "/element/" + idOf(control(label)) + "/click", Map.of()));
+  }
+
+  /** Two clicks in one place, whatever is there by the second. */
+  void doubleClick(String label) throws IOException, InterruptedException {
+    Map<String, Object> down = Map.of("type", "pointerDown", "button", 0);
+    Map<String, Object> up = Map.of("type", "pointerUp", "button", 0);
+    Map<String, Object> move =
+        Map.of("type", "pointerMove", "x", 0, "y", 0, "origin", control(label));
+    perform("pointer", List.of(move, down, up, Map.of("type", "pause", "duration", 150), down, up));
+  }
+
+  /** Into a field. A file field takes a path. */
+  void type(String selector, String text) {
+    await()
+        .untilAsserted(
+            () ->
+                command(
+                    "POST",
+                    "/element/" + idOf(find("css selector", selector)) + "/value",
+                    Map.of("text", text)));
+  }
+
+  /** Wherever the focus is. */
+  void press(String keys) throws IOException, InterruptedException {
+    List<Map<String, Object>> strokes = new ArrayList<>();
+    for (String key : keys.split("", 0)) {
+      strokes.add(Map.of("type", "keyDown", "value", key));
+      strokes.add(Map.of("type", "keyUp", "value", key));
+    }
+    perform("key", strokes);
+  }
+
+  void emulate(int width, String colours) throws IOException, InterruptedException {
+    devTools(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", 844, "deviceScaleFactor", 1, "mobile", false));
+    devTools(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colours))));
+  }
+
+  void signIn(String token) throws IOException, InterruptedException {
+    devTools("Network.enable", Map.of());
+    devTools(
+        "Network.setExtraHTTPHeaders",
+        Map.of("headers", Map.of("Authorization", "Bearer " + token)));
+  }
+
+  /** What axe-core finds wrong with the page as it is, a line for each rule. */
+  String accessibilityFaults() throws IOException, InterruptedException {
+    if (evaluate("typeof axe").equals("undefined")) {
+      try (InputStream axe = Browser.class.getResourceAsStream("/axe.min.js")) {
+        devTools("Runtime.evaluate", Map.of("expression", new String(axe.readAllBytes(), UTF_8)));
+      }
+    }
+    return evaluate(
+        "axe.run({resultTypes: ['violations'], preload: false}).then(found =>"
+            + " found.violations.map(rule => rule.id + ': ' + rule.nodes[0].html +"
+            + " rule.nodes[0].failureSummary).join('\\n"
+            + "'))");
+  }
+
+  /** Uncaught errors and breaches of the security policy, since the last call. */
+  List<String> errors() throws IOException, InterruptedException {
+    return command("POST", "/se/log", Map.of("type", "browser")).asJsonArray().stream()
+        .map(JsonValue::asJsonObject)
+        .filter(entry -> !entry.getString("source").equals("network"))
+        .map(entry -> entry.getString("message"))
+        .toList();
   }
 
   @Override
@@ -98,6 +171,36 @@ final class Browser implements AutoCloseable {
     } finally {
       driver.destroy();
     }
+  }
+
+  /** An open dialog hides the rest of the page. */
+  private JsonObject control(String label) throws IOException, InterruptedException {
+    String scope = "//dialog | /html[not(//dialog)]";
+    return find(
+        "xpath",
+        "(%s)//*[self::button or self::a or self::input or self::label][text()='%2$s' or .='%2$s' or @aria-label='%2$s']"
+            .formatted(scope, label));
+  }
+
+  private JsonObject find(String using, String value) throws IOException, InterruptedException {
+    return command("POST", "/element", Map.of("using", using, "value", value)).asJsonObject();
+  }
+
+  private static String idOf(JsonObject element) {
+    return Bodies.text(element.values().iterator().next());
+  }
+
+  private void perform(String device, List<Map<String, Object>> actions)
+      throws IOException, InterruptedException {
+    command(
+        "POST",
+        "/actions",
+        Map.of("actions", List.of(Map.of("type", device, "id", device, "actions", actions))));
+  }
+
+  private void devTools(String name, Map<String, Object> parameters)
+      throws IOException, InterruptedException {
+    command("POST", "/goog/cdp/execute", Map.of("cmd", name, "params", parameters));
   }
 
   private JsonValue command(String method, String path, Map<String, Object> body)
