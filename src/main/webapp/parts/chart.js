@@ -29,7 +29,7 @@ function options(onPoint) {
     },
     axes: [
       axis({ grid: { show: false }, size: 30, space: 80, incrs: [60, 120, 300, 600, 900, 1800, 3600], values: (plot, ticks) => ticks.map(clock) }),
-      axis({ grid: { stroke: colour('--line'), width: 1 }, size: 52, space: 40, values: (plot, ticks) => ticks.map(number) }),
+      axis({ grid: { stroke: colour('--line'), width: 1 }, size: 52, space: 30, values: (plot, ticks) => ticks.map(number) }),
     ],
     series: [{}, { stroke: colour('--accent'), fill: colour('--accent-wash'), width: 2, points: { show: false } }],
   };
@@ -46,6 +46,7 @@ export function rateChart(signal) {
   const sizes = new ResizeObserver(() => plot.setSize({ width: area.clientWidth, height: HEIGHT }));
   caption.textContent = 'Messages a minute';
   sizes.observe(area);
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => plot.redraw(), { signal });
   signal.addEventListener('abort', () => {
     sizes.disconnect();
     plot.destroy();

@@ -4,14 +4,14 @@ import { NoAnswer } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { sentence } from '../lib/words.js';
 
-const SHOWN_MILLIS = 8000;
+const SHOWN_MILLIS = { good: 6000, warn: 20_000 };
 
-/** Good news goes by itself. Anything else stays until it is dismissed or replaced. */
+/** A failure stays until it is dismissed or replaced. */
 export function tell(text, tone = 'good') {
   const notice = h('p', { class: `notice ${tone}` }, h('span', {}, text),
     tone !== 'good' && h('button', { type: 'button', onclick: () => notice.remove() }, 'Dismiss'));
   document.getElementById('feedback').replaceChildren(notice);
-  if (tone === 'good') setTimeout(() => notice.remove(), SHOWN_MILLIS);
+  if (tone !== 'bad') setTimeout(() => notice.remove(), SHOWN_MILLIS[tone]);
 }
 
 export function complain(error) {

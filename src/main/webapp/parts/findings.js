@@ -17,7 +17,7 @@ function outages({ gateways }) {
   return gateways.filter((gateway) => !gateway.up).map(({ name, lastSeen, downSince, reason }) => finding(
     someUp ? 'warn' : 'bad',
     `${gatewayName(name)} ${lastSeen ? 'was down when last tried' : 'is down'}`,
-    `Since ${time(downSince)}: ${sentence(reason)} Check the gateway, its address and its account. No message is lost.`));
+    `Since ${time(downSince)}: ${sentence(reason)} Check the gateway, its address and its account.`));
 }
 
 function runs(status) {

@@ -7,6 +7,9 @@ import { button, empty, hint, offsetOf, pager } from './controls.js';
 import { live } from './live.js';
 import { keyOf, messageRow, nameOf } from './message-row.js';
 
+// The server's time comes in whole seconds, and from a cache.
+const DATE_HEADER_MILLIS = 2000;
+
 const keysOf = (listing) => listing.rows.map(keyOf).join('\n');
 
 export class Worklist {
@@ -74,9 +77,10 @@ export class Worklist {
   }
 
   async #actOnAll(action) {
-    // Messages that are queued after the list was made were not what the user agreed to.
-    const until = new Date(this.#shown.answeredAt + 2000).toISOString();
-    if (await actOnAll(action, { ...this.#source.filter, until }, this.#left())) await this.#update();
+    // The user agrees to a fresh count, and not to messages that are queued while the question stands.
+    const { total, answeredAt } = await this.#source.ask();
+    const until = new Date(answeredAt + DATE_HEADER_MILLIS).toISOString();
+    if (await actOnAll(action, { ...this.#source.filter, until }, total)) await this.#update();
   }
 
   #left() {

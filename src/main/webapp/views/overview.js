@@ -59,7 +59,8 @@ function figuresOf(status) {
   const perMinute = isStale() ? undefined : server.rate?.perMinute;
   const list = (state) => href('messages', { state });
   return [
-    figure('Backlog', number(backlog), backlog ? `the oldest for ${duration(oldestSeconds)}` : 'nothing waits', list('waiting')),
+    figure('Backlog', number(backlog), backlog ? `the oldest for ${duration(oldestSeconds)}` : 'nothing waits',
+      list(counts.deferred > counts.waiting ? 'deferred' : 'waiting')),
     figure('Sending', perMinute === undefined ? '–' : rate(perMinute), lastSuccess ? `last at ${time(lastSuccess)}` : 'none sent yet', list('sent')),
     figure('Time to empty', ...timeToEmpty(status, perMinute)),
     figure('Deferred', number(counts.deferred), 'to be tried again', list('deferred')),
@@ -69,7 +70,7 @@ function figuresOf(status) {
 
 function timeToEmpty(status, perMinute) {
   const due = status.counts.waiting + status.counts.sending;
-  if (due === 0) return ['–', 'nothing is due now'];
+  if (due === 0) return ['–', status.counts.deferred ? 'waits for another try' : 'nothing is due now'];
   if (perMinute === undefined) return ['–', 'not known'];
   const moving = perMinute > 0 && status.nodes.length > 0 && !status.quietUntil && status.gateways.some((gateway) => gateway.up);
   return moving ? [duration(Math.max(1, 60 * due / perMinute)), 'if no more come'] : ['–', 'nothing is going'];
