@@ -21,6 +21,7 @@ import org.textspool.app.AlertService;
 import org.textspool.app.CallbackService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
+import org.textspool.app.PageServices;
 import org.textspool.app.QueueService;
 import org.textspool.app.ReplyService;
 import org.textspool.app.RunLoop;
@@ -73,9 +74,14 @@ final class Server {
 
   /** What the routes inject. */
   static List<Object> services(
-      Supplier<Wiring> settings, IntakeService intake, JobStore jobs, Runs runs) {
+      Supplier<Wiring> settings,
+      IntakeService intake,
+      PageServices page,
+      JobStore jobs,
+      Runs runs) {
     return List.of(
         intake,
+        page,
         new AlertService(intake, settings),
         new QueueService(settings),
         CallbackService.of(settings),
@@ -91,6 +97,7 @@ final class Server {
     store.checkFree();
     Users users = new Users(store.layout());
     IntakeService intake = new IntakeService(loop::wiring);
+    PageServices page = new PageServices(loop::wiring);
     ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("intake"));
     try (ServerLog unusedLog = new ServerLog(observer);
         JobStore jobs = JobStore.open(store);
@@ -98,10 +105,11 @@ final class Server {
             new HttpListener(
                 address,
                 HttpLimits.STATED,
-                WebApp.of(users, services(loop::wiring, intake, jobs, Container.runs())))) {
+                WebApp.of(users, services(loop::wiring, intake, page, jobs, Container.runs())))) {
       CompletableFuture<Void> unused = signal.thenRun(listener::refuseNewRequests);
       intake.scheduleUpkeep(timer);
       Future<?> unusedUpkeep = new ReplyService().scheduleUpkeep(timer, loop::wiring);
+      Future<?> unusedSampling = page.scheduleSampling(timer);
       greet(listener.url(), observer);
       if (!address.getAddress().isLoopbackAddress()) {
         observer.announce(

@@ -9,6 +9,7 @@ import org.textspool.app.AlertService;
 import org.textspool.app.CallbackService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
+import org.textspool.app.PageServices;
 import org.textspool.app.QueueService;
 import org.textspool.job.Executions;
 import org.textspool.job.Runs;
@@ -38,6 +39,12 @@ public class Services {
   @Singleton
   CallbackService callbacks() {
     return CallbackService.of(ServerSettings::wiring);
+  }
+
+  @Produces
+  @Singleton
+  PageServices page() {
+    return new PageServices(ServerSettings::wiring);
   }
 
   /** Made at deployment, when {@link Lifecycle} asks for it. */
