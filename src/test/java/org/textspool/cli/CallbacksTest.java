@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.textspool.app.CallbackService;
 import org.textspool.app.IntakeService;
+import org.textspool.app.PageServices;
 import org.textspool.app.Users;
 import org.textspool.app.Wiring;
 import org.textspool.job.Runs;
@@ -68,7 +69,9 @@ class CallbacksTest {
             wiring,
             (unused, gateway, given) -> store(receipts, given),
             (unused, gateway, given) -> store(incoming, given)));
-    services.addAll(Server.services(wiring, new IntakeService(wiring), jobs, new Runs()));
+    services.addAll(
+        Server.services(
+            wiring, new IntakeService(wiring), new PageServices(wiring), jobs, new Runs()));
     listener =
         new HttpListener(
             HttpListener.addressOf("0"),
