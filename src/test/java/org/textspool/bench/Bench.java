@@ -59,6 +59,7 @@ public final class Bench {
     Map<String, Measurement> all = new LinkedHashMap<>();
     CASES.forEach(each -> all.put(each.name(), () -> compare(each)));
     all.put("drop", Bench::drop);
+    all.put("everything", Bench::everything);
     all.put("million", Bench::million);
     all.put("group", Bench::group);
     if (!all.keySet().containsAll(List.of(args))) {
@@ -105,6 +106,12 @@ public final class Bench {
           "drop",
           release.name(),
           "3 s apart: " + DropToRequest.measure(release, 7, Duration.ofSeconds(3)));
+    }
+  }
+
+  private static void everything() throws Exception {
+    for (int workers : List.of(10, 64)) {
+      print("everything", workers + " workers", EverythingOn.measure(workers * 300, workers, 50));
     }
   }
 
