@@ -6,12 +6,14 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import jakarta.json.JsonObject;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.textspool.job.Counts;
+import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.FakeGateway.Seen;
 import org.textspool.testing.Scene;
@@ -95,6 +97,25 @@ class PollingTest extends Scene {
     await().until(() -> !queue.history("sent").isEmpty());
     assertThat(drainer.stop().report().counts().sent()).isEqualTo(1);
     assertThat(queue.history("in-doubt")).hasSize(1);
+  }
+
+  @Test
+  void withTheHistoryOffAHookStillHearsOfDelivery() throws Exception {
+    try (FakeGateway hook = new FakeGateway()) {
+      queue.add("a", ANN, "ref", "order-17");
+      drainer.set("history", "off").set("receipt-poll", "1m").set("hook.shop.url", hook.url());
+      drainer
+          .set("hook.shop.secret", "whsec_" + Base64.getEncoder().encodeToString(new byte[32]))
+          .run();
+      states.put(gateway.requests().get(0).json().getString("id"), "Delivered");
+      drainer.clock.advance("1m");
+      drainer.run();
+
+      assertThat(hook.requests())
+          .extracting(call -> call.json().getString("type"))
+          .containsExactly("message.sent", "message.delivered");
+      assertThat(hook.requests().get(1).body()).contains("order-17", ANN);
+    }
   }
 
   private Response answer(Seen request) {
