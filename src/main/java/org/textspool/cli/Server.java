@@ -18,10 +18,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.textspool.app.AlertService;
+import org.textspool.app.CallbackService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
 import org.textspool.app.PageServices;
 import org.textspool.app.QueueService;
+import org.textspool.app.ReplyService;
 import org.textspool.app.RunLoop;
 import org.textspool.app.Users;
 import org.textspool.app.Wiring;
@@ -82,6 +84,7 @@ final class Server {
         page,
         new AlertService(intake, settings),
         new QueueService(settings),
+        CallbackService.of(settings),
         JobControl.besideWatcher(() -> executions(jobs), settings, runs));
   }
 
@@ -106,6 +109,7 @@ final class Server {
       CompletableFuture<Void> unused = signal.thenRun(listener::refuseNewRequests);
       intake.scheduleUpkeep(timer);
       Future<?> unusedSampling = page.scheduleSampling(timer);
+      Future<?> unusedUpkeep = new ReplyService().scheduleUpkeep(timer, loop::wiring);
       greet(listener.url(), observer);
       if (!address.getAddress().isLoopbackAddress()) {
         observer.announce(
