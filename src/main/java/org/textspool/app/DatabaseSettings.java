@@ -75,7 +75,8 @@ final class DatabaseSettings {
       config.setMaximumPoolSize(8);
       config.setMinimumIdle(1);
       config.setConnectionTimeout(3000);
-      config.setInitializationFailTimeout(-1);
+      // A first try of its own, since loading the driver can use up the time-out on a busy machine.
+      config.setInitializationFailTimeout(0);
       HikariDataSource pool = new HikariDataSource(config);
       try {
         return new GroupStore(

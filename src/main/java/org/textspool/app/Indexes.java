@@ -5,7 +5,7 @@ import java.util.StringJoiner;
 import org.textspool.index.IndexPlace;
 import org.textspool.index.MessageIndex;
 import org.textspool.index.Progress;
-import org.textspool.index.QueueIndex;
+import org.textspool.index.QueueScan;
 import org.textspool.settings.Keys;
 import org.textspool.settings.MessageKeys;
 import org.textspool.settings.Settings;
@@ -15,8 +15,8 @@ import org.textspool.spool.QueueStore;
 final class Indexes {
   private Indexes() {}
 
-  static QueueIndex scan(Wiring wiring, QueueStore store) {
-    return new QueueIndex(store, wiring.reader(), wiring.time().clock());
+  static QueueScan scan(Wiring wiring, QueueStore store) {
+    return new QueueScan(store, wiring.reader(), wiring.time().clock());
   }
 
   static MessageIndex of(Wiring wiring, QueueStore store, Progress progress) {

@@ -23,8 +23,7 @@ public record Check(Level level, String summary) {
   /**
    * @param watcherExpected the settings ask for a watcher, so it is a fault to have none
    */
-  public static Check of(QueueIndex index, boolean watcherExpected, Times times)
-      throws IOException {
+  public static Check of(QueueScan index, boolean watcherExpected, Times times) throws IOException {
     Heartbeats heartbeats = Heartbeats.read(index.store(), index.clock().instant());
     boolean idle = heartbeats.nodes().isEmpty();
     List<String> faults = heartbeats.faults(times);

@@ -85,7 +85,7 @@ public final class DryRun {
     this.now = now;
   }
 
-  public static Result of(QueueIndex index, Validator validator) throws IOException {
+  public static Result of(QueueScan index, Validator validator) throws IOException {
     DryRun dryRun = new DryRun(validator, index.clock().instant());
     index.forEach(MessageState.unsent(), item -> dryRun.add(item, index.store().layout().root()));
     return dryRun.result();

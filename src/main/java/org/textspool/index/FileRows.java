@@ -18,7 +18,7 @@ import org.textspool.spool.StoredMessage;
 import org.textspool.util.JsonText;
 
 /** The index's row for each message file: what is searched and counted by, and never the text. */
-record FileRows(IndexFile db, QueueIndex scan) {
+record FileRows(IndexFile db, QueueScan scan) {
   private static final String COLUMNS =
       """
       (key INTEGER PRIMARY KEY, state TEXT, send_at INTEGER, modified INTEGER, name TEXT,

@@ -8,7 +8,7 @@ import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
 
 /** Finds messages by reading every file. The index must give the same answers. */
-public record Finder(QueueIndex index) {
+public record Finder(QueueScan index) {
   /** The oldest, oldest first. */
   public Listing<StoredMessage> items(Set<MessageState> states, Filter filter, int limit)
       throws IOException {

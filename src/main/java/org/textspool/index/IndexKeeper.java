@@ -23,13 +23,13 @@ public final class IndexKeeper {
   private static final int MOST_MENTIONED = 50_000;
 
   private final IndexPlace place;
-  private final QueueIndex scan;
+  private final QueueScan scan;
   private final Throttle throttle;
   private final Set<FileName> mentioned = new HashSet<>();
   private Instant followed = Instant.EPOCH;
 
   /** Once the latch is open, a round ends with an {@link java.io.InterruptedIOException}. */
-  public IndexKeeper(IndexPlace place, QueueIndex scan, CountDownLatch stop) {
+  public IndexKeeper(IndexPlace place, QueueScan scan, CountDownLatch stop) {
     this.place = place;
     this.scan = scan;
     this.throttle = new Throttle(scan.store().layout().root(), scan.clock(), stop);

@@ -25,10 +25,10 @@ public final class MessageIndex {
   private static final Duration STALEST = Duration.ofHours(1);
 
   private final IndexPlace place;
-  private final QueueIndex scan;
+  private final QueueScan scan;
   private final Progress progress;
 
-  public MessageIndex(IndexPlace place, QueueIndex scan, Progress progress) {
+  public MessageIndex(IndexPlace place, QueueScan scan, Progress progress) {
     this.place = place;
     this.scan = scan;
     this.progress = progress;
@@ -130,7 +130,7 @@ public final class MessageIndex {
         && large.contains(Folder.QUEUE)
         && place.isKept(scan.clock().instant())
         && rest.remove(MessageState.SENDING)) {
-      others.addAll(scan.claimed(QueueIndex.noJournal()));
+      others.addAll(scan.claimed(QueueScan.noJournal()));
     }
     scan.forEach(rest, others::add);
     rows.db().freeze();

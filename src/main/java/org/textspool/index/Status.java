@@ -25,7 +25,7 @@ public record Status(
     @Nullable Instant quietUntil,
     List<HookStatus> hooks) {
   /** Takes counts that may be older, since counting a huge queue takes a while. */
-  public static Status of(QueueIndex index, QueueCounts counts, QuietUntil quiet)
+  public static Status of(QueueScan index, QueueCounts counts, QuietUntil quiet)
       throws IOException {
     Heartbeats heartbeats = Heartbeats.read(index.store(), index.clock().instant());
     // An owner's own quiet hours count, whatever this command's settings say.

@@ -39,7 +39,7 @@ final class Sweep {
   private static final Duration TICK = Duration.ofSeconds(2);
 
   private final FileRows rows;
-  private final QueueIndex scan;
+  private final QueueScan scan;
   private final Folder folder;
   private final Progress progress;
   private final LongLongHashMap unseen = new LongLongHashMap();
@@ -69,7 +69,7 @@ final class Sweep {
     /**
      * Only a sweep finds a file that was edited in place, so one is due after a millisecond a file.
      */
-    boolean stillServes(Folder folder, QueueIndex scan) throws IOException {
+    boolean stillServes(Folder folder, QueueScan scan) throws IOException {
       return isWithin(Duration.ofMillis(files), scan.clock().instant())
           && !stamp.isEmpty()
           && stamp.equals(stampOf(folder, scan));
@@ -87,13 +87,13 @@ final class Sweep {
     Instant began = scan.clock().instant();
     String stamp = stampOf(folder, scan);
     loadSignatures();
-    try (JournalView journal = folder == Folder.QUEUE ? scan.journal() : QueueIndex.noJournal()) {
+    try (JournalView journal = folder == Folder.QUEUE ? scan.journal() : QueueScan.noJournal()) {
       Set<String> claimed = scan.claimedIds();
       scan.walk(
           folder,
           (name, attributes) -> {
             JournalEntry entry =
-                journal.waiting(name, QueueIndex.versionOf(attributes)).orElse(null);
+                journal.waiting(name, QueueScan.versionOf(attributes)).orElse(null);
             if (entry == null || !claimed.contains(entry.id())) {
               visit(name, attributes, entry);
             }
@@ -139,7 +139,7 @@ final class Sweep {
   private void visit(FileName name, BasicFileAttributes attributes, @Nullable JournalEntry entry)
       throws IOException {
     long key = folder.key(name);
-    FileVersion version = QueueIndex.versionOf(attributes);
+    FileVersion version = QueueScan.versionOf(attributes);
     long signature =
         Sha256.firstLong(
             version.size()
@@ -178,7 +178,7 @@ final class Sweep {
   }
 
   /** Every attempt moves a file. A retry of a deferred message moves none, but posts a request. */
-  private static String stampOf(Folder folder, QueueIndex scan) throws IOException {
+  private static String stampOf(Folder folder, QueueScan scan) throws IOException {
     QueueLayout layout = scan.store().layout();
     StringBuilder stamp = new StringBuilder();
     for (Path place : List.of(folder.in(layout), new RetryRequests(layout).folder())) {

@@ -6,11 +6,13 @@ import static org.textspool.testing.TestQueue.BOB;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.textspool.job.Counts;
-import org.textspool.testing.Drainer;
+import org.textspool.testing.Cli;
+import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Postgres;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
@@ -50,13 +52,25 @@ class GroupLimitsTest extends Scene {
       queue.put("r" + i + ".json", TestQueue.json(BOB, "repeated"));
       queue.add("s" + i, ANN);
     }
-    try (Drainer other = new Drainer(queue, gateway.url())) {
-      for (Drainer node : List.of(drainer, other)) {
-        node.set("database", postgres.url()).set("workers", "4");
-        node.set("repeat-window", "1d").set("recipient-rate", "5/d").start();
-      }
-      drainer.finish();
-      other.finish();
+    CountDownLatch bothNodes = new CountDownLatch(2);
+    gateway.answer(
+        request -> {
+          bothNodes.countDown();
+          bothNodes.await();
+          return Response.OK;
+        });
+    Object[] options = {
+      "--database",
+      postgres.url(),
+      "--workers",
+      1,
+      "--repeat-window",
+      "1d",
+      "--recipient-rate",
+      "5/d"
+    };
+    for (Cli.Child node : List.of(start(options), start(options))) {
+      node.finish().expect(0);
     }
     assertThat(gateway.texts()).filteredOn("keyed"::equals).hasSize(20);
     assertThat(gateway.texts()).containsOnlyOnce("repeated").hasSize(26);

@@ -41,7 +41,7 @@ class IndexAgainstScanTest {
   private final TestClock clock = new TestClock(Instant.parse("2026-12-01T22:00:00Z"));
   private Random random;
   private RandomQueue queue;
-  private QueueIndex scan;
+  private QueueScan scan;
   private IndexPlace place;
   private MessageIndex index;
 
@@ -49,7 +49,7 @@ class IndexAgainstScanTest {
     random = new Random(seed);
     LocalStore store = new LocalStore(new QueueLayout(folder));
     queue = new RandomQueue(random, store.layout(), clock);
-    scan = new QueueIndex(store, new MessageReader(NUMBERS, UTF_8, null), clock);
+    scan = new QueueScan(store, new MessageReader(NUMBERS, UTF_8, null), clock);
     // With 12, some folders are indexed while others are read.
     place = new IndexPlace(store, "", seed % 2 * 12, 1000, 0, 1500);
     index = new MessageIndex(place, scan, Progress.SILENT);

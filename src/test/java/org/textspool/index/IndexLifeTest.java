@@ -34,7 +34,7 @@ import org.textspool.testing.TestQueue;
 class IndexLifeTest extends Scene {
   private static final Set<MessageState> ALL = EnumSet.allOf(MessageState.class);
 
-  private QueueIndex scan;
+  private QueueScan scan;
   private IndexPlace place;
   private MessageIndex index;
 

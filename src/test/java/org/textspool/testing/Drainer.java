@@ -19,7 +19,7 @@ import org.textspool.app.Spooler;
 import org.textspool.app.Wiring;
 import org.textspool.cli.EmbeddedRuns;
 import org.textspool.index.Finder;
-import org.textspool.index.QueueIndex;
+import org.textspool.index.QueueScan;
 import org.textspool.job.Execution;
 import org.textspool.job.Report;
 import org.textspool.settings.Settings;
@@ -61,7 +61,7 @@ public final class Drainer implements AutoCloseable {
   }
 
   public Finder finder() throws IOException {
-    return new Finder(new QueueIndex(wiring().store(), wiring().reader(), clock));
+    return new Finder(new QueueScan(wiring().store(), wiring().reader(), clock));
   }
 
   public Report run() throws IOException, InterruptedException {

@@ -39,7 +39,7 @@ import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
 
 /** The plain scan: looks at every message of a queue. It takes no lock and changes nothing. */
-public record QueueIndex(QueueStore store, MessageReader reader, Clock clock) {
+public record QueueScan(QueueStore store, MessageReader reader, Clock clock) {
   private record Content(@Nullable Message message, String fault) {}
 
   /** Returns true to end the walk. */
