@@ -1,10 +1,13 @@
 package org.textspool.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
@@ -69,6 +72,34 @@ class JobIT extends ServerScene {
           .contains("twice");
     }
     assertThat(queue.waiting()).isEmpty();
+  }
+
+  @Test
+  void aReceiptIsRecordedAndAStopBlocksAScheduledMessage() throws Exception {
+    String base = "http://" + HOST + "/textspool";
+    configure(
+        "gateway=kannel",
+        "url=" + gateway.base(),
+        "username=spool",
+        "password=s3cret",
+        "from=Shop",
+        "public-url=" + base,
+        "callback-secret=only-a-test");
+    gateway.answer(request -> Response.of(202, "0: Accepted for delivery"));
+    queue.add("first", ANN);
+    assertThat(drain("").getInt("sent")).isEqualTo(1);
+    String receipt = gateway.requests().get(0).fields().get("dlr-url");
+    callBack(receipt.replace("%d", "1").replace("%A", ""));
+    await().until(() -> queue.recorded("delivered").contains("first"));
+
+    queue.add("second", ANN, "sendAt", "2020-01-01T00:00:00Z");
+    callBack(
+        receipt.substring(0, receipt.indexOf("receipt?"))
+            + "incoming?token=only-a-test&id=1&to=555&body=STOP&coding=0&charset=UTF-8&from="
+            + ANN.replace("+", "%2B"));
+    assertThat(drain("").getInt("failed")).isEqualTo(1);
+    assertThat(gateway.texts()).containsExactly("first");
+    assertThat(queue.root().resolve("incoming")).isDirectoryContaining("glob:**.json");
   }
 
   @Test
@@ -164,5 +195,9 @@ class JobIT extends ServerScene {
         get("executions?limit=1000").getJsonArray("executions").getValuesAs(JsonObject.class);
     assertThat(after).hasSize(before.size() + 1);
     assertThat(ended(after.get(0)).getInt("sent")).isEqualTo(2);
+  }
+
+  private static void callBack(String url) throws IOException {
+    URI.create(url).toURL().openStream().close();
   }
 }
