@@ -5,7 +5,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -14,9 +13,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.format.FormatSettings;
 import org.textspool.format.MessageReader;
@@ -25,10 +21,6 @@ import org.textspool.group.GroupStore;
 import org.textspool.job.Mode;
 import org.textspool.job.RetryPolicy;
 import org.textspool.job.RunSettings;
-import org.textspool.policy.KnownLimits;
-import org.textspool.policy.Limits;
-import org.textspool.policy.OptOutException;
-import org.textspool.policy.OptOutList;
 import org.textspool.policy.QuietHours;
 import org.textspool.policy.ReceiptRules;
 import org.textspool.policy.SendGuard;
@@ -46,7 +38,6 @@ import org.textspool.settings.SettingsException;
 import org.textspool.settings.Timetable;
 import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.LocalStore;
-import org.textspool.spool.OptOutLog;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
 import org.textspool.util.Time;
@@ -56,8 +47,6 @@ import org.textspool.util.Time;
  */
 public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
   private static final int MOST_WORKERS = 1000;
-  private static final Pattern HOURS =
-      Pattern.compile("([0-9]{1,2}):([0-9]{2}) ?[-\u2013] ?([0-9]{1,2}):([0-9]{2})");
 
   public Wiring(Supplier<Settings> sources) {
     this(sources.get(), sources, Time.SYSTEM);
@@ -151,7 +140,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
     keepSent();
     RunningHooks.check(settings);
     ReplyService.check(settings);
-    SendingRules rules = rules();
+    SendingRules rules = new RuleSettings(settings).rules(layout());
     SendGuard guard = new SendGuard(rules.known(), store, time.clock());
     return new RunPlan(
         new RunSettings(workers(), mode(), retries, settings.isOn(ServerKeys.SERVING)),
@@ -171,7 +160,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
   }
 
   public Optional<QuietHours> quietHours() {
-    return settings.parsed(Keys.QUIET_HOURS, this::quietHours);
+    return new RuleSettings(settings).quietHours();
   }
 
   public MessageReader reader() {
@@ -225,42 +214,5 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
             ? ChronoUnit.FOREVER.getDuration()
             : settings.duration(Keys.GIVE_UP_AFTER);
     return DatabaseSettings.open(settings, layout(), patience);
-  }
-
-  private SendingRules rules() {
-    SendingRules rules =
-        new SendingRules(
-            settings.isSet(Keys.LIFETIME) ? settings.positiveDuration(Keys.LIFETIME) : null,
-            quietHours().orElse(null),
-            settings.path(Keys.OPT_OUT).map(file -> new OptOutList(file, numbers())).orElse(null),
-            OptOutLog.of(layout()),
-            new KnownLimits(Limits.of(settings, zone())));
-    try {
-      rules.refresh();
-    } catch (OptOutException e) {
-      throw new SettingsException(String.valueOf(e.getMessage()));
-    }
-    return rules;
-  }
-
-  private QuietHours quietHours(String typed) {
-    Matcher hours = HOURS.matcher(typed);
-    String cure = "give two different times of day, such as 21:00-08:00";
-    if (!hours.matches()) {
-      throw new IllegalArgumentException(cure);
-    }
-    int[] parts = IntStream.rangeClosed(1, 4).map(i -> Integer.parseInt(hours.group(i))).toArray();
-    if (parts[0] > 24
-        || parts[2] > 24
-        || parts[1] > 59
-        || parts[3] > 59
-        || (parts[0] % 24 == parts[2] % 24 && parts[1] == parts[3])) {
-      throw new IllegalArgumentException(cure);
-    }
-    return new QuietHours(
-        LocalTime.of(parts[0] % 24, parts[1]),
-        LocalTime.of(parts[2] % 24, parts[3]),
-        zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE)),
-        settings.choice(Keys.QUIET_HIGH, "pass", "wait").equals("pass"));
   }
 }

@@ -7,7 +7,6 @@ import org.textspool.app.OptOutService;
 import org.textspool.settings.Keys;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Times;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -21,17 +20,7 @@ import picocli.CommandLine.Parameters;
       OptOutCommand.Remove.class,
       OptOutCommand.ListAll.class
     })
-final class OptOutCommand extends Subcommand {
-  /** No verb was given. */
-  @Override
-  int run(Invocation invocation) {
-    invocation
-        .parsed()
-        .commandSpec()
-        .commandLine()
-        .usage(invocation.console().err(), CommandLine.Help.Ansi.OFF);
-    return Exit.USAGE;
-  }
+final class OptOutCommand extends CommandGroup {
 
   /** With the settings for reading a number and writing a time. */
   abstract static class Verb extends Subcommand.OnQueue {

@@ -14,7 +14,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "textspool",
     description = "Sends a folder of text messages through an HTTP SMS gateway.")
-final class Parser extends Subcommand {
+final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
           "demo sandbox enqueue run serve restart stop executions status list show find report retry hold drop opt-out user leave-group completion"
@@ -34,17 +34,6 @@ final class Parser extends Subcommand {
 
   static CommandLine ofAllCommands() {
     return of(COMMANDS);
-  }
-
-  /** No command was given. */
-  @Override
-  int run(Invocation invocation) {
-    invocation
-        .parsed()
-        .commandSpec()
-        .commandLine()
-        .usage(invocation.console().err(), CommandLine.Help.Ansi.OFF);
-    return Exit.USAGE;
   }
 
   /** Quotes no value of an unknown flag, since a misspelt one's may be a secret. */

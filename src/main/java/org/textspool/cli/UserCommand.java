@@ -6,7 +6,6 @@ import java.util.List;
 import org.textspool.app.Role;
 import org.textspool.app.Users;
 import org.textspool.util.BadInputException;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -14,17 +13,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     description = "Add, list or remove the users of serve.",
     subcommands = {UserCommand.Add.class, UserCommand.ListAll.class, UserCommand.Remove.class})
-final class UserCommand extends Subcommand {
-  /** No verb was given. */
-  @Override
-  int run(Invocation invocation) {
-    invocation
-        .parsed()
-        .commandSpec()
-        .commandLine()
-        .usage(invocation.console().err(), CommandLine.Help.Ansi.OFF);
-    return Exit.USAGE;
-  }
+final class UserCommand extends CommandGroup {
 
   private static Users users(Invocation invocation) {
     return new Users(invocation.wiring().layout());

@@ -2,15 +2,14 @@ package org.textspool.hooks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.textspool.transport.Signatures;
 
 /**
  * Signs as Standard Webhooks describes: with each key, since there are two while one is replaced.
@@ -39,17 +38,7 @@ record Signer(List<SecretKeySpec> keys) {
   String sign(String id, long timestamp, String body) {
     byte[] content = (id + "." + timestamp + "." + body).getBytes(UTF_8);
     return keys.stream()
-        .map(key -> "v1," + Base64.getEncoder().encodeToString(mac(key).doFinal(content)))
+        .map(key -> "v1," + Base64.getEncoder().encodeToString(Signatures.hmac(key, content)))
         .collect(Collectors.joining(" "));
-  }
-
-  private static Mac mac(SecretKeySpec key) {
-    try {
-      Mac mac = Mac.getInstance(ALGORITHM);
-      mac.init(key);
-      return mac;
-    } catch (GeneralSecurityException e) {
-      throw new AssertionError("every JVM has " + ALGORITHM, e);
-    }
   }
 }

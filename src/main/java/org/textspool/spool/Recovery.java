@@ -7,19 +7,12 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.textspool.events.Event;
 import org.textspool.events.EventLog;
-import org.textspool.events.HistoryLine;
-import org.textspool.events.StoredLine;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.message.SendResult;
@@ -81,7 +74,7 @@ public final class Recovery {
   public void recover() throws IOException {
     new Splitter(spool).recover();
     List<Claim> claims = spool.claims().leftOver();
-    Map<String, JsonObject> lastLines = lastLinesOf(claims);
+    Map<String, JsonObject> lastLines = LastLines.of(claims, journal, history);
     for (Claim claim : claims) {
       JournalEntry entry = journal.find(claim.id()).orElse(null);
       if (spool.claims().isBackAlready(claim)) {
@@ -99,7 +92,7 @@ public final class Recovery {
   private JournalEntry withReplyFrom(JsonObject lastLine, JournalEntry entry) throws IOException {
     if (entry.last().result() != Event.SENDING
         || !Event.SENT.label().equals(JsonText.text(lastLine, "event"))
-        || !isLogged(entry, lastLine)) {
+        || !LastLines.isLogged(entry, lastLine)) {
       return entry;
     }
     SendResult accepted = new SendResult.Accepted(JsonText.text(lastLine, "gatewayId"), null);
@@ -159,7 +152,7 @@ public final class Recovery {
             new ClaimedFile(claim, bytesOf(claim), entry.content(), entry, null, null),
             last.gateway());
     context.onResult(file, last.result());
-    boolean logged = isLogged(entry, lastLine);
+    boolean logged = LastLines.isLogged(entry, lastLine);
     boolean inDoubt = last.result() == Event.IN_DOUBT;
     if (!logged && last.result() != Event.RETRIED) {
       spool.log(file, entry.toHistoryLine());
@@ -226,48 +219,6 @@ public final class Recovery {
       spool.shelve(file, event, last.execution(), reason);
     }
     context.report(MessageReport.of(event.label(), file, reason));
-  }
-
-  /** A line without a number is an outcome or a retry, which follows the attempt that it is for. */
-  private static boolean isLogged(JournalEntry entry, JsonObject line) {
-    Instant time = JsonText.instant(line, "time");
-    if (time == null) {
-      return false;
-    }
-    if (entry.last().result() == Event.SENT && entry.attempts().inDoubt() > 0) {
-      // An attempt that evidence has settled has two lines with one number.
-      return Event.SENT.label().equals(JsonText.text(line, "event"));
-    }
-    return line.containsKey("attempt")
-        ? line.getInt("attempt") >= entry.attempts().requests()
-        : time.toEpochMilli() >= entry.last().time().toEpochMilli();
-  }
-
-  private Map<String, JsonObject> lastLinesOf(List<Claim> claims) throws IOException {
-    Set<String> ids = new HashSet<>();
-    Instant earliest = Instant.MAX;
-    for (Claim claim : claims) {
-      Instant time = journal.find(claim.id()).map(entry -> entry.last().time()).orElse(null);
-      if (time != null) {
-        ids.add(claim.id());
-        earliest = time.isBefore(earliest) ? time : earliest;
-      }
-    }
-    Map<String, JsonObject> lines = new HashMap<>();
-    if (!ids.isEmpty()) {
-      history.readAll(
-          LocalDate.ofInstant(earliest, ZoneOffset.UTC),
-          line -> ids.contains(HistoryLine.idIn(line)) && !new StoredLine(line).isReceipt(),
-          line -> lines.merge(line.getString("id"), line, Recovery::later));
-    }
-    return lines;
-  }
-
-  /** The nodes of a group write to separate files, so the order of reading is not that of time. */
-  private static JsonObject later(JsonObject first, JsonObject second) {
-    return Instant.parse(second.getString("time")).isBefore(Instant.parse(first.getString("time")))
-        ? first
-        : second;
   }
 
   /** Empty if it cannot be read, which only costs the history some detail. */

@@ -9,14 +9,18 @@ import java.util.Locale;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** The digests that gateways sign their calls with. */
+/** The digests that calls are signed with: those of gateways, and our webhooks. */
 public final class Signatures {
   private Signatures() {}
 
   public static byte[] hmac(String algorithm, String key, byte[]... pieces) {
+    return hmac(new SecretKeySpec(key.getBytes(UTF_8), algorithm), pieces);
+  }
+
+  public static byte[] hmac(SecretKeySpec key, byte[]... pieces) {
     try {
-      Mac mac = Mac.getInstance(algorithm);
-      mac.init(new SecretKeySpec(key.getBytes(UTF_8), algorithm));
+      Mac mac = Mac.getInstance(key.getAlgorithm());
+      mac.init(key);
       for (byte[] piece : pieces) {
         mac.update(piece);
       }

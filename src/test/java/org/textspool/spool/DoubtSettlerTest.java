@@ -106,17 +106,4 @@ class DoubtSettlerTest extends Scene {
       throw new IOException("injected");
     }
   }
-
-  private static final class Unheard implements Recovery.Context {
-    @Override
-    public ClaimedFile parse(ClaimedFile file, String gateway) {
-      return file;
-    }
-
-    @Override
-    public void report(MessageReport report) {}
-
-    @Override
-    public void notice(String text) {}
-  }
 }

@@ -222,17 +222,4 @@ class SpoolFaultTest {
       throw new IOException("injected");
     }
   }
-
-  private static final class Unheard implements Recovery.Context {
-    @Override
-    public ClaimedFile parse(ClaimedFile file, String gateway) {
-      return file;
-    }
-
-    @Override
-    public void report(MessageReport report) {}
-
-    @Override
-    public void notice(String text) {}
-  }
 }

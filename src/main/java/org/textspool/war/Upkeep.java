@@ -6,27 +6,31 @@ import jakarta.inject.Inject;
 import jakarta.servlet.ServletContextEvent;
 import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.annotation.WebListener;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
+import org.textspool.app.IntakeService;
 import org.textspool.app.PageServices;
+import org.textspool.app.ReplyService;
 
-/** Has the server's timer measure the send rate, for the page's chart. */
+/** Runs the services' recurring tasks on the server's timer, for as long as the WAR is deployed. */
 @WebListener
-public class RateSampling implements ServletContextListener {
-  private @Nullable Future<?> sampling;
+public class Upkeep implements ServletContextListener {
+  private final List<Future<?>> tasks = new ArrayList<>();
 
+  @Inject IntakeService intake;
   @Inject PageServices page;
   @Resource ManagedScheduledExecutorService timer;
 
   @Override
   public void contextInitialized(ServletContextEvent event) {
-    sampling = page.scheduleSampling(timer);
+    tasks.addAll(intake.scheduleUpkeep(timer));
+    tasks.add(new ReplyService().scheduleUpkeep(timer, ServerSettings::wiring));
+    tasks.add(page.scheduleSampling(timer));
   }
 
   @Override
   public void contextDestroyed(ServletContextEvent event) {
-    if (sampling != null) {
-      sampling.cancel(false);
-    }
+    tasks.forEach(task -> task.cancel(false));
   }
 }
