@@ -42,7 +42,7 @@ final class SqlLimiter implements Limiter {
     this.database = database;
     this.queue = queue;
     this.gateway = gateway;
-    this.gap = rate.timeFor(1).toNanos();
+    this.gap = rate.gapInGroup().toNanos();
     this.booking = booking;
   }
 

@@ -43,6 +43,16 @@ public record Rate(int count, Duration per) {
     return window().multipliedBy(messages).dividedBy(count);
   }
 
+  /**
+   * The time between messages when several nodes share the rate. It has a wider margin, because no
+   * node sees when the others' requests really leave.
+   */
+  public Duration gapInGroup() {
+    return per.plus(per.dividedBy(100))
+        .plusMillis(Math.min(25, per.toMillis() / 30))
+        .dividedBy(count);
+  }
+
   public double perSecond() {
     return count * 1e9 / window().toNanos();
   }
