@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.RefusedException.Rule;
@@ -105,7 +106,7 @@ public final class SearchService {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
       return new Search(Indexes.of(wiring, store, progress))
-          .find(Query.parse(query, wiring.numbers()), page);
+          .find(Query.parse(query, wiring.numbers()), page, viewOf(wiring));
     }
   }
 
@@ -159,14 +160,14 @@ public final class SearchService {
   }
 
   private static List<MessageView> views(List<StoredMessage> items, Wiring wiring) {
+    return items.stream().map(viewOf(wiring)).toList();
+  }
+
+  private static Function<StoredMessage, MessageView> viewOf(Wiring wiring) {
     QuietUntil quiet = quietUntil(wiring);
     Instant now = wiring.time().now();
     QueueLayout layout = wiring.layout();
-    return items.stream()
-        .map(
-            item ->
-                MessageView.of(
-                    item, quiet.of(item, now), Written.of(item, layout, wiring.charset())))
-        .toList();
+    return item ->
+        MessageView.of(item, quiet.of(item, now), Written.of(item, layout, wiring.charset()));
   }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.StoredMessage;
 
 /**
  * A message of the past or the present, as {@code find} gives it.
@@ -15,6 +14,7 @@ import org.textspool.spool.StoredMessage;
  * @param storedAs with {@code dueAt}, only for one that is on disk
  * @param text of one that is on disk, or if the history keeps texts
  * @param delivery {@code unknown} for a sent one whose receipt was asked for and has not come
+ * @param written set for a file that makes no message
  * @param events oldest first
  */
 public record FoundMessage(
@@ -29,9 +29,9 @@ public record FoundMessage(
     @Nullable Instant dueAt,
     @Nullable String reason,
     @Nullable String delivery,
+    @Nullable Written written,
     List<JsonObject> events) {
-  static FoundMessage onDisk(StoredMessage item, List<HistoryEntry> newestFirst) {
-    MessageView view = MessageView.of(item, null, null);
+  static FoundMessage onDisk(MessageView view, List<HistoryEntry> newestFirst) {
     return new FoundMessage(
         view.state(),
         view.id(),
@@ -44,6 +44,7 @@ public record FoundMessage(
         view.dueAt(),
         view.reason(),
         null,
+        view.written(),
         oldestFirst(newestFirst));
   }
 
@@ -72,6 +73,7 @@ public record FoundMessage(
         null,
         last.text("reason"),
         Outcomes.isAwaitingReceipt(last) ? Outcomes.UNKNOWN : null,
+        null,
         oldestFirst(newestFirst));
   }
 

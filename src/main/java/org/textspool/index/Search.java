@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,8 @@ public record Search(MessageIndex index) {
   public record Story(String state, Listing<StoredMessage> files, List<JsonObject> events) {}
 
   /** Messages on disk, and then those of the past, each newest first. */
-  public Matches find(Query query, Page page) throws IOException {
+  public Matches find(Query query, Page page, Function<StoredMessage, MessageView> view)
+      throws IOException {
     Filter filter = Filter.of(query);
     // One more than is shown tells whether there is a next page.
     int wanted = (int) Math.min(Integer.MAX_VALUE, page.end() + 1);
@@ -57,8 +59,8 @@ public record Search(MessageIndex index) {
         eventsOf(
             Set.of(), Stream.concat(onDisk.stream(), past.stream()).collect(Collectors.toSet()));
     List<FoundMessage> found = new ArrayList<>();
-    files.shown().forEach(item -> found.add(describe(item, events)));
-    found.addAll(describe(past, events, files.asOf()));
+    files.shown().forEach(item -> found.add(describe(view.apply(item), events)));
+    found.addAll(describe(past, events, files.asOf(), view));
     return new Matches(
         found.stream().skip(page.offset()).limit(page.limit()).toList(),
         found.size() > page.end() ? page.end() : null,
@@ -123,16 +125,19 @@ public record Search(MessageIndex index) {
   }
 
   /** A file that is being tidied away has had its ending already. */
-  private static FoundMessage describe(StoredMessage item, Map<String, List<HistoryEntry>> events) {
+  private static FoundMessage describe(MessageView item, Map<String, List<HistoryEntry>> events) {
     List<HistoryEntry> own = events.getOrDefault(requireNonNullElse(item.id(), ""), List.of());
-    return item.state() == MessageState.SENDING && Outcomes.ending(own).isPresent()
+    return item.state().equals(MessageState.SENDING.label()) && Outcomes.ending(own).isPresent()
         ? FoundMessage.past(own, null)
         : FoundMessage.onDisk(item, own);
   }
 
   /** One that has no ending may still be on disk, edited so that its file no longer matches. */
   private List<FoundMessage> describe(
-      Set<String> ids, Map<String, List<HistoryEntry>> events, @Nullable Instant asOf)
+      Set<String> ids,
+      Map<String, List<HistoryEntry>> events,
+      @Nullable Instant asOf,
+      Function<StoredMessage, MessageView> view)
       throws IOException {
     List<String> known = ids.stream().filter(events::containsKey).toList();
     Set<String> open =
@@ -144,7 +149,7 @@ public record Search(MessageIndex index) {
       index
           .items(ALL, Filter.named(open), Page.ALL)
           .shown()
-          .forEach(item -> stored.put(item.id(), describe(item, events)));
+          .forEach(item -> stored.put(item.id(), describe(view.apply(item), events)));
     }
     return known.stream()
         .map(id -> stored.getOrDefault(id, FoundMessage.past(requireNonNull(events.get(id)), asOf)))

@@ -23,6 +23,11 @@ interface PageLists {
     browser.awaitText(".pager", "301–301 of 301");
     browser.awaitText(".rows .who", "+1202555");
     browser.awaitText(".rows .what", "for a short number");
+    page().go("search?q=odd.json");
+    browser.awaitText(".rows", "+1202555", "for a short number");
+    page().go("messages?state=failed");
+    browser.click("Last");
+    browser.awaitText(".pager", "301–301 of 301");
     browser.click("Previous");
     browser.awaitText(".rows", "m251", "m300");
 
