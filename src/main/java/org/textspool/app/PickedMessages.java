@@ -70,7 +70,9 @@ public final class PickedMessages {
         MessageActions actions =
             new MessageActions(store, wiring.history(), wiring.time().clock(), user)) {
       List<StoredMessage> items =
-          Indexes.of(wiring, store, Progress.SILENT).current(action.appliesTo(), named).stream()
+          Indexes.of(wiring, store, Progress.SILENT)
+              .picked(action.appliesTo(), named, found -> areAmong(picks, found))
+              .stream()
               .filter(item -> Pick.naming(item).anyMatch(picks::contains))
               .toList();
       List<StoredMessage> done =
@@ -81,5 +83,9 @@ public final class PickedMessages {
           };
       return Views.Acted.of(action, Math.max(picks.size(), items.size()), done, null);
     }
+  }
+
+  private static boolean areAmong(Set<Pick> picks, List<StoredMessage> found) {
+    return found.stream().flatMap(Pick::naming).collect(Collectors.toSet()).containsAll(picks);
   }
 }

@@ -13,6 +13,7 @@ import org.textspool.index.Check;
 import org.textspool.index.DryRun;
 import org.textspool.index.Filter;
 import org.textspool.index.Heartbeats;
+import org.textspool.index.MessageIndex;
 import org.textspool.index.Page;
 import org.textspool.index.Progress;
 import org.textspool.index.QueueCounts;
@@ -23,6 +24,7 @@ import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.Action;
 import org.textspool.spool.MessageActions;
+import org.textspool.spool.MessageState;
 import org.textspool.spool.QueueStore;
 import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
@@ -97,9 +99,12 @@ public final class QueueService {
     String gateway =
         request.gateway() == null ? null : gatewayNamed(request.gateway(), wiring.settings());
     try (QueueStore store = wiring.store()) {
+      MessageIndex index = Indexes.of(wiring, store, progress);
+      Set<MessageState> states = selection.statesAmong(action.appliesTo());
       List<StoredMessage> items =
-          Indexes.of(wiring, store, progress)
-              .current(selection.statesAmong(action.appliesTo()), filter);
+          filter.namesOnlyIds()
+              ? index.picked(states, filter, found -> filter.firstNameMissingFrom(found).isEmpty())
+              : index.current(states, filter);
       Optional<String> missing = filter.firstNameMissingFrom(items);
       if (missing.isPresent()) {
         throw new RefusedException(

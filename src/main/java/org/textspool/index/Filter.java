@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
+import org.textspool.message.FileName;
 import org.textspool.message.Message;
 import org.textspool.message.Recipient;
 import org.textspool.spool.StoredMessage;
@@ -76,6 +77,11 @@ public record Filter(
     Set<String> missing = new TreeSet<>(names);
     found.forEach(item -> namesOf(item).forEach(missing::remove));
     return missing.stream().findFirst();
+  }
+
+  /** An id is one message's, while any number of files can have a name. */
+  public boolean namesOnlyIds() {
+    return !names.isEmpty() && names.stream().allMatch(name -> name.matches(FileName.ID));
   }
 
   /** Whether it asks for more than a period. */

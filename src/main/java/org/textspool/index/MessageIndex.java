@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,21 @@ public final class MessageIndex {
             files -> files.items(filter, Page.ALL),
             finder -> finder.items(states, filter, Page.ALL))
         .shown();
+  }
+
+  /**
+   * As {@link #current}, for a caller who can tell when it has all that it meant. If they are where
+   * the index last saw them, no other file is checked.
+   */
+  public List<StoredMessage> picked(
+      Set<MessageState> states, Filter filter, Predicate<List<StoredMessage>> areAll)
+      throws IOException {
+    Listing<StoredMessage> known = items(states, filter, Page.ALL);
+    if (known.asOf() == null) {
+      return known.shown();
+    }
+    List<StoredMessage> found = new Finder(scan).among(known.shown(), states, filter);
+    return areAll.test(found) ? found : current(states, filter);
   }
 
   public Reasons reasons(Set<MessageState> states, Filter filter) throws IOException {

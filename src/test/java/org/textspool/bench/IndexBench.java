@@ -81,6 +81,7 @@ public final class IndexBench {
                               .toString()
                               .contains(".kept")));
       ask("beside a watcher");
+      time("hold, by id", 1, "hold", id(0, files - 2));
       watcher.signal("TERM");
       watcher.finish().expect(0);
     }

@@ -75,6 +75,24 @@ class IndexLifeTest extends Scene {
   }
 
   @Test
+  void aPickedMessageIsReadAgainAndTheRestOnlyIfItIsNotWhereItWas() throws Exception {
+    String newcomer = "+12025550199";
+    queue.fill(10);
+    keep();
+    queue.add("late", newcomer);
+    queue.put("m1.json", TestQueue.json(newcomer, "corrected"));
+    Files.delete(queue.root().resolve("m2.json"));
+
+    assertThat(picked("m1.json")).extracting(StoredMessage::to).containsExactly(newcomer);
+    assertThat(indexedFor(newcomer)).isEmpty();
+
+    assertThat(picked("m2.json")).isEmpty();
+    assertThat(indexedFor(newcomer))
+        .extracting(StoredMessage::file)
+        .containsExactlyInAnyOrder("m1.json", "late.json");
+  }
+
+  @Test
   void aKilledKeeperIsNotWaitedFor() throws Exception {
     queue.fill(10);
     keep();
@@ -164,6 +182,15 @@ class IndexLifeTest extends Scene {
     // A folder that has just changed would make the keeper take its time.
     Files.setLastModifiedTime(queue.root(), FileTime.from(Instant.EPOCH));
     new IndexKeeper(place, scan, new CountDownLatch(1)).round();
+  }
+
+  private List<StoredMessage> picked(String name) throws IOException {
+    return index.picked(ALL, Filter.named(Set.of(name)), found -> !found.isEmpty());
+  }
+
+  private List<StoredMessage> indexedFor(String number) throws Exception {
+    Query query = Query.parse(number, drainer.wiring().numbers());
+    return index.items(ALL, Filter.of(query), Page.ALL).shown();
   }
 
   private long waiting() throws IOException {
