@@ -56,7 +56,7 @@ function ageOf(status) {
 function figuresOf(status) {
   const { counts, oldestSeconds, lastSuccess } = status;
   const backlog = backlogOf(status);
-  const perMinute = isStale() ? undefined : server.rate?.perMinute;
+  const perMinute = presentRate(status);
   const list = (state) => href('messages', { state });
   return [
     figure('Backlog', number(backlog), backlog ? `the oldest for ${duration(oldestSeconds)}` : 'nothing waits',
@@ -68,11 +68,17 @@ function figuresOf(status) {
   ];
 }
 
+function presentRate({ gateways: all }) {
+  if (isStale()) return undefined;
+  // The server's figure is an average, which still counts what went before the last gateway failed.
+  return all.length > 0 && !all.some((gateway) => gateway.up) ? 0 : server.rate?.perMinute;
+}
+
 function timeToEmpty(status, perMinute) {
   const due = status.counts.waiting + status.counts.sending;
   if (due === 0) return ['–', status.counts.deferred ? 'waits for another try' : 'nothing is due now'];
   if (perMinute === undefined) return ['–', 'not known'];
-  const moving = perMinute > 0 && status.nodes.length > 0 && !status.quietUntil && status.gateways.some((gateway) => gateway.up);
+  const moving = perMinute > 0 && status.nodes.length > 0 && !status.quietUntil;
   return moving ? [duration(Math.max(1, 60 * due / perMinute)), 'if no more come'] : ['–', 'nothing is going'];
 }
 

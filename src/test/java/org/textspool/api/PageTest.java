@@ -85,6 +85,20 @@ class PageTest implements PageLists, PageForms {
   }
 
   @Test
+  void aPhoneShowsTheWholeNumberBesideItsButtons() throws Exception {
+    page.failed.add("far away", "+447700900123");
+    page.browser.emulate(ServedPage.PHONE, "light");
+    Browser browser = page.open("messages?state=failed");
+    browser.awaitText(".rows", "+447700900123");
+
+    assertThat(
+            browser.evaluate(
+                "[...document.querySelectorAll('.who a')].filter(e => e.scrollWidth >"
+                    + " e.clientWidth).map(e => e.textContent).join()"))
+        .isEmpty();
+  }
+
+  @Test
   void aRunThatSentNothingIsNotCalledCompleted() throws Exception {
     Browser browser = page.open("runs");
     await().until(() -> !browser.text("main").contains("running"));
@@ -97,11 +111,13 @@ class PageTest implements PageLists, PageForms {
   @Test
   @Order(Integer.MAX_VALUE)
   void theOverviewLeadsWithADownGatewayAndThenWithAServerThatIsFrozenOrGone() throws Exception {
+    page.queue.put("last.json", TestQueue.json(ANN, "the last to go"));
+    Browser browser = page.open("");
+    await().until(() -> browser.text("#figures").matches("(?s).*[1-9]\\d* a (minute|second).*"));
     page.gateway.answer(request -> FakeGateway.Response.of(401, "no such account"));
     page.queue.fill(3);
-    Browser browser = page.open("");
     browser.awaitText("#findings > :first-child", "The gateway is down", "no such account");
-    await().until(() -> browser.text("#figures").matches("(?s).*\\d a (minute|second).*"));
+    assertThat(browser.text("#figures")).containsPattern("\\b0 a minute");
 
     page.server.signal("STOP");
     browser.awaitText("#connection", "cannot be reached, since");
