@@ -91,12 +91,12 @@ export class Worklist {
     const { rows, total, next, asOf } = this.#shown;
     const { params, above, nothing } = this.#source;
     return [
+      asOf && hint(`This large queue was last counted at ${time(asOf)}. Later changes may be missing.`),
       above(this.#shown),
       h('section', { class: 'card flush', 'data-key': 'list', 'aria-label': 'The list' },
         rows.length === 0 ? empty(nothing) : [this.#toolbar(), h('ul', { class: 'rows' }, rows.map((row) => this.#row(row)))]),
       // The rows that were acted on have left the server's list, so the next page begins earlier.
       pager('messages', params, { shown: rows.length, total, next: next && Math.max(offsetOf(params), next - this.#outcomes.size) }),
-      asOf && hint(`This large queue was last counted at ${time(asOf)}. Later changes may be missing.`),
     ];
   }
 

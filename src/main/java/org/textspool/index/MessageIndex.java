@@ -141,7 +141,9 @@ public final class MessageIndex {
     Set<MessageState> rest = EnumSet.copyOf(states);
     rest.removeAll(stored);
     List<StoredMessage> others = new ArrayList<>();
-    // Beside a large run the journal is long, and would only add the attempts of those in flight.
+    // Beside a large run the journal is too long to read. Without it, a file that was sent counts
+    // as
+    // sending until its chunk is written.
     if (asOf != null
         && large.contains(Folder.QUEUE)
         && place.isKept(scan.clock().instant())
