@@ -68,10 +68,11 @@ function figuresOf(status) {
   ];
 }
 
-function presentRate({ gateways: all }) {
+function presentRate(status) {
   if (isStale()) return undefined;
+  const allDown = status.gateways.length > 0 && status.gateways.every((gateway) => !gateway.up);
   // The server's figure is an average, which still counts what went before the last gateway failed.
-  return all.length > 0 && !all.some((gateway) => gateway.up) ? 0 : server.rate?.perMinute;
+  return allDown ? 0 : server.rate?.perMinute;
 }
 
 function timeToEmpty(status, perMinute) {

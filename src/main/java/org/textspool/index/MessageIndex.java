@@ -142,8 +142,7 @@ public final class MessageIndex {
     rest.removeAll(stored);
     List<StoredMessage> others = new ArrayList<>();
     // Beside a large run the journal is too long to read. Without it, a file that was sent counts
-    // as
-    // sending until its chunk is written.
+    // as sending until its chunk is written.
     if (asOf != null
         && large.contains(Folder.QUEUE)
         && place.isKept(scan.clock().instant())

@@ -111,7 +111,7 @@ class PageTest implements PageLists, PageForms {
   @Test
   @Order(Integer.MAX_VALUE)
   void theOverviewLeadsWithADownGatewayAndThenWithAServerThatIsFrozenOrGone() throws Exception {
-    page.queue.put("last.json", TestQueue.json(ANN, "the last to go"));
+    page.queue.add("last", ANN);
     Browser browser = page.open("");
     await().until(() -> browser.text("#figures").matches("(?s).*[1-9]\\d* a (minute|second).*"));
     page.gateway.answer(request -> FakeGateway.Response.of(401, "no such account"));
