@@ -44,6 +44,7 @@ public final class OptOutLog {
   private final QueueLayout layout;
   private final Path file;
   private volatile OptOutIndex index = new OptOutIndex();
+  private volatile boolean missing;
   private @Nullable Object inode;
 
   /**
@@ -70,13 +71,19 @@ public final class OptOutLog {
     return file;
   }
 
-  /** Reads the lines that are new. */
+  /** Reads the lines that are new. It is called for each message. */
   public void refresh() throws IOException {
+    // Most queues have no list, and failing to open one costs ten times as much as this look.
+    if (missing && index.end() == 0 && !Files.exists(file)) {
+      return;
+    }
+    missing = false;
     try (FileChannel channel = FileChannel.open(file)) {
       if (channel.size() != index.end()) {
         readOn(channel);
       }
     } catch (NoSuchFileException e) {
+      missing = true;
       if (index.end() > 0) {
         forgetIfGone();
       }

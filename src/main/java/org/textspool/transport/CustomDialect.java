@@ -32,6 +32,9 @@ public final class CustomDialect implements Dialect {
   private final CustomReplies replies;
   private final CustomCallbacks callbacks;
 
+  /** Not a map, for which Yasson would build its serializers anew for each message. */
+  public record PlainBody(@Nullable String from, String id, String text, String to) {}
+
   public CustomDialect(Account account) {
     url = new Template("url", account.require("url"), Form::escape, account);
     String text = account.find("body").orElse("");
@@ -115,16 +118,8 @@ public final class CustomDialect implements Dialect {
     return replies.resultOf(reply);
   }
 
-  /** A map, which spares the start of a run Yasson's inspection of a class. */
   private static String plainBody(Outgoing message) {
-    Map<String, String> members = new LinkedHashMap<>();
-    if (message.from() != null) {
-      members.put("from", message.from());
-    }
-    members.put("id", message.id());
-    members.put("text", message.text());
-    members.put("to", message.to());
-    return Request.toJson(members);
+    return Request.toJson(new PlainBody(message.from(), message.id(), message.text(), message.to()));
   }
 
   private static String method(Account account, boolean allInUrl) {

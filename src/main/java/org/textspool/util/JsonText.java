@@ -16,7 +16,6 @@ import jakarta.json.stream.JsonGenerator;
 import jakarta.json.stream.JsonGeneratorFactory;
 import java.io.IOException;
 import java.io.StringReader;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.commons.io.output.StringBuilderWriter;
 import org.jspecify.annotations.Nullable;
 
 /** JSON objects as text, through one provider: looking it up costs more than a message does. */
@@ -106,7 +106,7 @@ public final class JsonText {
   }
 
   private static String write(JsonGeneratorFactory factory, Consumer<JsonGenerator> members) {
-    StringWriter text = new StringWriter(384);
+    StringBuilderWriter text = new StringBuilderWriter(512);
     try (JsonGenerator json = factory.createGenerator(text)) {
       members.accept(json.writeStartObject());
       json.writeEnd();

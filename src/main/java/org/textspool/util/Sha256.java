@@ -9,6 +9,9 @@ import java.util.HexFormat;
 
 /** SHA-256, without the checked exception that no JVM can throw. */
 public final class Sha256 {
+  /** A copy of it costs far less than a search of the security providers. */
+  private static final MessageDigest UNUSED = lookUp();
+
   private Sha256() {}
 
   public static String hex(byte[] content) {
@@ -21,6 +24,14 @@ public final class Sha256 {
   }
 
   public static MessageDigest newDigest() {
+    try {
+      return (MessageDigest) UNUSED.clone();
+    } catch (CloneNotSupportedException e) {
+      return lookUp();
+    }
+  }
+
+  private static MessageDigest lookUp() {
     try {
       return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
