@@ -20,6 +20,7 @@ final class Backoff {
   private final Spacing untilReview = new Spacing();
   private boolean reviewDue;
   private boolean everTaken;
+  private long refusalTakes;
 
   /** The number of the first permit since the last stop. Older ones say nothing of the new pace. */
   private long firstSinceStop;
@@ -39,6 +40,15 @@ final class Backoff {
     return Math.max(pause.waitAt(now), untilReply.waitAt(now));
   }
 
+  /**
+   * The first request after a stop gets a head start, or a closed gateway would refuse them all.
+   */
+  void issued(Permit permit) {
+    if (streak.isOn() && permit.number() == firstSinceStop) {
+      holdFor(permit.issued(), 2 * refusalTakes);
+    }
+  }
+
   void refused(Permit permit, long now, long retryAfter, long nextPermit, int othersInFlight) {
     holdFor(now, retryAfter);
     if (permit.number() < firstSinceStop) {
@@ -51,16 +61,15 @@ final class Backoff {
       return;
     }
     firstSinceStop = nextPermit;
+    refusalTakes = Math.min(now - permit.issued(), LONGEST_WAIT_FOR_REPLIES);
     streak.stopped(now, nextPermit);
     if (stillClosed && othersInFlight == 0) {
-
       holdFor(now, streak.pause(retryAfter > 0, !everTaken && learner.perSecond() == null));
     }
     // While nothing gets through there is nothing to measure; only the pause grows.
     if (!streak.isOneAtATime() || othersInFlight > 0) {
       reviewDue = true;
-      long roundTrip = Math.min(now - permit.issued(), LONGEST_WAIT_FOR_REPLIES);
-      untilReview.restart(now, othersInFlight > 0 ? 2 * roundTrip + STRAGGLERS : 0);
+      untilReview.restart(now, othersInFlight > 0 ? 2 * refusalTakes + STRAGGLERS : 0);
     }
   }
 

@@ -3,23 +3,28 @@ package org.textspool.pacing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 import org.textspool.pacing.Limit.Kind;
 
 /** Turns a gateway's replies into a rate and a number of requests in flight. */
 final class Learner {
-  private static final double CONVINCING_ODDS = 5;
+  /** How sure it must be that a limit was met: a known one, one that is sought, or any other. */
+  private static final double SURE_OF_KNOWN = 0.85;
+
+  private static final double SURE_OF_SOUGHT = 0.9;
+  private static final double SURE_OF_NEW = 0.97;
+
+  /**
+   * The pace rests only with so small a chance that the gateway would bear more. A rest that is too
+   * fast needs no such care, since it soon meets a refusal.
+   */
+  private static final double DOUBT = 0.01;
 
   private static final double SHARP_CHANGE = 1.17;
 
-  /** Refusals within this time of each other met the same limit. */
-  private static final long ONE_CLUSTER = 500_000_000;
-
-  private static final double LOW_RATE = 15;
-  private static final int MOST_SEARCHES_IN_A_ROW = 3;
-
   /** A probe ends in a refusal or two, and they must stay well under one request in a hundred. */
-  private static final int MESSAGES_PER_REFUSAL = 200;
+  private static final int MESSAGES_PER_REFUSAL = 240;
 
   /** It also ends in the pause that the gateway asks for, which must stay a small share of time. */
   private static final int PAUSES_BETWEEN_PROBES = 30;
@@ -30,6 +35,7 @@ final class Learner {
   private final RequestLog log;
   private final Window window;
   private final Suspicion suspicion = new Suspicion();
+  private final Lessons lessons = new Lessons();
   private final Quota quota = new Quota();
   private @Nullable LearntRate rate;
   private int searchesInARow;
@@ -38,7 +44,6 @@ final class Learner {
   private double askedPause;
 
   private double roundTrip;
-  private @Nullable Long lastLesson;
 
   Learner(RequestLog log, Window window) {
     this.log = log;
@@ -75,53 +80,86 @@ final class Learner {
   boolean refused(Permit permit, long retryAfter) {
     suspicion.refused(permit);
     askedPause = Math.max(askedPause, retryAfter / 1e9);
+    if (retryAfter > 0 || lessons.limitAsksForPause()) {
+      return retryAfter > 0 || suspicion.isBeyondDoubt();
+    }
     boolean probing = window.isProbing() || (rate != null && rate.isProbing());
-    return retryAfter > 0 || suspicion.isRaised() || (probing && !suspicion.hasSeenStrays());
+    return suspicion.isRaised()
+        || (probing && (!suspicion.hasSeenStrays() || suspicion.isRepeated()));
   }
 
   /** Draws the lesson from the latest refusals, and returns how long the pool should pause. */
   long review(long now) {
     double asked = askedPause;
     askedPause = 0;
-    Traffic traffic = log.traffic(now);
-    if (traffic.lastRefusal() < 0 || !traffic.hasTakenSince(sinceLesson(now))) {
+    Traffic traffic = log.traffic(now, asked > 0);
+    if (!lessons.isAnyNewIn(traffic, now)) {
       return 0;
     }
-    Diagnosis diagnosis = new Diagnosis(traffic, knownLimits());
-    boolean convincing =
-        diagnosis.odds() > CONVINCING_ODDS
-            && (suspicion.isRaised() || diagnosis.confirmsKnownLimit() || isSearchingLow());
-    if (!diagnosis.hasAnyLimit() || (asked == 0 && !convincing && !suspicion.isBeyondDoubt())) {
+    Prior prior = lessons.prior(now, knownLimits(), asked > 0, suspicion.strayShare());
+    Diagnosis diagnosis =
+        new Diagnosis(traffic, prior, roundTrip, rate == null ? null : rate.limit());
+    boolean demanded = asked > 0 || suspicion.isBeyondDoubt();
+    if (diagnosis.chanceOfLimit() <= (demanded ? 0 : sureEnough(diagnosis))) {
       return 0;
     }
     suspicion.clear();
-    lastLesson = now;
+    lessons.drawn(now, asked > 0);
+    changedAt(diagnosis, traffic).ifPresent(seconds -> lessons.limitChanged(now, seconds));
     Limit limit = diagnosis.limit();
+    // Each search costs a refusal, and perhaps a pause, so the doubt that is put up with grows.
+    double doubt = DOUBT * Math.pow(2, searchesInARow + (asked > 0 ? 1 : 0));
+    boolean sure = diagnosis.confirmsKnownLimit() || diagnosis.chanceOfMoreThan(limit) < doubt;
     if (limit.kind() == Kind.IN_FLIGHT) {
-      narrowWindow((int) limit.size(), asked);
+      // A full window leaves at once after a pause, and its requests arrive in any order.
+      int overtaking = window.isResting() ? traffic.countJustAfterRefusal() : 0;
+      narrowWindow((int) limit.size() + overtaking, asked, sure);
       return 0;
     }
-    setRate(limit, diagnosis, traffic, asked, now);
+    boolean search = !sure || (searchesInARow == 0 && isSurprising(limit, diagnosis));
+    setRate(limit, search, traffic, asked);
     return (long) (traffic.secondsUntilRoomFor(limit.perSecond()) * 1e9);
   }
 
-  private void setRate(Limit limit, Diagnosis diagnosis, Traffic traffic, double asked, long now) {
-    boolean surprising = searchesInARow == 0 && isSurprising(limit, diagnosis);
-    if (surprising) {
-      log.forgetRefusalsBefore(now - ONE_CLUSTER);
+  private double sureEnough(Diagnosis diagnosis) {
+    if (diagnosis.confirmsKnownLimit()) {
+      return SURE_OF_KNOWN;
     }
-    boolean search = surprising || (diagnosis.isVague() && searchesInARow < MOST_SEARCHES_IN_A_ROW);
+    return searchesInARow > 0 ? SURE_OF_SOUGHT : SURE_OF_NEW;
+  }
+
+  /** One refusal cannot show how far a limit has fallen, but at rest it shows that it may have. */
+  private OptionalDouble changedAt(Diagnosis diagnosis, Traffic traffic) {
+    OptionalDouble evident = diagnosis.changedAt();
+    if (rate == null || searchesInARow > 0) {
+      return evident;
+    }
+    boolean lower = diagnosis.limit().perSecond() < rate.limit().perSecond();
+    return !rate.isProbing() || (evident.isPresent() && lower)
+        ? OptionalDouble.of(traffic.justBefore(traffic.lastRefusal()))
+        : evident;
+  }
+
+  private void setRate(Limit limit, boolean search, Traffic traffic, double asked) {
     // Far more got in not long ago, so this may be a passing state, such as a quota that refills.
     boolean passing =
         searchesInARow > 0
             && traffic.mostInASecond() > 4 * Math.max(limit.perSecond(), limit.size());
     searchesInARow = search ? searchesInARow + 1 : 0;
-    if (search) {
-      rate = searching(limit);
+    // From much the same guess, a second steep search would only repeat the first.
+    if (searchesInARow == 1 || (searchesInARow == 2 && limit.countsSeconds() && isFarFrom(limit))) {
+      rate = LearntRate.searchingSteeply(limit);
+    } else if (search) {
+      rate = LearntRate.searchingGently(limit);
     } else {
       rate = passing ? new LearntRate(limit, 1, 0) : resting(limit, asked);
     }
     window.probeNow();
+  }
+
+  private boolean isFarFrom(Limit limit) {
+    double ratio = rate == null ? 0 : limit.perSecond() / rate.limit().perSecond();
+    return ratio > SHARP_CHANGE || ratio < 1 / SHARP_CHANGE;
   }
 
   /** A new or changed limit is checked by a search before the pace rests on it. */
@@ -132,11 +170,6 @@ final class Learner {
     double known = rate.limit().perSecond();
     boolean risen = rate.perSecond() > SHARP_CHANGE * known && !diagnosis.confirmsKnownLimit();
     return risen || SHARP_CHANGE * limit.perSecond() < known;
-  }
-
-  private LearntRate searching(Limit limit) {
-    boolean steep = searchesInARow == 1 || (searchesInARow == 2 && limit.countsSeconds());
-    return steep ? LearntRate.searchingSteeply(limit) : LearntRate.searchingGently(limit);
   }
 
   /** The gateway takes messages again, after it refused all for this long. */
@@ -160,16 +193,6 @@ final class Learner {
     Memory.readWindow(learnt, window);
   }
 
-  /** A search for a low rate is too short to meet many strays, and has no refusals to spare. */
-  private boolean isSearchingLow() {
-    return searchesInARow > 0 && rate != null && rate.limit().perSecond() < LOW_RATE;
-  }
-
-  /** The time of the last lesson, as {@link Traffic} counts it. No request teaches twice. */
-  private double sinceLesson(long now) {
-    return lastLesson == null ? Double.NEGATIVE_INFINITY : (lastLesson - now) / 1e9;
-  }
-
   private List<Limit> knownLimits() {
     List<Limit> known = new ArrayList<>();
     if (rate != null && searchesInARow == 0) {
@@ -181,11 +204,11 @@ final class Learner {
     return known;
   }
 
-  private void narrowWindow(int borne, double asked) {
+  private void narrowWindow(int borne, double asked, boolean sure) {
     int size = Math.min(borne, window.size() - 1);
-    boolean first = !window.isNarrowed() && !window.isProbing() && asked == 0;
+    boolean check = asked == 0 && (!sure || (!window.isNarrowed() && !window.isProbing()));
     double perSecond = size / Math.max(roundTrip, 1e-3);
-    window.narrow(size, first ? 2L * size : (long) (rest(perSecond, asked) * perSecond));
+    window.narrow(size, check ? 2L * size : (long) (rest(perSecond, asked) * perSecond));
     if (searchesInARow > 0) {
       rate = null;
       searchesInARow = 0;

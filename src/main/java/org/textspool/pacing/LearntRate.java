@@ -16,10 +16,10 @@ final class LearntRate {
   private record Climb(double seconds, double messages) {}
 
   /** Finds the size of a window at little cost in time. */
-  private static final Climb STEEP = new Climb(0.28, 1);
+  private static final Climb STEEP = new Climb(0.22, 1);
 
   /** Finds the refill rate of a bucket, which a burst hardly shows. */
-  private static final Climb GENTLE = new Climb(0.55, 7);
+  private static final Climb GENTLE = new Climb(0.8, 7);
 
   private final Limit limit;
   private final Climb climb;
@@ -42,7 +42,7 @@ final class LearntRate {
 
   /** For a first guess: starts well above it, since running into the limit is how to know it. */
   static LearntRate searchingSteeply(Limit limit) {
-    return new LearntRate(limit, STEEP, 0, 5);
+    return new LearntRate(limit, STEEP, 0, 5.6);
   }
 
   /** For a guess that a steep search has left open. A second one would only repeat it. */

@@ -24,12 +24,16 @@ record Limit(Kind kind, double perSecond, double size) {
 
   /** Whether the two differ by no more than two measurements of one limit would. */
   boolean resembles(Limit other) {
-    return (kind == other.kind || (countsSeconds() && other.countsSeconds()))
+    return isOfKindOf(other)
         && Math.abs(perSecond - other.perSecond) <= (kind == Kind.BUCKET ? 0.05 : 0.02) * perSecond
         && Math.abs(size - other.size) <= 0.15 * size + 0.5;
   }
 
   /** Sliding and fixed seconds are hard to tell apart, and allow the same pace. */
+  boolean isOfKindOf(Limit other) {
+    return kind == other.kind || (countsSeconds() && other.countsSeconds());
+  }
+
   boolean countsSeconds() {
     return kind == Kind.SLIDING_SECOND || kind == Kind.FIXED_SECOND;
   }

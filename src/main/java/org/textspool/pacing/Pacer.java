@@ -71,6 +71,7 @@ public final class Pacer {
     boolean full = inFlight >= window.size();
     crowding += ((full ? 1 : 0) - crowding) / 20;
     ramp.issued(now);
+    backoff.issued(permit);
     log.issued(permit);
     learner.issued(permit, waited || full);
     waited = false;
@@ -117,10 +118,10 @@ public final class Pacer {
     if (reply instanceof SendResult.Throttled throttled) {
       Duration asked = throttled.retryAfter();
       long retryAfter = asked == null ? 0 : TimeUnit.NANOSECONDS.convert(asked);
-      log.answered(permit, now, true);
+      log.refused(permit, now, retryAfter > 0);
       backoff.refused(permit, now, Math.min(retryAfter, retryAfterCap), issued, inFlight - 1);
     } else if (reply instanceof SendResult.Accepted || reply instanceof SendResult.Rejected) {
-      log.answered(permit, now, false);
+      log.taken(permit, now);
       backoff.taken(permit);
       learner.taken(permit, now);
       window.taken(inFlight);

@@ -13,10 +13,14 @@ final class Ramp {
   /** A thread cannot sleep as briefly as the last gaps, so this much lateness is made good. */
   private static final long CATCH_UP = 500_000;
 
-  /** A low limit is met within the first requests, so their gaps let a refusal come back. */
-  private static final int CAREFUL_REQUESTS = 24;
+  /**
+   * A refusal takes some milliseconds to come back, and all that leaves meanwhile is refused too.
+   * So for these requests, the pace stays in proportion to what the gateway has taken.
+   */
+  private static final int CAREFUL_REQUESTS = 300;
 
-  private static final long CAREFUL_GROWTH = 20_000_000;
+  private static final long CAREFUL_GROWTH = 100_000_000;
+  private static final int HEAD_START = 24;
 
   private final int workers;
   private long length;
@@ -32,7 +36,7 @@ final class Ramp {
   }
 
   void start() {
-    length = 2L * workers;
+    length = 2L * workers + CAREFUL_REQUESTS;
     issued = 0;
     answered = false;
     growthTime = (long) (LONGEST_CLIMB / (1 + Math.log(workers)));
@@ -66,6 +70,6 @@ final class Ramp {
     if (issued == 1) {
       return answered ? 0 : WAIT_FOR_FIRST_REPLY;
     }
-    return (issued < CAREFUL_REQUESTS ? Math.max(growthTime, CAREFUL_GROWTH) : growthTime) / issued;
+    return Math.max(growthTime / issued, CAREFUL_GROWTH / (issued + HEAD_START));
   }
 }

@@ -12,13 +12,17 @@ final class RequestLog {
   private static final int CAPACITY = 4096;
 
   /** Requests that leave this close together may arrive in either order. */
-  private static final long REORDERING = 2_000_000;
+  private static final long REORDERING = 500_000;
+
+  /** Refusals within these seconds of each other tell of one moment at the limit. */
+  private static final double ONE_MOMENT = 0.02;
 
   private enum State {
     UNSENT,
     SENT,
     ENDED,
-    REFUSED
+    REFUSED,
+    REFUSED_WITH_PAUSE
   }
 
   private static final class Entry {
@@ -32,20 +36,26 @@ final class RequestLog {
       this.left = permit.issued();
     }
 
+    boolean isRefused() {
+      return state == State.REFUSED || state == State.REFUSED_WITH_PAUSE;
+    }
+
     /** A refused request goes after its neighbours, since they evidently got there first. */
     long arrived() {
-      return state == State.REFUSED ? left + REORDERING : left;
+      return isRefused() ? left + REORDERING : left;
     }
   }
 
   private final @Nullable Entry[] entries = new Entry[CAPACITY];
 
+  private boolean overwritten;
   private @Nullable Long firstReply;
 
   /** Until then, a request counts as leaving with its permit. */
   private boolean toldOfDepartures;
 
   void issued(Permit permit) {
+    overwritten |= permit.number() >= CAPACITY;
     entries[slot(permit)] = new Entry(permit);
   }
 
@@ -63,13 +73,12 @@ final class RequestLog {
     return entry == null ? permit.issued() : entry.left;
   }
 
-  void answered(Permit permit, long now, boolean refused) {
-    Entry entry = find(permit);
-    if (entry != null) {
-      entry.state = refused ? State.REFUSED : State.ENDED;
-      entry.ended = now;
-      firstReply = Objects.requireNonNullElse(firstReply, now);
-    }
+  void taken(Permit permit, long now) {
+    answered(permit, now, State.ENDED);
+  }
+
+  void refused(Permit permit, long now, boolean withPause) {
+    answered(permit, now, withPause ? State.REFUSED_WITH_PAUSE : State.REFUSED);
   }
 
   /** A request that failed most likely used up some of the gateway's rate all the same. */
@@ -83,21 +92,17 @@ final class RequestLog {
     }
   }
 
-  /** For when the limit has changed. What was taken still counts against the new one. */
-  void forgetRefusalsBefore(long time) {
-    for (int i = 0; i < CAPACITY; i++) {
-      Entry entry = entries[i];
-      if (entry != null && entry.state == State.REFUSED && entry.left - time < 0) {
-        entries[i] = null;
-      }
-    }
-  }
-
-  /** Requests that still await their replies count as taken, because refusals come back first. */
-  Traffic traffic(long now) {
+  /**
+   * Requests that still await their replies count as taken, because refusals come back first.
+   *
+   * @param withPause the limit in question sends Retry-After, so other refusals are left out
+   */
+  Traffic traffic(long now, boolean withPause) {
     List<Entry> sent = new ArrayList<>();
     for (Entry entry : entries) {
-      if (entry != null && (entry.state != State.UNSENT || !toldOfDepartures)) {
+      if (entry != null
+          && (entry.state != State.UNSENT || !toldOfDepartures)
+          && (entry.state != State.REFUSED || !withPause)) {
         sent.add(entry);
       }
     }
@@ -109,14 +114,35 @@ final class RequestLog {
       while (!ends.isEmpty() && ends.element() <= entry.left - now) {
         ends.remove();
       }
-      boolean refused = entry.state == State.REFUSED;
       double time = (entry.arrived() - now) / 1e9;
-      requests.add(new Traffic.Request(time, entry.permit.cost(), ends.size() + 1, refused));
-      if (!refused) {
+      if (!entry.isRefused()) {
+        requests.add(new Traffic.Request(time, entry.permit.cost(), ends.size() + 1, 0));
         ends.add(entry.state == State.ENDED ? entry.ended - now : Long.MAX_VALUE);
+      } else if (!joinsRefusal(requests, time)) {
+        requests.add(new Traffic.Request(time, entry.permit.cost(), ends.size() + 1, 1));
       }
     }
-    return new Traffic(requests);
+    return new Traffic(requests, overwritten);
+  }
+
+  /** Our count of the load is off by the same for all refusals of one moment, so they are one. */
+  private static boolean joinsRefusal(List<Traffic.Request> requests, double time) {
+    for (int i = requests.size() - 1; i >= 0 && requests.size() - i < Traffic.NEIGHBOURS; i--) {
+      if (requests.get(i).refused() && time - requests.get(i).time() < ONE_MOMENT) {
+        requests.set(i, requests.get(i).plusRefusal());
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void answered(Permit permit, long now, State outcome) {
+    Entry entry = find(permit);
+    if (entry != null) {
+      entry.state = outcome;
+      entry.ended = now;
+      firstReply = Objects.requireNonNullElse(firstReply, now);
+    }
   }
 
   /** Requests are slow to leave a new JVM, by as much as they take longer than later ones. */

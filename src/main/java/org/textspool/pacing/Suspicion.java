@@ -8,10 +8,8 @@ final class Suspicion {
   /** So many requests that were not refused make up for one that was. */
   private static final double FORGIVEN_AFTER = 45;
 
-  private static final int NEIGHBOURS = 4;
-
   private double level;
-  private long lastRefused = -NEIGHBOURS - 1;
+  private long lastRefused = -Traffic.NEIGHBOURS - 1;
   private boolean adjacent;
   private long strays;
 
@@ -20,8 +18,13 @@ final class Suspicion {
     double forgiven = Math.max(0, distance) / FORGIVEN_AFTER;
     strays += level > 0 && level <= forgiven ? 1 : 0;
     level = Math.max(0, level - forgiven) + 1;
-    adjacent = Math.abs(distance) <= NEIGHBOURS;
+    adjacent = Math.abs(distance) <= Traffic.NEIGHBOURS;
     lastRefused = Math.max(lastRefused, permit.number());
+  }
+
+  /** Of all requests so far, leaning to one in 200 while there have been few. */
+  double strayShare() {
+    return (strays + 0.5) / (lastRefused + 100);
   }
 
   boolean hasSeenStrays() {
@@ -35,6 +38,11 @@ final class Suspicion {
 
   boolean isRaised() {
     return (adjacent && level > 1 && !hasSeenStrays()) || level > threshold();
+  }
+
+  /** Whether the latest refusal came soon after another. */
+  boolean isRepeated() {
+    return level > 1.5;
   }
 
   boolean isBeyondDoubt() {

@@ -38,6 +38,10 @@ final class Window {
     return size > limit;
   }
 
+  boolean isResting() {
+    return isNarrowed() && !isProbing();
+  }
+
   void narrow(int to, long repliesUntilProbe) {
     limit = Math.max(1, Math.min(workers, to));
     size = limit;

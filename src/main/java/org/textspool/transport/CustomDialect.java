@@ -119,7 +119,8 @@ public final class CustomDialect implements Dialect {
   }
 
   private static String plainBody(Outgoing message) {
-    return Request.toJson(new PlainBody(message.from(), message.id(), message.text(), message.to()));
+    return Request.toJson(
+        new PlainBody(message.from(), message.id(), message.text(), message.to()));
   }
 
   private static String method(Account account, boolean allInUrl) {

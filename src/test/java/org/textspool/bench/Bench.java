@@ -35,6 +35,7 @@ public final class Bench {
           new Case("known-rate", 4000, 64, 20, () -> new RateGate(200, 20), "--rate", "200/s"),
           new Case("unknown-rate", 6000, 64, 30, () -> new RateGate(200, 20)),
           new Case("slow-rate", 175, 4, 35, () -> new RateGate(5, 20)),
+          new Case("slow-long", 500, 4, 100, () -> new RateGate(5, 20)),
           new Case("stray", 6000, 8, 30, Bench::stray),
           new Case("capacity", 6000, 64, 6000 * 0.05 / 16, () -> capacity(16, 50)),
           new Case("small", 15, 2, 0, () -> AT_ONCE),

@@ -130,6 +130,17 @@ class PacerTest {
   }
 
   @Test
+  void aGatewayThatClosesAtFullSpeedRefusesAboutOneRoundOfRequests() {
+    AtomicInteger requests = new AtomicInteger();
+    SimulatedGateway gateway =
+        (seconds, inFlight) ->
+            requests.incrementAndGet() > 2000 && seconds < 20 ? SimulatedGateway.refusal(0) : OK;
+    Simulation pool = new Simulation(null, 32, 0.01, gateway, 1);
+    pool.send(2100);
+    assertThat(pool.refused).isLessThan(32 + 10);
+  }
+
+  @Test
   void afterAnOutageOneRequestGoesAlone() {
     Simulation pool = new Simulation(null, 8, 0.05, UNLIMITED, 1);
     pool.send(100);

@@ -33,6 +33,24 @@ class TargetsTest {
     assertThat(row.medianRefused()).isLessThanOrEqualTo(0.01);
   }
 
+  @ParameterizedTest(name = "{3}")
+  @CsvSource({
+    "STRAYS_AND_RATE,false,2079,strays during a search pass for a slow bucket",
+    "STRAYS_AND_RATE,true,2045,strays at rest pass for a limit that fell",
+    "IN_FLIGHT,false,2077,quick replies blur the count of requests in flight",
+    "BUCKET,true,2086,a bucket passes for a sliding second",
+    "BUCKET,true,5030,two equal searches agree on a rate that is too low",
+    "FIXED,true,2097,the first burst spans two fixed seconds",
+    "MINUTE_QUOTA,true,2055,a quota passes for a bucket that takes hours to fill",
+    "SLIDING,false,2034,the pool joins in faster than a refusal comes back"
+  })
+  void repliesThatFitAWrongLimitDoNotLeaveThePaceLow(
+      Family family, boolean retryAfter, long seed, String trap) {
+    Family.Outcome outcome = family.run(seed, retryAfter);
+    assertThat(outcome.ofIdeal()).as(trap).isGreaterThanOrEqualTo(family.leastOfIdeal());
+    assertThat(outcome.refused()).as(trap).isLessThanOrEqualTo(family.mostRefused());
+  }
+
   @ParameterizedTest
   @CsvSource({"NO_LIMIT", "STRAYS_ALONE", "IN_FLIGHT", "LOWERED", "RAISED", "MINUTE_QUOTA"})
   void otherGatewaysGetTheirTargets(Family family) {
