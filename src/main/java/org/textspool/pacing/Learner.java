@@ -96,7 +96,8 @@ final class Learner {
     if (!lessons.isAnyNewIn(traffic, now)) {
       return 0;
     }
-    Prior prior = lessons.prior(now, knownLimits(), asked > 0, suspicion.strayShare());
+    LearntRate proven = searchesInARow == 0 && !lessons.isLatestFresh(now) ? rate : null;
+    Prior prior = lessons.prior(now, knownLimits(proven), asked > 0, suspicion.strayShare());
     Diagnosis diagnosis =
         new Diagnosis(traffic, prior, roundTrip, rate == null ? null : rate.limit());
     boolean demanded = asked > 0 || suspicion.isBeyondDoubt();
@@ -105,18 +106,20 @@ final class Learner {
     }
     suspicion.clear();
     lessons.drawn(now, asked > 0);
-    changedAt(diagnosis, traffic).ifPresent(seconds -> lessons.limitChanged(now, seconds));
+    changedAt(diagnosis, traffic, proven).ifPresent(seconds -> lessons.limitChanged(now, seconds));
     Limit limit = diagnosis.limit();
     // Each search costs a refusal, and perhaps a pause, so the doubt that is put up with grows.
     double doubt = DOUBT * Math.pow(2, searchesInARow + (asked > 0 ? 1 : 0));
-    boolean sure = diagnosis.confirmsKnownLimit() || diagnosis.chanceOfMoreThan(limit) < doubt;
+    boolean sure = diagnosis.chanceOfMoreThan(limit) < doubt;
     if (limit.kind() == Kind.IN_FLIGHT) {
       // A full window leaves at once after a pause, and its requests arrive in any order.
       int overtaking = window.isResting() ? traffic.countJustAfterRefusal() : 0;
       narrowWindow((int) limit.size() + overtaking, asked, sure);
       return 0;
     }
-    boolean search = !sure || (searchesInARow == 0 && isSurprising(limit, diagnosis));
+    boolean search =
+        (!sure && !diagnosis.confirmsKnownLimit())
+            || (searchesInARow == 0 && isSurprising(limit, diagnosis));
     setRate(limit, search, traffic, asked);
     return (long) (traffic.secondsUntilRoomFor(limit.perSecond()) * 1e9);
   }
@@ -129,13 +132,14 @@ final class Learner {
   }
 
   /** One refusal cannot show how far a limit has fallen, but at rest it shows that it may have. */
-  private OptionalDouble changedAt(Diagnosis diagnosis, Traffic traffic) {
+  private static OptionalDouble changedAt(
+      Diagnosis diagnosis, Traffic traffic, @Nullable LearntRate proven) {
     OptionalDouble evident = diagnosis.changedAt();
-    if (rate == null || searchesInARow > 0) {
+    if (proven == null) {
       return evident;
     }
-    boolean lower = diagnosis.limit().perSecond() < rate.limit().perSecond();
-    return !rate.isProbing() || (evident.isPresent() && lower)
+    boolean lower = diagnosis.limit().perSecond() < proven.limit().perSecond();
+    return !proven.isProbing() || (evident.isPresent() && lower)
         ? OptionalDouble.of(traffic.justBefore(traffic.lastRefusal()))
         : evident;
   }
@@ -193,10 +197,10 @@ final class Learner {
     Memory.readWindow(learnt, window);
   }
 
-  private List<Limit> knownLimits() {
+  private List<Limit> knownLimits(@Nullable LearntRate proven) {
     List<Limit> known = new ArrayList<>();
-    if (rate != null && searchesInARow == 0) {
-      known.add(rate.limit());
+    if (proven != null) {
+      known.add(proven.limit());
     }
     if (window.isNarrowed() || window.isProbing()) {
       known.add(new Limit(Kind.IN_FLIGHT, 0, window.limit()));

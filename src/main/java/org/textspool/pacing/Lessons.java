@@ -11,6 +11,8 @@ final class Lessons {
   /** A refusal that asks for a pause is hardly ever a stray. */
   private static final double STRAYS_WITH_PAUSE = 1e-5;
 
+  private static final double FRESH_SECONDS = 4;
+
   private @Nullable Long latest;
   private @Nullable Long lastChange;
   private boolean askedForPause;
@@ -28,6 +30,11 @@ final class Lessons {
   /** If so, a refusal without Retry-After is most likely a stray. */
   boolean limitAsksForPause() {
     return askedForPause;
+  }
+
+  /** Whether the pace that was set last has yet to prove itself. */
+  boolean isLatestFresh(long now) {
+    return -secondsTo(latest, now) < FRESH_SECONDS;
   }
 
   /** No request teaches twice. */

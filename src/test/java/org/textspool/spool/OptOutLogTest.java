@@ -63,6 +63,16 @@ class OptOutLogTest {
   }
 
   @Test
+  void theFirstOptOutOfAQueueCountsAtOnce() throws Exception {
+    OptOutLog reader = log();
+    reader.refresh();
+    reader.refresh();
+    add(ANN);
+    reader.refresh();
+    assertThat(reader.contains(ANN)).isTrue();
+  }
+
+  @Test
   void aLineThatWasCutOffDoesNotCountAndSpoilsNoOther() throws Exception {
     new QueueLayout(queue).prepare();
     append(change(ANN, OptOutChange.Kind.ADDED).toJson());
