@@ -30,7 +30,7 @@ class ArchitectureTest {
           "job index hooks inbound",
           "schedule group",
           "policy",
-          "routing spool",
+          "routing spool store",
           "transport",
           "pacing format events",
           "message settings",

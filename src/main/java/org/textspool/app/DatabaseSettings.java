@@ -14,12 +14,22 @@ import org.textspool.group.GroupStore;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.QueueLayout;
+import org.textspool.store.Store;
 
 /** Reaches a group's database: by a JDBC URL on the command line, by a JNDI name on a server. */
 final class DatabaseSettings {
   private static final String POSTGRESQL = "jdbc:postgresql:";
 
   private DatabaseSettings() {}
+
+  static Store store(Settings settings, String queue) {
+    HikariConfig config = new HikariConfig();
+    config.setJdbcUrl(settings.required(Keys.DATABASE).strip());
+    config.setConnectionTimeout(3000);
+    config.setInitializationFailTimeout(0);
+    HikariDataSource pool = new HikariDataSource(config);
+    return Store.inGroup(pool, pool, queue, settings.positiveDuration(Keys.GROUP_LEASE));
+  }
 
   @SuppressWarnings(
       "BanJNDI") // The name is the operator's own, and the pattern admits no remote URL.

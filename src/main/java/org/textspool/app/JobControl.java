@@ -20,8 +20,8 @@ import org.textspool.job.Executions;
 import org.textspool.job.LiveCounts;
 import org.textspool.job.Report;
 import org.textspool.job.Runs;
+import org.textspool.message.LockOwner;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueStore;
 
 /** Starts, stops, restarts and lists the job's executions, and holds the rules for that. */

@@ -10,10 +10,10 @@ import org.textspool.format.Numbers;
 import org.textspool.index.Page;
 import org.textspool.message.Recipient;
 import org.textspool.policy.OptOuts;
-import org.textspool.spool.LockOwner;
 import org.textspool.spool.OptOutChange;
 import org.textspool.spool.OptOutLog;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Processes;
 
 /** What people do with textspool's own opt-out list. None of it needs the queue's lock. */
 public final class OptOutService {
@@ -84,7 +84,7 @@ public final class OptOutService {
         wiring.layout().state("history"),
         wiring.history(),
         wiring.time().clock(),
-        LockOwner.thisHost().replaceAll("[^\\w-]", "_"));
+        Processes.thisHost().replaceAll("[^\\w-]", "_"));
   }
 
   static OptOuts optOuts(Wiring wiring, EventLog events) {

@@ -14,9 +14,9 @@ import org.textspool.job.Mode;
 import org.textspool.job.Run;
 import org.textspool.job.Runs;
 import org.textspool.job.StopReason;
+import org.textspool.message.LockOwner;
 import org.textspool.policy.OptOutException;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueStore;
 

@@ -16,11 +16,11 @@ import org.textspool.job.Counts;
 import org.textspool.job.LiveCounts;
 import org.textspool.job.Run;
 import org.textspool.job.RunStats;
+import org.textspool.message.LockOwner;
 import org.textspool.message.Priority;
 import org.textspool.pacing.Rate;
 import org.textspool.routing.Gateway;
 import org.textspool.spool.GatewayStatus;
-import org.textspool.spool.LockOwner;
 import org.textspool.spool.NodeStatus;
 import org.textspool.util.Disk;
 

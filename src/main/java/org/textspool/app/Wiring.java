@@ -40,16 +40,17 @@ import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.LocalStore;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
+import org.textspool.store.Store;
 import org.textspool.util.Time;
 
 /**
  * Turns settings into the parts that do the work. Whatever is wrong is a {@link SettingsException}.
  */
-public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
+public record Wiring(Settings settings, Supplier<Settings> sources, Time time, Stores stores) {
   private static final int MOST_WORKERS = 1000;
 
   public Wiring(Supplier<Settings> sources) {
-    this(sources.get(), sources, Time.SYSTEM);
+    this(sources.get(), sources, Time.SYSTEM, new Stores());
   }
 
   /** The settings as their sources have them now, for a process that goes on with its queue. */
@@ -67,7 +68,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
         throw new SettingsException(key.name() + " cannot change without a restart");
       }
     }
-    return new Wiring(now, sources, time);
+    return new Wiring(now, sources, time, stores);
   }
 
   public QueueLayout layout() {
@@ -96,6 +97,11 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time) {
               + " leave-group'");
     }
     return group();
+  }
+
+  /** The queue's database, which stays open for the process. */
+  public Store openStore() throws IOException {
+    return stores.of(layout(), settings);
   }
 
   public Mode mode() {

@@ -17,10 +17,10 @@ import org.textspool.app.RunLoop;
 import org.textspool.job.Execution;
 import org.textspool.job.Executions;
 import org.textspool.job.Runs;
+import org.textspool.message.LockOwner;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Sources;
-import org.textspool.spool.LockOwner;
 import org.textspool.spool.QueueStore;
 import org.textspool.util.Disk;
 

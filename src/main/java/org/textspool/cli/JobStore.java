@@ -21,7 +21,7 @@ import org.jberet.repository.JobRepository;
 import org.textspool.group.Database;
 import org.textspool.group.GroupStore;
 import org.textspool.job.Executions;
-import org.textspool.spool.LockOwner;
+import org.textspool.message.LockOwner;
 import org.textspool.spool.QueueStore;
 
 /** A queue's job repository: SQLite in its folder, or tables in its group's database. */

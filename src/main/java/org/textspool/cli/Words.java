@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.LockOwner;
+import org.textspool.message.LockOwner;
 import org.textspool.util.Durations;
 import org.textspool.util.Times;
 

@@ -21,7 +21,10 @@ public enum Event {
   RETRIED,
   DROPPED,
   /** Removed unsent, for its dedup key or as a repeat. */
-  DUPLICATE;
+  DUPLICATE,
+  /** What a final receipt said. */
+  DELIVERED,
+  UNDELIVERED;
 
   private final String label = name().toLowerCase(Locale.ROOT).replace('_', '-');
 

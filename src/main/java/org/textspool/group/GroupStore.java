@@ -15,6 +15,7 @@ import java.util.concurrent.Executors;
 import javax.sql.DataSource;
 import org.textspool.events.EventLog;
 import org.textspool.events.HistoryPolicy;
+import org.textspool.message.LockOwner;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 import org.textspool.spool.Claims;
@@ -23,13 +24,13 @@ import org.textspool.spool.Journal;
 import org.textspool.spool.JournalSnapshot;
 import org.textspool.spool.JournalView;
 import org.textspool.spool.Ledger;
-import org.textspool.spool.LockOwner;
 import org.textspool.spool.NodeStatus;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
 import org.textspool.spool.Spool;
 import org.textspool.util.JsonText;
+import org.textspool.util.Processes;
 import org.textspool.util.Threads;
 
 /** A shared folder whose journal, holders and rate budget are in PostgreSQL. */
@@ -179,7 +180,7 @@ public final class GroupStore implements QueueStore {
   @Override
   public EventLog history(HistoryPolicy policy, Clock clock) {
     return new EventLog(
-        layout.state("history"), policy, clock, LockOwner.thisHost().replaceAll("[^\\w-]", "_"));
+        layout.state("history"), policy, clock, Processes.thisHost().replaceAll("[^\\w-]", "_"));
   }
 
   @Override

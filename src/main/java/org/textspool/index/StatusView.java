@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.HookStatus;
+import org.textspool.message.LockOwner;
 import org.textspool.message.Outage;
 import org.textspool.pacing.Pace;
 import org.textspool.spool.GatewayStatus;
-import org.textspool.spool.LockOwner;
 import org.textspool.util.Times;
 
 /**

@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.LockOwner;
+import org.textspool.message.LockOwner;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
 import org.textspool.util.Disk;

@@ -20,6 +20,7 @@ import org.textspool.message.Receipt;
 import org.textspool.message.ReceiptTerms;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
+import org.textspool.util.Processes;
 
 /**
  * The messages in doubt that a receipt could settle, and the receipts that do. Needs no lock, so
@@ -50,7 +51,7 @@ public final class Doubts implements Closeable {
     this.open = layout.state("doubts");
     this.proofs = layout.state("proofs");
     this.log =
-        new ReceiptLog(layout.state(), clock, LockOwner.thisHost().replaceAll("[^\\w-]", "_"));
+        new ReceiptLog(layout.state(), clock, Processes.thisHost().replaceAll("[^\\w-]", "_"));
     this.clock = clock;
   }
 

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.textspool.message.LockOwner;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
 

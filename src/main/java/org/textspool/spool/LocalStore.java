@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.textspool.events.EventLog;
 import org.textspool.events.HistoryPolicy;
+import org.textspool.message.LockOwner;
 import org.textspool.pacing.EvenLimiter;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;

@@ -11,7 +11,7 @@ import org.textspool.util.Disk;
 
 /** Where things are in a queue directory. */
 public record QueueLayout(Path root) {
-  private static final String FORMAT = "1";
+  private static final String FORMAT = "2";
 
   public Path state() {
     return root.resolve(".textspool");
@@ -19,6 +19,10 @@ public record QueueLayout(Path root) {
 
   public Path state(String name) {
     return state().resolve(name);
+  }
+
+  public Path database() {
+    return state("textspool.db");
   }
 
   public Path claimed() {
@@ -61,10 +65,15 @@ public record QueueLayout(Path root) {
           "%s belongs to user %s, who could not use files that root leaves there: run this as that user"
               .formatted(state(), owner));
     }
-    if (!hasKnownFormat()) {
-      Disk.replace(state("format"), FORMAT + "\n");
-    }
     Files.createDirectories(claimed());
+  }
+
+  /** From here on a queue without its database is a damaged one, and not a new one. */
+  public void markAsUsed() throws IOException {
+    Disk.replace(state("format"), FORMAT + "\n");
+    for (Path changed : List.of(state("format"), state(), root)) {
+      Disk.sync(changed);
+    }
   }
 
   /** False for a queue that no run has touched. Refuses one that a later release wrote. */

@@ -7,6 +7,7 @@ import java.time.Clock;
 import java.util.List;
 import org.textspool.events.EventLog;
 import org.textspool.events.HistoryPolicy;
+import org.textspool.message.LockOwner;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 

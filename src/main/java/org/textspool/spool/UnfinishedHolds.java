@@ -14,9 +14,11 @@ import org.textspool.events.Event;
 import org.textspool.events.EventLog;
 import org.textspool.events.HistoryLine;
 import org.textspool.message.FileName;
+import org.textspool.message.LockOwner;
 import org.textspool.message.Message;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
+import org.textspool.util.Processes;
 
 /**
  * Records the messages that a person's command moved to {@code held/} if it died before it could.
@@ -94,7 +96,7 @@ record UnfinishedHolds(QueueLayout layout) {
 
   private static boolean isDead(LockOwner command, Instant now) {
     return command.since().plus(LONGEST_COMMAND).isBefore(now)
-        || (command.host().equals(LockOwner.thisHost())
+        || (command.host().equals(Processes.thisHost())
             && ProcessHandle.of(command.pid()).isEmpty());
   }
 

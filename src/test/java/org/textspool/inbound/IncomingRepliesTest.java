@@ -203,7 +203,10 @@ class IncomingRepliesTest extends ReplyScene {
     Wiring usual = drainer.wiring();
     Time time = () -> failing.withZone(ZoneOffset.UTC);
     try {
-      service.store(new Wiring(usual.settings(), usual.sources(), time), "main", List.of(message));
+      service.store(
+          new Wiring(usual.settings(), usual.sources(), time, usual.stores()),
+          "main",
+          List.of(message));
       return false;
     } catch (IllegalStateException e) {
       return true;

@@ -12,6 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.events.Event;
 import org.textspool.events.EventLog;
 import org.textspool.message.FileName;
+import org.textspool.message.LockOwner;
 import org.textspool.message.Receipt;
 import org.textspool.message.ReceiptTerms;
 import org.textspool.message.SendResult;

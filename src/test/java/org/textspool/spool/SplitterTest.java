@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.textspool.message.FileName;
+import org.textspool.message.LockOwner;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Scene;
 

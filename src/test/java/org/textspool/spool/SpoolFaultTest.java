@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 import static org.textspool.testing.TestQueue.ANN;
 
+import jakarta.ws.rs.DELETE;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -25,6 +26,7 @@ import org.textspool.events.Event;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.index.Filter;
 import org.textspool.message.FileName;
+import org.textspool.message.LockOwner;
 import org.textspool.message.SendResult;
 import org.textspool.testing.Drainer;
 import org.textspool.testing.TestQueue;

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.events.Event;
+import org.textspool.message.LockOwner;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
 import org.textspool.testing.Postgres;

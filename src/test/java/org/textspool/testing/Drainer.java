@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import org.textspool.app.QueueService;
 import org.textspool.app.RunLoop;
 import org.textspool.app.Spooler;
+import org.textspool.app.Stores;
 import org.textspool.app.Wiring;
 import org.textspool.cli.EmbeddedRuns;
 import org.textspool.index.Finder;
@@ -33,6 +34,7 @@ public final class Drainer implements AutoCloseable {
   public final List<String> news = new CopyOnWriteArrayList<>();
 
   private final Map<String, String> settings = new ConcurrentHashMap<>();
+  private final Stores stores = new Stores();
   private Spooler spooler;
   private FutureTask<Execution> running;
   private volatile RunLoop loop;
@@ -53,7 +55,7 @@ public final class Drainer implements AutoCloseable {
 
   public Wiring wiring() {
     Supplier<Settings> sources = () -> Sources.layered(settings, Map.of());
-    return new Wiring(sources.get(), sources, clock);
+    return new Wiring(sources.get(), sources, clock, stores);
   }
 
   public QueueService service() {
@@ -120,5 +122,6 @@ public final class Drainer implements AutoCloseable {
     if (running != null && !running.isDone()) {
       stop();
     }
+    stores.close();
   }
 }

@@ -1,16 +1,13 @@
-package org.textspool.spool;
+package org.textspool.message;
 
 import jakarta.json.JsonObject;
 import jakarta.json.stream.JsonGenerator;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.UUID;
 import org.textspool.util.JsonText;
+import org.textspool.util.Processes;
 
 /**
  * Who drains a queue.
@@ -24,22 +21,10 @@ public record LockOwner(
     return new LockOwner(
         UUID.randomUUID().toString(),
         role,
-        thisHost(),
+        Processes.thisHost(),
         ProcessHandle.current().pid(),
         System.getProperty("user.name", "?"),
         now.truncatedTo(ChronoUnit.SECONDS));
-  }
-
-  /** From the kernel where it tells, since asking the resolver can take seconds. */
-  public static String thisHost() {
-    try {
-      Path known = Path.of("/proc/sys/kernel/hostname");
-      return Files.exists(known)
-          ? Files.readAllLines(known).get(0)
-          : InetAddress.getLocalHost().getHostName();
-    } catch (IOException e) {
-      return "localhost";
-    }
   }
 
   public void writeTo(JsonGenerator json) {

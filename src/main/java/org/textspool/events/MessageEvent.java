@@ -1,0 +1,154 @@
+package org.textspool.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.json.stream.JsonGenerator;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.FileName;
+import org.textspool.message.Message;
+import org.textspool.message.Segments;
+import org.textspool.message.TextFit;
+import org.textspool.util.JsonText;
+import org.textspool.util.Sha256;
+
+/**
+ * One thing that happened to a message, as the history and hooks tell it.
+ *
+ * @param file the producer's name for it
+ * @param execution zero outside of one
+ * @param request null unless it is an attempt or a receipt
+ * @param content null for a file that makes no sense
+ * @param reason empty if there is none
+ * @param by the person who did it
+ */
+public record MessageEvent(
+    Instant time,
+    Event kind,
+    String id,
+    String file,
+    long execution,
+    @Nullable Request request,
+    @Nullable Content content,
+    String reason,
+    @Nullable String by) {
+
+  /**
+   * @param attempt its number among the message's; zero for a receipt
+   * @param reply the start of an accepted reply that gave no id
+   * @param unsubscribed undelivered because the recipient has opted out at the gateway
+   */
+  public record Request(
+      int attempt,
+      String gateway,
+      @Nullable String gatewayId,
+      boolean receiptAsked,
+      @Nullable String reply,
+      boolean unsubscribed) {}
+
+  /**
+   * @param segments zero where the history of an earlier release does not say
+   */
+  public record Content(
+      @Nullable String from,
+      String to,
+      @Nullable String ref,
+      TextFit fit,
+      @Nullable String textSha256,
+      int segments,
+      @Nullable String encoding,
+      @Nullable String text) {
+
+    /** The sender is the one that it bears at its gateway. */
+    public static Content of(Message message, @Nullable String sender) {
+      Segments segments = Segments.of(message.text());
+      return new Content(
+          sender,
+          message.to().address(),
+          message.ref(),
+          message.fit(),
+          Sha256.hex(message.text().getBytes(UTF_8)),
+          segments.count(),
+          segments.unicode() ? "ucs-2" : "gsm-7",
+          message.text());
+    }
+
+    Content withoutText() {
+      return new Content(from, to, ref, fit, textSha256, segments, encoding, null);
+    }
+
+    private void writeTo(JsonGenerator json) {
+      JsonText.optional(json, "from", from);
+      json.write("to", to);
+      JsonText.optional(json, "ref", ref);
+      fit.writeTo(json);
+      JsonText.optional(json, "textSha256", textSha256);
+      if (segments > 0) {
+        json.write("segments", segments);
+      }
+      JsonText.optional(json, "encoding", encoding);
+      JsonText.optional(json, "text", text);
+    }
+  }
+
+  public static MessageEvent of(
+      Event kind, Instant time, String id, FileName file, @Nullable Content content) {
+    return new MessageEvent(time, kind, id, file.original().toString(), 0, null, content, "", null);
+  }
+
+  public MessageEvent in(long executionId) {
+    return new MessageEvent(time, kind, id, file, executionId, request, content, reason, by);
+  }
+
+  public MessageEvent through(Request made) {
+    return new MessageEvent(time, kind, id, file, execution, made, content, reason, by);
+  }
+
+  public MessageEvent because(String why) {
+    return new MessageEvent(time, kind, id, file, execution, request, content, why, by);
+  }
+
+  public MessageEvent doneBy(String person) {
+    return new MessageEvent(time, kind, id, file, execution, request, content, reason, person);
+  }
+
+  public MessageEvent withoutText() {
+    Content rest = content == null ? null : content.withoutText();
+    return new MessageEvent(time, kind, id, file, execution, request, rest, reason, by);
+  }
+
+  /** The members that the history documents. */
+  public void writeTo(JsonGenerator json) {
+    json.write("time", time.truncatedTo(ChronoUnit.MILLIS).toString())
+        .write("event", kind.label())
+        .write("id", id)
+        .write("file", file);
+    if (execution > 0) {
+      json.write("execution", execution);
+    }
+    if (request != null) {
+      writeRequest(request, json);
+    }
+    if (content != null) {
+      content.writeTo(json);
+    }
+    JsonText.optional(json, "reason", reason.isEmpty() ? null : reason);
+    JsonText.optional(json, "by", by);
+  }
+
+  private static void writeRequest(Request request, JsonGenerator json) {
+    if (request.attempt() > 0) {
+      json.write("attempt", request.attempt());
+    }
+    json.write("gateway", request.gateway());
+    JsonText.optional(json, "gatewayId", request.gatewayId());
+    if (request.receiptAsked()) {
+      json.write("receiptAsked", true);
+    }
+    JsonText.optional(json, "reply", request.reply());
+    if (request.unsubscribed()) {
+      json.write("unsubscribed", true);
+    }
+  }
+}

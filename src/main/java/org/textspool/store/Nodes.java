@@ -1,0 +1,77 @@
+package org.textspool.store;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.textspool.message.LockOwner;
+
+/** The processes that send, and the commands that move files. */
+public record Nodes(Transaction tx) {
+  /**
+   * @param silent since its last heartbeat, by the database's clock
+   * @param overdue the part of that in which the database was there to take one
+   * @param evicted it has ended or was taken for dead, and its messages await recovery
+   */
+  public record Node(
+      LockOwner owner, int workers, Duration silent, Duration overdue, boolean evicted) {}
+
+  public void join(LockOwner owner, int workers) throws IOException {
+    tx.update(
+        "INSERT INTO node (token, role, host, pid, user_name, since, workers, heartbeat)"
+            + " VALUES (?, ?, ?, ?, ?, ?, ?, now_ms())",
+        owner.token(),
+        owner.role(),
+        owner.host(),
+        owner.pid(),
+        owner.user(),
+        owner.since(),
+        workers);
+  }
+
+  /** Answers false if the node has been evicted. */
+  public boolean beat(String token) throws IOException {
+    return tx.update("UPDATE node SET heartbeat = now_ms() WHERE token = ? AND evicted = 0", token)
+        > 0;
+  }
+
+  public boolean isMember(String token) throws IOException {
+    return tx.exists("SELECT 1 FROM node WHERE token = ? AND evicted = 0", token);
+  }
+
+  public void requestStop(String token) throws IOException {
+    tx.update("UPDATE node SET stop = 1 WHERE token = ?", token);
+  }
+
+  public boolean isStopRequested(String token) throws IOException {
+    return tx.exists("SELECT 1 FROM node WHERE token = ? AND stop = 1", token);
+  }
+
+  public void evict(String token) throws IOException {
+    tx.update("UPDATE node SET evicted = 1 WHERE token = ?", token);
+  }
+
+  /** For a node that has no file in hand any more. */
+  public void remove(String token) throws IOException {
+    tx.update("DELETE FROM node WHERE token = ?", token);
+  }
+
+  /** The oldest first. */
+  public List<Node> all() throws IOException {
+    return tx.query(
+        "SELECT n.*, now_ms() - heartbeat AS silent, now_ms() - started_ms() AS served FROM node n"
+            + " ORDER BY since, token",
+        row ->
+            new Node(
+                new LockOwner(
+                    row.text("token"),
+                    row.text("role"),
+                    row.text("host"),
+                    row.number("pid"),
+                    row.text("user_name"),
+                    row.time("since")),
+                row.count("workers"),
+                Duration.ofMillis(row.number("silent")),
+                Duration.ofMillis(Math.min(row.number("silent"), row.number("served"))),
+                row.flag("evicted")));
+  }
+}

@@ -1,0 +1,68 @@
+package org.textspool.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The row that a query has come to. Columns are named, and a null number reads as zero. */
+public final class Row {
+  private final ResultSet result;
+
+  Row(ResultSet result) {
+    this.result = result;
+  }
+
+  /** Makes a value of a row. */
+  public interface Reader<T> {
+    T read(Row row) throws SQLException;
+  }
+
+  /** Answers whether to go on to the next row. */
+  public interface Visitor {
+    boolean visit(Row row) throws SQLException, IOException;
+  }
+
+  /** Empty for null. */
+  public String text(String column) throws SQLException {
+    return requireNonNullElse(result.getString(column), "");
+  }
+
+  public @Nullable String textOrNull(String column) throws SQLException {
+    return result.getString(column);
+  }
+
+  public long number(String column) throws SQLException {
+    return result.getLong(column);
+  }
+
+  public @Nullable Long numberOrNull(String column) throws SQLException {
+    long value = result.getLong(column);
+    return value == 0 && result.wasNull() ? null : value;
+  }
+
+  public int count(String column) throws SQLException {
+    return result.getInt(column);
+  }
+
+  public boolean flag(String column) throws SQLException {
+    return result.getLong(column) != 0;
+  }
+
+  public Instant time(String column) throws SQLException {
+    return Instant.ofEpochMilli(result.getLong(column));
+  }
+
+  public @Nullable Instant timeOrNull(String column) throws SQLException {
+    Long millis = numberOrNull(column);
+    return millis == null ? null : Instant.ofEpochMilli(millis);
+  }
+
+  /** As the driver gives it. */
+  public @Nullable Object value(String column) throws SQLException {
+    return result.getObject(column);
+  }
+}

@@ -1,0 +1,134 @@
+package org.textspool.store;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.jdbc4.JDBC4Connection;
+import org.textspool.util.Printable;
+import org.textspool.util.SqliteLibrary;
+
+/** A database in one file with a write-ahead log, so that readers never wait for the writer. */
+final class Sqlite implements Engine, Dialect {
+  private static final int PRIMARY_CODE = 0xff;
+  private static final int MOST_IDLE_READERS = 4;
+  private static final long NEXT_TO_FULL = 1 << 20;
+
+  private final Path file;
+  private final BlockingQueue<Transaction> readers = new ArrayBlockingQueue<>(MOST_IDLE_READERS);
+  private @Nullable Transaction writer;
+  private Database.@Nullable Durability syncing;
+  private volatile boolean closed;
+
+  /** The file is created by the first write. */
+  Sqlite(Path file) {
+    this.file = file;
+  }
+
+  @Override
+  public <T> T read(Database.Work<T> work) throws IOException {
+    Transaction tx = readers.poll();
+    tx = tx == null ? connect() : tx;
+    boolean kept = false;
+    try {
+      tx.update("BEGIN");
+      T result = work.in(tx);
+      tx.update("ROLLBACK");
+      kept = !closed && readers.offer(tx);
+      return result;
+    } finally {
+      if (!kept) {
+        tx.close();
+      }
+    }
+  }
+
+  @Override
+  public void write(long batch, Database.Durability durability, Database.Change change)
+      throws IOException {
+    Transaction tx = writer == null ? connect() : writer;
+    boolean fresh = writer == null;
+    writer = null;
+    try {
+      if (fresh) {
+        tx.execute("PRAGMA journal_mode = WAL");
+        tx.execute("PRAGMA wal_autocheckpoint = 4000");
+        tx.execute("PRAGMA journal_size_limit = 33554432");
+        tx.execute("PRAGMA cache_size = -16384");
+        // What is deleted is overwritten, wherever that costs no further write.
+        tx.execute("PRAGMA secure_delete = FAST");
+      }
+      if (fresh || durability != syncing) {
+        tx.execute(
+            "PRAGMA synchronous = "
+                + (durability == Database.Durability.SYNCED ? "FULL" : "NORMAL"));
+        syncing = durability;
+      }
+      tx.update("BEGIN IMMEDIATE");
+      change.in(tx);
+      tx.update("COMMIT");
+      writer = tx;
+    } finally {
+      if (writer == null) {
+        // Closing rolls back, whatever state a failure has left the connection in.
+        tx.close();
+      }
+    }
+  }
+
+  @Override
+  public String translate(String sql) {
+    return sql.replace("now_ms()", "CAST(unixepoch('subsec') * 1000 AS BIGINT)")
+        .replace("started_ms()", "0");
+  }
+
+  @Override
+  public IOException explain(SQLException failure) {
+    SQLiteErrorCode code = SQLiteErrorCode.getErrorCode(failure.getErrorCode() & PRIMARY_CODE);
+    if (code == SQLiteErrorCode.SQLITE_CORRUPT || code == SQLiteErrorCode.SQLITE_NOTADB) {
+      return DatabaseException.damaged(file + " is damaged");
+    }
+    if (code == SQLiteErrorCode.SQLITE_BUSY || code == SQLiteErrorCode.SQLITE_PROTOCOL) {
+      return DatabaseException.passing(file + " is kept locked by another process", failure);
+    }
+    // Only a write to the log or to the file itself is reported as a full disk.
+    if (code == SQLiteErrorCode.SQLITE_FULL
+        || file.resolveSibling("").toFile().getUsableSpace() < NEXT_TO_FULL) {
+      return DatabaseException.passing(file + ": No space left on device", failure);
+    }
+    return DatabaseException.lasting(
+        file + " cannot be used: " + Printable.line(String.valueOf(failure.getMessage()), 300),
+        failure);
+  }
+
+  @Override
+  public void close() throws IOException {
+    closed = true;
+    for (Transaction tx = readers.poll(); tx != null; tx = readers.poll()) {
+      tx.close();
+    }
+    if (writer != null) {
+      writer.close();
+    }
+  }
+
+  private Transaction connect() throws IOException {
+    SqliteLibrary.load();
+    SQLiteConfig settings = new SQLiteConfig();
+    settings.setBusyTimeout(5000);
+    settings.setGetGeneratedKeys(false);
+    settings.setTempStore(SQLiteConfig.TempStore.MEMORY);
+    try {
+      // Not through the driver, whose registration would keep an undeployed WAR in memory.
+      return new Transaction(
+          new JDBC4Connection("jdbc:sqlite:", file.toUri().toString(), settings.toProperties()),
+          this);
+    } catch (SQLException e) {
+      throw explain(e);
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package org.textspool.store;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs statements on one connection. A value is a text, a number, a flag, an {@link Instant} or a
+ * {@link Duration} in milliseconds, or null.
+ */
+public final class Transaction {
+  private static final int MOST_PREPARED = 500;
+  private static final Instant LATEST = Instant.ofEpochMilli(Long.MAX_VALUE);
+  private static final Instant EARLIEST = Instant.ofEpochMilli(Long.MIN_VALUE);
+
+  private final Connection connection;
+  private final Dialect dialect;
+
+  /** A statement is taken out while it runs, so that a visitor can run the same one again. */
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+  Transaction(Connection connection, Dialect dialect) {
+    this.connection = connection;
+    this.dialect = dialect;
+  }
+
+  /** Returns how many rows it changed. */
+  public int update(String sql, @Nullable Object... values) throws IOException {
+    return run(sql, values, PreparedStatement::executeUpdate);
+  }
+
+  public <T> List<T> query(String sql, Row.Reader<T> reader, @Nullable Object... values)
+      throws IOException {
+    List<T> found = new ArrayList<>();
+    visit(sql, row -> found.add(reader.read(row)), values);
+    return found;
+  }
+
+  public <T> Optional<T> first(String sql, Row.Reader<T> reader, @Nullable Object... values)
+      throws IOException {
+    List<T> found = new ArrayList<>(1);
+    visit(sql, row -> !found.add(reader.read(row)), values);
+    return found.isEmpty() ? Optional.empty() : Optional.of(found.get(0));
+  }
+
+  public boolean exists(String sql, @Nullable Object... values) throws IOException {
+    return run(
+        sql,
+        values,
+        statement -> {
+          try (ResultSet rows = statement.executeQuery()) {
+            return rows.next();
+          }
+        });
+  }
+
+  /** The first column of the first row, or zero. */
+  public long number(String sql, @Nullable Object... values) throws IOException {
+    return run(
+        sql,
+        values,
+        statement -> {
+          try (ResultSet rows = statement.executeQuery()) {
+            return rows.next() ? rows.getLong(1) : 0;
+          }
+        });
+  }
+
+  /** Holds only a few rows in memory at a time. */
+  public void visit(String sql, Row.Visitor visitor, @Nullable Object... values)
+      throws IOException {
+    run(
+        sql,
+        values,
+        statement -> {
+          try (ResultSet rows = statement.executeQuery()) {
+            Row row = new Row(rows);
+            boolean more = true;
+            while (more && rows.next()) {
+              more = visitor.visit(row);
+            }
+            return more;
+          }
+        });
+  }
+
+  /** For a statement that is not worth keeping, or that acts when it is prepared. */
+  void execute(String sql) throws IOException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(dialect.translate(sql));
+    } catch (SQLException e) {
+      throw dialect.explain(e);
+    }
+  }
+
+  void close() throws IOException {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      throw dialect.explain(e);
+    }
+  }
+
+  private interface Use<T> {
+    T of(PreparedStatement statement) throws SQLException, IOException;
+  }
+
+  private <T> T run(String sql, @Nullable Object[] values, Use<T> use) throws IOException {
+    try {
+      PreparedStatement statement = prepared.remove(sql);
+      if (statement == null) {
+        statement = connection.prepareStatement(dialect.translate(sql));
+        statement.setFetchSize(1000);
+      }
+      boolean kept = false;
+      try {
+        for (int i = 0; i < values.length; i++) {
+          statement.setObject(i + 1, stored(values[i]));
+        }
+        T result = use.of(statement);
+        kept = prepared.size() < MOST_PREPARED && prepared.putIfAbsent(sql, statement) == null;
+        return result;
+      } finally {
+        if (!kept) {
+          statement.close();
+        }
+      }
+    } catch (SQLException e) {
+      throw dialect.explain(e);
+    }
+  }
+
+  private static @Nullable Object stored(@Nullable Object value) {
+    if (value instanceof String text) {
+      // PostgreSQL has no place for this one character, and SQLite's functions stop at it.
+      return text.replace('\0', '\uFFFD');
+    } else if (value instanceof Instant time) {
+      Instant bounded = time.isAfter(LATEST) ? LATEST : time;
+      return (bounded.isBefore(EARLIEST) ? EARLIEST : bounded).toEpochMilli();
+    } else if (value instanceof Boolean flag) {
+      return flag ? 1 : 0;
+    }
+    return value instanceof Duration length ? (Object) length.toMillis() : value;
+  }
+}

@@ -1,0 +1,216 @@
+-- One text for both databases; see Dialect for the few words that differ.
+-- Times are milliseconds since 1970, unless a comment says otherwise. Flags are 0 or 1.
+
+CREATE TABLE queue (
+  id TEXT NOT NULL,
+  -- The number of the last migration.
+  version BIGINT NOT NULL,
+  -- That of the last run, for commands that are not given the setting.
+  dedup_for BIGINT
+);
+
+-- A row for each message file. It goes once the file has gone for good; the events remain.
+CREATE TABLE message (
+  id TEXT NOT NULL PRIMARY KEY,
+  state TEXT NOT NULL,
+  -- Raised when something changes that a sender may have acted on.
+  revision BIGINT NOT NULL DEFAULT 0,
+  -- Who has the file in hand, and owes the move to where the state says that it belongs.
+  node TEXT,
+
+  -- Where the file lies, or lay before it was claimed: queue, failed or held.
+  folder TEXT NOT NULL,
+  -- Both escaped as in FileName. They differ where the producer's own name was taken.
+  name TEXT NOT NULL,
+  file TEXT NOT NULL,
+  size BIGINT NOT NULL,
+  -- Both in nanoseconds. The first only tells whether the file must be read again.
+  modified BIGINT NOT NULL,
+  queued_at BIGINT NOT NULL,
+  sha256 TEXT NOT NULL,
+
+  -- What the file says. There is no recipient if it makes no sense. The text is never stored.
+  recipient TEXT,
+  ref TEXT,
+  -- 0 is high, 1 normal and 2 low.
+  priority BIGINT NOT NULL,
+  send_at BIGINT,
+  key_hash BIGINT,
+  text_hash BIGINT NOT NULL,
+  sender TEXT,
+
+  -- What a sender's settings make of it. The plan is a hash of those, and 0 until one has read it.
+  plan BIGINT NOT NULL DEFAULT 0,
+  -- The gateways to try, in order. Empty if it is to be dealt with by no request.
+  route TEXT NOT NULL DEFAULT '',
+  segments BIGINT NOT NULL DEFAULT 0,
+  deadline BIGINT,
+  repeat_hash BIGINT,
+  -- Messages of one line go one at a time, by rank and then by age.
+  line BIGINT,
+  line_rank BIGINT NOT NULL DEFAULT 0,
+  -- 0 if it may go now, -1 while it stands behind another in its line, and otherwise a time.
+  due BIGINT NOT NULL DEFAULT 0,
+  -- The limit that keeps it back.
+  kept_by TEXT,
+  kept_until BIGINT,
+
+  -- Why it has not gone.
+  reason TEXT NOT NULL DEFAULT '',
+  requests BIGINT NOT NULL DEFAULT 0,
+  charged BIGINT NOT NULL DEFAULT 0,
+  in_doubt BIGINT NOT NULL DEFAULT 0,
+  unanswered BIGINT NOT NULL DEFAULT 0,
+  deferrals BIGINT NOT NULL DEFAULT 0,
+  trouble_since BIGINT,
+  transliterated TEXT,
+  cut_to BIGINT NOT NULL DEFAULT 0,
+  retry_at BIGINT,
+  deferred_by TEXT,
+  -- The only gateway that it may use: one that may have it already, or that a person chose.
+  bound_to TEXT,
+  -- A person has asked for it to go, whatever went before under its key.
+  released BIGINT NOT NULL DEFAULT 0,
+  -- Its gateway has shown that it has the message.
+  confirmed BIGINT NOT NULL DEFAULT 0,
+
+  -- The last attempt, or null for none since it was queued or retried.
+  result TEXT,
+  left_at BIGINT,
+  execution BIGINT,
+  gateway TEXT,
+  gateway_id TEXT,
+  policy TEXT,
+  receipt_asked BIGINT,
+  doubt_wait BIGINT,
+  -- When it was sent, failed, held, removed or withdrawn.
+  ended_at BIGINT,
+
+  CONSTRAINT known_state CHECK (state = 'waiting' OR state = 'sending' OR ended_at IS NOT NULL
+    AND (state = 'sent' OR state = 'failed' OR state = 'held' OR state = 'removed'
+      OR state = 'withdrawn')),
+  CONSTRAINT sending_is_an_attempt CHECK (state <> 'sending'
+    OR node IS NOT NULL AND left_at IS NOT NULL AND requests > 0),
+  CONSTRAINT deletion_is_owed CHECK (state <> 'sent' AND state <> 'removed' OR node IS NOT NULL)
+);
+CREATE INDEX message_by_name ON message (name);
+CREATE INDEX message_in_order ON message (due, route, (requests > 0), priority, queued_at, file)
+  WHERE state = 'waiting';
+CREATE INDEX message_by_key ON message (key_hash) WHERE key_hash IS NOT NULL;
+CREATE INDEX message_in_line ON message (line, line_rank, queued_at, file) WHERE line IS NOT NULL;
+CREATE INDEX message_by_deadline ON message (deadline) WHERE deadline IS NOT NULL;
+CREATE INDEX message_kept_back ON message (kept_by) WHERE kept_by IS NOT NULL;
+CREATE INDEX message_in_doubt ON message (left_at) WHERE in_doubt > 0;
+
+-- The texts that have gone, or were dropped, under a dedupKey or within repeat-window.
+CREATE TABLE dedup_key (
+  -- Of the recipient with the key, or with the text.
+  hash BIGINT NOT NULL,
+  text_hash BIGINT NOT NULL,
+  -- sent, dropped or in-doubt
+  fate TEXT NOT NULL,
+  message TEXT NOT NULL,
+  since BIGINT NOT NULL,
+  keep_until BIGINT NOT NULL,
+  PRIMARY KEY (hash, text_hash)
+) WITHOUT ROWID;
+
+-- What has been spent of recipient-rate, with a row for each moment, and of daily-limit.
+CREATE TABLE allowance (
+  -- Of the limit's name with the recipient, or with the date.
+  hash BIGINT NOT NULL,
+  spent_at BIGINT NOT NULL,
+  amount BIGINT NOT NULL,
+  keep_until BIGINT NOT NULL,
+  PRIMARY KEY (hash, spent_at)
+) WITHOUT ROWID;
+
+-- The history. Rows are numbered in the order of their commits.
+CREATE TABLE event (
+  seq INTEGER PRIMARY KEY,
+  time BIGINT NOT NULL,
+  kind TEXT NOT NULL,
+  message TEXT NOT NULL,
+  -- As a person reads it.
+  file TEXT NOT NULL,
+  execution BIGINT,
+  reason TEXT,
+  person TEXT,
+  attempt BIGINT,
+  gateway TEXT,
+  gateway_id TEXT,
+  receipt_asked BIGINT,
+  reply TEXT,
+  unsubscribed BIGINT,
+  sender TEXT,
+  recipient TEXT,
+  ref TEXT,
+  transliterated TEXT,
+  cut_to BIGINT,
+  text_sha256 TEXT,
+  segments BIGINT,
+  encoding TEXT,
+  text TEXT
+);
+CREATE INDEX event_by_message ON event (message);
+CREATE INDEX event_by_time ON event (time);
+
+-- Counts all events ever, also those that have expired or were not kept.
+CREATE TABLE counter (
+  kind TEXT NOT NULL,
+  gateway TEXT NOT NULL,
+  total BIGINT NOT NULL,
+  latest BIGINT NOT NULL,
+  PRIMARY KEY (kind, gateway)
+) WITHOUT ROWID;
+
+-- A process that sends, or a command that moves files.
+CREATE TABLE node (
+  token TEXT NOT NULL PRIMARY KEY,
+  role TEXT NOT NULL,
+  host TEXT NOT NULL,
+  pid BIGINT NOT NULL,
+  user_name TEXT NOT NULL,
+  since BIGINT NOT NULL,
+  workers BIGINT NOT NULL,
+  -- By the database's clock.
+  heartbeat BIGINT NOT NULL,
+  stop BIGINT NOT NULL DEFAULT 0,
+  -- The others have taken it for dead, and none of its writes counts any more.
+  evicted BIGINT NOT NULL DEFAULT 0
+);
+
+-- A job that only one process does at a time.
+CREATE TABLE lease (
+  name TEXT NOT NULL PRIMARY KEY,
+  holder TEXT NOT NULL,
+  host TEXT NOT NULL,
+  pid BIGINT NOT NULL,
+  -- By the database's clock.
+  renewed BIGINT NOT NULL
+);
+
+-- Gateways and executions.
+
+-- (end of gateways and executions)
+
+-- Hooks.
+
+-- (end of hooks)
+
+-- Receipts.
+
+-- (end of receipts)
+
+-- Replies and opt-outs.
+
+CREATE TABLE opt_out (
+  number TEXT NOT NULL PRIMARY KEY,
+  in_force BIGINT NOT NULL
+);
+
+-- (end of replies and opt-outs)
+
+-- Accounts and requests.
+
+-- (end of accounts and requests)
