@@ -18,7 +18,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Set;
 import org.textspool.app.QueueService;
-import org.textspool.index.Page;
+import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 

@@ -9,7 +9,7 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import org.textspool.app.QueueService;
-import org.textspool.index.Page;
+import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 
 /** The replies that the history has. */

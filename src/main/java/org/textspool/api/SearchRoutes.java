@@ -18,9 +18,9 @@ import java.util.TreeSet;
 import org.textspool.app.QueueService;
 import org.textspool.app.SearchService;
 import org.textspool.app.Selection;
-import org.textspool.index.Filter;
-import org.textspool.index.Page;
-import org.textspool.index.UsageReport;
+import org.textspool.search.Filter;
+import org.textspool.search.Page;
+import org.textspool.search.UsageReport;
 import org.textspool.util.BadInputException;
 
 /** Find, the report, and messages counted by reason. */

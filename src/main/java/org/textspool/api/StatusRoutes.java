@@ -10,8 +10,8 @@ import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import org.textspool.app.QueueService;
 import org.textspool.app.Role;
-import org.textspool.index.Prometheus;
-import org.textspool.index.StatusView;
+import org.textspool.search.Prometheus;
+import org.textspool.search.StatusView;
 
 /** The queue's status, as JSON and for Prometheus, and the API's description. */
 @Path("")

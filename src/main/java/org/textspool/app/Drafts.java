@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageList;
-import org.textspool.index.Preview;
 import org.textspool.message.Segments;
+import org.textspool.search.Preview;
 import org.textspool.util.BadInputException;
 
 /** Tells someone who is still typing how a message would go. */

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageList;
 import org.textspool.format.MessageReader;
 import org.textspool.format.TypedTime;
-import org.textspool.index.Preview;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
+import org.textspool.search.Preview;
 import org.textspool.spool.Enqueuer;
 import org.textspool.util.BadInputException;
 

@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
-import org.textspool.index.IndexKeeper;
-import org.textspool.index.IndexPlace;
+import org.textspool.search.IndexKeeper;
+import org.textspool.search.IndexPlace;
 import org.textspool.spool.QueueStore;
 import org.textspool.util.Threads;
 

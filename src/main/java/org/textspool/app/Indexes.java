@@ -2,10 +2,10 @@ package org.textspool.app;
 
 import java.util.Locale;
 import java.util.StringJoiner;
-import org.textspool.index.IndexPlace;
-import org.textspool.index.MessageIndex;
-import org.textspool.index.Progress;
-import org.textspool.index.QueueScan;
+import org.textspool.search.IndexPlace;
+import org.textspool.search.MessageIndex;
+import org.textspool.search.Progress;
+import org.textspool.search.QueueScan;
 import org.textspool.settings.Keys;
 import org.textspool.settings.MessageKeys;
 import org.textspool.settings.Settings;

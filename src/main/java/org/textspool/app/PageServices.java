@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.textspool.index.Heartbeats;
+import org.textspool.search.Heartbeats;
 import org.textspool.spool.QueueStore;
 
 /** The use cases that the page needs beside those of the command line. */

@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.textspool.events.ReplyHistory;
 import org.textspool.format.Numbers;
-import org.textspool.index.Page;
 import org.textspool.message.Reply;
+import org.textspool.search.Page;
 import org.textspool.settings.ReplyKeys;
 import org.textspool.util.BadInputException;
 

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.textspool.app.RefusedException.Rule;
-import org.textspool.index.Filter;
-import org.textspool.index.Outcomes;
+import org.textspool.search.Filter;
+import org.textspool.search.Outcomes;
 import org.textspool.spool.MessageState;
 import org.textspool.util.BadInputException;
 

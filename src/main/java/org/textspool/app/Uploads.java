@@ -13,9 +13,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.CsvTable;
 import org.textspool.format.TypedTime;
-import org.textspool.index.CsvCheck;
-import org.textspool.index.CsvListener;
-import org.textspool.index.Preview;
+import org.textspool.search.CsvCheck;
+import org.textspool.search.CsvListener;
+import org.textspool.search.Preview;
 import org.textspool.spool.Action;
 import org.textspool.util.BadInputException;
 

@@ -4,8 +4,8 @@ import jakarta.json.JsonObject;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.textspool.index.MessageView;
-import org.textspool.index.Reasons;
+import org.textspool.search.MessageView;
+import org.textspool.search.Reasons;
 import org.textspool.spool.Action;
 import org.textspool.spool.StoredMessage;
 

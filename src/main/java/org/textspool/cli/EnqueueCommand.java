@@ -15,7 +15,7 @@ import org.textspool.app.Wiring;
 import org.textspool.format.MessageList;
 import org.textspool.format.MessageReader;
 import org.textspool.format.TypedTime;
-import org.textspool.index.Preview;
+import org.textspool.search.Preview;
 import org.textspool.settings.Keys;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.BadInputException;

@@ -3,7 +3,7 @@ package org.textspool.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.textspool.index.Search;
+import org.textspool.search.Search;
 import org.textspool.settings.Keys;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Times;

@@ -8,9 +8,9 @@ import java.util.Locale;
 import org.textspool.app.ImportRequest;
 import org.textspool.app.ImportService;
 import org.textspool.app.ImportService.Imported;
-import org.textspool.index.CsvCheck;
-import org.textspool.index.CsvListener;
-import org.textspool.index.Preview;
+import org.textspool.search.CsvCheck;
+import org.textspool.search.CsvListener;
+import org.textspool.search.Preview;
 import org.textspool.util.BadInputException;
 
 /** Takes a person through an import: the bad rows, the progress, the result. */

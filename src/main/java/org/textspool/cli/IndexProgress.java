@@ -2,7 +2,7 @@ package org.textspool.cli;
 
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import org.textspool.index.Progress;
+import org.textspool.search.Progress;
 
 /** One line on a terminal while the index is built, which is wiped before the answer. */
 final class IndexProgress implements Progress {

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.textspool.app.SearchService;
 import org.textspool.app.Selection;
 import org.textspool.app.Views;
-import org.textspool.index.Outcomes;
+import org.textspool.search.Outcomes;
 import org.textspool.spool.MessageState;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Times;

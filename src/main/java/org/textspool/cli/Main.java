@@ -10,7 +10,7 @@ import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.Logger;
 import org.textspool.app.RefusedException;
-import org.textspool.index.Check;
+import org.textspool.search.Check;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;

@@ -1,6 +1,6 @@
 package org.textspool.cli;
 
-import org.textspool.index.Page;
+import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 import picocli.CommandLine.Option;
 

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.textspool.index.Preview;
-import org.textspool.index.TextCosts;
+import org.textspool.search.Preview;
+import org.textspool.search.TextCosts;
 import org.textspool.util.JsonText;
 import org.textspool.util.Times;
 

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.SearchService;
-import org.textspool.index.UsageReport;
+import org.textspool.search.UsageReport;
 import org.textspool.settings.Keys;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.BadInputException;

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.textspool.index.Amount;
-import org.textspool.index.Outcomes;
-import org.textspool.index.UsageReport;
+import org.textspool.search.Amount;
+import org.textspool.search.Outcomes;
+import org.textspool.search.UsageReport;
 import org.textspool.util.Times;
 
 /** A report for a person. Outcomes that nothing had are left out. */

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.OptionalLong;
-import org.textspool.index.DryRun;
+import org.textspool.search.DryRun;
 import org.textspool.util.Durations;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -11,10 +11,10 @@ import java.util.Random;
 import org.textspool.app.EnqueueService;
 import org.textspool.app.ReplyService;
 import org.textspool.app.Wiring;
-import org.textspool.index.Heartbeats;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Message;
 import org.textspool.sandbox.Behaviour;
+import org.textspool.search.Heartbeats;
 import org.textspool.util.BadInputException;
 
 /** The messages and replies of a made-up shop, for the demo. */

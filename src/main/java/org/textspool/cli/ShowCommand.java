@@ -3,7 +3,7 @@ package org.textspool.cli;
 import java.io.IOException;
 import java.util.List;
 import org.textspool.app.Views;
-import org.textspool.index.MessageView;
+import org.textspool.search.MessageView;
 import org.textspool.settings.Keys;
 import org.textspool.util.Times;
 import picocli.CommandLine.Command;

@@ -1,10 +1,10 @@
 package org.textspool.cli;
 
 import java.io.IOException;
-import org.textspool.index.Check;
-import org.textspool.index.Prometheus;
-import org.textspool.index.Status;
-import org.textspool.index.StatusView;
+import org.textspool.search.Check;
+import org.textspool.search.Prometheus;
+import org.textspool.search.Status;
+import org.textspool.search.StatusView;
 import org.textspool.settings.Keys;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.JsonText;

@@ -7,11 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.textspool.index.Heartbeats;
-import org.textspool.index.QueueCounts;
-import org.textspool.index.Reasons;
-import org.textspool.index.Status;
 import org.textspool.message.Outage;
+import org.textspool.search.Heartbeats;
+import org.textspool.search.QueueCounts;
+import org.textspool.search.Reasons;
+import org.textspool.search.Status;
 import org.textspool.spool.GatewayStatus;
 import org.textspool.util.Times;
 

@@ -11,9 +11,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import org.textspool.index.FoundMessage;
-import org.textspool.index.MessageView;
-import org.textspool.index.Reasons;
+import org.textspool.search.FoundMessage;
+import org.textspool.search.MessageView;
+import org.textspool.search.Reasons;
 import org.textspool.util.JsonText;
 import org.textspool.util.Times;
 

@@ -21,7 +21,7 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.textspool.index.Filter;
+import org.textspool.search.Filter;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
 import org.textspool.testing.Cli;

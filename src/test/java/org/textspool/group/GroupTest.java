@@ -20,7 +20,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.textspool.index.Filter;
+import org.textspool.search.Filter;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
 import org.textspool.testing.Cli;

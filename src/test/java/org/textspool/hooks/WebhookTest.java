@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.textspool.index.Prometheus;
+import org.textspool.search.Prometheus;
 import org.textspool.settings.HookKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Settings;

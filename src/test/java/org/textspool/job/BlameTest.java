@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.textspool.index.Filter;
+import org.textspool.search.Filter;
 import org.textspool.spool.MessageState;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;

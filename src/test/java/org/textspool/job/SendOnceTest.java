@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.app.Wiring;
-import org.textspool.index.QueueScan;
+import org.textspool.search.QueueScan;
 import org.textspool.spool.KeyCheck;
 import org.textspool.spool.MessageActions;
 import org.textspool.spool.MessageState;

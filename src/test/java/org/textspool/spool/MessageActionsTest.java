@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.textspool.app.Wiring;
-import org.textspool.index.Filter;
+import org.textspool.search.Filter;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;

@@ -24,10 +24,10 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.textspool.events.Event;
 import org.textspool.events.HistoryPolicy;
-import org.textspool.index.Filter;
 import org.textspool.message.FileName;
 import org.textspool.message.LockOwner;
 import org.textspool.message.SendResult;
+import org.textspool.search.Filter;
 import org.textspool.testing.Drainer;
 import org.textspool.testing.TestQueue;
 

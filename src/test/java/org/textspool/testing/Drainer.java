@@ -19,10 +19,10 @@ import org.textspool.app.Spooler;
 import org.textspool.app.Stores;
 import org.textspool.app.Wiring;
 import org.textspool.cli.EmbeddedRuns;
-import org.textspool.index.Finder;
-import org.textspool.index.QueueScan;
 import org.textspool.job.Execution;
 import org.textspool.job.Report;
+import org.textspool.search.Finder;
+import org.textspool.search.QueueScan;
 import org.textspool.settings.Settings;
 import org.textspool.settings.Sources;
 

@@ -1,0 +1,69 @@
+package org.textspool.search;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.textspool.events.HookStatus;
+import org.textspool.util.Durations;
+import org.textspool.util.Times;
+
+/** A queue's health in one line, for a monitoring system that asks often. */
+public record Check(Level level, String summary) {
+  private static final Duration LATE = Duration.ofMinutes(15);
+
+  /** In the order of Nagios's exit codes. */
+  public enum Level {
+    OK,
+    WARNING,
+    CRITICAL,
+    UNKNOWN
+  }
+
+  /**
+   * @param watcherExpected the settings ask for a watcher, so it is a fault to have none
+   */
+  public static Check of(QueueScan index, boolean watcherExpected, Times times) throws IOException {
+    Heartbeats heartbeats = Heartbeats.read(index.store(), index.clock().instant());
+    boolean idle = heartbeats.nodes().isEmpty();
+    List<String> faults = heartbeats.faults(times);
+    for (HookStatus hook : HookStatus.allIn(index.store().layout().state(), index.clock())) {
+      if (hook.needsAttention()) {
+        faults.add("hook " + hook.describe(times));
+      }
+    }
+    if (idle && watcherExpected) {
+      faults.add("no watcher is running");
+    }
+    if (!faults.isEmpty()) {
+      return new Check(
+          canSend(heartbeats, watcherExpected) ? Level.WARNING : Level.CRITICAL,
+          String.join("; ", faults));
+    }
+    if (idle) {
+      return index.isEmpty()
+          ? new Check(Level.OK, "the queue is empty, and nothing is draining it")
+          : new Check(Level.WARNING, "the queue has messages, and nothing is draining it");
+    }
+    for (Heartbeats.Node node : heartbeats.nodes()) {
+      Instant oldest = node.status().oldestDue();
+      if (oldest != null
+          && node.status().quietHoursEnd() == null
+          && oldest.plus(LATE).isBefore(heartbeats.time())) {
+        return new Check(
+            Level.WARNING,
+            "a due message has waited for "
+                + Durations.format(Duration.between(oldest, heartbeats.time())));
+      }
+    }
+    return new Check(Level.OK, "the queue is being drained, and no gateway is down");
+  }
+
+  /** Whether some messages can still go, in spite of a fault. */
+  private static boolean canSend(Heartbeats heartbeats, boolean watcherExpected) {
+    List<Heartbeats.GatewayState> gateways = heartbeats.gateways();
+    return heartbeats.problem() == null
+        && (heartbeats.nodes().isEmpty() ? !watcherExpected : heartbeats.isLive())
+        && (gateways.isEmpty() || gateways.stream().anyMatch(gateway -> gateway.outage() == null));
+  }
+}

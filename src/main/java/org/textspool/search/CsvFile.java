@@ -1,0 +1,102 @@
+package org.textspool.search;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.carrotsearch.hppc.LongLongHashMap;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.textspool.format.CsvTable;
+import org.textspool.format.MessageReader;
+import org.textspool.format.RowFilter;
+import org.textspool.format.RowTemplate;
+import org.textspool.message.Message;
+import org.textspool.spool.Enqueuer;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Sha256;
+
+/**
+ * A CSV file, and the options that make messages of its rows.
+ *
+ * @param toColumn null to go by the usual names
+ * @param where the conditions that a row must meet
+ */
+public record CsvFile(
+    Path file,
+    Charset charset,
+    @Nullable String toColumn,
+    MessageReader reader,
+    Map<String, String> options,
+    List<String> where,
+    boolean skipRepeats) {
+  public static final int MOST_ROWS = 1_000_000;
+
+  /** Is told of each row in turn. */
+  interface Rows {
+    /** The number counts the messages, from 0. */
+    void good(int number, Message message, byte[] content) throws IOException;
+
+    default void bad(long line, String reason) {}
+
+    /** Unless repeats are skipped, the row is then good as well. */
+    default void repeated(long line, long firstLine) {}
+
+    default void leftOut() {}
+  }
+
+  /** Whether each message has a key, so that one which was queued before is not sent again. */
+  public boolean hasKeys() {
+    return !options.getOrDefault("dedup-key", "").isBlank();
+  }
+
+  /**
+   * Returns a hash of who gets which text, under which key. It leaves out times and the file's
+   * form, so an old export is known again under another name or with another send time.
+   */
+  String read(Rows rows) throws IOException, BadInputException {
+    MessageDigest all = Sha256.newDigest();
+    LongLongHashMap firstLines = new LongLongHashMap();
+    try (CsvTable table = CsvTable.open(file, charset, toColumn)) {
+      RowTemplate template = new RowTemplate(table, reader, options);
+      RowFilter filter = new RowFilter(table, where);
+      long count = 0;
+      int messages = 0;
+      for (CsvTable.Row row = table.next(); row != null; row = table.next()) {
+        if (++count > MOST_ROWS) {
+          throw new BadInputException("there are over " + MOST_ROWS + " rows: split the file");
+        }
+        try {
+          // First, since a filter would look at the wrong cell of a row that has slipped.
+          template.checkWidth(row);
+          if (!filter.keeps(row)) {
+            rows.leftOut();
+            continue;
+          }
+          Message message = template.fill(row);
+          byte[] content = Enqueuer.contentOf(message);
+          String whoGetsWhat = message.to() + "\0" + message.text() + "\0";
+          // The same words for another day are worth a warning, but must not be skipped.
+          long likeness =
+              Sha256.firstLong(whoGetsWhat + (skipRepeats ? message.schedule().sendAt() : ""));
+          if (!firstLines.putIfAbsent(likeness, row.line())) {
+            rows.repeated(row.line(), firstLines.get(likeness));
+            if (skipRepeats) {
+              continue;
+            }
+          }
+          rows.good(messages++, message, content);
+          all.update(
+              (hasKeys() ? whoGetsWhat + message.dedupKey() + "\0" : whoGetsWhat).getBytes(UTF_8));
+        } catch (BadInputException e) {
+          rows.bad(row.line(), e.reason());
+        }
+      }
+    }
+    return HexFormat.of().formatHex(all.digest());
+  }
+}

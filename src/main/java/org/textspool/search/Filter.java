@@ -1,0 +1,123 @@
+package org.textspool.search;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import org.textspool.format.Numbers;
+import org.textspool.message.FileName;
+import org.textspool.message.Message;
+import org.textspool.message.Recipient;
+import org.textspool.spool.StoredMessage;
+import org.textspool.util.BadInputException;
+
+/**
+ * Which messages a person means. Every part that is given must match.
+ *
+ * @param names file names or ids, of which any may match
+ * @param reason a part of the reason, in lower case
+ * @param reasonKind one group of {@link Reasons}
+ * @param period bounds the time of queueing, or of an event in the history
+ */
+public record Filter(
+    Set<String> names,
+    @Nullable Recipient to,
+    @Nullable String ref,
+    @Nullable String reason,
+    @Nullable String reasonKind,
+    @Nullable Query query,
+    Period period) {
+  public static final Set<String> OPTIONS =
+      Set.of("to", "ref", "reason", "reason-kind", "since", "until", "older-than");
+  public static final Filter ANY = named(Set.of());
+
+  /** What a file and an event both have. */
+  record Facts(
+      List<String> names, @Nullable String to, @Nullable String ref, String reason, Instant time) {}
+
+  public static Filter named(Set<String> names) {
+    return new Filter(names, null, null, null, null, null, Period.ALWAYS);
+  }
+
+  static Filter of(Query query) {
+    return new Filter(Set.of(), null, null, null, null, query, Period.ALWAYS);
+  }
+
+  static Filter during(Period period) {
+    return new Filter(Set.of(), null, null, null, null, null, period);
+  }
+
+  /** Reads the {@link #OPTIONS}. */
+  public static Filter parse(
+      Collection<String> names,
+      Map<String, String> options,
+      Numbers numbers,
+      ZoneId zone,
+      Instant now)
+      throws BadInputException {
+    String to = options.get("to");
+    String reason = options.get("reason");
+    return new Filter(
+        Set.copyOf(names),
+        to == null ? null : numbers.parse(to),
+        options.get("ref"),
+        reason == null ? null : Query.fold(reason),
+        options.get("reason-kind"),
+        null,
+        Period.parse(options, zone, now));
+  }
+
+  /** A name that was asked for and is not among those found. */
+  public Optional<String> firstNameMissingFrom(List<StoredMessage> found) {
+    Set<String> missing = new TreeSet<>(names);
+    found.forEach(item -> namesOf(item).forEach(missing::remove));
+    return missing.stream().findFirst();
+  }
+
+  /** An id is one message's, while any number of files can have a name. */
+  public boolean namesOnlyIds() {
+    return !names.isEmpty() && names.stream().allMatch(name -> name.matches(FileName.ID));
+  }
+
+  /** Whether it asks for more than a period. */
+  public boolean isNarrow() {
+    return !equals(during(period));
+  }
+
+  boolean matches(StoredMessage item) {
+    Message message = item.message();
+    return matches(
+            new Facts(
+                namesOf(item),
+                item.to(),
+                message == null ? null : message.ref(),
+                item.reason(),
+                item.version().modified()))
+        && (reasonKind == null || reasonKind.equals(Reasons.kindOf(item)));
+  }
+
+  boolean matches(HistoryEntry entry) {
+    return reasonKind == null && matches(entry.facts());
+  }
+
+  private boolean matches(Facts facts) {
+    return (names.isEmpty() || facts.names().stream().anyMatch(names::contains))
+        && (to == null || to.address().equals(facts.to()))
+        && (ref == null || ref.equals(facts.ref()))
+        && (reason == null || Query.fold(facts.reason()).contains(reason))
+        && (query == null || query.matches(facts))
+        && period.contains(facts.time());
+  }
+
+  private static List<String> namesOf(StoredMessage item) {
+    String id = item.id();
+    return id == null
+        ? List.of(item.file(), item.name().toString())
+        : List.of(item.file(), item.name().toString(), id);
+  }
+}

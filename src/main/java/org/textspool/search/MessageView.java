@@ -1,0 +1,81 @@
+package org.textspool.search;
+
+import jakarta.json.bind.annotation.JsonbPropertyOrder;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
+import org.textspool.spool.StoredMessage;
+
+/**
+ * A message on disk, as {@code --json} and the API give it. {@code show} keeps this order.
+ *
+ * @param quietUntil set if only quiet hours keep it from going
+ * @param version changes whenever the file does
+ * @param written set for a file that makes no message
+ */
+@JsonbPropertyOrder({
+  "state",
+  "file",
+  "storedAs",
+  "id",
+  "to",
+  "text",
+  "priority",
+  "from",
+  "ref",
+  "queuedAt",
+  "dueAt",
+  "quietUntil",
+  "attempts",
+  "inDoubt",
+  "reason",
+  "version",
+  "written"
+})
+public record MessageView(
+    String state,
+    String file,
+    String storedAs,
+    @Nullable String id,
+    @Nullable String to,
+    @Nullable String text,
+    @Nullable String priority,
+    @Nullable String from,
+    @Nullable String ref,
+    Instant queuedAt,
+    @Nullable Instant dueAt,
+    @Nullable Instant quietUntil,
+    int attempts,
+    int inDoubt,
+    @Nullable String reason,
+    String version,
+    @Nullable Written written) {
+  public static String versionOf(StoredMessage item) {
+    return item.version().size() + "-" + item.version().modifiedNanos();
+  }
+
+  public static MessageView of(
+      StoredMessage item, @Nullable Instant quietUntil, @Nullable Written written) {
+    Message message = item.message();
+    return new MessageView(
+        item.state().label(),
+        item.file(),
+        item.name().toString(),
+        item.id(),
+        item.to(),
+        message == null ? null : message.text(),
+        message == null ? null : message.schedule().priority().name().toLowerCase(Locale.ROOT),
+        message == null ? null : message.from(),
+        message == null ? null : message.ref(),
+        item.version().modified().truncatedTo(ChronoUnit.MILLIS),
+        item.dueAt(),
+        quietUntil,
+        item.attempts().charged(),
+        item.attempts().inDoubt(),
+        item.reason().isEmpty() ? null : item.reason(),
+        versionOf(item),
+        written);
+  }
+}

@@ -1,0 +1,34 @@
+package org.textspool.search;
+
+import java.util.Comparator;
+import org.textspool.spool.StoredMessage;
+import org.textspool.util.BadInputException;
+
+/**
+ * A part of a long list.
+ *
+ * @param reversed whether files come newest first, as events always do
+ */
+public record Page(int offset, int limit, boolean reversed) {
+  public static final Page ALL = first(Integer.MAX_VALUE);
+
+  public static Page first(int limit) {
+    return new Page(0, limit, false);
+  }
+
+  public static Page of(int offset, int limit) throws BadInputException {
+    if (offset < 0) {
+      throw new BadInputException("offset must be 0 or more");
+    }
+    return new Page(offset, limit, false);
+  }
+
+  /** The place after its last. */
+  public long end() {
+    return (long) offset + limit;
+  }
+
+  Comparator<StoredMessage> order() {
+    return reversed ? StoredMessage.OLDEST_FIRST.reversed() : StoredMessage.OLDEST_FIRST;
+  }
+}

@@ -1,0 +1,97 @@
+package org.textspool.search;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Message;
+import org.textspool.message.Segments;
+import org.textspool.policy.TextFitting;
+import org.textspool.settings.GatewayKeys;
+import org.textspool.settings.Settings;
+import org.textspool.util.Sha256;
+
+/** What messages would be like and cost, found before they are queued. */
+public final class Preview {
+  private static final int FIRST_SAMPLES = 3;
+  private static final int USUAL_MAX_SEGMENTS = 10;
+
+  private final TextFitting fitting;
+  private final int maxSegments;
+  private final TextCosts costs = new TextCosts();
+  private final LongHashSet recipients = new LongHashSet();
+  private final List<Sample> first = new ArrayList<>();
+  private @Nullable Sample longest;
+  private long tooLong;
+
+  /** One message as it would go. */
+  public record Sample(
+      String to, String text, int segments, @Nullable Instant sendAt, @Nullable String ref) {}
+
+  /**
+   * @param recipients how many different ones there are
+   * @param ucs2 the messages that go as UCS-2
+   * @param tooLong those over {@code maxSegments}, which would fail
+   * @param samples the first few, and the longest
+   */
+  public record Result(
+      boolean dryRun,
+      long messages,
+      long recipients,
+      long segments,
+      long ucs2,
+      List<TextCosts.Costly> forcingUcs2,
+      TextCosts.Fitting fitting,
+      long tooLong,
+      int maxSegments,
+      List<Sample> samples) {}
+
+  /**
+   * A producer seldom has the gateways' settings, so only the plain {@code max-segments} counts.
+   */
+  public Preview(Settings settings) {
+    fitting = TextFitting.of(settings);
+    maxSegments =
+        settings.isSet(GatewayKeys.MAX_SEGMENTS)
+            ? settings.number(GatewayKeys.MAX_SEGMENTS, 1, 255)
+            : USUAL_MAX_SEGMENTS;
+  }
+
+  public void add(Message written) {
+    Message message = fitting.fit(written, each -> Segments.of(each.text()).count() <= maxSegments);
+    Sample sample =
+        new Sample(
+            message.to().address(),
+            message.text(),
+            costs.add(message),
+            message.schedule().sendAt(),
+            message.ref());
+    recipients.add(Sha256.firstLong(sample.to()));
+    tooLong += sample.segments() > maxSegments ? 1 : 0;
+    if (first.size() < FIRST_SAMPLES) {
+      first.add(sample);
+    }
+    if (longest == null || sample.segments() > longest.segments()) {
+      longest = sample;
+    }
+  }
+
+  public Result result() {
+    List<Sample> samples = new ArrayList<>(first);
+    if (longest != null && !samples.contains(longest)) {
+      samples.add(longest);
+    }
+    return new Result(
+        true,
+        costs.messages(),
+        recipients.size(),
+        costs.segments(),
+        costs.unicode(),
+        costs.commonest(),
+        costs.fitting(),
+        tooLong,
+        maxSegments,
+        samples);
+  }
+}

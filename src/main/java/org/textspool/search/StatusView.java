@@ -1,0 +1,127 @@
+package org.textspool.search;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.textspool.events.HookStatus;
+import org.textspool.message.LockOwner;
+import org.textspool.message.Outage;
+import org.textspool.pacing.Pace;
+import org.textspool.spool.GatewayStatus;
+import org.textspool.util.Times;
+
+/**
+ * A status, as {@code --json} and the API give it.
+ *
+ * @param asOf set if the counts, ages and reasons may have changed since
+ * @param mayOperate whether the API's caller may change anything
+ */
+public record StatusView(
+    String queue,
+    Instant time,
+    @Nullable Instant asOf,
+    String diagnosis,
+    Map<String, Long> counts,
+    Map<String, Long> ages,
+    long oldestSeconds,
+    List<Reasons.Reason> reasons,
+    @Nullable Instant nextDue,
+    @Nullable Instant quietUntil,
+    long sent,
+    boolean watcher,
+    @Nullable Instant lastSuccess,
+    @Nullable String problem,
+    List<NodeView> nodes,
+    List<GatewayView> gateways,
+    List<HookStatus> hooks,
+    @Nullable Boolean mayOperate) {
+  public record NodeView(
+      String token,
+      String role,
+      String host,
+      long pid,
+      String user,
+      Instant since,
+      @Nullable Instant heartbeat,
+      @Nullable Instant stalledSince,
+      long sent,
+      List<PaceView> gateways) {}
+
+  public record PaceView(
+      String name,
+      int concurrency,
+      String why,
+      @Nullable Double perSecond,
+      @Nullable Instant quietUntil) {}
+
+  /**
+   * @param lastSeen set when nothing is at work, so that the rest is as of then
+   */
+  public record GatewayView(
+      String name,
+      boolean up,
+      @Nullable Instant upSince,
+      @Nullable Instant downSince,
+      @Nullable String reason,
+      @Nullable Instant lastSeen,
+      Map<String, Long> attempts) {}
+
+  public static StatusView of(Status status, @Nullable Boolean mayOperate) {
+    QueueCounts counts = status.counts();
+    Heartbeats heartbeats = status.heartbeats();
+    Instant lastSeen = heartbeats.isLive() ? null : heartbeats.lastSeen();
+    return new StatusView(
+        status.queue().toString(),
+        heartbeats.time(),
+        counts.asOf(),
+        status.diagnosis(Times.UTC),
+        counts.byState(),
+        counts.byAge(),
+        counts.oldest().toSeconds(),
+        counts.commonestReasons(),
+        counts.nextDue(),
+        status.quietUntil(),
+        heartbeats.sent(),
+        heartbeats.isWatched(),
+        heartbeats.lastSuccess(),
+        heartbeats.problem(),
+        heartbeats.nodes().stream().map(StatusView::view).toList(),
+        heartbeats.gateways().stream().map(gateway -> view(gateway, lastSeen)).toList(),
+        status.hooks(),
+        mayOperate);
+  }
+
+  private static GatewayView view(Heartbeats.GatewayState gateway, @Nullable Instant lastSeen) {
+    Outage outage = gateway.outage();
+    return new GatewayView(
+        gateway.name(),
+        outage == null,
+        gateway.upSince(),
+        outage == null ? null : outage.since(),
+        outage == null ? null : outage.reason(),
+        lastSeen,
+        gateway.attempts());
+  }
+
+  private static NodeView view(Heartbeats.Node node) {
+    LockOwner owner = node.owner();
+    return new NodeView(
+        owner.token(),
+        owner.role(),
+        owner.host(),
+        owner.pid(),
+        owner.user(),
+        owner.since(),
+        node.heartbeat(),
+        node.stalledSince(),
+        node.status().sent(),
+        node.status().gateways().stream().map(StatusView::view).toList());
+  }
+
+  private static PaceView view(GatewayStatus gateway) {
+    Pace pace = gateway.pace();
+    return new PaceView(
+        gateway.name(), pace.concurrency(), pace.why(), pace.perSecond(), gateway.quietUntil());
+  }
+}

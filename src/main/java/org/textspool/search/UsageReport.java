@@ -1,0 +1,174 @@
+package org.textspool.search;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Printable;
+
+/**
+ * What went in a period, to check a bill by. Each event counts at its own time.
+ *
+ * @param sent includes those that a receipt has since called delivered or undelivered
+ * @param withoutSegments those of the sent whose segments the history does not give
+ * @param inDoubt attempts that are not among the sent, and may have been billed
+ * @param historyBegins set if that is after the period's start, so that earlier days may be missing
+ */
+public record UsageReport(
+    @Nullable Instant since,
+    @Nullable Instant until,
+    String timeZone,
+    long sent,
+    long segments,
+    long withoutSegments,
+    long inDoubt,
+    long inDoubtSegments,
+    Map<String, Amount> outcomes,
+    @Nullable String by,
+    List<Row> rows,
+    @Nullable Instant historyBegins) {
+  public static final String IN_DOUBT = "in-doubt";
+  public static final List<String> OUTCOMES =
+      List.of(
+          Outcomes.SENT,
+          Outcomes.DELIVERED,
+          Outcomes.UNDELIVERED,
+          "failed",
+          "held",
+          "dropped",
+          Outcomes.DUPLICATE,
+          IN_DOUBT);
+
+  /** How a spreadsheet knows a formula, also behind blanks. */
+  private static final Pattern FORMULA = Pattern.compile("(?s)[\\t\\r].*|\\s*[=+\\-@].*");
+
+  /** What the rows are divided by. */
+  public enum By {
+    DAY,
+    GATEWAY,
+    COUNTRY;
+
+    public static By parse(String typed) throws BadInputException {
+      return Arrays.stream(values())
+          .filter(by -> by.label().equalsIgnoreCase(typed.strip()))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new BadInputException(
+                      "by cannot be "
+                          + BadInputException.quoted(typed)
+                          + ": give day, gateway or country"));
+    }
+
+    String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    String keyOf(Tally.Key key, ZoneId zone) {
+      return switch (this) {
+        case DAY -> LocalDate.ofInstant(key.time(), zone).toString();
+        case GATEWAY -> key.gateway().isEmpty() ? "none" : key.gateway();
+        case COUNTRY -> key.country().isEmpty() ? "unknown" : key.country();
+      };
+    }
+  }
+
+  /** One day, gateway or country. */
+  public record Row(String key, long sent, long segments, Map<String, Amount> outcomes) {
+    static Row of(String key, Map<String, Amount> counted) {
+      Map<String, Amount> outcomes = new LinkedHashMap<>();
+      OUTCOMES.forEach(
+          outcome -> outcomes.put(outcome, counted.getOrDefault(outcome, Amount.NONE)));
+      Amount sent = counted.getOrDefault(Outcomes.SENT, Amount.NONE);
+      return new Row(key, sent.messages(), sent.segments(), outcomes);
+    }
+
+    public Amount amount(String outcome) {
+      return outcomes.getOrDefault(outcome, Amount.NONE);
+    }
+  }
+
+  public static UsageReport of(MessageIndex index, Period period, ZoneId zone, @Nullable By by)
+      throws IOException {
+    return index.history(
+        history -> {
+          Map<String, Amount> all = new HashMap<>();
+          Map<String, Map<String, Amount>> divided = new TreeMap<>();
+          history
+              .tally(period)
+              .forEach(
+                  (key, amount) -> {
+                    if (OUTCOMES.contains(key.event())) {
+                      all.merge(key.event(), amount, Amount::plus);
+                      if (by != null) {
+                        divided
+                            .computeIfAbsent(by.keyOf(key, zone), row -> new HashMap<>())
+                            .merge(key.event(), amount, Amount::plus);
+                      }
+                    }
+                  });
+          Row total = Row.of("total", all);
+          Instant begins =
+              history.files().stream()
+                  .findFirst()
+                  .map(file -> file.day().atStartOfDay().toInstant(ZoneOffset.UTC))
+                  .filter(period.since()::isBefore)
+                  .orElse(null);
+          return new UsageReport(
+              period.since().equals(Instant.MIN) ? null : period.since(),
+              period.until().equals(Instant.MAX) ? null : period.until(),
+              zone.getId(),
+              total.sent(),
+              total.segments(),
+              total.amount(Outcomes.SENT).withoutSegments(),
+              total.amount(IN_DOUBT).messages(),
+              total.amount(IN_DOUBT).segments(),
+              total.outcomes(),
+              by == null ? null : by.label(),
+              divided.entrySet().stream().map(row -> Row.of(row.getKey(), row.getValue())).toList(),
+              begins);
+        });
+  }
+
+  public Row total() {
+    return Row.of("total", outcomes);
+  }
+
+  /** A divided report has no row for the total, so that a column can be summed. */
+  public String toCsv() {
+    List<Object> header = new ArrayList<>(List.of(requireNonNullElse(by, "period")));
+    OUTCOMES.forEach(outcome -> header.addAll(List.of(outcome, outcome + " segments")));
+    header.add("sent without segments");
+    StringBuilder csv =
+        new StringBuilder(CSVFormat.RFC4180.format(header.toArray())).append("\r\n");
+    for (Row row : by == null ? List.of(total()) : rows) {
+      boolean number = "gateway".equals(by) && Character.isDigit(row.key().charAt(0));
+      List<Object> cells =
+          new ArrayList<>(
+              List.of(
+                  (number || FORMULA.matcher(row.key()).matches() ? "'" : "")
+                      + Printable.line(row.key())));
+      row.outcomes()
+          .values()
+          .forEach(amount -> cells.addAll(List.of(amount.messages(), amount.segments())));
+      cells.add(row.amount(Outcomes.SENT).withoutSegments());
+      csv.append(CSVFormat.RFC4180.format(cells.toArray())).append("\r\n");
+    }
+    return csv.toString();
+  }
+}
