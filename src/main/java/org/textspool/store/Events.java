@@ -12,7 +12,9 @@ import org.textspool.events.Event;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.events.MessageEvent;
 
-/** Records what happens to messages: in the counters, and in the history if that is kept. */
+/**
+ * Records what happens to messages: in the counters, for hooks, and in the history if that is kept.
+ */
 public record Events(Transaction tx, HistoryPolicy policy) {
   public void add(MessageEvent happened) throws IOException {
     MessageEvent event = policy.withText() ? happened : happened.withoutText();
@@ -26,6 +28,7 @@ public record Events(Transaction tx, HistoryPolicy policy) {
     if (!policy.isOff()) {
       insert(tx, event);
     }
+    new Outbox(tx).post(event);
   }
 
   /** Deletes some of the events that are past their time, and answers whether there may be more. */

@@ -196,6 +196,50 @@ CREATE TABLE lease (
 
 -- Hooks.
 
+-- The hooks that events are kept for. Their URLs, secrets and commands are never stored.
+CREATE TABLE hook (
+  name TEXT NOT NULL PRIMARY KEY,
+  -- Those that it takes, each between commas. Empty for all.
+  types TEXT NOT NULL,
+  failing BIGINT NOT NULL DEFAULT 0,
+  -- The last one, even if all has been well since.
+  error TEXT,
+  error_at BIGINT,
+  -- Of how many days it never got all events, and the last of them, in days since 1970.
+  lost_days BIGINT NOT NULL DEFAULT 0,
+  last_lost_day BIGINT NOT NULL DEFAULT 0
+);
+
+-- A row for each event that a hook has yet to take, written in the transaction of the event.
+CREATE TABLE outbox (
+  seq INTEGER PRIMARY KEY,
+  hook TEXT NOT NULL,
+  state TEXT NOT NULL DEFAULT 'new',
+  type TEXT NOT NULL,
+  -- The message, gateway or number whose events must stay in order.
+  subject TEXT NOT NULL,
+  time BIGINT NOT NULL,
+  data TEXT NOT NULL,
+  refused_since BIGINT,
+  refusals BIGINT NOT NULL DEFAULT 0,
+  due BIGINT NOT NULL DEFAULT 0,
+  -- The hook has taken another event since it last refused this one.
+  overtaken BIGINT NOT NULL DEFAULT 0,
+  -- How often it was refused after being overtaken.
+  strikes BIGINT NOT NULL DEFAULT 0,
+  reason TEXT,
+  CONSTRAINT known_outbox_state CHECK (state = 'new'
+    OR state = 'refused' AND refused_since IS NOT NULL OR state = 'aside' AND reason IS NOT NULL)
+);
+CREATE INDEX outbox_in_order ON outbox (hook, state, due, seq);
+CREATE INDEX outbox_by_subject ON outbox (subject, hook, seq);
+
+-- The gateways of which hooks have heard that they are down.
+CREATE TABLE outage (
+  gateway TEXT NOT NULL PRIMARY KEY,
+  reason TEXT NOT NULL
+);
+
 -- (end of hooks)
 
 -- Receipts.
