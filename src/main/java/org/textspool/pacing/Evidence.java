@@ -14,7 +14,7 @@ final class Evidence {
   /** A fall of the limit is sought among so many requests before the latest refusal. */
   private static final int FALL_WITHIN = 500;
 
-  /** Only the refusals among so many requests before the latest call for a lesson. */
+  /** Only the refusals among so many requests before the latest call for a new pace. */
   private static final int RECENT = 60;
 
   private static final double HOPELESS = 1e-20;
@@ -41,7 +41,7 @@ final class Evidence {
   private int highCount;
 
   /**
-   * @param firstNew the first request since the last lesson
+   * @param firstNew the first request since the pace was last set
    */
   Evidence(Traffic traffic, Loads loads, double strayShare, int firstNew) {
     this.traffic = traffic;

@@ -34,8 +34,8 @@ final class Learner {
 
   private final RequestLog log;
   private final Window window;
-  private final Suspicion suspicion = new Suspicion();
-  private final Lessons lessons = new Lessons();
+  private final RefusalDetector detector = new RefusalDetector();
+  private final PaceChanges changes = new PaceChanges();
   private final Quota quota = new Quota();
   private @Nullable LearntRate rate;
   private int searchesInARow;
@@ -78,35 +78,35 @@ final class Learner {
 
   /** Returns whether the refusal is worth a {@link #review}, and is not just passed over. */
   boolean refused(Permit permit, long retryAfter) {
-    suspicion.refused(permit);
+    detector.refused(permit);
     askedPause = Math.max(askedPause, retryAfter / 1e9);
-    if (retryAfter > 0 || lessons.limitAsksForPause()) {
-      return retryAfter > 0 || suspicion.isBeyondDoubt();
+    if (retryAfter > 0 || changes.limitAsksForPause()) {
+      return retryAfter > 0 || detector.isBeyondDoubt();
     }
     boolean probing = window.isProbing() || (rate != null && rate.isProbing());
-    return suspicion.isRaised()
-        || (probing && (!suspicion.hasSeenStrays() || suspicion.isRepeated()));
+    return detector.isRaised() || (probing && (!detector.hasSeenStrays() || detector.isRepeated()));
   }
 
-  /** Draws the lesson from the latest refusals, and returns how long the pool should pause. */
+  /** Sets the pace by the latest refusals, and returns how long the pool should pause. */
   long review(long now) {
     double asked = askedPause;
     askedPause = 0;
     Traffic traffic = log.traffic(now, asked > 0);
-    if (!lessons.isAnyNewIn(traffic, now)) {
+    if (!changes.isAnyNewIn(traffic, now)) {
       return 0;
     }
-    LearntRate proven = searchesInARow == 0 && !lessons.isLatestFresh(now) ? rate : null;
-    Prior prior = lessons.prior(now, knownLimits(proven), asked > 0, suspicion.strayShare());
+    LearntRate proven = searchesInARow == 0 && !changes.isLatestFresh(now) ? rate : null;
+    Assumptions assumptions =
+        changes.assumptions(now, knownLimits(proven), asked > 0, detector.strayShare());
     Diagnosis diagnosis =
-        new Diagnosis(traffic, prior, roundTrip, rate == null ? null : rate.limit());
-    boolean demanded = asked > 0 || suspicion.isBeyondDoubt();
+        new Diagnosis(traffic, assumptions, roundTrip, rate == null ? null : rate.limit());
+    boolean demanded = asked > 0 || detector.isBeyondDoubt();
     if (diagnosis.chanceOfLimit() <= (demanded ? 0 : sureEnough(diagnosis))) {
       return 0;
     }
-    suspicion.clear();
-    lessons.drawn(now, asked > 0);
-    changedAt(diagnosis, traffic, proven).ifPresent(seconds -> lessons.limitChanged(now, seconds));
+    detector.clear();
+    changes.paceSet(now, asked > 0);
+    changedAt(diagnosis, traffic, proven).ifPresent(seconds -> changes.limitChanged(now, seconds));
     Limit limit = diagnosis.limit();
     // Each search costs a refusal, and perhaps a pause, so the doubt that is put up with grows.
     double doubt = DOUBT * Math.pow(2, searchesInARow + (asked > 0 ? 1 : 0));
@@ -184,7 +184,7 @@ final class Learner {
         rate = resting(limit, 5);
       }
       askedPause = 0;
-      suspicion.clear();
+      detector.clear();
     }
   }
 
@@ -226,8 +226,7 @@ final class Learner {
   private double rest(double perSecond, double asked) {
     double seconds =
         Math.max(
-            MESSAGES_PER_REFUSAL * suspicion.threshold() / perSecond,
-            PAUSES_BETWEEN_PROBES * asked);
+            MESSAGES_PER_REFUSAL * detector.threshold() / perSecond, PAUSES_BETWEEN_PROBES * asked);
     return Math.max(LEAST_SECONDS_BETWEEN_PROBES, Math.min(MOST_SECONDS_BETWEEN_PROBES, seconds));
   }
 }

@@ -6,10 +6,10 @@ import org.textspool.pacing.Limit.Kind;
 
 /**
  * Tries every kind of limit against the recent traffic, and gives each a share of belief by how
- * well it fits (Bayes' rule). A limit may have held throughout, risen since the last lesson, or
- * fallen at one of the refusals since.
+ * well it fits (Bayes' rule). A limit may have held throughout, risen since the pace was last set,
+ * or fallen at one of the refusals since.
  */
-final class Guesses {
+final class LimitCandidates {
   private static final int PHASES = 50;
 
   /** Refill rates are tried from a 25th of the likeliest to 25 times that. */
@@ -25,12 +25,12 @@ final class Guesses {
    * @param met the chance that a recent refusal met this limit and was no stray
    * @param changedAt NaN if it held throughout
    */
-  record Guess(Limit limit, double belief, double met, double changedAt) {}
+  record Candidate(Limit limit, double belief, double met, double changedAt) {}
 
   private record Trial(Limit limit, double logOdds, Evidence.Fit fit) {}
 
   private final Traffic traffic;
-  private final Prior prior;
+  private final Assumptions assumptions;
   private final Evidence evidence;
   private final int first;
   private final int firstNew;
@@ -39,13 +39,13 @@ final class Guesses {
   private final List<Trial> beforeChange = new ArrayList<>();
 
   /** The traffic must hold a refusal. */
-  Guesses(Traffic traffic, Prior prior, double roundTrip, double likelyRefill) {
+  LimitCandidates(Traffic traffic, Assumptions assumptions, double roundTrip, double likelyRefill) {
     this.traffic = traffic;
-    this.prior = prior;
-    this.first = traffic.firstAfter(Math.max(prior.lastChange(), traffic.completeAfter()), 0);
-    this.firstNew = traffic.firstAfter(prior.lastLesson(), first);
+    this.assumptions = assumptions;
+    this.first = traffic.firstAfter(Math.max(assumptions.lastChange(), traffic.completeAfter()), 0);
+    this.firstNew = traffic.firstAfter(assumptions.lastPaceSet(), first);
     Loads loads = new Loads(traffic);
-    this.evidence = new Evidence(traffic, loads, prior.strayShare(), firstNew);
+    this.evidence = new Evidence(traffic, loads, assumptions.strayShare(), firstNew);
 
     loads.countInFlight(roundTrip);
     weigh(Kind.IN_FLIGHT, 0, 0.12);
@@ -64,21 +64,22 @@ final class Guesses {
   }
 
   /** Those that are worth any belief. */
-  List<Guess> all() {
+  List<Candidate> all() {
     double before = logOfSum(0, beforeChange, 0);
-    double noLimit = Math.max(0, before + Math.log(prior.ofRise()));
+    double noLimit = Math.max(0, before + Math.log(assumptions.ofRise()));
     double total = logOfSum(logOfSum(noLimit, unchanged, 0), changed, before);
-    List<Guess> guesses = new ArrayList<>();
-    unchanged.forEach(trial -> add(guesses, trial, -total, Double.NaN));
+    List<Candidate> candidates = new ArrayList<>();
+    unchanged.forEach(trial -> add(candidates, trial, -total, Double.NaN));
     changed.forEach(
-        trial -> add(guesses, trial, before - total, traffic.justBefore(trial.fit().since())));
-    return guesses;
+        trial -> add(candidates, trial, before - total, traffic.justBefore(trial.fit().since())));
+    return candidates;
   }
 
-  private static void add(List<Guess> guesses, Trial trial, double logFactor, double changedAt) {
+  private static void add(
+      List<Candidate> candidates, Trial trial, double logFactor, double changedAt) {
     double belief = Math.exp(trial.logOdds() + logFactor);
     if (belief > NEGLIGIBLE) {
-      guesses.add(new Guess(trial.limit(), belief, trial.fit().met(), changedAt));
+      candidates.add(new Candidate(trial.limit(), belief, trial.fit().met(), changedAt));
     }
   }
 
@@ -110,7 +111,7 @@ final class Guesses {
           changed,
           evidence.throughout(firstNew, traffic.size()),
           sizes,
-          share * prior.ofRise(),
+          share * assumptions.ofRise(),
           false);
     }
   }
@@ -119,7 +120,8 @@ final class Guesses {
       List<Trial> trials, List<Evidence.Fit> fits, Sizes sizes, double share, boolean same) {
     for (Evidence.Fit fit : fits) {
       Limit limit = sizes.at(fit.threshold());
-      double belief = same ? prior.unchanged(limit, fit.width()) : prior.of(limit, fit.width());
+      double belief =
+          same ? assumptions.unchanged(limit, fit.width()) : assumptions.of(limit, fit.width());
       trials.add(new Trial(limit, Math.log(share * belief) + fit.logOdds(), fit));
     }
   }

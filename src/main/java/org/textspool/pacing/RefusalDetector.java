@@ -4,7 +4,7 @@ package org.textspool.pacing;
  * Notices refusals that come closer together than strays do. The more strays a gateway has sent,
  * the more it takes, because sooner or later a few of them will fall together.
  */
-final class Suspicion {
+final class RefusalDetector {
   /** So many requests that were not refused make up for one that was. */
   private static final double FORGIVEN_AFTER = 45;
 

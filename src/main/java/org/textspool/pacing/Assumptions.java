@@ -8,10 +8,10 @@ import org.textspool.pacing.Limit.Kind;
  *
  * @param known the limits on which the pace has been resting
  * @param lastChange replies before it were of a limit that has changed since
- * @param lastLesson refusals before it have been acted on
+ * @param lastPaceSet refusals before it have been acted on
  * @param strayShare the share of requests that are refused whatever the pace
  */
-record Prior(List<Limit> known, double lastChange, double lastLesson, double strayShare) {
+record Assumptions(List<Limit> known, double lastChange, double lastPaceSet, double strayShare) {
   /** How much likelier a limit is for having been found before. */
   private static final double STILL_HOLDS = 300;
 
@@ -44,9 +44,12 @@ record Prior(List<Limit> known, double lastChange, double lastLesson, double str
     return of(limit, width) * (isKnown(limit) ? STILL_HOLDS : 1);
   }
 
-  /** The chance that the limit has risen or gone since the last lesson: slight, within a search. */
+  /**
+   * The chance that the limit has risen or gone since the pace was last set: slight, within a
+   * search.
+   */
   double ofRise() {
-    return Math.min(0.1, 1e-4 + Math.pow(lastLesson / 200, 2));
+    return Math.min(0.1, 1e-4 + Math.pow(lastPaceSet / 200, 2));
   }
 
   boolean isKnown(Limit limit) {

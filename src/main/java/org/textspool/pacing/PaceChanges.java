@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Which refusals have been acted on, and which replies were of a limit that is no more. */
-final class Lessons {
+final class PaceChanges {
   /** The share of strays that is assumed before any are seen. */
   private static final double STRAYS = 0.005;
 
@@ -17,7 +17,7 @@ final class Lessons {
   private @Nullable Long lastChange;
   private boolean askedForPause;
 
-  void drawn(long now, boolean withPause) {
+  void paceSet(long now, boolean withPause) {
     latest = now;
     askedForPause = withPause;
   }
@@ -37,13 +37,13 @@ final class Lessons {
     return -secondsTo(latest, now) < FRESH_SECONDS;
   }
 
-  /** No request teaches twice. */
+  /** No request changes the pace twice. */
   boolean isAnyNewIn(Traffic traffic, long now) {
     return traffic.lastRefusal() >= 0 && traffic.hasTakenSince(secondsTo(latest, now));
   }
 
-  Prior prior(long now, List<Limit> known, boolean withPause, double straysSeen) {
-    return new Prior(
+  Assumptions assumptions(long now, List<Limit> known, boolean withPause, double straysSeen) {
+    return new Assumptions(
         known,
         secondsTo(lastChange, now),
         secondsTo(latest, now),
