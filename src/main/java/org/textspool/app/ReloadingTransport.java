@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.textspool.message.Message;
+import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.message.SendResult;
 import org.textspool.settings.GatewayKeys;
@@ -20,7 +21,6 @@ import org.textspool.settings.Key;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.transport.Callbacks;
-import org.textspool.transport.Sought;
 import org.textspool.transport.Submission;
 import org.textspool.transport.Transport;
 import org.textspool.transport.TwoWay;
@@ -77,7 +77,7 @@ final class ReloadingTransport implements Transport {
   }
 
   @Override
-  public List<Receipt> lookUp(List<Sought> messages) throws IOException {
+  public List<Receipt> lookUp(List<MessageIds> messages) throws IOException {
     Generation used = acquire();
     try {
       return used.transport().lookUp(messages);

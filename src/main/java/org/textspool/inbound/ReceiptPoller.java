@@ -15,11 +15,11 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.Gateways;
 import org.textspool.spool.Doubts;
-import org.textspool.transport.Sought;
 import org.textspool.transport.TwoWay;
 import org.textspool.util.JsonText;
 import org.textspool.util.Time;
@@ -60,7 +60,7 @@ public final class ReceiptPoller {
 
   /** A gateway that fails to answer is left alone for the rest of the round. */
   void round(ReceiptFollower follower, BooleanSupplier goOn) throws IOException {
-    Map<String, List<Sought>> batches = new HashMap<>();
+    Map<String, List<MessageIds>> batches = new HashMap<>();
     Set<String> silent = new HashSet<>();
     for (long key : follower.outstanding()) {
       if (!goOn.getAsBoolean()) {
@@ -69,15 +69,15 @@ public final class ReceiptPoller {
       JsonObject sent = follower.askAbout(key, delivery -> isDue(delivery, silent)).orElse(null);
       if (sent != null) {
         String gateway = sent.getString("gateway");
-        List<Sought> batch = batches.computeIfAbsent(gateway, name -> new ArrayList<>());
-        batch.add(new Sought(sent.getString("id"), JsonText.text(sent, "gatewayId")));
+        List<MessageIds> batch = batches.computeIfAbsent(gateway, name -> new ArrayList<>());
+        batch.add(new MessageIds(sent.getString("id"), JsonText.text(sent, "gatewayId")));
         if (batch.size() >= abilitiesOf(gateway).lookUpsAtOnce()
             && !ask(gateway, requireNonNull(batches.remove(gateway)))) {
           silent.add(gateway);
         }
       }
     }
-    for (Map.Entry<String, List<Sought>> batch : batches.entrySet()) {
+    for (Map.Entry<String, List<MessageIds>> batch : batches.entrySet()) {
       ask(batch.getKey(), batch.getValue());
     }
   }
@@ -99,7 +99,7 @@ public final class ReceiptPoller {
     return gateway == null ? TwoWay.NONE : gateway.transport().twoWay();
   }
 
-  private boolean ask(String gateway, List<Sought> batch) throws IOException {
+  private boolean ask(String gateway, List<MessageIds> batch) throws IOException {
     List<Receipt> answer;
     try {
       answer = requireNonNull(gateways.named(gateway)).transport().lookUp(batch);

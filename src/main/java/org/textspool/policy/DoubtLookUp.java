@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.util.List;
+import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.Gateways;
 import org.textspool.spool.Doubts;
-import org.textspool.transport.Sought;
 import org.textspool.transport.TwoWay;
 
 /** Asks a gateway whether it has messages that are in doubt, and stores what it says. */
@@ -33,7 +33,7 @@ public record DoubtLookUp(Gateways gateways, Doubts doubts) {
       answer =
           requireNonNull(gateways.named(first.gateway()))
               .transport()
-              .lookUp(batch.stream().map(doubt -> new Sought(doubt.id(), null)).toList());
+              .lookUp(batch.stream().map(doubt -> new MessageIds(doubt.id(), null)).toList());
     } catch (IOException e) {
       // No answer is silence, which proves nothing and stops nothing.
       return false;

@@ -29,6 +29,9 @@ public record Events(Transaction tx, HistoryPolicy policy) {
       insert(tx, event);
     }
     new Outbox(tx).post(event);
+    if (event.kind() == Event.SENT && request != null && request.receiptAsked()) {
+      new Receipts(tx, policy).onSent(event, request);
+    }
   }
 
   /** Deletes some of the events that are past their time, and answers whether there may be more. */

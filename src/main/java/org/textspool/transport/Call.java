@@ -19,8 +19,8 @@ import org.textspool.util.BadInputException;
 public final class Call {
   private final Head head;
   private final byte[] body;
-  private final Fields query;
-  private final Fields form;
+  private final FormFields query;
+  private final FormFields form;
   private final JsonBody json;
   private final Map<String, String> members;
 
@@ -42,8 +42,8 @@ public final class Call {
     this.head = head;
     this.body = body;
     String text = new String(body, UTF_8).strip();
-    query = new Fields(head.query());
-    form = new Fields(JsonBody.looksLike(text) ? "" : new String(body, ISO_8859_1));
+    query = new FormFields(head.query());
+    form = new FormFields(JsonBody.looksLike(text) ? "" : new String(body, ISO_8859_1));
     json = JsonBody.of(text);
     members = json.members();
   }
@@ -60,7 +60,7 @@ public final class Call {
     return body.clone();
   }
 
-  public Fields form() {
+  public FormFields form() {
     return form;
   }
 

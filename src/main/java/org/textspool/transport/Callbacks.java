@@ -36,7 +36,10 @@ public final class Callbacks {
   public Call admit(Call.Head head, InputStream body)
       throws ForgedCallException, OversizedCallException, BadInputException, IOException {
     String token =
-        new Fields(head.query()).bytes("token").map(given -> new String(given, UTF_8)).orElse("");
+        new FormFields(head.query())
+            .bytes("token")
+            .map(given -> new String(given, UTF_8))
+            .orElse("");
     if (!Signatures.same(token, secret)) {
       throw new ForgedCallException("the token in the query is not the gateway's callback-secret");
     }

@@ -9,6 +9,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
+import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.message.Segments;
 import org.textspool.message.SendResult;
@@ -63,8 +64,8 @@ final class HttpTransport implements Transport {
   }
 
   @Override
-  public List<Receipt> lookUp(List<Sought> messages) throws IOException {
-    List<Sought> known =
+  public List<Receipt> lookUp(List<MessageIds> messages) throws IOException {
+    List<MessageIds> known =
         messages.stream()
             .filter(one -> twoWay.looksUpByOurId() || one.gatewayId() != null)
             .toList();
@@ -159,7 +160,7 @@ final class HttpTransport implements Transport {
     return client;
   }
 
-  private List<Receipt> lookUp(LookUpDialect asked, List<Sought> messages) throws IOException {
+  private List<Receipt> lookUp(LookUpDialect asked, List<MessageIds> messages) throws IOException {
     Request request = withLogin(asked.lookUp(messages));
     RequestContext context = new RequestContext();
     try {

@@ -1,6 +1,7 @@
 package org.textspool.transport;
 
 import java.util.List;
+import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.util.BadInputException;
 
@@ -18,8 +19,8 @@ public interface LookUpDialect {
   }
 
   /** A request that changes nothing, and so can be repeated. */
-  Request lookUp(List<Sought> messages);
+  Request lookUp(List<MessageIds> messages);
 
   /** Reads a successful reply. */
-  List<Receipt> found(JsonBody reply, List<Sought> messages) throws BadInputException;
+  List<Receipt> found(JsonBody reply, List<MessageIds> messages) throws BadInputException;
 }

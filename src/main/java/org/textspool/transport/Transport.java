@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.textspool.message.Message;
+import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.message.SendResult;
 
@@ -39,7 +40,7 @@ public interface Transport extends AutoCloseable {
    *
    * @throws IOException if there was no usable answer; its message is one line, free of secrets
    */
-  default List<Receipt> lookUp(List<Sought> messages) throws IOException {
+  default List<Receipt> lookUp(List<MessageIds> messages) throws IOException {
     return List.of();
   }
 

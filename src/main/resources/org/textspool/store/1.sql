@@ -244,6 +244,49 @@ CREATE TABLE outage (
 
 -- Receipts.
 
+-- What gateways have said of messages, as it came, repeats included.
+CREATE TABLE receipt (
+  seq INTEGER PRIMARY KEY,
+  time BIGINT NOT NULL,
+  -- Empty while only the gateway's id for it is known.
+  message TEXT NOT NULL,
+  gateway TEXT NOT NULL,
+  gateway_id TEXT,
+  -- passing, delivered or undelivered
+  state TEXT NOT NULL,
+  proves_taken BIGINT NOT NULL,
+  reason TEXT NOT NULL,
+  -- Null if it speaks for the whole message.
+  part TEXT,
+  parts BIGINT NOT NULL,
+  unsubscribed BIGINT NOT NULL
+);
+CREATE INDEX receipt_by_message ON receipt (message, gateway_id);
+CREATE INDEX receipt_by_time ON receipt (time);
+
+-- A sent message for which a receipt was asked. The history may be off, so this stands alone.
+CREATE TABLE delivery (
+  message TEXT NOT NULL PRIMARY KEY,
+  -- The kind of its latest event: sent, delivered or undelivered.
+  state TEXT NOT NULL,
+  sent_at BIGINT NOT NULL,
+  keep_until BIGINT NOT NULL,
+  -- Its gateway is asked about it one receipt-poll after this time.
+  poll_from BIGINT NOT NULL,
+  gateway TEXT NOT NULL,
+  gateway_id TEXT,
+  segments BIGINT NOT NULL,
+  encoding TEXT,
+  -- What its events repeat. All are null once no further event can come.
+  file TEXT,
+  sender TEXT,
+  recipient TEXT,
+  ref TEXT
+);
+CREATE INDEX delivery_by_gateway_id ON delivery (gateway_id) WHERE gateway_id IS NOT NULL;
+CREATE INDEX delivery_to_poll ON delivery (gateway, poll_from) WHERE state = 'sent';
+CREATE INDEX delivery_by_age ON delivery (keep_until);
+
 -- (end of receipts)
 
 -- Replies and opt-outs.

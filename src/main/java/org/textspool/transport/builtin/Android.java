@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.IncomingMessage;
+import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.message.Receipt.State;
 import org.textspool.message.SendResult;
@@ -28,7 +29,6 @@ import org.textspool.transport.Outgoing;
 import org.textspool.transport.ReplyClass;
 import org.textspool.transport.Request;
 import org.textspool.transport.Signatures;
-import org.textspool.transport.Sought;
 import org.textspool.util.BadInputException;
 
 /** SMS Gateway for Android, on the phone itself or through its server. It de-duplicates by id. */
@@ -186,13 +186,13 @@ public final class Android implements Dialect, CallbackDialect, LookUpDialect {
   }
 
   @Override
-  public Request lookUp(List<Sought> messages) {
+  public Request lookUp(List<MessageIds> messages) {
     String messagesUrl = url.replaceFirst("/?(\\?.*)?$", "");
     return Request.get(messagesUrl + "/" + Form.escape(messages.get(0).id()), authorization);
   }
 
   @Override
-  public List<Receipt> found(JsonBody reply, List<Sought> messages) throws BadInputException {
+  public List<Receipt> found(JsonBody reply, List<MessageIds> messages) throws BadInputException {
     String word = Call.required("state", reply.at("/state"));
     State state =
         switch (word) {

@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.IncomingMessage;
+import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.message.Receipt.State;
 import org.textspool.message.Segments;
@@ -30,7 +31,6 @@ import org.textspool.transport.LookUpDialect;
 import org.textspool.transport.Outgoing;
 import org.textspool.transport.ReplyClass;
 import org.textspool.transport.Request;
-import org.textspool.transport.Sought;
 import org.textspool.util.BadInputException;
 
 /** Infobip's SMS API, version 3, where a 200 can carry a rejection. The token is the API key. */
@@ -179,16 +179,16 @@ public final class Infobip implements Dialect, CallbackDialect, LookUpDialect {
 
   /** The logs, and not the reports, of which each is given out only once. */
   @Override
-  public Request lookUp(List<Sought> messages) {
-    String ids = messages.stream().map(Sought::id).collect(Collectors.joining(","));
+  public Request lookUp(List<MessageIds> messages) {
+    String ids = messages.stream().map(MessageIds::id).collect(Collectors.joining(","));
     String logs = MESSAGES.matcher(url).replaceFirst("/sms/3/logs");
     return Request.get(new Form().add("messageId", ids).appendedTo(logs), authorization);
   }
 
   @Override
-  public List<Receipt> found(JsonBody reply, List<Sought> messages) throws BadInputException {
+  public List<Receipt> found(JsonBody reply, List<MessageIds> messages) throws BadInputException {
     return receiptsIn(reply).stream()
-        .filter(receipt -> messages.stream().anyMatch(sought -> sought.id().equals(receipt.id())))
+        .filter(receipt -> messages.stream().anyMatch(asked -> asked.id().equals(receipt.id())))
         .toList();
   }
 

@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.IncomingMessage;
+import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.message.Receipt.State;
 import org.textspool.message.SendResult;
@@ -29,7 +30,6 @@ import org.textspool.transport.Outgoing;
 import org.textspool.transport.ReplyClass;
 import org.textspool.transport.Request;
 import org.textspool.transport.Signatures;
-import org.textspool.transport.Sought;
 import org.textspool.util.BadInputException;
 
 /**
@@ -199,13 +199,13 @@ public final class Twilio implements Dialect, CallbackDialect, LookUpDialect {
   }
 
   @Override
-  public Request lookUp(List<Sought> messages) {
+  public Request lookUp(List<MessageIds> messages) {
     String sid = Form.escape(String.valueOf(messages.get(0).gatewayId()));
     return Request.get(url.replace(MESSAGES, "/Messages/" + sid + ".json"), authorization);
   }
 
   @Override
-  public List<Receipt> found(JsonBody reply, List<Sought> messages) throws BadInputException {
+  public List<Receipt> found(JsonBody reply, List<MessageIds> messages) throws BadInputException {
     return List.of(
         receipt(
             messages.get(0).id(),

@@ -1,11 +1,11 @@
-package org.textspool.transport;
+package org.textspool.message;
 
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message to ask a gateway about.
+ * What a gateway may know a message by.
  *
  * @param id the id that it was submitted under
  * @param gatewayId from the send's reply, if that came
  */
-public record Sought(String id, @Nullable String gatewayId) {}
+public record MessageIds(String id, @Nullable String gatewayId) {}

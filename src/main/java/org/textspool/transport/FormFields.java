@@ -14,13 +14,13 @@ import java.util.TreeMap;
 import org.textspool.util.BadInputException;
 
 /** The fields of a query or a form that came in. They stay bytes, since not all are UTF-8. */
-public final class Fields {
+public final class FormFields {
   private final Map<String, List<byte[]>> values = new HashMap<>();
 
   /**
    * @param encoded as it was sent, with one character for each byte
    */
-  Fields(String encoded) throws BadInputException {
+  FormFields(String encoded) throws BadInputException {
     for (String field : encoded.split("&", 0)) {
       if (!field.isEmpty()) {
         String[] sides = field.split("=", 2);

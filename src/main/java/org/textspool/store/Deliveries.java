@@ -1,0 +1,158 @@
+package org.textspool.store;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.textspool.events.Event;
+import org.textspool.events.MessageEvent;
+import org.textspool.message.MessageIds;
+import org.textspool.message.TextFit;
+
+/** The sent messages for which a receipt was asked, and what has been told of each. */
+public record Deliveries(Transaction tx) {
+  /** Networks give up on a message after three days, and gateways retry a callback for two. */
+  public static final Duration PATIENCE = Duration.ofDays(5);
+
+  private static final Duration LATE_FAILURES = Duration.ofHours(24);
+
+  /**
+   * @param state the kind of its latest event
+   */
+  record Delivery(
+      MessageIds ids,
+      Event state,
+      Instant sentAt,
+      String file,
+      String gateway,
+      MessageEvent.Content content) {
+    /** A receipt can come before the reply to the send, but its event never does. */
+    MessageEvent event(Event kind, Instant time, boolean unsubscribed) {
+      return new MessageEvent(
+          time.isBefore(sentAt) ? sentAt : time,
+          kind,
+          ids.id(),
+          file,
+          0,
+          new MessageEvent.Request(0, gateway, ids.gatewayId(), false, null, unsubscribed),
+          content,
+          "",
+          null);
+    }
+  }
+
+  /** Begins to wait for the receipts of a {@code sent} event. Answers false for a repeat. */
+  public boolean expect(MessageEvent sent) throws IOException {
+    MessageEvent.Request request = requireNonNull(sent.request());
+    MessageEvent.Content content =
+        requireNonNullElse(
+            sent.content(),
+            new MessageEvent.Content(null, "", null, TextFit.NONE, null, 0, null, null));
+    return 0
+        < tx.update(
+            "INSERT INTO delivery VALUES (?, 'sent', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                + " ON CONFLICT (message) DO NOTHING",
+            sent.id(),
+            sent.time(),
+            sent.time().plus(PATIENCE),
+            sent.time(),
+            request.gateway(),
+            request.gatewayId(),
+            content.segments(),
+            content.encoding(),
+            sent.file(),
+            content.from(),
+            content.to(),
+            content.ref());
+  }
+
+  /**
+   * Notes a {@code delivered} or {@code undelivered} event, so that it does not come again.
+   *
+   * @param mayYetFail whether {@code undelivered} can follow it; if not, the recipient is forgotten
+   */
+  public void markTold(MessageEvent event, boolean mayYetFail) throws IOException {
+    tx.update(
+        "UPDATE delivery SET state = ?, keep_until = ?"
+            + (mayYetFail ? "" : ", file = NULL, sender = NULL, recipient = NULL, ref = NULL")
+            + " WHERE message = ?",
+        event.kind().label(),
+        event.time().plus(mayYetFail ? LATE_FAILURES : PATIENCE),
+        event.id());
+  }
+
+  /** Those without a final receipt whose turn has come, the most overdue first. */
+  public List<MessageIds> toPoll(String gateway, Duration interval, Instant now, int most)
+      throws IOException {
+    return tx.query(
+        "SELECT message, gateway_id FROM delivery WHERE state = 'sent' AND gateway = ?"
+            + " AND poll_from <= ? AND keep_until > ? ORDER BY poll_from LIMIT ?",
+        Deliveries::idsIn,
+        gateway,
+        now.minus(interval),
+        now,
+        most);
+  }
+
+  /** The next question comes after half the message's age, and at least after the interval. */
+  public void markPolled(String id, Duration interval, Instant now) throws IOException {
+    long age = now.toEpochMilli() - tx.number("SELECT sent_at FROM delivery WHERE message = ?", id);
+    tx.update(
+        "UPDATE delivery SET poll_from = ? WHERE message = ?",
+        now.plusMillis(Math.max(0, age / 2 - interval.toMillis())),
+        id);
+  }
+
+  /** Our id for the latest message that got this one from its gateway; empty if none has. */
+  String idOf(String gateway, @Nullable String gatewayId) throws IOException {
+    return tx.first(
+            "SELECT message FROM delivery WHERE gateway_id = ? AND gateway = ? ORDER BY sent_at"
+                + " DESC",
+            row -> row.text("message"),
+            gatewayId,
+            gateway)
+        .orElse("");
+  }
+
+  /** Empty unless a receipt at this time could still give an event. */
+  Optional<Delivery> findOpen(String id, Instant time) throws IOException {
+    return tx.first(
+        "SELECT * FROM delivery WHERE message = ? AND file IS NOT NULL AND keep_until > ?",
+        row ->
+            new Delivery(
+                idsIn(row),
+                Event.labelled(row.text("state")),
+                row.time("sent_at"),
+                row.text("file"),
+                row.text("gateway"),
+                new MessageEvent.Content(
+                    row.textOrNull("sender"),
+                    row.text("recipient"),
+                    row.textOrNull("ref"),
+                    TextFit.NONE,
+                    null,
+                    row.count("segments"),
+                    row.textOrNull("encoding"),
+                    null)),
+        id,
+        time);
+  }
+
+  boolean prune(Instant now) throws IOException {
+    return 0
+        < tx.update(
+            "DELETE FROM delivery WHERE message IN (SELECT message FROM delivery WHERE keep_until <"
+                + " ? LIMIT 1000)",
+            now);
+  }
+
+  private static MessageIds idsIn(Row row) throws SQLException {
+    return new MessageIds(row.text("message"), row.textOrNull("gateway_id"));
+  }
+}

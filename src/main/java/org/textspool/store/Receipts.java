@@ -1,0 +1,136 @@
+package org.textspool.store;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.textspool.events.Event;
+import org.textspool.events.HistoryPolicy;
+import org.textspool.events.MessageEvent;
+import org.textspool.message.Receipt;
+
+/**
+ * Stores receipts, and turns them into {@code delivered} and {@code undelivered} events.
+ *
+ * <p>Guarantee: a message's receipts and its {@code sent} event may come in any order and any
+ * number of times, and give each event once. Whichever comes last finds the others, in its own
+ * transaction.
+ */
+public record Receipts(Transaction tx, HistoryPolicy policy) {
+  private static final Duration KEPT = Duration.ofDays(7);
+
+  /**
+   * @param time when it reached us
+   */
+  public void add(String gateway, Receipt receipt, Instant time) throws IOException {
+    String id = receipt.id();
+    if (id == null) {
+      id = new Deliveries(tx).idOf(gateway, receipt.gatewayId());
+    }
+    Receipt.Part part = receipt.part();
+    tx.update(
+        "INSERT INTO receipt (time, message, gateway, gateway_id, state, proves_taken, reason,"
+            + " part, parts, unsubscribed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        time,
+        id,
+        gateway,
+        receipt.gatewayId(),
+        receipt.state().name().toLowerCase(Locale.ROOT),
+        receipt.provesTaken(),
+        receipt.reason(),
+        part == null ? null : part.key(),
+        part == null ? 0 : part.count(),
+        receipt.unsubscribed());
+    conclude(id, time);
+  }
+
+  /** Deletes some of the rows that are past their time, and answers whether there may be more. */
+  public boolean prune(Instant now) throws IOException {
+    int receipts =
+        tx.update(
+            "DELETE FROM receipt WHERE seq IN (SELECT seq FROM receipt WHERE time < ? LIMIT 1000)",
+            now.minus(KEPT));
+    return new Deliveries(tx).prune(now) || receipts > 0;
+  }
+
+  void onSent(MessageEvent sent, MessageEvent.Request request) throws IOException {
+    if (!new Deliveries(tx).expect(sent)) {
+      return;
+    }
+    if (request.attempt() > 1) {
+      // These may be about an earlier attempt, which the gateway turned down.
+      tx.update(
+          "DELETE FROM receipt WHERE message = ? AND state = 'undelivered' AND proves_taken = 0",
+          sent.id());
+    }
+    if (request.gatewayId() != null) {
+      tx.update(
+          "UPDATE receipt SET message = ? WHERE message = '' AND gateway_id = ? AND gateway = ?",
+          sent.id(),
+          request.gatewayId(),
+          request.gateway());
+    }
+    conclude(sent.id(), sent.time());
+  }
+
+  /** Adds the event that is due, if one is. A message with one part undelivered is undelivered. */
+  private void conclude(String id, Instant time) throws IOException {
+    Deliveries deliveries = new Deliveries(tx);
+    Deliveries.Delivery delivery = deliveries.findOpen(id, time).orElse(null);
+    if (delivery == null) {
+      return;
+    }
+    List<Receipt> receipts =
+        tx.query("SELECT * FROM receipt WHERE message = ? ORDER BY seq", Receipts::read, id);
+    Receipt failure = inState(Receipt.State.UNDELIVERED, receipts).findFirst().orElse(null);
+    boolean whole = inState(Receipt.State.DELIVERED, receipts).anyMatch(one -> one.part() == null);
+    int segments = delivery.content().segments();
+    MessageEvent event;
+    if (failure != null) {
+      event =
+          delivery.event(Event.UNDELIVERED, time, failure.unsubscribed()).because(failure.reason());
+    } else if (delivery.state() == Event.SENT && (whole || hasAllParts(receipts, segments))) {
+      event = delivery.event(Event.DELIVERED, time, false);
+    } else {
+      return;
+    }
+    // A phone that reports part by part can still report a failure.
+    deliveries.markTold(event, failure == null && (!whole || segments > 1));
+    new Events(tx, policy).add(event);
+  }
+
+  /** The gateway's count of the parts goes before ours. */
+  private static boolean hasAllParts(List<Receipt> receipts, int segments) {
+    int stated = 0;
+    Set<String> arrived = new HashSet<>();
+    for (Receipt receipt : receipts) {
+      Receipt.Part part = receipt.part();
+      stated = Math.max(stated, part == null ? 0 : part.count());
+      if (part != null && receipt.state() == Receipt.State.DELIVERED) {
+        arrived.add(part.key());
+      }
+    }
+    return arrived.size() >= (stated > 0 ? stated : Math.max(1, segments));
+  }
+
+  private static Stream<Receipt> inState(Receipt.State state, List<Receipt> receipts) {
+    return receipts.stream().filter(receipt -> receipt.state() == state);
+  }
+
+  private static Receipt read(Row row) throws SQLException {
+    String part = row.textOrNull("part");
+    return new Receipt(
+        row.text("message"),
+        row.textOrNull("gateway_id"),
+        Receipt.State.valueOf(row.text("state").toUpperCase(Locale.ROOT)),
+        row.flag("proves_taken"),
+        row.text("reason"),
+        part == null ? null : new Receipt.Part(part, row.count("parts")),
+        row.flag("unsubscribed"));
+  }
+}
