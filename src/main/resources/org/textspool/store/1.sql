@@ -300,4 +300,24 @@ CREATE TABLE opt_out (
 
 -- Accounts and requests.
 
+-- Who may log in to serve.
+CREATE TABLE account (
+  name TEXT NOT NULL PRIMARY KEY,
+  -- sender, reader or operator
+  role TEXT NOT NULL,
+  password_sha256 TEXT NOT NULL
+);
+
+-- The requests that were queued under an idempotency key.
+CREATE TABLE request_key (
+  -- The SHA-256 of the user's name, a line feed and the key.
+  hash TEXT NOT NULL PRIMARY KEY,
+  -- A digest, which tells a repeat from another request under the same key.
+  request TEXT NOT NULL,
+  answer TEXT NOT NULL,
+  -- The name under which its files were staged. This row commits them.
+  batch TEXT NOT NULL UNIQUE,
+  keep_until BIGINT NOT NULL
+);
+
 -- (end of accounts and requests)
