@@ -27,7 +27,7 @@ class ArchitectureTest {
           "cli war",
           "api sandbox",
           "app",
-          "job index hooks inbound",
+          "job search hooks inbound",
           "schedule group",
           "policy",
           "routing spool store",

@@ -16,6 +16,7 @@ import org.textspool.util.Disk;
 /** The databases that a process has open: one for each queue, shared by all its threads. */
 public final class Stores implements Closeable {
   private final Map<QueueLayout, Store> open = new HashMap<>();
+  private final ReadOnlyStores readOnly = new ReadOnlyStores();
 
   /** Creates the database of a queue that has never been used. */
   synchronized Store of(QueueLayout layout, Settings settings) throws IOException {
@@ -27,8 +28,16 @@ public final class Stores implements Closeable {
     return store;
   }
 
+  /** See {@link Wiring#readStore}. */
+  synchronized Store toRead(QueueLayout layout, Settings settings) throws IOException {
+    return open.containsKey(layout) || ReadOnlyStores.isOwnAndUsed(layout)
+        ? of(layout, settings)
+        : readOnly.of(layout, settings);
+  }
+
   @Override
   public synchronized void close() throws IOException {
+    readOnly.close();
     IOUtils.close(open.values().toArray(Closeable[]::new));
     open.clear();
   }

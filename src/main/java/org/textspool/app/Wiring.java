@@ -104,6 +104,14 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     return stores.of(layout(), settings);
   }
 
+  /**
+   * The database for whatever only looks. It creates nothing in a queue that is new or another
+   * user's, and writes to it may fail or be forgotten.
+   */
+  public Store readStore() throws IOException {
+    return stores.toRead(layout(), settings);
+  }
+
   public Mode mode() {
     if (settings.isOn(Keys.WATCH) && settings.isOn(Keys.WAIT)) {
       throw new SettingsException("watch and wait exclude each other: choose one");

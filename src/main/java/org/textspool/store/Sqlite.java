@@ -1,6 +1,7 @@
 package org.textspool.store;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -19,14 +20,16 @@ final class Sqlite implements Engine, Dialect {
   private static final long NEXT_TO_FULL = 1 << 20;
 
   private final Path file;
+  private final boolean readOnly;
   private final BlockingQueue<Transaction> readers = new ArrayBlockingQueue<>(MOST_IDLE_READERS);
   private @Nullable Transaction writer;
   private Database.@Nullable Durability syncing;
   private volatile boolean closed;
 
   /** The file is created by the first write. */
-  Sqlite(Path file) {
+  Sqlite(Path file, boolean readOnly) {
     this.file = file;
+    this.readOnly = readOnly;
   }
 
   @Override
@@ -38,7 +41,7 @@ final class Sqlite implements Engine, Dialect {
       tx.update("BEGIN");
       T result = work.in(tx);
       tx.update("ROLLBACK");
-      kept = !closed && readers.offer(tx);
+      kept = !closed && !readOnly && readers.offer(tx);
       return result;
     } finally {
       if (!kept) {
@@ -116,7 +119,16 @@ final class Sqlite implements Engine, Dialect {
     }
   }
 
+  /**
+   * Without a log nobody has the file open, and a reader that did not take it as immutable would
+   * have to create one. That can change at any time, so such a reader connects for each read.
+   */
   private Transaction connect() throws IOException {
+    String log = Files.exists(Path.of(file + "-wal")) ? "" : "&immutable=1";
+    return connect(file.toUri() + (readOnly ? "?mode=ro" + log : ""));
+  }
+
+  Transaction connect(String address) throws IOException {
     SqliteLibrary.load();
     SQLiteConfig settings = new SQLiteConfig();
     settings.setBusyTimeout(5000);
@@ -125,8 +137,7 @@ final class Sqlite implements Engine, Dialect {
     try {
       // Not through the driver, whose registration would keep an undeployed WAR in memory.
       return new Transaction(
-          new JDBC4Connection("jdbc:sqlite:", file.toUri().toString(), settings.toProperties()),
-          this);
+          new JDBC4Connection("jdbc:sqlite:", address, settings.toProperties()), this);
     } catch (SQLException e) {
       throw explain(e);
     }

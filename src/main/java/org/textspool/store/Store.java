@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import javax.sql.DataSource;
@@ -27,11 +28,27 @@ public final class Store implements Closeable {
   }
 
   public static Store inFile(Path file) {
+    return inSqlite(new Sqlite(file, false), file.toString());
+  }
+
+  /** It creates and changes nothing on the disk, and every write fails. */
+  public static Store readOnly(Path file) throws IOException {
+    if (Files.notExists(file)) {
+      throw DatabaseException.damaged(file + " is missing");
+    }
+    return inSqlite(new Sqlite(file, true), file.toString());
+  }
+
+  /** An empty one that no other process sees, and of which nothing remains. */
+  public static Store scratch() throws IOException {
+    Store store = inSqlite(new ScratchSqlite(), "a scratch database");
+    store.create("scratch");
+    return store;
+  }
+
+  private static Store inSqlite(Engine engine, String name) {
     return new Store(
-        new Sqlite(file),
-        file.toString(),
-        tx -> tx.exists("SELECT 1 FROM sqlite_schema WHERE name = 'queue'"),
-        null);
+        engine, name, tx -> tx.exists("SELECT 1 FROM sqlite_schema WHERE name = 'queue'"), null);
   }
 
   /**

@@ -3,12 +3,18 @@ package org.textspool.testing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.textspool.store.Store;
 import org.textspool.util.Disk;
 
 /** A PostgreSQL server of the tests' own, on loopback. */
 public final class Postgres implements AutoCloseable {
+  private static final AtomicReference<String> LATEST_URL = new AtomicReference<>();
+
   private final Path folder = Files.createTempDirectory("textspool-postgres");
   private final int port = Programs.freePort();
   private final Path programs;
@@ -41,7 +47,15 @@ public final class Postgres implements AutoCloseable {
     return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=textspool";
   }
 
+  /** A group's tables, on the server that was started last. */
+  static Store storeOf(String queue) {
+    PGSimpleDataSource source = new PGSimpleDataSource();
+    source.setUrl(LATEST_URL.get());
+    return Store.inGroup(source, () -> {}, queue, Duration.ofSeconds(30));
+  }
+
   public void start() throws IOException, InterruptedException {
+    LATEST_URL.set(url());
     run(
         "pg_ctl",
         "start",

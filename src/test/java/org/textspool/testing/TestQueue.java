@@ -10,13 +10,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.textspool.message.FileName;
+import org.textspool.spool.QueueLayout;
+import org.textspool.store.Events;
+import org.textspool.store.Row;
+import org.textspool.store.Store;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
 
@@ -86,17 +89,26 @@ public record TestQueue(Path root) {
     return JsonText.read(root.resolve(file + ".reason")).orElseThrow().getString("reason");
   }
 
+  /** Oldest first. */
   public List<JsonObject> history(String event) throws IOException {
-    List<JsonObject> events = new ArrayList<>();
-    for (Path file : Disk.list(root.resolve(".textspool/history"))) {
-      Files.readAllLines(file)
-          .forEach(
-              line ->
-                  JsonText.parse(line)
-                      .filter(json -> json.getString("event").equals(event))
-                      .ifPresent(events::add));
+    return query(
+        "SELECT * FROM event WHERE kind = ? ORDER BY seq",
+        row -> JsonText.parse(JsonText.line(Events.read(row)::writeTo)).orElseThrow(),
+        event);
+  }
+
+  /** Reads the queue's database, a group's too. Empty if it has none yet. */
+  public <T> List<T> query(String sql, Row.Reader<T> reader, Object... values) throws IOException {
+    QueueLayout layout = new QueueLayout(root);
+    if (!Files.exists(layout.state("format"))) {
+      return List.of();
     }
-    return events;
+    try (Store store =
+        Files.exists(layout.groupMark())
+            ? Postgres.storeOf(Files.readString(layout.groupMark()).strip())
+            : Store.readOnly(layout.database())) {
+      return store.database().read(tx -> tx.query(sql, reader, values));
+    }
   }
 
   /** The texts that the history has under an event, for messages that {@link #add} wrote. */
