@@ -52,7 +52,7 @@ function laggingHooks({ hooks }) {
   return hooks.filter(hookLags).map((hook) => finding('warn', `Hook ${hook.name} is behind`, [
     hook.backlog > 0 && `${count(hook.backlog, 'event waits', 'events wait')}, the oldest for ${duration(hook.oldestSeconds)}.`,
     hook.lastError && `The last error: ${sentence(hook.lastError)}`,
-    hook.setAside > 0 && `${count(hook.setAside, 'event was', 'events were')} set aside in ${hook.folder}.`,
+    hook.setAside > 0 && `${count(hook.setAside, 'event was', 'events were')} set aside: “textspool hook list ${hook.name}” shows which.`,
     hook.lostDays > 0 && `It missed the events of ${count(hook.lostDays, 'day')}.`,
     'Check its receiver.',
   ].filter(Boolean).join(' ')));

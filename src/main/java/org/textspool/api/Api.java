@@ -23,6 +23,7 @@ public class Api extends Application {
         AlertRoutes.class,
         PageRoutes.class,
         ImportRoutes.class,
+        HookRoutes.class,
         OptOutRoutes.class,
         ReplyRoutes.class,
         PlusInQuery.class,

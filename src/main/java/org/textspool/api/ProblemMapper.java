@@ -35,7 +35,7 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
       case NAME_NOT_AMONG_CHOSEN, NO_SUCH_MESSAGE ->
           new Problem(Response.Status.NOT_FOUND, message);
       case NOT_CONFIRMED -> new Problem(Response.Status.CONFLICT, message + ", add \"yes\": true");
-      case NOTHING_TO_RESTART, WRONG_EXECUTION_STATUS ->
+      case NOTHING_TO_RESTART, HOOK_IN_USE, WRONG_EXECUTION_STATUS ->
           new Problem(Response.Status.CONFLICT, message);
     };
   }

@@ -51,7 +51,11 @@ public final class QueueService {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
       QueueCounts counts = Indexes.of(wiring, store, progress).counts();
-      return Status.of(Indexes.scan(wiring, store), counts, SearchService.quietUntil(wiring));
+      return Status.of(
+          Indexes.scan(wiring, store),
+          counts,
+          SearchService.quietUntil(wiring),
+          wiring.hooks().list().hooks());
     }
   }
 
@@ -60,7 +64,10 @@ public final class QueueService {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
       return Check.of(
-          Indexes.scan(wiring, store), wiring.settings().isOn(Keys.WATCH), times(wiring));
+          Indexes.scan(wiring, store),
+          wiring.settings().isOn(Keys.WATCH),
+          times(wiring),
+          wiring.hooks().list().hooks());
     }
   }
 
@@ -134,6 +141,10 @@ public final class QueueService {
 
   public ReplySearch replies() {
     return new ReplySearch(settings);
+  }
+
+  public HookService hooks() throws IOException {
+    return settings.get().hooks();
   }
 
   public EnqueueService enqueueing() {

@@ -12,6 +12,7 @@ public final class RefusedException extends RuntimeException {
     NAME_NOT_AMONG_CHOSEN,
     NO_SUCH_MESSAGE,
     NOT_CONFIRMED,
+    HOOK_IN_USE,
     NOTHING_TO_RESTART,
     WRONG_EXECUTION_STATUS
   }

@@ -1,21 +1,24 @@
 package org.textspool.app;
 
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.textspool.events.HookFolder;
-import org.textspool.events.HookStatus;
+import org.textspool.hooks.Hook;
 import org.textspool.hooks.HookSettings;
-import org.textspool.hooks.Hooks;
 import org.textspool.settings.HookKeys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.QueueLayout;
-import org.textspool.spool.QueueStore;
+import org.textspool.store.Database;
+import org.textspool.store.HookTable;
+import org.textspool.store.Store;
 import org.textspool.util.Disk;
 
 /**
@@ -27,11 +30,17 @@ final class RunningHooks {
   private static final Duration GRACE = Duration.ofSeconds(2);
 
   private final Consumer<String> announce;
-  private final Map<QueueLayout, Hooks> byQueue = new ConcurrentHashMap<>();
-  private final Set<HookFolder> reportedUnset = new HashSet<>();
+  private final Map<QueueLayout, Served> byQueue = new ConcurrentHashMap<>();
+  private final Set<String> reportedUnset = new HashSet<>();
   private Duration wait = Duration.ZERO;
   private volatile boolean stopping;
   private volatile boolean closing;
+
+  private record Served(List<HookSettings> settings, Store store, Clock clock, List<Hook> hooks) {
+    void endWithin(Duration time) {
+      hooks.forEach(hook -> hook.endWithin(time));
+    }
+  }
 
   RunningHooks(Consumer<String> announce) {
     this.announce = announce;
@@ -40,31 +49,27 @@ final class RunningHooks {
   /** Throws if a hook's settings are wrong. */
   static void check(Settings settings) {
     settings.duration(HookKeys.HOOK_WAIT);
-    if (!settings.hookNames().isEmpty()) {
-      HookSettings.allIn(settings);
-    }
+    hooksIn(settings);
   }
 
   /** Starts, replaces or ends the queue's hooks, as the settings say. */
-  void update(Wiring wiring, QueueStore store) throws IOException {
-    Settings settings = wiring.settings();
+  void update(Settings settings, QueueLayout queue, Store store, Clock clock) throws IOException {
     wait = settings.duration(HookKeys.HOOK_WAIT);
-    List<HookSettings> wanted =
-        settings.hookNames().isEmpty() ? List.of() : HookSettings.allIn(settings);
-    Hooks running = byQueue.get(store.layout());
-    if (running != null && !running.match(wanted, store)) {
+    List<HookSettings> wanted = hooksIn(settings);
+    Served running = byQueue.get(queue);
+    if (running != null && !(running.settings().equals(wanted) && running.store().equals(store))) {
       running.endWithin(GRACE);
-      running.awaitEnd();
-      byQueue.remove(store.layout());
+      running.hooks().forEach(Hook::awaitEnd);
+      byQueue.remove(queue);
     }
-    if (!wanted.isEmpty() && !byQueue.containsKey(store.layout())) {
-      byQueue.put(store.layout(), new Hooks(wanted, store, wiring.time().clock(), announce));
+    if (!wanted.isEmpty() && !byQueue.containsKey(queue)) {
+      byQueue.put(queue, start(wanted, store, clock));
     }
-    for (HookFolder known : HookFolder.allIn(store.layout().state())) {
-      if (!settings.hookNames().contains(known.name()) && reportedUnset.add(known)) {
+    for (String known : store.database().read(tx -> new HookTable(tx).names())) {
+      if (!settings.hookNames().contains(known) && reportedUnset.add(known)) {
         announce.accept(
-            "hook %s is not in these settings, so its events are kept for a process that has it; if it is gone for good, delete %s"
-                .formatted(known.name(), known.path()));
+            "hook %s is not in these settings, so its events are kept for a process that has it; if it is gone for good, use 'textspool hook remove %1$s'"
+                .formatted(known));
       }
     }
   }
@@ -73,31 +78,61 @@ final class RunningHooks {
   void stop() {
     stopping = true;
     if (closing) {
-      byQueue.values().forEach(hooks -> hooks.endWithin(GRACE));
+      byQueue.values().forEach(served -> served.endWithin(GRACE));
     }
   }
 
   /** Lets them hand over what they have, within a bound, and says what is left. */
   void close() {
     closing = true;
-    byQueue.values().forEach(hooks -> hooks.endWithin(wait));
+    byQueue.values().forEach(served -> served.endWithin(wait));
     if (stopping) {
       stop();
     }
-    for (Hooks hooks : byQueue.values()) {
-      hooks.awaitEnd();
+    for (Served served : byQueue.values()) {
+      served.hooks().forEach(Hook::awaitEnd);
       try {
-        for (HookStatus status : hooks.statuses()) {
-          if (status.backlog() > 0) {
-            announce.accept(
-                "hook %s has %s; the next run hands over what is left"
-                    .formatted(status.name(), status.waiting()));
-          }
-        }
+        announceBacklogs(served);
       } catch (IOException e) {
         announce.accept("the hooks' records cannot be read: " + Disk.describe(e));
       }
     }
     byQueue.clear();
+  }
+
+  /** A queue without hooks loads none of their classes. */
+  private static List<HookSettings> hooksIn(Settings settings) {
+    return settings.hookNames().isEmpty() ? List.of() : HookSettings.allIn(settings);
+  }
+
+  /** Every event from now on is kept for them. */
+  private Served start(List<HookSettings> wanted, Store store, Clock clock) throws IOException {
+    List<Hook> hooks = new ArrayList<>();
+    for (HookSettings hook : wanted) {
+      store
+          .database()
+          .change(
+              Database.Durability.SYNCED,
+              tx -> new HookTable(tx).register(hook.name(), hook.types()));
+      hooks.add(new Hook(hook, store, clock, announce));
+    }
+    hooks.forEach(Hook::start);
+    return new Served(wanted, store, clock, hooks);
+  }
+
+  private void announceBacklogs(Served served) throws IOException {
+    Instant now = served.clock().instant();
+    for (HookSettings hook : served.settings()) {
+      served
+          .store()
+          .database()
+          .read(tx -> new HookTable(tx).status(hook.name(), now))
+          .filter(status -> status.backlog() > 0)
+          .ifPresent(
+              status ->
+                  announce.accept(
+                      "hook %s has %s; the next run hands over what is left"
+                          .formatted(status.name(), status.waiting())));
+    }
   }
 }

@@ -73,8 +73,8 @@ public final class Spooler implements Closeable {
   }
 
   /** Serves the queue's hooks from now until {@link #close}, whether or not its lock is held. */
-  public synchronized void serveHooks(Wiring wiring, QueueStore store) throws IOException {
-    hooks.update(wiring, store);
+  public synchronized void serveHooks(Wiring wiring) throws IOException {
+    hooks.update(wiring.settings(), wiring.layout(), wiring.openStore(), wiring.time().clock());
   }
 
   /** Turns the queue's receipts into events from now until {@link #close}, if any are to come. */
@@ -131,7 +131,7 @@ public final class Spooler implements Closeable {
       if (!keep.isZero()) {
         spool.keepSentIn(new SentFolder(store.layout(), keep));
       }
-      serveHooks(wiring, store);
+      serveHooks(wiring);
       receipts.update(wiring, store);
       return spool;
     } catch (IOException | RuntimeException e) {

@@ -201,6 +201,10 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
                 typed, () -> zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE))));
   }
 
+  public HookService hooks() throws IOException {
+    return new HookService(openStore(), time.clock());
+  }
+
   public HistoryPolicy history() {
     Duration keep =
         switch (settings.required(Keys.HISTORY).strip().toLowerCase(Locale.ROOT)) {

@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop executions status list show find report retry hold drop opt-out user leave-group completion"
+          "demo sandbox enqueue run serve restart stop executions status list show find report retry hold drop opt-out hook user leave-group completion"
               .split(" "));
 
   @Option(
@@ -95,6 +95,7 @@ final class Parser extends CommandGroup {
       case "retry" -> new ActionCommand.Retry();
       case "hold" -> new ActionCommand.Hold();
       case "drop" -> new ActionCommand.Drop();
+      case "hook" -> new HookCommand();
       case "opt-out" -> new OptOutCommand();
       case "leave-group" -> new LeaveGroupCommand();
       case "completion" -> new CompletionCommand();

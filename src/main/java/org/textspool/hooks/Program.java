@@ -44,7 +44,7 @@ final class Program implements Receiver {
   }
 
   @Override
-  public Answer deliver(HookEvent event) throws InterruptedException {
+  public HookResponse deliver(HookEvent event) throws InterruptedException {
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
@@ -56,8 +56,8 @@ final class Program implements Receiver {
     try {
       process = builder.start();
     } catch (IOException e) {
-      return Answer.of(
-          Answer.Kind.UNAVAILABLE,
+      return HookResponse.of(
+          HookResponse.Kind.UNAVAILABLE,
           "its program cannot be started: check the path, and that user "
               + System.getProperty("user.name")
               + " may run it");
@@ -69,14 +69,14 @@ final class Program implements Receiver {
       // A program need not read its input. Its exit code decides.
     }
     int exit = process.waitFor();
-    Answer.Kind kind =
+    HookResponse.Kind kind =
         switch (exit) {
-          case 0 -> Answer.Kind.TAKEN;
-          case EX_DATAERR -> Answer.Kind.NEVER;
-          case EX_TEMPFAIL -> Answer.Kind.UNAVAILABLE;
-          default -> Answer.Kind.FAILED;
+          case 0 -> HookResponse.Kind.TAKEN;
+          case EX_DATAERR -> HookResponse.Kind.NEVER;
+          case EX_TEMPFAIL -> HookResponse.Kind.UNAVAILABLE;
+          default -> HookResponse.Kind.FAILED;
         };
-    return Answer.of(kind, "its program exited with " + exit);
+    return HookResponse.of(kind, "its program exited with " + exit);
   }
 
   @Override

@@ -17,7 +17,7 @@ import org.textspool.util.Durations;
 import org.textspool.util.Threads;
 
 /**
- * Makes each delivery on a second thread, so that the first can keep the time limit and the lock.
+ * Makes each delivery on a second thread, so that the first can keep the time limit and the lease.
  */
 final class TimedReceiver implements Closeable {
   private static final long SLICE_MILLIS = 50;
@@ -40,12 +40,15 @@ final class TimedReceiver implements Closeable {
   }
 
   /** Empty if the permission ended first. */
-  Optional<Answer> deliver(HookEvent event, Permission permission)
+  Optional<HookResponse> deliver(HookEvent event, Permission permission)
       throws IOException, InterruptedException {
+    if (!permission.holds()) {
+      return Optional.empty();
+    }
     Receiver target = receiver == null ? settings.newReceiver(clock) : receiver;
     receiver = target;
     long began = System.nanoTime();
-    Future<Answer> call = thread.submit(() -> target.deliver(event));
+    Future<HookResponse> call = thread.submit(() -> target.deliver(event));
     try {
       while (true) {
         try {
@@ -56,15 +59,15 @@ final class TimedReceiver implements Closeable {
           }
           if (System.nanoTime() - began > settings.timeout().toNanos()) {
             return Optional.of(
-                Answer.of(
-                    Answer.Kind.FAILED,
+                HookResponse.of(
+                    HookResponse.Kind.FAILED,
                     "no answer within " + Durations.format(settings.timeout())));
           }
         } catch (ExecutionException e) {
           // Only the class, since a message might quote the URL.
           return Optional.of(
-              Answer.of(
-                  Answer.Kind.FAILED,
+              HookResponse.of(
+                  HookResponse.Kind.FAILED,
                   "the call broke off with "
                       + requireNonNullElse(e.getCause(), e).getClass().getSimpleName()));
         }

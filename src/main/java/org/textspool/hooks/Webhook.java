@@ -55,7 +55,7 @@ final class Webhook implements Receiver {
   }
 
   @Override
-  public Answer deliver(HookEvent event) {
+  public HookResponse deliver(HookEvent event) {
     long now = clock.instant().getEpochSecond();
     HttpPost post = new HttpPost(url);
     post.setHeader("Content-Type", "application/json");
@@ -93,16 +93,16 @@ final class Webhook implements Receiver {
     client.close();
   }
 
-  private Answer answerTo(HttpResponse response) {
+  private HookResponse answerTo(HttpResponse response) {
     int status = response.getStatusLine().getStatusCode();
     if (status / 100 == 2) {
-      return Answer.TAKEN;
+      return HookResponse.TAKEN;
     }
     String reason =
         "HTTP " + status + (status / 100 == 3 ? ", and redirects are not followed" : "");
     if (status == 410) {
-      return new Answer(
-          Answer.Kind.UNAVAILABLE,
+      return new HookResponse(
+          HookResponse.Kind.UNAVAILABLE,
           reason + ", so it is off until textspool starts again or its settings change",
           FOR_GOOD);
     }
@@ -111,30 +111,31 @@ final class Webhook implements Receiver {
             RetryAfter.parse(
                 header(response, "Retry-After"), header(response, "Date"), clock.instant()),
             Duration.ZERO);
-    Answer.Kind kind =
+    HookResponse.Kind kind =
         switch (status) {
-          case 429, 503 -> Answer.Kind.UNAVAILABLE;
-          case 400 -> Answer.Kind.BAD_REQUEST;
-          case 413, 422 -> Answer.Kind.NEVER;
-          default -> Answer.Kind.FAILED;
+          case 429, 503 -> HookResponse.Kind.UNAVAILABLE;
+          case 400 -> HookResponse.Kind.BAD_REQUEST;
+          case 413, 422 -> HookResponse.Kind.NEVER;
+          default -> HookResponse.Kind.FAILED;
         };
-    return new Answer(kind, reason, asked.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : asked);
+    return new HookResponse(
+        kind, reason, asked.compareTo(LONGEST_PAUSE) > 0 ? LONGEST_PAUSE : asked);
   }
 
   /** In our own words, since an exception's would quote the URL. */
-  private static Answer answerTo(IOException failure) {
+  private static HookResponse answerTo(IOException failure) {
     if (failure instanceof UnknownHostException) {
-      return Answer.of(Answer.Kind.UNAVAILABLE, "its host name is unknown");
+      return HookResponse.of(HookResponse.Kind.UNAVAILABLE, "its host name is unknown");
     }
     if (failure instanceof ConnectException || failure instanceof NoRouteToHostException) {
-      return Answer.of(Answer.Kind.UNAVAILABLE, "no connection could be made");
+      return HookResponse.of(HookResponse.Kind.UNAVAILABLE, "no connection could be made");
     }
     if (failure instanceof SSLException) {
-      return Answer.of(
-          Answer.Kind.UNAVAILABLE,
+      return HookResponse.of(
+          HookResponse.Kind.UNAVAILABLE,
           "TLS failed: check its certificate, and that Java trusts the issuer");
     }
-    return Answer.of(Answer.Kind.FAILED, "the connection ended without an HTTP answer");
+    return HookResponse.of(HookResponse.Kind.FAILED, "the connection ended without an HTTP answer");
   }
 
   private static @Nullable String header(HttpResponse response, String name) {

@@ -23,11 +23,13 @@ public record Check(Level level, String summary) {
   /**
    * @param watcherExpected the settings ask for a watcher, so it is a fault to have none
    */
-  public static Check of(QueueScan index, boolean watcherExpected, Times times) throws IOException {
+  public static Check of(
+      QueueScan index, boolean watcherExpected, Times times, List<HookStatus> hooks)
+      throws IOException {
     Heartbeats heartbeats = Heartbeats.read(index.store(), index.clock().instant());
     boolean idle = heartbeats.nodes().isEmpty();
     List<String> faults = heartbeats.faults(times);
-    for (HookStatus hook : HookStatus.allIn(index.store().layout().state(), index.clock())) {
+    for (HookStatus hook : hooks) {
       if (hook.needsAttention()) {
         faults.add("hook " + hook.describe(times));
       }

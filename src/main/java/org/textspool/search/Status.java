@@ -25,7 +25,8 @@ public record Status(
     @Nullable Instant quietUntil,
     List<HookStatus> hooks) {
   /** Takes counts that may be older, since counting a huge queue takes a while. */
-  public static Status of(QueueScan index, QueueCounts counts, QuietUntil quiet)
+  public static Status of(
+      QueueScan index, QueueCounts counts, QuietUntil quiet, List<HookStatus> hooks)
       throws IOException {
     Heartbeats heartbeats = Heartbeats.read(index.store(), index.clock().instant());
     // An owner's own quiet hours count, whatever this command's settings say.
@@ -33,7 +34,6 @@ public record Status(
         heartbeats.nodes().isEmpty()
             ? quiet.of(counts.hasDue(Priority.HIGH) ? Priority.HIGH : Priority.NORMAL)
             : heartbeats.nodes().get(0).status().quietHoursEnd();
-    List<HookStatus> hooks = HookStatus.allIn(index.store().layout().state(), index.clock());
     return new Status(index.store().layout().root(), counts, heartbeats, quietUntil, hooks);
   }
 

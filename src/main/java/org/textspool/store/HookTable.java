@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import org.textspool.events.HookStatus;
 
 /** The hooks that the queue keeps events for, and how each is doing. */
@@ -56,6 +57,16 @@ public record HookTable(Transaction tx) {
         MOST_COUNTED);
   }
 
+  public Optional<HookStatus> status(String name, Instant now) throws IOException {
+    return statuses(now).stream().filter(status -> status.name().equals(name)).findFirst();
+  }
+
+  /** Forgets a hook, and counts the events that go with it. */
+  public int remove(String name) throws IOException {
+    tx.update("DELETE FROM hook WHERE name = ?", name);
+    return tx.update("DELETE FROM outbox WHERE hook = ?", name);
+  }
+
   /** Notes a try that failed. */
   public void failed(String name, String reason, Instant now) throws IOException {
     tx.update(
@@ -63,14 +74,13 @@ public record HookTable(Transaction tx) {
   }
 
   /** Notes that events of this day were deleted before the hook had them. Days come in order. */
-  public boolean lost(String name, LocalDate day) throws IOException {
-    return 0
-        < tx.update(
-            "UPDATE hook SET lost_days = lost_days + 1, last_lost_day = ?"
-                + " WHERE name = ? AND last_lost_day < ?",
-            day.toEpochDay(),
-            name,
-            day.toEpochDay());
+  public void lost(String name, LocalDate day) throws IOException {
+    tx.update(
+        "UPDATE hook SET lost_days = lost_days + 1, last_lost_day = ?"
+            + " WHERE name = ? AND last_lost_day < ?",
+        day.toEpochDay(),
+        name,
+        day.toEpochDay());
   }
 
   private static HookStatus statusIn(Row row, Instant now) throws SQLException {
@@ -88,7 +98,6 @@ public record HookTable(Transaction tx) {
         row.textOrNull("error"),
         row.timeOrNull("error_at"),
         row.number("aside"),
-        row.number("lost_days"),
-        "");
+        row.number("lost_days"));
   }
 }

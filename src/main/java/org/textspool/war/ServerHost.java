@@ -41,9 +41,7 @@ final class ServerHost implements Runs.Host {
     try {
       Wiring wiring = ServerSettings.wiring();
       if (!wiring.settings().hookNames().isEmpty()) {
-        try (QueueStore store = wiring.store()) {
-          spooler.serveHooks(wiring, store);
-        }
+        spooler.serveHooks(wiring);
       }
       if (wiring.settings().isSet(Keys.QUEUE)) {
         spooler.followReceipts(wiring);

@@ -232,7 +232,7 @@ CREATE TABLE outbox (
     OR state = 'refused' AND refused_since IS NOT NULL OR state = 'aside' AND reason IS NOT NULL)
 );
 CREATE INDEX outbox_in_order ON outbox (hook, state, due, seq);
-CREATE INDEX outbox_by_subject ON outbox (subject, hook, seq);
+CREATE INDEX outbox_refused ON outbox (hook, subject) WHERE state = 'refused';
 
 -- The gateways of which hooks have heard that they are down.
 CREATE TABLE outage (

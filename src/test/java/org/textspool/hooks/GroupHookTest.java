@@ -2,11 +2,13 @@ package org.textspool.hooks;
 
 import static org.awaitility.Awaitility.await;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Postgres;
 import org.textspool.testing.TestQueue;
 
+@Tag("slow")
 class GroupHookTest extends HookScene {
   @Test
   void anotherNodeTakesOverTheHookOfAFrozenOne() throws Exception {

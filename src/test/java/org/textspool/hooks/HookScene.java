@@ -2,11 +2,11 @@ package org.textspool.hooks;
 
 import jakarta.json.JsonObject;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.textspool.events.HookStatus;
+import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Scene;
 
@@ -37,11 +37,11 @@ abstract class HookScene extends Scene {
   }
 
   HookStatus status() throws IOException {
-    return drainer.service().status().hooks().get(0);
+    return drainer.wiring().hooks().list().hooks().get(0);
   }
 
-  Path state(String name) {
-    return queue.root().resolve(".textspool").resolve(name);
+  Cli.Result hook(String verb, String... name) throws IOException, InterruptedException {
+    return cli.run("hook", verb, List.of(name), "--queue", queue, "--json");
   }
 
   void refuse(String text) {

@@ -4,25 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 
+import jakarta.json.JsonObject;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.textspool.app.Spooler;
 import org.textspool.app.Wiring;
-import org.textspool.events.EventLog;
-import org.textspool.message.FileName;
-import org.textspool.message.LockOwner;
-import org.textspool.message.SendResult;
-import org.textspool.spool.Attempt;
-import org.textspool.spool.ClaimedFile;
-import org.textspool.spool.FileVersion;
-import org.textspool.spool.InDoubtPolicy;
-import org.textspool.spool.JournalEntry;
-import org.textspool.spool.Spool;
 import org.textspool.testing.Drainer;
 import org.textspool.testing.FakeGateway.Response;
 
@@ -57,24 +45,12 @@ class KeptEventsTest extends HookScene {
   }
 
   @Test
-  void aSpoiltCursorRepeatsEventsButNoneFromBeforeTheHook() throws Exception {
-    queue.add("old", ANN);
-    new Drainer(queue, gateway.url()).run();
-    queue.add("a", ANN);
-    drainer.run();
-    Files.writeString(state("hooks/shop/state.json"), "");
-    drainer.run();
-    assertThat(heard()).containsExactly("message.sent a", "message.sent a");
-  }
-
-  @Test
   void twoServersShareAHookWithoutTheQueuesLockAndEitherCarriesOnAlone() throws Exception {
     Wiring wiring = drainer.wiring();
     try (Spooler second = new Spooler(news -> {})) {
       try (Spooler first = new Spooler(news -> {})) {
-        first.serveHooks(wiring, wiring.store());
-        await().until(() -> Files.exists(state("hooks/shop/state.json")));
-        second.serveHooks(wiring, wiring.store());
+        first.serveHooks(wiring);
+        second.serveHooks(wiring);
         queue.add("a", ANN);
         cli.run(on("hold"), "a.json").expect(0);
       }
@@ -84,55 +60,43 @@ class KeptEventsTest extends HookScene {
   }
 
   @Test
-  void aDeferralThatOnlyTheJournalHasBecomesAnEvent() throws Exception {
+  void setAsideEventsAreSentAgainUnderTheirIdsOrCleared() throws Exception {
+    shop.answer(request -> Response.of(422, "no"));
+    queue.fill(2);
     drainer.run();
-    Path file = queue.add("a", ANN, "ref", "r1");
-    Instant now = drainer.clock.now();
-    try (Spool dying =
-        drainer
-            .wiring()
-            .store()
-            .open(LockOwner.thisProcess("run", now), drainer.wiring().history(), drainer.clock)) {
-      ClaimedFile claimed =
-          dying.claim(FileName.of(file), FileVersion.of(file).orElseThrow()).orElseThrow();
-      JournalEntry leaving =
-          dying.beginAttempt(claimed, Attempt.leaving(now, 1, "default", InDoubtPolicy.RESEND));
-      dying.endAttempt(
-          claimed,
-          leaving.answered(
-              new SendResult.PassingFault("HTTP 500"),
-              now,
-              leaving.attempts().plusDeferral(now),
-              now.plusSeconds(3600)),
-          null);
-    }
+    JsonObject first = hook("list", "shop").json().getJsonArray("setAside").getJsonObject(0);
+    assertThat(first.getString("id")).isEqualTo(shop.requests().get(0).header("webhook-id"));
+    assertThat(first.getJsonObject("event")).isEqualTo(shop.requests().get(0).json());
+
+    shop.answer(request -> summary(request).endsWith("m0") ? Response.OK : Response.of(422, "no"));
+    assertThat(hook("resend", "shop").json().getInt("events")).isEqualTo(2);
     drainer.run();
-    drainer.run();
-    assertThat(heard()).containsExactly("message.deferred a");
-    assertThat(shop.requests().get(0).body()).contains("\"ref\":\"r1\"");
+
+    assertThat(shop.requests().get(2).header("webhook-id")).isEqualTo(first.getString("id"));
+    assertThat(hook("clear", "shop").json().getInt("events")).isOne();
+    assertThat(status().needsAttention()).isFalse();
   }
 
   @Test
-  void aHoldThatEndedBetweenItsRenameAndItsLineBecomesAnEvent() throws Exception {
-    drainer.run();
-    queue.add("a", ANN, "ref", "r1");
-    Files.writeString(state("history"), "in the way of the line");
-    assertThat(cli.run(on("hold"), "a.json").exit()).isNotZero();
-    assertThat(queue.held()).containsExactly("a.json");
-    Files.delete(state("history"));
-    drainer.clock.advance("2h");
-    drainer.run();
-    drainer.run();
-    assertThat(heard()).containsExactly("message.held a");
-    assertThat(shop.requests().get(0).body()).contains("\"ref\":\"r1\"");
+  void aHookIsRemovedOnlyOnceNothingServesIt() throws Exception {
+    shop.answer(request -> Response.of(503, "later"));
+    queue.add("a", ANN);
+    drainer.watch();
+    await().until(() -> !heard().isEmpty());
+    assertThat(hook("remove", "shop").expect(2).out()).contains("is being served");
+    drainer.stop();
+
+    assertThat(hook("remove", "shop").json().getInt("events")).isOne();
+
+    assertThat(hook("list").json().getJsonArray("hooks")).isEmpty();
+    assertThat(hook("resend", "shop").expect(2).out()).contains("no hook named");
   }
 
   private List<String> prune() throws IOException {
     List<String> news = new ArrayList<>();
-    try (EventLog log =
-        drainer.wiring().store().history(drainer.wiring().history(), drainer.clock)) {
-      log.maintain(news::add);
-    }
+    Wiring wiring = drainer.wiring();
+    new HookExpiry(wiring.openStore().database(), wiring.history(), news::add)
+        .apply(drainer.clock.now());
     return news;
   }
 }

@@ -7,7 +7,6 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import jakarta.json.JsonObject;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -106,8 +105,7 @@ class WebhookTest extends HookScene {
     drainer.run();
     assertThat(shop.acceptedCount()).isEqualTo(2);
     assertThat(status().setAside()).isOne();
-    assertThat(Files.readString(state("hooks/shop/set-aside.jsonl")))
-        .contains("m1.json", "HTTP " + status);
+    assertThat(hook("list", "shop").expect(0).out()).contains("m1.json", "HTTP " + status);
     assertThat(drainer.news).anyMatch(line -> line.contains("set aside"));
     assertThat(cli.run("status", "--queue", queue, "--check").expect(1).out())
         .contains("1 event set aside");

@@ -8,8 +8,8 @@ import java.time.Duration;
  * @param reason free of the hook's URL and secret
  * @param pause how long the receiver has asked to be left alone
  */
-record Answer(Kind kind, String reason, Duration pause) {
-  static final Answer TAKEN = of(Kind.TAKEN, "");
+record HookResponse(Kind kind, String reason, Duration pause) {
+  static final HookResponse TAKEN = of(Kind.TAKEN, "");
 
   enum Kind {
     TAKEN,
@@ -23,7 +23,7 @@ record Answer(Kind kind, String reason, Duration pause) {
     NEVER
   }
 
-  static Answer of(Kind kind, String reason) {
-    return new Answer(kind, reason, Duration.ZERO);
+  static HookResponse of(Kind kind, String reason) {
+    return new HookResponse(kind, reason, Duration.ZERO);
   }
 }

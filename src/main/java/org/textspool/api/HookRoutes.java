@@ -1,0 +1,56 @@
+package org.textspool.api;
+
+import jakarta.enterprise.context.RequestScoped;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.QueryParam;
+import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+import org.textspool.app.QueueService;
+import org.textspool.search.Page;
+import org.textspool.util.BadInputException;
+
+/** The hooks that the queue keeps events for. */
+@Path("hooks")
+@RequestScoped
+public class HookRoutes {
+  @Inject QueueService queue;
+
+  @GET
+  public Response list() throws IOException {
+    return Bodies.view(queue.hooks().list()).build();
+  }
+
+  @GET
+  @Path("{name}")
+  public Response show(
+      @PathParam("name") String name,
+      @QueryParam("limit") @DefaultValue("100") int limit,
+      @QueryParam("offset") @DefaultValue("0") int offset)
+      throws IOException, BadInputException {
+    return Bodies.view(queue.hooks().show(name, Page.of(offset, Bodies.limit(limit)))).build();
+  }
+
+  @POST
+  @Path("{name}/resend")
+  public Response resend(@PathParam("name") String name) throws IOException {
+    return Bodies.view(queue.hooks().resend(name)).build();
+  }
+
+  @POST
+  @Path("{name}/clear")
+  public Response clear(@PathParam("name") String name) throws IOException {
+    return Bodies.view(queue.hooks().clear(name)).build();
+  }
+
+  @DELETE
+  @Path("{name}")
+  public Response remove(@PathParam("name") String name) throws IOException {
+    return Bodies.view(queue.hooks().remove(name)).build();
+  }
+}
