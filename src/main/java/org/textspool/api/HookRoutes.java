@@ -23,7 +23,7 @@ public class HookRoutes {
 
   @GET
   public Response list() throws IOException {
-    return Bodies.view(queue.hooks().list()).build();
+    return Bodies.view(queue.hooksToRead().list()).build();
   }
 
   @GET
@@ -33,7 +33,8 @@ public class HookRoutes {
       @QueryParam("limit") @DefaultValue("100") int limit,
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
-    return Bodies.view(queue.hooks().show(name, Page.of(offset, Bodies.limit(limit)))).build();
+    return Bodies.view(queue.hooksToRead().show(name, Page.of(offset, Bodies.limit(limit))))
+        .build();
   }
 
   @POST

@@ -55,7 +55,7 @@ public final class QueueService {
           Indexes.scan(wiring, store),
           counts,
           SearchService.quietUntil(wiring),
-          wiring.hooks().list().hooks());
+          wiring.hooksToRead().list().hooks());
     }
   }
 
@@ -67,7 +67,7 @@ public final class QueueService {
           Indexes.scan(wiring, store),
           wiring.settings().isOn(Keys.WATCH),
           times(wiring),
-          wiring.hooks().list().hooks());
+          wiring.hooksToRead().list().hooks());
     }
   }
 
@@ -141,6 +141,10 @@ public final class QueueService {
 
   public ReplySearch replies() {
     return new ReplySearch(settings);
+  }
+
+  public HookService hooksToRead() throws IOException {
+    return settings.get().hooksToRead();
   }
 
   public HookService hooks() throws IOException {

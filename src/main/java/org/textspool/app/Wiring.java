@@ -201,6 +201,11 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
                 typed, () -> zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE))));
   }
 
+  /** Also for a user who may only read the queue. */
+  public HookService hooksToRead() throws IOException {
+    return new HookService(readStore(), time.clock());
+  }
+
   public HookService hooks() throws IOException {
     return new HookService(openStore(), time.clock());
   }

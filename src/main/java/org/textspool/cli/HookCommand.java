@@ -30,7 +30,7 @@ final class HookCommand extends CommandGroup {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      HookService hooks = invocation.wiring().hooks();
+      HookService hooks = invocation.wiring().hooksToRead();
       if (name.isEmpty()) {
         HookService.Listed all = hooks.list();
         invocation.show(all, () -> print(all.hooks(), invocation));
