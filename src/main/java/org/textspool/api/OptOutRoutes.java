@@ -14,10 +14,13 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Set;
 import org.textspool.app.QueueService;
+import org.textspool.app.Uploads;
 import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
@@ -36,6 +39,28 @@ public class OptOutRoutes {
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
     return Bodies.view(queue.optOuts().list(query, Page.of(offset, Bodies.limit(limit)))).build();
+  }
+
+  @GET
+  @Path("all")
+  public Response listAll() throws IOException {
+    StreamingOutput all = queue.optOuts()::writeAll;
+    return Response.ok(all, Bodies.TYPE).build();
+  }
+
+  @POST
+  @Path("import")
+  public Response addAll(@QueryParam("reason") @DefaultValue("") String reason, InputStream body)
+      throws IOException, BadInputException {
+    String user = caller.getUserPrincipal().getName();
+    String answer =
+        Bodies.large(
+            body,
+            Uploads.MOST_BYTES,
+            file ->
+                JsonText.of(
+                    queue.optOuts().addAll(() -> new ByteArrayInputStream(file), reason, user)));
+    return Response.ok(answer, Bodies.TYPE).build();
   }
 
   @POST

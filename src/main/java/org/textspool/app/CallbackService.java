@@ -70,7 +70,10 @@ public final class CallbackService {
 
   /** Over the queue's own stores. */
   public static CallbackService of(Supplier<Wiring> settings) {
-    return new CallbackService(settings, new ReceiptStore(), new ReplyService());
+    return new CallbackService(
+        settings,
+        new ReceiptStore(),
+        (wiring, gateway, messages) -> wiring.replies().store(gateway, messages));
   }
 
   /**

@@ -1,113 +1,134 @@
 package org.textspool.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import java.time.Instant;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.time.Clock;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import org.textspool.events.EventLog;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOSupplier;
 import org.textspool.format.Numbers;
+import org.textspool.format.OptOutFile;
+import org.textspool.message.OptOut;
 import org.textspool.message.Recipient;
 import org.textspool.policy.OptOuts;
 import org.textspool.search.Page;
-import org.textspool.spool.OptOutChange;
-import org.textspool.spool.OptOutLog;
+import org.textspool.store.Database;
+import org.textspool.store.OptOutTable;
+import org.textspool.store.Transaction;
 import org.textspool.util.BadInputException;
-import org.textspool.util.Processes;
+import org.textspool.util.JsonText;
+import org.textspool.util.Printable;
 
 /** What people do with textspool's own opt-out list. None of it needs the queue's lock. */
-public final class OptOutService {
-  private static final int LONGEST_REASON = 500;
-
-  private final Supplier<Wiring> settings;
-
-  /** A number on the list. {@code by} is the operator, or the gateway that told us. */
-  public record OptOut(String number, Instant since, String source, String reason, String by) {
-    static OptOut of(OptOutChange added) {
-      return new OptOut(
-          added.number().address(),
-          added.time(),
-          added.source().label(),
-          added.reason(),
-          added.by());
-    }
-  }
-
-  /** A part of the list, newest first. */
-  public record Found(int total, List<OptOut> optOuts) {}
+public record OptOutService(Database database, Numbers numbers, Clock clock) {
+  private static final int AT_ONCE = 1000;
 
   /** The number as the list had it. */
   public record Removed(String removed) {}
 
-  OptOutService(Supplier<Wiring> settings) {
-    this.settings = settings;
-  }
+  /** How many of a file's entries were new to the list, and how many were on it. */
+  public record Imported(long added, long alreadyListed) {}
 
   /** The query is a number in any spelling, or some of its digits; empty for all. */
-  public Found list(String query, Page page) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    OptOutLog.Found found =
-        OptOutLog.of(wiring.layout())
-            .find(matching(query.strip(), wiring.numbers()), page.offset(), page.limit());
-    return new Found(found.total(), found.shown().stream().map(OptOut::of).toList());
+  public OptOutTable.Found list(String query, Page page) throws IOException {
+    String whole = addressOf(query.strip());
+    String part = query.strip().replaceAll("[\\h().-]", "").replaceFirst("^0+(?=[0-9])", "");
+    return database.read(tx -> new OptOutTable(tx).find(whole, part, page.offset(), page.limit()));
+  }
+
+  /** Passes on the whole list by number, piece by piece and outside any transaction. */
+  public void listAll(IOConsumer<List<OptOut>> reader) throws IOException {
+    for (List<OptOut> some = after("");
+        !some.isEmpty();
+        some = after(some.get(some.size() - 1).number())) {
+      reader.accept(some);
+    }
+  }
+
+  /** Writes the whole list with the members of {@link #list}, and one entry on each line. */
+  public void writeAll(OutputStream bytes) throws IOException {
+    Writer out = new OutputStreamWriter(bytes, UTF_8);
+    AtomicLong total = new AtomicLong();
+    out.write("{\"optOuts\":[");
+    listAll(
+        some -> {
+          for (OptOut entry : some) {
+            out.write(total.getAndIncrement() == 0 ? "\n" : ",\n");
+            out.write(Printable.line(JsonText.line(entry::writeTo)));
+          }
+        });
+    out.write("\n],\"total\":" + total + "}\n");
+    out.flush();
   }
 
   public OptOut add(String number, String reason, String user)
       throws IOException, BadInputException {
-    if (reason.length() > LONGEST_REASON) {
-      throw new BadInputException(
-          "the reason is over " + LONGEST_REASON + " characters: shorten it");
-    }
-    Wiring wiring = settings.get();
-    Recipient recipient = wiring.numbers().parse(number.strip());
-    try (EventLog events = eventsOf(wiring)) {
-      return OptOut.of(optOuts(wiring, events).add(recipient, reason.strip(), user));
-    }
+    Recipient recipient = numbers.parse(number.strip());
+    String why = OptOutFile.checkedReason(reason);
+    return database.write(Database.Durability.SYNCED, tx -> optOuts(tx).add(recipient, why, user));
   }
 
+  /** Checks the whole file before it adds anything. If it is cut off, it can be run again. */
+  public Imported addAll(IOSupplier<InputStream> file, String reason, String user)
+      throws IOException, BadInputException {
+    OptOut plain =
+        new OptOut("", clock.instant(), OptOut.OPERATOR, OptOutFile.checkedReason(reason), user);
+    AtomicLong added = new AtomicLong();
+    long entries =
+        new OptOutFile(file, numbers, plain)
+            .read(
+                some ->
+                    added.addAndGet(
+                        database.write(Database.Durability.SYNCED, tx -> add(some, tx))));
+    return new Imported(added.get(), entries - added.get());
+  }
+
+  /** An entry can always be named as the list shows it, whatever the settings for numbers are. */
   public Removed remove(String number, String user) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    Recipient recipient = listed(number.strip(), wiring);
-    try (EventLog events = eventsOf(wiring)) {
-      if (!optOuts(wiring, events).remove(recipient, user)) {
-        throw new RefusedException(
-            RefusedException.Rule.NO_SUCH_MESSAGE,
-            recipient + " is not on textspool's own opt-out list");
-      }
+    String typed = number.strip();
+    if (typed.matches("\\+?[0-9]{2,17}") && remove(new Recipient(typed), user)) {
+      return new Removed(typed);
+    }
+    Recipient recipient = numbers.parse(typed);
+    if (!remove(recipient, user)) {
+      throw new RefusedException(
+          RefusedException.Rule.NO_SUCH_MESSAGE,
+          recipient + " is not on textspool's own opt-out list");
     }
     return new Removed(recipient.address());
   }
 
-  /** Without the queue's store, so that a STOP is taken also while a group's database is away. */
-  static EventLog eventsOf(Wiring wiring) {
-    return new EventLog(
-        wiring.layout().state("history"),
-        wiring.history(),
-        wiring.time().clock(),
-        Processes.thisHost().replaceAll("[^\\w-]", "_"));
+  private boolean remove(Recipient number, String user) throws IOException {
+    return database.write(Database.Durability.SYNCED, tx -> optOuts(tx).remove(number, user));
   }
 
-  static OptOuts optOuts(Wiring wiring, EventLog events) {
-    return new OptOuts(OptOutLog.of(wiring.layout()), events, wiring.time().clock());
-  }
-
-  /** An entry can always be named as the list shows it, whatever the settings for numbers are. */
-  private static Recipient listed(String typed, Wiring wiring)
-      throws IOException, BadInputException {
-    if (typed.matches("\\+?[0-9]{2,17}")
-        && OptOutLog.of(wiring.layout()).standing(new Recipient(typed)).inForce() != null) {
-      return new Recipient(typed);
+  private long add(List<OptOut> entries, Transaction tx) throws IOException {
+    long added = 0;
+    for (OptOut entry : entries) {
+      added += optOuts(tx).add(entry) ? 1 : 0;
     }
-    return wiring.numbers().parse(typed);
+    return added;
   }
 
-  private static Predicate<String> matching(String query, Numbers numbers) {
-    String written = query.replaceAll("[\\h().-]", "").replaceFirst("^0+(?=[0-9])", "");
+  private List<OptOut> after(String number) throws IOException {
+    return database.read(tx -> new OptOutTable(tx).after(number, AT_ONCE));
+  }
+
+  private OptOuts optOuts(Transaction tx) {
+    return new OptOuts(tx, clock.instant());
+  }
+
+  private String addressOf(String query) {
     try {
-      String whole = numbers.parse(query).address();
-      return address -> address.equals(whole) || address.contains(written);
+      return numbers.parse(query).address();
     } catch (BadInputException onlyPart) {
-      return address -> address.contains(written);
+      return "";
     }
   }
 }

@@ -135,12 +135,12 @@ public final class QueueService {
     }
   }
 
-  public OptOutService optOuts() {
-    return new OptOutService(settings);
+  public OptOutService optOuts() throws IOException {
+    return settings.get().optOuts();
   }
 
-  public ReplySearch replies() {
-    return new ReplySearch(settings);
+  public ReplyService replies() throws IOException {
+    return settings.get().replies();
   }
 
   public HookService hooksToRead() throws IOException {

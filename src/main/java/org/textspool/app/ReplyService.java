@@ -4,47 +4,44 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.logging.Logger;
-import org.textspool.events.EventLog;
-import org.textspool.events.ReplyHistory;
-import org.textspool.format.Senders;
-import org.textspool.inbound.KeywordActions;
+import org.apache.commons.io.function.IOSupplier;
+import org.textspool.inbound.HandOver;
 import org.textspool.inbound.Keywords;
 import org.textspool.inbound.Replies;
-import org.textspool.inbound.ReplyRecorder;
 import org.textspool.message.IncomingMessage;
+import org.textspool.message.Reply;
+import org.textspool.search.Page;
 import org.textspool.settings.ReplyKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.IncomingFolder;
+import org.textspool.store.Database;
+import org.textspool.store.ReplyParts;
+import org.textspool.store.ReplyTable;
+import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
 import org.textspool.util.Printable;
 
-/** Stores the replies that callbacks bring, with or without a run. */
-public final class ReplyService implements IncomingSink {
+/** Stores the replies that callbacks bring, with or without a run, and looks them up. */
+public record ReplyService(
+    Database database,
+    Replies.Rules rules,
+    IncomingFolder folder,
+    Clock clock,
+    Consumer<String> announce) {
   /** Longer than any gateway goes on repeating a call. */
   private static final Duration REMEMBERED = Duration.ofDays(7);
 
   private static final Duration UPKEEP = Duration.ofSeconds(5);
-  private static final Duration FORGETTING = Duration.ofHours(1);
-
-  private final Consumer<String> announce;
-  private Instant nextForgetting = Instant.MIN;
-  private String lastTrouble = "";
-
-  public ReplyService() {
-    this(news -> Logger.getLogger("textspool").warning(news));
-  }
-
-  public ReplyService(Consumer<String> announce) {
-    this.announce = announce;
-  }
 
   /** Checks the settings of replies, so that a wrong one is told at the start. */
   static void check(Settings settings) {
@@ -55,70 +52,108 @@ public final class ReplyService implements IncomingSink {
     settings.positiveDuration(ReplyKeys.PARTS_WAIT);
   }
 
-  @Override
-  public void store(Wiring wiring, String gateway, List<IncomingMessage> messages)
-      throws IOException {
-    try (EventLog events = OptOutService.eventsOf(wiring)) {
-      Replies replies = replies(wiring, events);
-      for (IncomingMessage message : messages) {
-        replies.store(gateway, message);
-      }
-    }
-  }
-
-  /** Has the timer call {@link #upkeep}, at once and then every few seconds. */
-  public Future<?> scheduleUpkeep(ScheduledExecutorService timer, Supplier<Wiring> settings) {
+  /** Has the timer call {@link #upkeep} of the present service, at once and every few seconds. */
+  public static Future<?> scheduleUpkeep(
+      ScheduledExecutorService timer, IOSupplier<ReplyService> present) {
+    AtomicReference<String> told = new AtomicReference<>("");
     return timer.scheduleWithFixedDelay(
-        () -> tryUpkeep(settings), 0, UPKEEP.toSeconds(), TimeUnit.SECONDS);
+        () -> {
+          String trouble = troubleOfUpkeep(present);
+          if (!told.getAndSet(trouble).equals(trouble) && !trouble.isEmpty()) {
+            Logger.getLogger("textspool")
+                .warning("replies cannot be handed over for now: " + trouble);
+          }
+        },
+        0,
+        UPKEEP.toSeconds(),
+        TimeUnit.SECONDS);
   }
 
-  /** Finishes replies that a crash cut off or whose parts are overdue, and forgets old ids. */
-  public synchronized void upkeep(Wiring wiring) throws IOException {
-    IncomingFolder folder = new IncomingFolder(wiring.layout(), wiring.time().clock());
-    if (!folder.isUsed()) {
-      return;
+  public void store(String gateway, List<IncomingMessage> messages) throws IOException {
+    store(gateway, messages, clock.instant());
+  }
+
+  /**
+   * Returns once all are on disk for good, and any STOP among them is in force. A message with an
+   * id or a time can be stored again, to no effect.
+   *
+   * @param calledAt when the gateway brought them, by which keywords without a time are ordered
+   */
+  public void store(String gateway, List<IncomingMessage> messages, Instant calledAt)
+      throws IOException {
+    Replies taken =
+        database.write(
+            Database.Durability.SYNCED,
+            tx -> {
+              Replies replies = new Replies(tx, rules, clock.instant());
+              for (IncomingMessage message : messages) {
+                replies.take(gateway, message, calledAt);
+              }
+              return replies;
+            });
+    taken.warnings().forEach(announce);
+    try {
+      for (String id : taken.owed()) {
+        new HandOver(database, folder).of(id);
+      }
+    } catch (IOException e) {
+      // The call must not fail now, since its repeat could be taken for another reply.
+      announce.accept("a reply is stored, and its file will follow: " + Disk.describe(e));
     }
-    try (EventLog events = OptOutService.eventsOf(wiring)) {
-      replies(wiring, events)
-          .finishWaiting(wiring.settings().positiveDuration(ReplyKeys.PARTS_WAIT));
+  }
+
+  /** Hands over what a crash cut off or whose parts are overdue, and forgets old ids. */
+  public void upkeep() throws IOException {
+    Instant now = clock.instant();
+    if (database.read(
+        tx -> new ReplyParts(tx).hasAny(now.minus(rules.partsWait()), now.minus(REMEMBERED)))) {
+      Replies closed =
+          database.write(
+              Database.Durability.SYNCED,
+              tx -> {
+                Replies replies = new Replies(tx, rules, now);
+                replies.closeOverdue();
+                new ReplyParts(tx).forget(now.minus(REMEMBERED));
+                return replies;
+              });
+      closed.warnings().forEach(announce);
     }
-    Instant now = wiring.time().now();
-    if (!now.isBefore(nextForgetting)) {
-      nextForgetting = now.plus(FORGETTING);
-      folder.forgetSeenBefore(now.minus(REMEMBERED));
+    new HandOver(database, folder).ofAll();
+  }
+
+  /** The sender is a number in any spelling, or a name as the gateway gave it; empty for all. */
+  public ReplyTable.Found list(String from, Page page) throws IOException {
+    Set<String> senders = from.isBlank() ? Set.of() : spellings(from.strip());
+    ReplyTable.Found found =
+        database.read(tx -> new ReplyTable(tx).find(senders, page.offset(), page.limit()));
+    return rules.history().withText()
+        ? found
+        : new ReplyTable.Found(
+            found.total(), found.replies().stream().map(Reply::withoutText).toList());
+  }
+
+  private Set<String> spellings(String typed) {
+    // A plus that was typed into a query arrives as a blank.
+    Set<String> all = new HashSet<>(List.of(typed, "+" + typed.replaceAll("[\\h().-]", "")));
+    try {
+      all.add(rules.senders().numbers().parse(typed).address());
+      return all;
+    } catch (BadInputException noNumber) {
+      return all;
     }
   }
 
   /** A timer never runs a task again that has thrown. */
-  private synchronized void tryUpkeep(Supplier<Wiring> settings) {
-    String trouble = "";
+  private static String troubleOfUpkeep(IOSupplier<ReplyService> present) {
     try {
-      upkeep(settings.get());
+      present.get().upkeep();
+      return "";
     } catch (SettingsException toldByTheRun) {
-      return;
+      return "";
     } catch (IOException e) {
-      trouble = Disk.describe(e);
+      return Disk.describe(e);
     } catch (RuntimeException e) {
-      trouble = Printable.line(e.toString());
+      return Printable.line(e.toString());
     }
-    if (!trouble.isEmpty() && !trouble.equals(lastTrouble)) {
-      announce.accept("replies wait to be handed over, and will be tried again: " + trouble);
-    }
-    lastTrouble = trouble;
-  }
-
-  private Replies replies(Wiring wiring, EventLog events) {
-    Clock clock = wiring.time().clock();
-    return new Replies(
-        new IncomingFolder(wiring.layout(), clock),
-        new Senders(wiring.numbers()),
-        new KeywordActions(
-            new Keywords(wiring.settings()), OptOutService.optOuts(wiring, events), announce),
-        new ReplyRecorder(
-            events,
-            new ReplyHistory(wiring.layout().state(), clock),
-            !wiring.history().isOff(),
-            wiring.settings().isOn(ReplyKeys.HISTORY_REPLIES)),
-        clock);
   }
 }

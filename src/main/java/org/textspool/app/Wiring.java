@@ -13,11 +13,15 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.logging.Logger;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.format.FormatSettings;
 import org.textspool.format.MessageReader;
 import org.textspool.format.Numbers;
+import org.textspool.format.Senders;
 import org.textspool.group.GroupStore;
+import org.textspool.inbound.Keywords;
+import org.textspool.inbound.Replies;
 import org.textspool.job.Mode;
 import org.textspool.job.RetryPolicy;
 import org.textspool.job.RunSettings;
@@ -32,11 +36,13 @@ import org.textspool.schedule.ScheduleSettings;
 import org.textspool.settings.HookKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
+import org.textspool.settings.ReplyKeys;
 import org.textspool.settings.ServerKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.settings.Timetable;
 import org.textspool.spool.InDoubtPolicy;
+import org.textspool.spool.IncomingFolder;
 import org.textspool.spool.LocalStore;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
@@ -110,6 +116,23 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
    */
   public Store readStore() throws IOException {
     return stores.toRead(layout(), settings);
+  }
+
+  public ReplyService replies() throws IOException {
+    return new ReplyService(
+        openStore().database(),
+        new Replies.Rules(
+            new Senders(numbers()),
+            new Keywords(settings),
+            new HistoryPolicy(history().keep(), settings.isOn(ReplyKeys.HISTORY_REPLIES)),
+            settings.positiveDuration(ReplyKeys.PARTS_WAIT)),
+        new IncomingFolder(layout(), time.clock()),
+        time.clock(),
+        Logger.getLogger("textspool")::warning);
+  }
+
+  public OptOutService optOuts() throws IOException {
+    return new OptOutService(openStore().database(), numbers(), time.clock());
   }
 
   public Mode mode() {

@@ -1,11 +1,25 @@
 package org.textspool.cli;
 
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import org.textspool.app.OptOutService;
+import org.textspool.app.Wiring;
+import org.textspool.message.OptOut;
 import org.textspool.settings.Keys;
+import org.textspool.store.OptOutTable;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Printable;
 import org.textspool.util.Times;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -14,11 +28,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Add, remove or list the numbers on textspool's own opt-out list.",
+    description = "Add, remove, list or import the numbers on textspool's own opt-out list.",
     subcommands = {
       OptOutCommand.Add.class,
       OptOutCommand.Remove.class,
-      OptOutCommand.ListAll.class
+      OptOutCommand.ListAll.class,
+      OptOutCommand.Import.class
     })
 final class OptOutCommand extends CommandGroup {
 
@@ -38,8 +53,8 @@ final class OptOutCommand extends CommandGroup {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      OptOutService.OptOut added =
-          invocation.queue().optOuts().add(number, reason, System.getProperty("user.name"));
+      OptOut added =
+          invocation.wiring().optOuts().add(number, reason, System.getProperty("user.name"));
       invocation.show(added, () -> invocation.console().say(added.number() + " is opted out."));
       return Exit.OK;
     }
@@ -53,7 +68,7 @@ final class OptOutCommand extends CommandGroup {
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
       OptOutService.Removed gone =
-          invocation.queue().optOuts().remove(number, System.getProperty("user.name"));
+          invocation.wiring().optOuts().remove(number, System.getProperty("user.name"));
       invocation.show(gone, () -> invocation.console().say("Removed " + gone.removed() + "."));
       return Exit.OK;
     }
@@ -61,31 +76,141 @@ final class OptOutCommand extends CommandGroup {
 
   @Command(name = "list", description = "List the numbers, newest first, with when and why.")
   static final class ListAll extends Verb {
+    private static final List<String> HEADINGS =
+        List.of("NUMBER", "SINCE", "SOURCE", "BY", "REASON");
+
     @Parameters(arity = "0..1", paramLabel = "NUMBER", description = "A number, or part of one.")
     String query = "";
 
     @Mixin PageOptions paging = new PageOptions();
 
+    @Option(names = "--all", description = "The whole list, by number, as 'import' takes it.")
+    boolean all;
+
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      OptOutService.Found found = invocation.queue().optOuts().list(query, paging.page());
+      if (all) {
+        if (!query.isEmpty()
+            || Stream.of("--limit", "--offset").anyMatch(invocation.parsed()::hasMatchedOption)) {
+          throw new BadInputException(
+              "--all gives the whole list: leave out NUMBER, --limit and --offset");
+        }
+        printAll(listing(invocation), invocation.times(), invocation.console());
+        return Exit.OK;
+      }
+      OptOutTable.Found found = listing(invocation).list(query, paging.page());
       invocation.show(found, () -> print(found, invocation.times(), invocation.console()));
       return Exit.OK;
     }
 
-    private static void print(OptOutService.Found found, Times times, Console console) {
-      List<List<String>> rows = new ArrayList<>();
-      rows.add(List.of("NUMBER", "SINCE", "SOURCE", "BY", "REASON"));
-      for (OptOutService.OptOut one : found.optOuts()) {
-        rows.add(
-            List.of(one.number(), times.of(one.since()), one.source(), one.by(), one.reason()));
+    /** Also for a user who may only read the queue. */
+    private static OptOutService listing(Invocation invocation) throws IOException {
+      Wiring wiring = invocation.wiring();
+      return new OptOutService(
+          wiring.readStore().database(), wiring.numbers(), wiring.time().clock());
+    }
+
+    private void printAll(OptOutService list, Times times, Console console) throws IOException {
+      if (json) {
+        list.writeAll(console.out());
+      } else {
+        console.out().print(aligned(HEADINGS));
+        list.listAll(
+            some ->
+                console
+                    .out()
+                    .print(
+                        some.stream()
+                            .map(one -> aligned(cells(one, times)))
+                            .collect(Collectors.joining())));
       }
-      console.table(rows);
+      // The stream keeps its failures to itself, and half a list must not pass for a backup.
+      if (console.out().checkError()) {
+        throw new IOException("the list could not be written to its end");
+      }
+    }
+
+    private static void print(OptOutTable.Found found, Times times, Console console) {
+      console.table(
+          Stream.concat(Stream.of(HEADINGS), found.optOuts().stream().map(one -> cells(one, times)))
+              .toList());
       if (found.optOuts().size() < found.total()) {
         console.say(
             "%d of %d; --limit and --offset show others."
                 .formatted(found.optOuts().size(), found.total()));
       }
+    }
+
+    private static List<String> cells(OptOut one, Times times) {
+      return List.of(
+          one.number(),
+          times.of(one.since()),
+          one.source(),
+          one.by().isEmpty() ? "-" : one.by(),
+          one.reason());
+    }
+
+    /** With widths that need no look at the other rows. */
+    private static String aligned(List<String> cells) {
+      return Printable.line("%-16s  %-25s  %-8s  %-12s  %s".formatted(cells.toArray()))
+              .stripTrailing()
+          + "\n";
+    }
+  }
+
+  @Command(name = "import", description = "Add the numbers of a file, or none if a line is wrong.")
+  static final class Import extends Verb {
+    @Parameters(
+        paramLabel = "FILE",
+        description =
+            "What 'list --all' printed, an opt-outs.jsonl, or a number on each line; - for standard"
+                + " input.")
+    Path file = Path.of("-");
+
+    @Option(
+        names = "--reason",
+        paramLabel = "TEXT",
+        description = "For numbers that come without one.")
+    String reason = "";
+
+    @Override
+    int run(Invocation invocation) throws IOException, BadInputException {
+      OptOutService.Imported done =
+          invocation
+              .wiring()
+              .optOuts()
+              .addAll(readableTwice(invocation.console()), reason, System.getProperty("user.name"));
+      invocation.show(
+          done,
+          () ->
+              invocation
+                  .console()
+                  .say(
+                      "Added %d; %d were on the list already."
+                          .formatted(done.added(), done.alreadyListed())));
+      return Exit.OK;
+    }
+
+    /** A pipe's bytes are kept in a file without a name, which no kill can leave behind. */
+    private IOSupplier<InputStream> readableTwice(Console console)
+        throws IOException, BadInputException {
+      boolean piped = file.toString().equals("-");
+      if (!piped && Files.isRegularFile(file)) {
+        return () -> Files.newInputStream(file);
+      } else if (!piped && (Files.notExists(file) || Files.isDirectory(file))) {
+        throw new BadInputException(
+            "there is no file " + BadInputException.quoted(file.toString()));
+      }
+      FileChannel kept =
+          FileChannel.open(
+              Files.createTempFile("textspool", null),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE);
+      try (InputStream pipe = piped ? console.in() : new FileInputStream(file.toFile())) {
+        pipe.transferTo(Channels.newOutputStream(kept));
+      }
+      return () -> CloseShieldInputStream.wrap(Channels.newInputStream(kept.position(0)));
     }
   }
 }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.textspool.app.EnqueueService;
-import org.textspool.app.ReplyService;
 import org.textspool.app.Wiring;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Message;
@@ -43,7 +42,7 @@ final class SampleTraffic {
     for (String text : REPLIES) {
       replies.add(IncomingMessage.of("", "+1202555019" + (5 + replies.size()), "", text, null));
     }
-    new ReplyService().store(wiring, Heartbeats.UNNAMED_GATEWAY, replies);
+    wiring.replies().store(Heartbeats.UNNAMED_GATEWAY, replies);
     for (int hours = 1; hours <= 12; hours++) {
       Instant due = wiring.time().now().plus(Duration.ofHours(hours));
       queue(List.of(next(Map.of("send-at", due.toString()))));

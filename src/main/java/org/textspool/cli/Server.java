@@ -108,7 +108,7 @@ final class Server {
                 WebApp.of(users, services(loop::wiring, intake, page, jobs, Container.runs())))) {
       CompletableFuture<Void> unused = signal.thenRun(listener::refuseNewRequests);
       intake.scheduleUpkeep(timer);
-      Future<?> unusedUpkeep = new ReplyService().scheduleUpkeep(timer, loop::wiring);
+      Future<?> unusedUpkeep = ReplyService.scheduleUpkeep(timer, () -> loop.wiring().replies());
       Future<?> unusedSampling = page.scheduleSampling(timer);
       greet(listener.url(), observer);
       if (!address.getAddress().isLoopbackAddress()) {

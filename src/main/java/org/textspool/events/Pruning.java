@@ -24,7 +24,6 @@ record Pruning(Path state, Instant now, Consumer<String> announce) {
     Duration keep = policy.keep();
     if (keep != null && !policy.isOff()) {
       prune(EventLog.HISTORY, keep);
-      prune(ReplyHistory.FOLDER, keep);
     }
     prune(EventLog.HOOKS_ONLY, CLOCK_ALLOWANCE);
   }

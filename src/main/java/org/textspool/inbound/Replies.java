@@ -1,139 +1,138 @@
 package org.textspool.inbound;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import org.textspool.events.HistoryPolicy;
 import org.textspool.format.Senders;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Reply;
-import org.textspool.spool.IncomingFolder;
+import org.textspool.policy.OptOuts;
+import org.textspool.store.Outbox;
+import org.textspool.store.ReplyParts;
+import org.textspool.store.ReplyParts.Part;
+import org.textspool.store.ReplyTable;
+import org.textspool.store.Transaction;
+import org.textspool.util.BadInputException;
 
 /**
- * Takes incoming messages: joins their parts, acts on STOP and START, and hands each over once.
- *
- * <p>Every step can be done again, so a call that was cut off is finished by the gateway's repeat
- * of it or by {@link #finishWaiting}, whichever comes first, on any node. The keyword comes before
- * the file, so a STOP holds even while the file cannot be written.
+ * Takes incoming messages within one transaction: joins their parts, acts on STOP and START, and
+ * records each reply with its event and the file that it is owed.
  */
 public final class Replies {
-  private final IncomingFolder folder;
-  private final Senders senders;
-  private final KeywordActions keywords;
-  private final ReplyRecorder recorder;
-  private final Clock clock;
+  private final Transaction tx;
+  private final Rules rules;
+  private final Instant now;
+  private final ReplyParts parts;
+  private final List<String> owed = new ArrayList<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
 
-  public Replies(
-      IncomingFolder folder,
-      Senders senders,
-      KeywordActions keywords,
-      ReplyRecorder recorder,
-      Clock clock) {
-    this.folder = folder;
-    this.senders = senders;
-    this.keywords = keywords;
-    this.recorder = recorder;
-    this.clock = clock;
+  /**
+   * What the settings say of replies.
+   *
+   * @param history with whether it and the events have the texts of replies
+   */
+  public record Rules(
+      Senders senders, Keywords keywords, HistoryPolicy history, Duration partsWait) {}
+
+  public Replies(Transaction tx, Rules rules, Instant now) {
+    this.tx = tx;
+    this.rules = rules;
+    this.now = now;
+    this.parts = new ReplyParts(tx);
   }
 
-  /** Returns once the message is on disk for good, and any STOP in it is in force. */
-  public void store(String gateway, IncomingMessage message) throws IOException {
-    Arrival arrival = Arrival.of(message, gateway, senders, clock.instant());
-    IncomingMessage.Part part = message.part();
-    folder.locked(
-        () -> {
-          if (part == null) {
-            deliver(arrival);
-          } else {
-            join(arrival.nameFor(part.reference()), arrival);
-          }
-          return true;
-        });
-  }
-
-  /** Finishes what a crash cut off, and hands over the messages whose parts have had their time. */
-  public void finishWaiting(Duration partsWait) throws IOException {
-    folder.locked(
-        () -> {
-          for (String id : folder.stagedIds()) {
-            resume(id);
-          }
-          Instant overdue = clock.instant().minus(partsWait);
-          for (String name : folder.waitingParts()) {
-            Arrival waiting = waiting(name);
-            if (waiting != null && !waiting.since().isAfter(overdue)) {
-              close(name, waiting);
-            }
-          }
-          return true;
-        });
-  }
-
-  private void join(String name, Arrival part) throws IOException {
-    Arrival waiting = waiting(name);
-    String id = part.partIds().get(0);
-    if (folder.isSeen(id)) {
+  /**
+   * Passes over a message that has been taken before.
+   *
+   * @param calledAt when the gateway brought it
+   */
+  public void take(String gateway, IncomingMessage message, Instant calledAt) throws IOException {
+    Part part = Arrival.partOf(message, gateway, rules.senders(), calledAt);
+    IncomingMessage.Part place = message.part();
+    if (!parts.markSeen(part.id(), now)) {
       return;
     }
-    if (waiting != null && waiting.clashesWith(part) && !waiting.partIds().contains(id)) {
-      close(name, waiting);
-      waiting = null;
+    if (place == null) {
+      deliver(new Arrival(List.of(part)));
+    } else {
+      join(Arrival.nameOf(part, place.reference()), part);
     }
-    Arrival all = waiting == null ? part : waiting.with(part);
-    folder.saveParts(name, all.toJson());
+  }
+
+  /** Makes replies of some messages whose parts have had their time. */
+  public void closeOverdue() throws IOException {
+    for (String name : parts.overdue(now.minus(rules.partsWait()))) {
+      close(name);
+    }
+  }
+
+  /** The ids of the replies that were recorded here. */
+  public List<String> owed() {
+    return owed;
+  }
+
+  /** What the operator is to be told, once this is committed. */
+  public Set<String> warnings() {
+    return warnings;
+  }
+
+  private void join(String name, Part part) throws IOException {
+    if (parts.waiting(name).stream().anyMatch(other -> other.place() == part.place())) {
+      // The sender has used the reference again, for another message.
+      close(name);
+    }
+    parts.keep(name, part);
+    Arrival all = new Arrival(parts.waiting(name));
     if (all.isWhole()) {
-      close(name, all);
-    } else if (part.parts().containsKey(1)) {
-      keywords.apply(all);
+      close(name);
+    } else if (part.place() == 1) {
+      applyKeyword(all);
     }
   }
 
-  /** The parts that wait under a name, unless a crash came while they were being handed over. */
-  private @Nullable Arrival waiting(String name) throws IOException {
-    Arrival waiting = folder.parts(name).map(Arrival::from).orElse(null);
-    if (waiting == null) {
-      return null;
-    }
-    String id = waiting.reply().id();
-    if (waiting.isWhole() || folder.isSeen(id) || folder.staged(id).isPresent()) {
-      close(name, waiting);
-      return null;
-    }
-    return waiting;
-  }
-
-  private void close(String name, Arrival parts) throws IOException {
-    deliver(parts);
-    folder.markSeen(parts.partIds());
-    folder.deleteParts(name);
+  private void close(String name) throws IOException {
+    deliver(new Arrival(parts.waiting(name)));
+    parts.close(name);
   }
 
   private void deliver(Arrival arrival) throws IOException {
+    applyKeyword(arrival);
     Reply reply = arrival.joined();
-    if (!resume(reply.id()) && !folder.isSeen(reply.id())) {
-      keywords.apply(arrival);
-      folder.stage(reply);
-      finish(reply, false);
+    Reply shown = rules.history().withText() ? reply : reply.withoutText();
+    new ReplyTable(tx).owe(reply, now);
+    if (!rules.history().isOff()) {
+      new ReplyTable(tx).keep(shown, now);
     }
+    new Outbox(tx).post("received", now, shown::writeTo);
+    owed.add(reply.id());
   }
 
-  /** False if no such reply is staged. */
-  private boolean resume(String id) throws IOException {
-    Optional<Reply> staged = folder.staged(id);
-    if (staged.isPresent()) {
-      finish(staged.get(), true);
+  /** Of a message that is not whole, only a STOP at its very start counts. */
+  private void applyKeyword(Arrival arrival) throws IOException {
+    Reply reply = arrival.joined();
+    String text = requireNonNull(reply.text());
+    Keywords keywords = rules.keywords();
+    Keywords.Match match =
+        (arrival.isWhole() ? keywords.in(text) : keywords.atStartOf(text)).orElse(null);
+    if (match == null || reply.binary() != null || arrival.at(1).isEmpty()) {
+      return;
     }
-    return staged.isPresent();
-  }
-
-  private void finish(Reply reply, boolean resumed) throws IOException {
-    if (!folder.isSeen(reply.id())) {
-      recorder.write(reply, resumed);
-      folder.markSeen(List.of(reply.id()));
+    boolean fromNumber = arrival.first().fromNumber();
+    if (fromNumber && match.stops()) {
+      new OptOuts(tx, now).stop(reply, match.word());
+    } else if (fromNumber) {
+      new OptOuts(tx, now).start(reply, match.word(), match.isOrdinary());
+    } else if (match.stops()) {
+      warnings.add(
+          "%s replied %s, but that is not one number for certain, so nobody is opted out: use 'textspool opt-out add', and check region"
+              .formatted(BadInputException.quoted(reply.from()), match.word()));
     }
-    folder.handOver(reply.id());
   }
 }

@@ -134,7 +134,6 @@ public class SendProcessor implements ItemProcessor {
     }
     run.validator().onResult(file, answered.last().result());
     run.onReply(gateway, file, assessment);
-    GatewayOptOut.onReply(run, gateway, sendable.message().to(), received, leaving.last().time());
     if (decision.outcome() == Outcome.SENT && answered.attempts().inDoubt() > 0) {
       run.spool().doubts().forget(file.id());
     }

@@ -1,82 +1,83 @@
 package org.textspool.policy;
 
-import static java.util.Objects.requireNonNull;
-
-import jakarta.json.JsonObject;
 import java.io.IOException;
-import java.time.Clock;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.textspool.events.EventLog;
+import org.textspool.message.OptOut;
 import org.textspool.message.Recipient;
-import org.textspool.spool.OptOutChange;
-import org.textspool.spool.OptOutChange.Kind;
-import org.textspool.spool.OptOutChange.Source;
-import org.textspool.spool.OptOutLog;
-import org.textspool.spool.OptOutLog.Standing;
+import org.textspool.message.Reply;
+import org.textspool.store.OptOutTable;
+import org.textspool.store.OptOutTable.Standing;
+import org.textspool.store.Outbox;
+import org.textspool.store.Transaction;
 import org.textspool.util.JsonText;
 import org.textspool.util.Printable;
 
 /**
  * Who may change textspool's own opt-out list, and how. Keywords count in the order in which they
  * were sent, whatever the order of the gateway's calls, and an operator's entry outlasts them all.
- * Whenever a number joins or leaves the list, hooks are told.
+ * Whenever a number joins or leaves the list, hooks are told in the same transaction.
  */
-public record OptOuts(OptOutLog log, EventLog events, Clock clock) {
+public record OptOuts(Transaction tx, Instant now) {
   private static final int LONGEST_REJECTION = 200;
 
-  /**
-   * What a recipient asked for in a reply.
-   *
-   * @param word the keyword as the settings have it, so that no stranger's text is on the list
-   * @param sentAt by the gateway's clock
-   */
-  public record Request(
-      Recipient number, String word, Instant sentAt, String gateway, String reply) {}
+  public OptOuts {
+    now = now.truncatedTo(ChronoUnit.MILLIS);
+  }
 
   /** Gives the entry in force, which is the earlier one if an operator has added it before. */
-  public OptOutChange add(Recipient number, String reason, String user) throws IOException {
-    OptOutChange change = byOperator(number, Kind.ADDED, reason, user);
-    Standing before = apply(change, standing -> isOperators(standing) ? null : Kind.ADDED);
-    return isOperators(before) ? requireNonNull(before.inForce()) : change;
+  public OptOut add(Recipient number, String reason, String user) throws IOException {
+    add(new OptOut(number.address(), now, OptOut.OPERATOR, reason, user));
+    return standing(number.address()).change();
+  }
+
+  /**
+   * Adds an entry with its own time and source, and answers whether its number was new to the list.
+   * Of those that are there already, only a recipient's gives way, and only to an operator's.
+   */
+  public boolean add(OptOut entry) throws IOException {
+    Standing before = standing(entry.number());
+    if (entry.source().equals(OptOut.OPERATOR) && !isOperators(before)) {
+      put(before, new Standing(entry, true, before.statedAt()), null);
+    } else if (!before.inForce()) {
+      // A time in the future would keep every START from counting.
+      Instant statedAt = Collections.min(List.of(entry.since(), now));
+      put(before, new Standing(entry, true, latest(statedAt, before)), null);
+    }
+    return !before.inForce();
   }
 
   /** False if the number was not on the list. */
   public boolean remove(Recipient number, String user) throws IOException {
-    OptOutChange change = byOperator(number, Kind.REMOVED, "", user);
-    return apply(change, standing -> standing.inForce() == null ? null : Kind.REMOVED).inForce()
-        != null;
+    Standing before = standing(number.address());
+    if (before.inForce()) {
+      OptOut removal = new OptOut(number.address(), now, OptOut.OPERATOR, "", user);
+      put(before, new Standing(removal, false, before.statedAt()), null);
+    }
+    return before.inForce();
   }
 
-  public void stop(Request request) throws IOException {
-    optOut(byRecipient(request, Source.STOP));
+  /**
+   * @param word the keyword as the settings have it, so that no stranger's text is on the list
+   */
+  public void stop(Reply reply, String word) throws IOException {
+    OptOut entry = new OptOut(reply.from(), now, OptOut.STOP, "replied " + word, reply.gateway());
+    follow(standing(reply.from()), new Standing(entry, true, reply.receivedAt()), reply.id());
   }
 
   /**
    * @param ordinary whether the word is also an everyday answer, and so means nothing from a number
    *     that is not on the list
    */
-  public void start(Request request, boolean ordinary) throws IOException {
-    OptOutChange change = byRecipient(request, Source.START);
-    apply(
-        change,
-        standing -> {
-          if (isOvertaken(change, standing) || isOperators(standing)) {
-            return null;
-          }
-          if (standing.inForce() == null) {
-            return ordinary ? null : Kind.NOTED;
-          }
-          return Kind.REMOVED;
-        });
+  public void start(Reply reply, String word, boolean ordinary) throws IOException {
+    Standing before = standing(reply.from());
+    if (before.inForce() ? !isOperators(before) : !ordinary) {
+      OptOut end = new OptOut(reply.from(), now, OptOut.START, "replied " + word, reply.gateway());
+      follow(before, new Standing(end, false, reply.receivedAt()), reply.id());
+    }
   }
 
   /**
@@ -87,115 +88,47 @@ public record OptOuts(OptOutLog log, EventLog events, Clock clock) {
   public void unsubscribed(Recipient number, String gateway, String reason, Instant askedAt)
       throws IOException {
     String why = Printable.line(reason, LONGEST_REJECTION);
-    optOut(
-        new OptOutChange(number, Kind.ADDED, now(), Source.GATEWAY, why, gateway, askedAt, null));
-  }
-
-  private void optOut(OptOutChange change) throws IOException {
-    apply(
-        change,
-        standing -> {
-          if (isOvertaken(change, standing)) {
-            return null;
-          }
-          return standing.inForce() == null ? Kind.ADDED : Kind.NOTED;
-        });
-  }
-
-  /** The rule gives the kind of line to write, or null for none. */
-  private Standing apply(OptOutChange asked, Function<Standing, @Nullable Kind> rule)
-      throws IOException {
-    Function<Standing, Optional<OptOutChange>> line =
-        standing ->
-            Optional.ofNullable(rule.apply(standing)).map(kind -> as(kind, asked, standing));
-    Standing before = log.change(asked.number(), line);
-    OptOutChange made = line.apply(before).orElse(null);
-    if (made != null && made.kind() == (before.inForce() == null ? Kind.ADDED : Kind.REMOVED)) {
-      tell(made);
-    } else if (before.latest() != null && isRepeat(asked, before) && isUntold(before.latest())) {
-      tell(before.latest());
-    }
-    return before;
-  }
-
-  /** A crash can come between a reply's change and its event. */
-  private boolean isUntold(OptOutChange change) throws IOException {
-    if (change.kind() == Kind.NOTED) {
-      return false;
-    }
-    String member = "\"reply\":\"" + change.reply() + "\"";
-    List<JsonObject> told = new ArrayList<>();
-    events.readAll(
-        LocalDate.ofInstant(change.time(), ZoneOffset.UTC),
-        line -> line.contains(member),
-        told::add);
-    return told.isEmpty();
-  }
-
-  private void tell(OptOutChange change) throws IOException {
-    events.appendForHooks(
-        change.kind() == Kind.ADDED ? "opted-out" : "opted-in",
-        json -> {
-          // As in every other event, "to" names the recipient, whose events hooks keep in order.
-          json.write("number", change.number().address())
-              .write("to", change.number().address())
-              .write("source", change.source().label())
-              .write("reason", change.reason())
-              .write("by", change.by());
-          JsonText.optional(json, "reply", change.reply());
-        });
-  }
-
-  /** Each line carries the latest stated time on, so only the last one need be read. */
-  private static OptOutChange as(Kind kind, OptOutChange asked, Standing standing) {
-    return new OptOutChange(
-        asked.number(),
-        kind,
-        asked.time(),
-        asked.source(),
-        asked.reason(),
-        asked.by(),
-        Collections.max(List.of(asked.statedAt(), statedAt(standing))),
-        asked.reply());
+    OptOut entry = new OptOut(number.address(), now, OptOut.GATEWAY, why, gateway);
+    follow(standing(number.address()), new Standing(entry, true, askedAt), null);
   }
 
   /** Most gateways give whole seconds, and within one the order of arrival decides. */
-  private static boolean isOvertaken(OptOutChange change, Standing standing) {
-    return isRepeat(change, standing)
-        || change.statedAt().getEpochSecond() < statedAt(standing).getEpochSecond();
+  private void follow(Standing before, Standing wish, @Nullable String reply) throws IOException {
+    if (wish.statedAt().getEpochSecond() >= before.statedAt().getEpochSecond()) {
+      OptOut change = before.inForce() && wish.inForce() ? before.change() : wish.change();
+      put(before, new Standing(change, wish.inForce(), latest(wish.statedAt(), before)), reply);
+    }
   }
 
-  private static boolean isRepeat(OptOutChange change, Standing standing) {
-    OptOutChange latest = standing.latest();
-    return latest != null && change.reply() != null && change.reply().equals(latest.reply());
+  private void put(Standing before, Standing after, @Nullable String reply) throws IOException {
+    new OptOutTable(tx).put(after);
+    if (before.inForce() == after.inForce()) {
+      return;
+    }
+    OptOut change = after.change();
+    new Outbox(tx)
+        .post(
+            after.inForce() ? "opted-out" : "opted-in",
+            now,
+            json -> {
+              // As in every other event, "to" names the recipient, whose events hooks keep in
+              // order.
+              json.write("number", change.number()).write("to", change.number());
+              json.write("source", change.source()).write("reason", change.reason());
+              JsonText.optional(json.write("by", change.by()), "reply", reply);
+            });
   }
 
-  private static Instant statedAt(Standing standing) {
-    return standing.latest() == null ? Instant.EPOCH : standing.latest().statedAt();
+  private Standing standing(String number) throws IOException {
+    OptOut none = new OptOut(number, Instant.EPOCH, "", "", "");
+    return new OptOutTable(tx).standing(number).orElse(new Standing(none, false, Instant.EPOCH));
+  }
+
+  private static Instant latest(Instant statedAt, Standing before) {
+    return Collections.max(List.of(statedAt, before.statedAt()));
   }
 
   private static boolean isOperators(Standing standing) {
-    return standing.inForce() != null && standing.inForce().source() == Source.OPERATOR;
-  }
-
-  private OptOutChange byOperator(Recipient number, Kind kind, String reason, String user) {
-    return new OptOutChange(
-        number, kind, now(), Source.OPERATOR, reason, user, Instant.EPOCH, null);
-  }
-
-  private OptOutChange byRecipient(Request request, Source source) {
-    return new OptOutChange(
-        request.number(),
-        source == Source.STOP ? Kind.ADDED : Kind.REMOVED,
-        now(),
-        source,
-        "replied " + request.word(),
-        request.gateway(),
-        request.sentAt(),
-        request.reply());
-  }
-
-  private Instant now() {
-    return clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    return standing.inForce() && standing.change().source().equals(OptOut.OPERATOR);
   }
 }

@@ -34,15 +34,20 @@ public record Events(Transaction tx, HistoryPolicy policy) {
     }
   }
 
-  /** Deletes some of the events that are past their time, and answers whether there may be more. */
+  /**
+   * Deletes some events and replies that are past their time, and answers whether there may be
+   * more.
+   */
   public boolean prune(Instant now) throws IOException {
     Duration keep = policy.keep();
     return keep != null
         && !policy.isOff()
         && 0
             < tx.update(
-                "DELETE FROM event WHERE seq IN (SELECT seq FROM event WHERE time < ? LIMIT 1000)",
-                now.minus(keep));
+                    "DELETE FROM event WHERE seq IN (SELECT seq FROM event WHERE time < ? LIMIT"
+                        + " 1000)",
+                    now.minus(keep))
+                + new ReplyTable(tx).prune(now.minus(keep));
   }
 
   /** Adds to the history alone. */

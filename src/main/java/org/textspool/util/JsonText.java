@@ -14,7 +14,9 @@ import jakarta.json.bind.JsonbBuilder;
 import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonGenerator;
 import jakarta.json.stream.JsonGeneratorFactory;
+import jakarta.json.stream.JsonParser;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -63,6 +65,11 @@ public final class JsonText {
     } catch (JsonException e) {
       return Optional.empty();
     }
+  }
+
+  /** For a text that may be too long to hold. */
+  public static JsonParser parser(Reader text) {
+    return PROVIDER.createParser(text);
   }
 
   /** Empty also if there is no such file. */

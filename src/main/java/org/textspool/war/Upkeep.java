@@ -25,7 +25,7 @@ public class Upkeep implements ServletContextListener {
   @Override
   public void contextInitialized(ServletContextEvent event) {
     tasks.addAll(intake.scheduleUpkeep(timer));
-    tasks.add(new ReplyService().scheduleUpkeep(timer, ServerSettings::wiring));
+    tasks.add(ReplyService.scheduleUpkeep(timer, () -> ServerSettings.wiring().replies()));
     tasks.add(page.scheduleSampling(timer));
   }
 

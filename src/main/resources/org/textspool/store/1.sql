@@ -291,10 +291,67 @@ CREATE INDEX delivery_by_age ON delivery (keep_until);
 
 -- Replies and opt-outs.
 
+-- A reply that the history keeps, or whose file is still owed to incoming/.
+CREATE TABLE reply (
+  -- Rises with each commit, also after every row has expired.
+  seq BIGINT NOT NULL PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  sender TEXT NOT NULL,
+  recipient TEXT NOT NULL,
+  text TEXT,
+  -- By the gateway's clock, if it gave a time.
+  received_at BIGINT NOT NULL,
+  gateway TEXT NOT NULL,
+  incomplete BIGINT NOT NULL,
+  is_binary BIGINT NOT NULL,
+  -- Since when the history has it, or null if it is not to.
+  kept_since BIGINT,
+  -- The file that is owed: first what it is to say, and then the name of the draft that says it.
+  content TEXT,
+  draft TEXT,
+  CONSTRAINT kept_or_owed CHECK (kept_since IS NOT NULL OR content IS NOT NULL OR draft IS NOT NULL)
+);
+CREATE INDEX reply_by_time ON reply (received_at, seq);
+CREATE INDEX reply_by_sender ON reply (sender, received_at);
+CREATE INDEX reply_by_age ON reply (kept_since);
+CREATE INDEX reply_owed ON reply (seq) WHERE content IS NOT NULL OR draft IS NOT NULL;
+
+-- Each text or part that a gateway brought lately. Unless it waits for other parts, it has only its
+-- id and time, by which a repeat is known.
+CREATE TABLE reply_part (
+  seq INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  since BIGINT NOT NULL,
+  -- Shared by the parts that belong together.
+  name TEXT,
+  place BIGINT,
+  total BIGINT,
+  from_number BIGINT,
+  reply_id TEXT,
+  sender TEXT,
+  recipient TEXT,
+  -- UTF-16 in hex, since a part can end in half a character.
+  text TEXT,
+  received_at BIGINT,
+  gateway TEXT,
+  is_binary BIGINT
+);
+CREATE INDEX reply_part_by_name ON reply_part (name) WHERE name IS NOT NULL;
+CREATE INDEX reply_part_by_age ON reply_part (since);
+
+-- The last change for each number. It stays when the number leaves the list.
 CREATE TABLE opt_out (
   number TEXT NOT NULL PRIMARY KEY,
-  in_force BIGINT NOT NULL
-);
+  in_force BIGINT NOT NULL,
+  since BIGINT NOT NULL DEFAULT 0,
+  source TEXT NOT NULL DEFAULT 'operator',
+  reason TEXT NOT NULL DEFAULT '',
+  -- The operator, or the gateway that the news came through.
+  changed_by TEXT NOT NULL DEFAULT '',
+  -- When, by a gateway's clock, the number last asked to stop or to start.
+  stated_at BIGINT NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+CREATE INDEX opt_out_by_time ON opt_out (since, number) WHERE in_force = 1;
 
 -- (end of replies and opt-outs)
 

@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.textspool.app.ReplyService;
 import org.textspool.cli.InProcessServer;
 import org.textspool.message.IncomingMessage;
 import org.textspool.testing.Cli;
@@ -79,9 +78,10 @@ class OptOutApiTest extends Scene {
   @Test
   void repliesComeNewestFirstAndBySender() throws Exception {
     Instant now = drainer.clock.instant();
-    new ReplyService()
+    drainer
+        .wiring()
+        .replies()
         .store(
-            drainer.wiring(),
             "main",
             List.of(
                 IncomingMessage.of("1", ANN, "", "second", now.minusSeconds(2)),

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.textspool.app.ReplyService;
 import org.textspool.app.Uploads;
 import org.textspool.app.Wiring;
 import org.textspool.message.IncomingMessage;
@@ -93,11 +92,9 @@ interface PageForms {
 
   @Test
   default void aReplyIsShownAsTextAndCanBeAnswered() throws Exception {
-    new ReplyService()
-        .store(
-            new Wiring(() -> Settings.of(Map.of("queue", page().queue.toString()))),
-            "default",
-            List.of(IncomingMessage.of("1", BOB, "", "<b>Friday?</b>", null)));
+    new Wiring(() -> Settings.of(Map.of("queue", page().queue.toString())))
+        .replies()
+        .store("default", List.of(IncomingMessage.of("1", BOB, "", "<b>Friday?</b>", null)));
     Browser browser = page().open("replies");
     browser.awaitText(".rows", BOB, "<b>Friday?</b>");
 

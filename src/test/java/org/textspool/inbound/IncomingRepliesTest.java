@@ -6,26 +6,26 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.InstantSource;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import org.textspool.app.Wiring;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Reply;
+import org.textspool.store.Database;
 import org.textspool.util.Disk;
-import org.textspool.util.Time;
 
 class IncomingRepliesTest extends ReplyScene {
   @Test
@@ -116,7 +116,7 @@ class IncomingRepliesTest extends ReplyScene {
     assertThat(collect()).extracting(Reply::text).containsExactlyInAnyOrder("old[...]", "new text");
   }
 
-  /** The clock is read before each write, so one that fails cuts the call off at every step. */
+  /** It dies before and after each transaction, between which the files are written. */
   @Test
   void aCallThatIsCutOffAtAnyStepIsFinishedOnce() throws Exception {
     int rounds = 0;
@@ -129,7 +129,9 @@ class IncomingRepliesTest extends ReplyScene {
       if (rounds % 2 == 0) {
         upkeep();
       }
+      files.addAll(collect());
       receive(last);
+      files.addAll(collect());
       drainer.clock.advance("1h");
       upkeep();
       files.addAll(collect());
@@ -138,6 +140,7 @@ class IncomingRepliesTest extends ReplyScene {
       assertThat(List.of(history(), events("received"), events("opted-out"), optedOut()))
           .extracting(List::size)
           .containsOnly(rounds + 1);
+      assertThat(Disk.list(queue.root().resolve(".textspool/reply-drafts"))).isEmpty();
     }
     assertThat(rounds).isGreaterThan(8);
   }
@@ -145,7 +148,9 @@ class IncomingRepliesTest extends ReplyScene {
   @Test
   void whileTheFolderIsUnusableAStopHoldsAndItsFileComesLater() throws Exception {
     Path obstacle = Files.createFile(queue.root().resolve("incoming"));
-    assertThatThrownBy(() -> receive(text(ANN, "STOP"))).isInstanceOf(IOException.class);
+    receive(text(ANN, "STOP"));
+    assertThat(warnings).singleElement().asString().contains("its file will follow", "incoming");
+    assertThatThrownBy(this::upkeep).isInstanceOf(IOException.class);
     assertThat(optedOut()).containsExactly(ANN);
     Files.delete(obstacle);
     upkeep();
@@ -174,6 +179,7 @@ class IncomingRepliesTest extends ReplyScene {
         text(BOB, "secret").asPart("1", 2, 2));
     assertThat(collect()).allMatch(reply -> reply.text().endsWith("my secret")).hasSize(2);
     assertThat(history()).extracting(Reply::text).containsExactly(null, null);
+    drainer.wiring().stores().close();
     assertThat(queue.everythingStored()).doesNotContain("secret");
   }
 
@@ -191,24 +197,30 @@ class IncomingRepliesTest extends ReplyScene {
     assertThat(collect()).hasSize(3);
   }
 
-  private boolean isCutOff(IncomingMessage message, int readings) throws IOException {
-    AtomicInteger left = new AtomicInteger(readings);
-    InstantSource failing =
+  private boolean isCutOff(IncomingMessage message, int steps) throws IOException {
+    Database real = database();
+    AtomicInteger left = new AtomicInteger(steps);
+    Runnable step =
         () -> {
           if (left.getAndDecrement() <= 0) {
-            throw new IllegalStateException("cut off");
+            throw new CancellationException();
           }
-          return drainer.clock.instant();
         };
-    Wiring usual = drainer.wiring();
-    Time time = () -> failing.withZone(ZoneOffset.UTC);
+    InvocationHandler mortal =
+        (proxy, method, arguments) -> {
+          step.run();
+          Object result = method.invoke(real, arguments);
+          step.run();
+          return result;
+        };
     try {
-      service.store(
-          new Wiring(usual.settings(), usual.sources(), time, usual.stores()),
-          "main",
-          List.of(message));
+      service(
+              (Database)
+                  Proxy.newProxyInstance(
+                      getClass().getClassLoader(), new Class<?>[] {Database.class}, mortal))
+          .store("main", List.of(message));
       return false;
-    } catch (IllegalStateException e) {
+    } catch (CancellationException e) {
       return true;
     }
   }

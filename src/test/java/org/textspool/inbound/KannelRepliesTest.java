@@ -6,9 +6,11 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.textspool.message.Reply;
+import org.textspool.store.ReplyParts;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Programs;
 import org.textspool.testing.TwoWayKannel;
@@ -54,6 +56,6 @@ class KannelRepliesTest extends ReplyScene {
   }
 
   private boolean hasWaitingPart() throws IOException {
-    return !Disk.list(queue.root().resolve(".textspool/incoming/parts")).isEmpty();
+    return database().read(tx -> !new ReplyParts(tx).overdue(Instant.MAX).isEmpty());
   }
 }

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
-import org.textspool.app.OptOutService;
 import org.textspool.app.ReplyService;
-import org.textspool.events.HookFolder;
 import org.textspool.message.IncomingMessage;
+import org.textspool.message.OptOut;
 import org.textspool.message.Reply;
 import org.textspool.search.Page;
+import org.textspool.store.Database;
 import org.textspool.testing.Scene;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
@@ -25,11 +25,13 @@ abstract class ReplyScene extends Scene {
   static final String OURS = "+12025550100";
 
   final List<String> warnings = new CopyOnWriteArrayList<>();
-  final ReplyService service = new ReplyService(warnings::add);
 
   @BeforeEach
   void addHook() throws IOException {
-    new HookFolder(queue.root().resolve(".textspool"), "app").register(List.of());
+    database()
+        .change(
+            Database.Durability.LAZY,
+            tx -> tx.update("INSERT INTO hook (name, types) VALUES ('app', '')"));
   }
 
   static IncomingMessage text(String from, String text) {
@@ -37,11 +39,20 @@ abstract class ReplyScene extends Scene {
   }
 
   void receive(IncomingMessage... messages) throws IOException {
-    service.store(drainer.wiring(), "main", List.of(messages));
+    service(database()).store("main", List.of(messages));
   }
 
   void upkeep() throws IOException {
-    service.upkeep(drainer.wiring());
+    service(database()).upkeep();
+  }
+
+  Database database() throws IOException {
+    return drainer.wiring().openStore().database();
+  }
+
+  ReplyService service(Database database) throws IOException {
+    ReplyService usual = drainer.wiring().replies();
+    return new ReplyService(database, usual.rules(), usual.folder(), usual.clock(), warnings::add);
   }
 
   /** Reads and deletes the files, as an application does. */
@@ -55,20 +66,24 @@ abstract class ReplyScene extends Scene {
   }
 
   List<JsonObject> events(String word) throws IOException {
-    List<JsonObject> events = new ArrayList<>();
-    for (Path file : Disk.list(queue.root().resolve(".textspool/events"))) {
-      Files.readAllLines(file).forEach(line -> events.add(JsonText.parse(line).orElseThrow()));
-    }
-    return events.stream().filter(event -> event.getString("event").equals(word)).toList();
+    return database()
+        .read(
+            tx ->
+                tx.query(
+                    "SELECT data FROM outbox ORDER BY seq",
+                    row -> JsonText.parse(row.text("data")).orElseThrow()))
+        .stream()
+        .filter(event -> event.getString("event").equals(word))
+        .toList();
   }
 
   List<Reply> history() throws IOException {
-    return drainer.service().replies().list("", Page.ALL).replies();
+    return drainer.wiring().replies().list("", Page.ALL).replies();
   }
 
   List<String> optedOut() throws IOException, BadInputException {
-    return drainer.service().optOuts().list("", Page.ALL).optOuts().stream()
-        .map(OptOutService.OptOut::number)
+    return drainer.wiring().optOuts().list("", Page.ALL).optOuts().stream()
+        .map(OptOut::number)
         .toList();
   }
 }
