@@ -13,6 +13,8 @@ import java.util.SortedSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.textspool.group.SharedLimiter;
+import org.textspool.pacing.EvenLimiter;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Pacer;
 import org.textspool.pacing.Rate;
@@ -113,7 +115,7 @@ record GatewayFactory(Wiring wiring, QueueStore store, Consumer<String> announce
 
     int workers = wiring.workers();
     Rate rate = plan.rate();
-    Limiter limiter = rate == null ? Limiter.UNLIMITED : store.limiter(plan.name(), rate);
+    Limiter limiter = rate == null ? Limiter.UNLIMITED : limiter(plan.name(), rate);
     Pacer pacer =
         new Pacer(rate, limiter, workers, wiring.settings().duration(Keys.RETRY_AFTER_MAX));
     Transport transport = transport(wiring, plan.name(), own, announce);
@@ -126,6 +128,12 @@ record GatewayFactory(Wiring wiring, QueueStore store, Consumer<String> announce
               .formatted(own.nameOf(CallbackKeys.SECRET), own.nameOf(CallbackKeys.RECEIPTS)));
     }
     return new Gateway(plan, transport, pacer, wiring.time());
+  }
+
+  private Limiter limiter(String gateway, Rate rate) {
+    return new DatabaseSettings(wiring.settings()).isShared()
+        ? new SharedLimiter(length -> wiring.openStore().book(gateway, length), rate)
+        : new EvenLimiter(rate);
   }
 
   static Transport transport(Wiring wiring, String name, Settings own, Consumer<String> announce) {

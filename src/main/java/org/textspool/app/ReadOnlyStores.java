@@ -28,7 +28,10 @@ final class ReadOnlyStores implements Closeable {
     Place place = new Place(layout, isUsed(layout));
     Store store = open.get(place);
     if (store == null) {
-      store = place.used() ? existing(layout, settings) : Store.scratch();
+      store =
+          place.used()
+              ? new StoreOpener(layout, new DatabaseSettings(settings)).readOnly()
+              : Store.scratch();
       open.put(place, store);
     }
     store.open();
@@ -44,12 +47,5 @@ final class ReadOnlyStores implements Closeable {
   /** A state folder that this user cannot look into is not taken for an empty one. */
   private static boolean isUsed(QueueLayout layout) {
     return !Files.notExists(layout.state("format")) || Files.exists(layout.database());
-  }
-
-  private static Store existing(QueueLayout layout, Settings settings) throws IOException {
-    layout.hasKnownFormat();
-    return Files.exists(layout.groupMark())
-        ? DatabaseSettings.store(settings, Files.readString(layout.groupMark()).strip())
-        : Store.readOnly(layout.database());
   }
 }

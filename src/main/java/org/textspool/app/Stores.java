@@ -2,29 +2,56 @@ package org.textspool.app;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.UUID;
+import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.QueueLayout;
+import org.textspool.spool.StorePlace;
 import org.textspool.store.Store;
-import org.textspool.util.Disk;
 
 /** The databases that a process has open: one for each queue, shared by all its threads. */
 public final class Stores implements Closeable {
-  private final Map<QueueLayout, Store> open = new HashMap<>();
+
   private final ReadOnlyStores readOnly = new ReadOnlyStores();
+
+  private final boolean sends;
+  private final Map<QueueLayout, Open> open = new HashMap<>();
+  private boolean closed;
+
+  private record Open(Store store, Optional<String> setting, StorePlace place) {}
+
+  /** For a process that sends. It verifies a database, and moves it to where the settings say. */
+  public Stores() {
+    this(true);
+  }
+
+  private Stores(boolean sends) {
+    this.sends = sends;
+  }
+
+  /** For a command that sends nothing, and so takes each database where it is. */
+  public static Stores forCommand() {
+    return new Stores(false);
+  }
 
   /** Creates the database of a queue that has never been used. */
   synchronized Store of(QueueLayout layout, Settings settings) throws IOException {
-    Store store = open.get(layout);
-    if (store == null) {
-      store = open(layout, settings);
-      open.put(layout, store);
+    if (closed) {
+      throw new IOException("the database has been closed");
     }
+    Optional<String> setting = settings.text(Keys.DATABASE);
+    Open known = open.get(layout);
+    // A server outlives changes of its settings, and other processes may move its database.
+    if (known != null && known.setting().equals(setting) && known.place().isCurrent()) {
+      return known.store();
+    }
+    close(layout);
+    StoreOpener opener = new StoreOpener(layout, new DatabaseSettings(settings));
+    Store store = opener.open(sends);
+    open.put(layout, new Open(store, setting, StorePlace.of(layout)));
     return store;
   }
 
@@ -35,38 +62,24 @@ public final class Stores implements Closeable {
         : readOnly.of(layout, settings);
   }
 
+  /** Brings the database back into the queue's folder, and returns the id that it had. */
+  synchronized String leaveGroup(QueueLayout layout, Settings settings) throws IOException {
+    close(layout);
+    return new StoreOpener(layout, new DatabaseSettings(settings)).leave();
+  }
+
   @Override
   public synchronized void close() throws IOException {
     readOnly.close();
-    IOUtils.close(open.values().toArray(Closeable[]::new));
+    closed = true;
+    IOUtils.close(open.values().stream().map(Open::store).toArray(Closeable[]::new));
     open.clear();
   }
 
-  private static Store open(QueueLayout layout, Settings settings) throws IOException {
-    boolean used = layout.hasKnownFormat();
-    layout.prepare();
-    Store store =
-        settings.isSet(Keys.DATABASE)
-            ? DatabaseSettings.store(settings, groupOf(layout))
-            : Store.inFile(layout.database());
-    try {
-      if (!used) {
-        store.create(store.isShared() ? groupOf(layout) : UUID.randomUUID().toString());
-        layout.markAsUsed();
-      }
-      store.open();
-      return store;
-    } catch (IOException | RuntimeException e) {
-      try (store) {
-        throw e;
-      }
+  private void close(QueueLayout layout) throws IOException {
+    Open known = open.remove(layout);
+    if (known != null) {
+      known.store().close();
     }
-  }
-
-  private static String groupOf(QueueLayout layout) throws IOException {
-    if (!Files.exists(layout.groupMark())) {
-      Disk.replace(layout.groupMark(), UUID.randomUUID() + "\n");
-    }
-    return Files.readString(layout.groupMark()).strip();
   }
 }

@@ -19,7 +19,6 @@ import org.textspool.format.FormatSettings;
 import org.textspool.format.MessageReader;
 import org.textspool.format.Numbers;
 import org.textspool.format.Senders;
-import org.textspool.group.GroupStore;
 import org.textspool.inbound.Keywords;
 import org.textspool.inbound.Replies;
 import org.textspool.job.Mode;
@@ -55,8 +54,8 @@ import org.textspool.util.Time;
 public record Wiring(Settings settings, Supplier<Settings> sources, Time time, Stores stores) {
   private static final int MOST_WORKERS = 1000;
 
-  public Wiring(Supplier<Settings> sources) {
-    this(sources.get(), sources, Time.SYSTEM, new Stores());
+  public Wiring(Supplier<Settings> sources, Stores stores) {
+    this(sources.get(), sources, Time.SYSTEM, stores);
   }
 
   /** The settings as their sources have them now, for a process that goes on with its queue. */
@@ -87,22 +86,15 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
 
   /** For a command that drains. It moves the queue into a group if {@code database} says so. */
   public QueueStore storeToDrain() throws IOException {
-    return settings.isSet(Keys.DATABASE) ? group() : store();
+    openStore();
+    return store();
   }
 
   /** The queue as it is now. */
   public QueueStore store() throws IOException {
     QueueLayout layout = layout();
     layout.hasKnownFormat();
-    if (!Files.exists(layout.groupMark())) {
-      return new LocalStore(layout);
-    }
-    if (!settings.isSet(Keys.DATABASE)) {
-      throw new SettingsException(
-          "this queue belongs to a group: set database, or take it out with 'textspool"
-              + " leave-group'");
-    }
-    return group();
+    return new LocalStore(layout);
   }
 
   /** The queue's database, which stays open for the process. */
@@ -133,6 +125,18 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
 
   public OptOutService optOuts() throws IOException {
     return new OptOutService(openStore().database(), numbers(), time.clock());
+  }
+
+  /** Brings the database back into the queue's folder, and returns the id that it had. */
+  public String leaveGroup() throws IOException {
+    return stores.leaveGroup(layout(), settings);
+  }
+
+  /** How long a run waits for a database that is away. */
+  public Duration patience() {
+    return mode() == Mode.WATCH
+        ? ChronoUnit.FOREVER.getDuration()
+        : settings.duration(Keys.GIVE_UP_AFTER);
   }
 
   public Mode mode() {
@@ -252,13 +256,5 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
   private InDoubtPolicy inDoubt(Key key) {
     return InDoubtPolicy.valueOf(
         settings.choice(key, "resend", "hold", "reroute").toUpperCase(Locale.ROOT));
-  }
-
-  private GroupStore group() throws IOException {
-    Duration patience =
-        mode() == Mode.WATCH
-            ? ChronoUnit.FOREVER.getDuration()
-            : settings.duration(Keys.GIVE_UP_AFTER);
-    return DatabaseSettings.open(settings, layout(), patience);
   }
 }

@@ -39,7 +39,8 @@ final class DemoCommand extends Subcommand {
   int run(Invocation invocation) throws IOException, BadInputException, InterruptedException {
     Path queue = Files.createTempDirectory("textspool-demo-");
     // No environment, so that a user's real gateway and credentials play no part.
-    Invocation sealed = new Invocation(invocation.parsed(), Map.of(), invocation.console());
+    Invocation sealed =
+        new Invocation(invocation.parsed(), Map.of(), invocation.console(), invocation.stores());
     if (serve) {
       return new ServedDemo(sealed, queue).run();
     }

@@ -7,13 +7,16 @@ import jakarta.batch.operations.BatchRuntimeException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 import org.jberet.operations.JobOperatorImpl;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.RunLoop;
+import org.textspool.app.Wiring;
 import org.textspool.job.Execution;
 import org.textspool.job.Executions;
 import org.textspool.job.Runs;
@@ -21,19 +24,20 @@ import org.textspool.message.LockOwner;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Sources;
-import org.textspool.spool.QueueStore;
 import org.textspool.util.Disk;
 
 /** Runs the job on JBeret SE, with the executions in the queue's own repository. */
 final class EmbeddedRuntime implements RunLoop.JobRunner, Closeable {
-  private final QueueStore store;
+  private final Wiring wiring;
+  private final BooleanSupplier stopping;
   private final Map<String, String> given;
   private @Nullable JobStore jobs;
   private volatile @Nullable Executions current;
 
   /** The settings are those that were given as flags. */
-  EmbeddedRuntime(QueueStore store, Map<String, String> given) {
-    this.store = store;
+  EmbeddedRuntime(Wiring wiring, Map<String, String> given, BooleanSupplier stopping) {
+    this.wiring = wiring;
+    this.stopping = stopping;
     this.given = given;
   }
 
@@ -74,7 +78,11 @@ final class EmbeddedRuntime implements RunLoop.JobRunner, Closeable {
 
   /** A watcher does this in advance, so that its first message does not wait for it. */
   JobStore jobs() throws IOException {
-    jobs = jobs == null ? JobStore.open(store) : jobs;
+    if (jobs == null) {
+      jobs =
+          new JobStore(
+              wiring, () -> stopping.getAsBoolean() ? Duration.ofSeconds(3) : wiring.patience());
+    }
     return jobs;
   }
 

@@ -9,7 +9,6 @@ import java.util.stream.LongStream;
 import org.textspool.app.JobControl;
 import org.textspool.job.Execution;
 import org.textspool.settings.Keys;
-import org.textspool.spool.QueueStore;
 import org.textspool.util.Times;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -32,8 +31,7 @@ final class ExecutionsCommand extends Subcommand.OnQueue {
   @Override
   int run(Invocation invocation) throws IOException {
     Times times = invocation.times();
-    try (QueueStore store = invocation.wiring().store();
-        JobStore jobs = JobStore.open(store)) {
+    try (JobStore jobs = JobStore.open(invocation.wiring())) {
       List<Execution> newest =
           new JobControl(jobs.executions(), parameters -> invocation.wiring())
               .newest(Math.min(limit, MOST));

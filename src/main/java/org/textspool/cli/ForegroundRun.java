@@ -71,7 +71,7 @@ final class ForegroundRun {
                 display.announce("stopping; the requests in flight will finish first");
               });
       try (QueueStore store = wiring.storeToDrain();
-          EmbeddedRuntime runtime = new EmbeddedRuntime(store, given)) {
+          EmbeddedRuntime runtime = new EmbeddedRuntime(wiring, given, spooler::isStopping)) {
         RunLoop loop = new RunLoop(spooler, wiring, store, runtime, display::executionEnded);
         if (mode == Mode.WATCH) {
           Signals.onHangUp(loop::reload);

@@ -4,6 +4,7 @@ import jakarta.json.stream.JsonGenerator;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.textspool.app.QueueService;
+import org.textspool.app.Stores;
 import org.textspool.app.Wiring;
 import org.textspool.settings.Sources;
 import org.textspool.util.JsonText;
@@ -11,7 +12,8 @@ import org.textspool.util.Times;
 import picocli.CommandLine.ParseResult;
 
 /** One use of a command: its settings, its environment and its streams. */
-record Invocation(ParseResult parsed, Map<String, String> environment, Console console) {
+record Invocation(
+    ParseResult parsed, Map<String, String> environment, Console console, Stores stores) {
   boolean has(String flag) {
     return parsed.matchedOptionValue("--" + flag, false);
   }
@@ -26,7 +28,7 @@ record Invocation(ParseResult parsed, Map<String, String> environment, Console c
   }
 
   Wiring wiring(Map<String, String> given) {
-    return new Wiring(() -> Sources.layered(given, environment));
+    return new Wiring(() -> Sources.layered(given, environment), stores);
   }
 
   Times times() {

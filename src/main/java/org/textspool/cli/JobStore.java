@@ -1,78 +1,50 @@
 package org.textspool.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.zaxxer.hikari.HikariDataSource;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import javax.sql.DataSource;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jberet.operations.JobOperatorImpl;
 import org.jberet.repository.JdbcRepository;
 import org.jberet.repository.JobRepository;
-import org.textspool.group.Database;
-import org.textspool.group.GroupStore;
+import org.textspool.app.Wiring;
 import org.textspool.job.Executions;
 import org.textspool.message.LockOwner;
-import org.textspool.spool.QueueStore;
+import org.textspool.store.JobTables;
 
-/** A queue's job repository: SQLite in its folder, or tables in its group's database. */
+/** JBeret's job repository, over a queue's {@link JobTables}. */
 final class JobStore implements Closeable {
-  private static final int INSTANCES_KEPT = 1000;
-  private static final String RUNNING = " WHERE BATCHSTATUS IN ('STARTING', 'STARTED', 'STOPPING')";
+  private static final long BETWEEN_TRIES_NANOS = 250_000_000;
 
-  private final QueueStore store;
-  private final DataSource source;
-  private final Database database;
-  private final String prefix;
+  private final Wiring wiring;
+  private final JobTables tables;
+  private final Supplier<Duration> patience;
 
-  private JobStore(QueueStore store, DataSource source, Database database, String prefix) {
-    this.store = store;
-    this.source = source;
-    this.database = database;
-    this.prefix = prefix;
+  /** Work that is safe to repeat. */
+  private interface Work<T, E extends Exception> {
+    T run() throws E;
   }
 
-  static JobStore open(QueueStore store) throws IOException {
-    store.layout().prepare();
-    String tables;
-    try (InputStream text = requireNonNull(JobStore.class.getResourceAsStream("executions.sql"))) {
-      tables = new String(text.readAllBytes(), UTF_8).replaceAll("--.*", "").strip();
-    }
-    if (store instanceof GroupStore group) {
-      String prefix = "textspool_" + group.id().substring(0, 8) + "_";
-      tables =
-          tables
-              .replace("{id}", "bigserial PRIMARY KEY")
-              .replace("{time}", "timestamptz")
-              .replace("{bytes}", "bytea");
-      group
-          .database()
-          .change(
-              "DO $$ BEGIN PERFORM pg_advisory_xact_lock(hashtext('textspool schema')); "
-                  + tables.replace("{prefix}", prefix)
-                  + " END $$");
-      return new JobStore(store, group.source(), group.database(), prefix);
-    }
-    DataSource file = Sqlite.open(store.layout().state("executions.db"));
-    JobStore jobs = new JobStore(store, file, new Database(file), "");
-    tables =
-        tables
-            .replace("{id}", "integer PRIMARY KEY AUTOINCREMENT")
-            .replace("{time}", "timestamp")
-            .replace("{bytes}", "blob");
-    for (String table : tables.replace("{prefix}", "").split(";", 0)) {
-      jobs.database.change(table);
-    }
-    return jobs;
+  /**
+   * @param patience how long a call waits for a database that is away
+   */
+  JobStore(Wiring wiring, Supplier<Duration> patience) throws IOException {
+    this.wiring = wiring;
+    this.tables = JobTables.open(wiring.openStore());
+    this.patience = patience;
+  }
+
+  static JobStore open(Wiring wiring) throws IOException {
+    return new JobStore(wiring, () -> Duration.ZERO);
   }
 
   static IOException unusable(RuntimeException failure) {
@@ -88,16 +60,16 @@ final class JobStore implements Closeable {
    * has seen, so a watcher takes a new one for each execution.
    */
   Environment environment() throws IOException {
-    failTheDead();
+    patiently(this::failTheDead);
     Properties naming = new Properties();
-    naming.setProperty("db-table-prefix", prefix);
-    JobRepository plain = database.retryWhileDown(() -> new JdbcRepository(source, naming));
+    naming.setProperty("db-table-prefix", tables.prefix());
+    JobRepository plain = patiently(() -> new JdbcRepository(tables.source(), naming));
     InvocationHandler patient =
         (proxy, method, arguments) -> {
           try {
             // SQLite takes one writer, and makes the others sleep if they do not wait in line here.
             synchronized (plain) {
-              return database.retryWhileDown(() -> method.invoke(plain, arguments));
+              return patiently(() -> method.invoke(plain, arguments));
             }
           } catch (InvocationTargetException e) {
             throw requireNonNullElse(e.getCause(), e);
@@ -113,48 +85,40 @@ final class JobStore implements Closeable {
     return new Executions(new JobOperatorImpl(environment()));
   }
 
-  /** Keeps the repository bounded, however long a watcher runs. */
   void prune() throws IOException {
-    database.change(
-        ("DELETE FROM %1$sJOB_INSTANCE WHERE JOBINSTANCEID <= (SELECT max(JOBINSTANCEID) - ? FROM"
-                + " %1$sJOB_INSTANCE) AND JOBINSTANCEID NOT IN (SELECT JOBINSTANCEID FROM"
-                + " %1$sJOB_EXECUTION%2$s)")
-            .formatted(prefix, RUNNING),
-        INSTANCES_KEPT);
-  }
-
-  void dropTables() throws IOException {
-    database.change(
-        "DROP TABLE %sPARTITION_EXECUTION, %1$sSTEP_EXECUTION, %1$sJOB_EXECUTION, %1$sJOB_INSTANCE"
-            .formatted(prefix));
+    patiently(tables::prune);
   }
 
   @Override
   public void close() {
-    if (prefix.isEmpty()) {
-      ((HikariDataSource) source).close();
-    }
+    tables.close();
   }
 
   /** Holders are read second: an execution's is there before it begins, and until after its end. */
-  private void failTheDead() throws IOException {
-    List<Map.Entry<Long, String>> running =
-        database.query(
-            "SELECT JOBEXECUTIONID, JOBPARAMETERS FROM " + prefix + "JOB_EXECUTION" + RUNNING,
-            row -> Map.entry(row.getLong(1), row.getString(2)));
-    List<LockOwner> alive = running.isEmpty() ? List.of() : store.owners();
+  private boolean failTheDead() throws IOException {
+    List<Map.Entry<Long, String>> running = tables.running();
+    List<LockOwner> alive = running.isEmpty() ? List.of() : wiring.store().owners();
     for (Map.Entry<Long, String> execution : running) {
       if (alive.stream().noneMatch(holder -> execution.getValue().contains(holder.token()))) {
-        for (String table : List.of("STEP_EXECUTION", "JOB_EXECUTION")) {
-          database.change(
-              "UPDATE "
-                  + prefix
-                  + table
-                  + " SET BATCHSTATUS = 'FAILED', EXITSTATUS = 'FAILED'"
-                  + RUNNING
-                  + " AND JOBEXECUTIONID = ?",
-              execution.getKey());
+        tables.fail(execution.getKey());
+      }
+    }
+    return true;
+  }
+
+  private <T, E extends Exception> T patiently(Work<T, E> work) throws E {
+    long began = System.nanoTime();
+    while (true) {
+      try {
+        return work.run();
+      } catch (Exception e) {
+        Duration waited = Duration.ofNanos(System.nanoTime() - began);
+        if (!tables.isPassing(e)
+            || waited.compareTo(patience.get()) >= 0
+            || Thread.currentThread().isInterrupted()) {
+          throw e;
         }
+        LockSupport.parkNanos(BETWEEN_TRIES_NANOS);
       }
     }
   }

@@ -10,6 +10,7 @@ import java.util.logging.Level;
 import java.util.logging.LogManager;
 import java.util.logging.Logger;
 import org.textspool.app.RefusedException;
+import org.textspool.app.Stores;
 import org.textspool.search.Check;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.BadInputException;
@@ -119,7 +120,10 @@ public final class Main {
       command.usage(console.out(), CommandLine.Help.Ansi.OFF);
       return Exit.OK;
     }
-    return command.<Subcommand>getCommand().run(new Invocation(chosen, environment, console));
+    Subcommand subcommand = command.getCommand();
+    try (Stores stores = subcommand.sends() ? new Stores() : Stores.forCommand()) {
+      return subcommand.run(new Invocation(chosen, environment, console, stores));
+    }
   }
 
   private static String describe(RefusedException refusal) {

@@ -32,7 +32,7 @@ final class RestartCommand extends Subcommand.Sending {
     Map<String, String> given;
     long id;
     try (QueueStore store = invocation.wiring().store();
-        JobStore jobs = JobStore.open(store)) {
+        JobStore jobs = JobStore.open(invocation.wiring())) {
       Executions executions = jobs.executions();
       id = new JobControl(executions, invocation::wiring).toRestart(store, named);
       given = executions.settingsOf(id);

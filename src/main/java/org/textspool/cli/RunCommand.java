@@ -16,6 +16,11 @@ final class RunCommand extends Subcommand.Sending {
   boolean dryRun;
 
   @Override
+  boolean sends() {
+    return !dryRun;
+  }
+
+  @Override
   int run(Invocation invocation) throws IOException, InterruptedException {
     if (!dryRun) {
       return new ForegroundRun(invocation, invocation.given()).drain(OptionalLong.empty());

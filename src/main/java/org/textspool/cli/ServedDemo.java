@@ -51,7 +51,8 @@ final class ServedDemo {
               "US",
               "history-text",
               "true");
-      SampleTraffic traffic = new SampleTraffic(new Wiring(() -> Settings.of(own)));
+      SampleTraffic traffic =
+          new SampleTraffic(new Wiring(() -> Settings.of(own), invocation.stores()));
       traffic.begin();
       Future<?> unused = timer.scheduleWithFixedDelay(() -> feed(traffic), 1, 1, TimeUnit.SECONDS);
       Map<String, String> settings = new HashMap<>(invocation.given());

@@ -100,7 +100,7 @@ final class Server {
     PageServices page = new PageServices(loop::wiring);
     ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("intake"));
     try (ServerLog unusedLog = new ServerLog(observer);
-        JobStore jobs = JobStore.open(store);
+        JobStore jobs = JobStore.open(loop.wiring());
         HttpListener listener =
             new HttpListener(
                 address,

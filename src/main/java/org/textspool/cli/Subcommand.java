@@ -24,6 +24,10 @@ abstract class Subcommand {
   abstract int run(Invocation invocation)
       throws IOException, BadInputException, InterruptedException;
 
+  boolean sends() {
+    return false;
+  }
+
   /** With the options that find a queue. */
   abstract static class OnQueue extends Subcommand {
     @Mixin CommandSpec place = SettingFlags.of(Keys.PLACE);
@@ -49,5 +53,10 @@ abstract class Subcommand {
         names = "--verbose",
         description = "A line when each message starts and ends, however many there are.")
     boolean verbose;
+
+    @Override
+    boolean sends() {
+      return true;
+    }
   }
 }

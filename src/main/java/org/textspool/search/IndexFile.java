@@ -77,7 +77,7 @@ final class IndexFile implements Closeable {
 
   private static IndexFile open(Path path, String schema) throws IndexException {
     try {
-      SqliteLibrary.load();
+      SqliteLibrary.load(Path.of(""));
       Files.createDirectories(
           requireNonNull(path.getParent()),
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));

@@ -9,7 +9,10 @@ public final class Keys {
   public static final Key CONFIG =
       Key.open("config", "FILE", null, "A properties file of textspool.* settings.");
   public static final Key DATABASE =
-      Key.unstored("database", "JDBC-URL", "PostgreSQL, to share the queue with other nodes.");
+      Key.unstored(
+          "database",
+          "URL",
+          "PostgreSQL, to share the queue with other nodes, or the path of a SQLite file.");
   public static final Key DATABASE_PASSWORD = Key.secret("database-password", "Its password.");
   public static final Key REGION =
       Key.open("region", "CC", null, "The country of numbers without a plus, or international.");

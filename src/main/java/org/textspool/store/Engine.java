@@ -2,6 +2,7 @@ package org.textspool.store;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 
 /** How one kind of database runs a transaction. */
 interface Engine extends Closeable {
@@ -12,4 +13,14 @@ interface Engine extends Closeable {
    * out if its commit had gone through unseen.
    */
   void write(long batch, Database.Durability durability, Database.Change change) throws IOException;
+
+  /** The queue's tables, by the names that the database has for them. */
+  default List<String> tables(Transaction tx) throws IOException {
+    return tx.query(
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'",
+        row -> row.text("name"));
+  }
+
+  /** Looks for damage, as far as that is cheap. */
+  default void verify() throws IOException {}
 }

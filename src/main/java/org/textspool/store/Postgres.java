@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -27,6 +28,8 @@ final class Postgres implements Engine, Dialect {
   private static final Pattern NAME =
       Pattern.compile("\\b(FROM|JOIN|INTO|UPDATE|TABLE|REFERENCES|INDEX|ON)(\\s+)([a-z_]+)\\b");
   private static final int MOST_TRANSLATIONS = 2000;
+  private static final String NOW_MICROS =
+      "CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS BIGINT)";
 
   private final DataSource source;
   private final Closeable connections;
@@ -74,6 +77,47 @@ final class Postgres implements Engine, Dialect {
   }
 
   @Override
+  public List<String> tables(Transaction tx) throws IOException {
+    return tx.query(
+        "SELECT tablename FROM pg_tables WHERE schemaname = ANY (current_schemas(false)) AND"
+            + " starts_with(tablename, ?)",
+        row -> row.text("tablename"),
+        prefix);
+  }
+
+  /**
+   * Books the next free stretch of a gateway's time, and answers how long it is until its start. It
+   * is one statement outside the writers' turns, so it waits for no sync and for no frozen node. Up
+   * to 10 ms of lateness is made good, as on a single machine.
+   */
+  Duration book(String gateway, Duration length) throws IOException {
+    long micros = length.toNanos() / 1000;
+    try (Connection connection = source.getConnection()) {
+      long free =
+          new Transaction(connection, this)
+              .number(
+                  ("INSERT INTO %sbudget AS b VALUES (?, %s + ?) ON CONFLICT (gateway) DO UPDATE"
+                       + " SET free_at = ? + CASE WHEN b.free_at > %2$s - 10000 THEN b.free_at ELSE"
+                       + " %2$s END RETURNING free_at - %2$s")
+                      .formatted(prefix, NOW_MICROS),
+                  gateway,
+                  micros,
+                  micros);
+      return Duration.ofNanos(1000 * Math.max(0, free - micros));
+    } catch (SQLException e) {
+      throw explain(e);
+    }
+  }
+
+  DataSource source() {
+    return source;
+  }
+
+  String prefix() {
+    return prefix;
+  }
+
+  @Override
   public String translate(String sql) {
     if (translations.size() > MOST_TRANSLATIONS) {
       translations.clear();
@@ -81,7 +125,6 @@ final class Postgres implements Engine, Dialect {
     return translations.computeIfAbsent(sql, this::inOwnWords);
   }
 
-  /** 25006 comes from a server that is read-only, as one is for a while around a failover. */
   @Override
   public IOException explain(SQLException failure) {
     Throwable told = failure.getCause() instanceof SQLException inner ? inner : failure;
@@ -90,14 +133,21 @@ final class Postgres implements Engine, Dialect {
         "the database cannot be used: "
             + Printable.line(
                 String.valueOf(told.getMessage()).replaceAll("jdbc:\\S+", "its URL"), 300);
+    return isPassing(failure)
+        ? DatabaseException.passing(words, failure)
+        : DatabaseException.lasting(words, failure);
+  }
+
+  /** 25006 comes from a server that is read-only, as one is for a while around a failover. */
+  static boolean isPassing(Throwable failure) {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof SQLTransientConnectionException
           || (cause instanceof SQLException sql
               && String.valueOf(sql.getSQLState()).matches("08...|53...|57P0.|25006|25P03"))) {
-        return DatabaseException.passing(words, failure);
+        return true;
       }
     }
-    return DatabaseException.lasting(words, failure);
+    return false;
   }
 
   @Override
@@ -116,6 +166,11 @@ final class Postgres implements Engine, Dialect {
           ("CREATE TABLE IF NOT EXISTS %s (writer text PRIMARY KEY, batch bigint, time bigint);"
                   + " DELETE FROM %1$s WHERE time < now_ms() - 604800000")
               .formatted(marks));
+      // Unlogged: a budget is worth nothing after a restart, and this spares each request a sync.
+      tx.execute(
+          "CREATE UNLOGGED TABLE IF NOT EXISTS "
+              + prefix
+              + "budget (gateway text PRIMARY KEY, free_at bigint)");
     }
     return 0
         < tx.update(

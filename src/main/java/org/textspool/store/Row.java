@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The row that a query has come to. Columns are named, and a null number reads as zero. */
@@ -59,6 +61,14 @@ public final class Row {
   public @Nullable Instant timeOrNull(String column) throws SQLException {
     Long millis = numberOrNull(column);
     return millis == null ? null : Instant.ofEpochMilli(millis);
+  }
+
+  List<@Nullable Object> values() throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int column = result.getMetaData().getColumnCount(); column > 0; column--) {
+      values.add(0, result.getObject(column));
+    }
+    return values;
   }
 
   /** As the driver gives it. */

@@ -3,7 +3,10 @@ package org.textspool.store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,8 @@ final class Sqlite implements Engine, Dialect {
   private static final int PRIMARY_CODE = 0xff;
   private static final int MOST_IDLE_READERS = 4;
   private static final long NEXT_TO_FULL = 1 << 20;
+
+  private static final long LARGEST_VERIFIED = 32 << 20;
 
   private final Path file;
   private final boolean readOnly;
@@ -83,6 +88,35 @@ final class Sqlite implements Engine, Dialect {
     }
   }
 
+  /** A large file would delay each start by seconds, so there it covers only who has opted out. */
+  @Override
+  public void verify() throws IOException {
+    String scope = Files.size(file) <= LARGEST_VERIFIED ? "1" : "opt_out";
+    String finding =
+        read(tx ->
+                tx.first(
+                    "PRAGMA integrity_check(" + scope + ")", row -> row.text("integrity_check")))
+            .orElse("");
+    if (!finding.equals("ok")) {
+      throw DatabaseException.damaged(file + " is damaged (" + Printable.line(finding, 200) + ")");
+    }
+  }
+
+  /** Closes a new file to other users, unless the folder of the queue's state decides that. */
+  static void createPrivately(Path file) throws IOException {
+    if (!file.resolveSibling("").endsWith(".textspool") && !Files.exists(file)) {
+      Files.newByteChannel(
+              file,
+              Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE),
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))
+          .close();
+    }
+  }
+
+  Path file() {
+    return file;
+  }
+
   @Override
   public String translate(String sql) {
     return sql.replace("now_ms()", "CAST(unixepoch('subsec') * 1000 AS BIGINT)")
@@ -124,12 +158,16 @@ final class Sqlite implements Engine, Dialect {
    * have to create one. That can change at any time, so such a reader connects for each read.
    */
   private Transaction connect() throws IOException {
+    if (!readOnly) {
+      createPrivately(file);
+    }
     String log = Files.exists(Path.of(file + "-wal")) ? "" : "&immutable=1";
     return connect(file.toUri() + (readOnly ? "?mode=ro" + log : ""));
   }
 
   Transaction connect(String address) throws IOException {
-    SqliteLibrary.load();
+
+    SqliteLibrary.load(file.resolveSibling(""));
     SQLiteConfig settings = new SQLiteConfig();
     settings.setBusyTimeout(5000);
     settings.setGetGeneratedKeys(false);

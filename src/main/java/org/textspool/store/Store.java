@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.textspool.util.Threads;
 
 /** A queue's open database. A process has one for each queue, and closes it at its end. */
 public final class Store implements Closeable {
@@ -16,14 +21,13 @@ public final class Store implements Closeable {
 
   private final JdbcDatabase database;
   private final String name;
-  private final Database.Work<Boolean> hasTables;
+  private final ExecutorService booking = Executors.newCachedThreadPool(Threads.named("rate"));
   private final @Nullable Duration groupLease;
 
-  private Store(
-      Engine engine, String name, Database.Work<Boolean> hasTables, @Nullable Duration groupLease) {
+  private Store(Engine engine, String name, @Nullable Duration groupLease) {
     this.database = JdbcDatabase.over(engine);
     this.name = name;
-    this.hasTables = hasTables;
+
     this.groupLease = groupLease;
   }
 
@@ -47,8 +51,7 @@ public final class Store implements Closeable {
   }
 
   private static Store inSqlite(Engine engine, String name) {
-    return new Store(
-        engine, name, tx -> tx.exists("SELECT 1 FROM sqlite_schema WHERE name = 'queue'"), null);
+    return new Store(engine, name, null);
   }
 
   /**
@@ -59,10 +62,7 @@ public final class Store implements Closeable {
       DataSource source, Closeable connections, String queue, Duration lease) {
     String prefix = prefixOf(queue);
     return new Store(
-        new Postgres(source, connections, prefix, lease),
-        "the group's database",
-        tx -> tx.exists("SELECT 1 WHERE to_regclass(?) IS NOT NULL", prefix + "queue"),
-        lease);
+        new Postgres(source, connections, prefix, lease), "the group's database", lease);
   }
 
   /** What the names of a queue's tables begin with, where queues share a database. */
@@ -89,7 +89,7 @@ public final class Store implements Closeable {
     database.change(
         Database.Durability.SYNCED,
         tx -> {
-          if (!hasTables.in(tx)) {
+          if (!hasTables(tx)) {
             Migrations.create(tx, queue);
           }
         });
@@ -97,7 +97,7 @@ public final class Store implements Closeable {
 
   /** Brings the tables of a queue that has been used up to date, and fails if there are none. */
   public void open() throws IOException {
-    long version = database.read(tx -> hasTables.in(tx) ? Migrations.versionIn(tx) : 0);
+    long version = database.read(tx -> hasTables(tx) ? Migrations.versionIn(tx) : 0);
     if (version == 0) {
       throw DatabaseException.damaged(name + " has none of this queue's records");
     } else if (version > Migrations.LATEST) {
@@ -107,9 +107,80 @@ public final class Store implements Closeable {
     }
   }
 
+  /** Fails if it finds the database damaged. */
+  public void verify() throws IOException {
+    database.engine().verify();
+  }
+
+  public boolean isEmpty() throws IOException {
+    return !database.read(this::hasTables);
+  }
+
+  /** Whether it has another queue's records, or tables that are no queue's. */
+  public boolean holdsOtherThan(String queue) throws IOException {
+    return database.read(
+        tx ->
+            hasTables(tx)
+                ? !tx.exists("SELECT 1 FROM queue WHERE id = ?", queue)
+                : !isShared() && !database.engine().tables(tx).isEmpty());
+  }
+
+  /** The store serves nothing else afterwards. */
+  public void dropTables() throws IOException {
+    changeLast(this::dropTables);
+  }
+
+  /**
+   * Books a stretch of a gateway's time among the nodes of a group, in the background.
+   *
+   * @return when it starts, by {@link System#nanoTime}, and never too early
+   */
+  public CompletableFuture<Long> book(String gateway, Duration length) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try {
+            long wait = ((Postgres) database.engine()).book(gateway, length).toNanos();
+            return System.nanoTime() + wait;
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        },
+        booking);
+  }
+
   @Override
   public void close() throws IOException {
+    Threads.finish(booking);
     database.close();
+  }
+
+  Engine engine() {
+    return database.engine();
+  }
+
+  /** A write that may take long, and is never run again. No other may be under way, or follow. */
+  void changeLast(Database.Change change) throws IOException {
+    engine()
+        .write(
+            Long.MAX_VALUE,
+            Database.Durability.SYNCED,
+            tx -> {
+              if (isShared()) {
+                tx.execute("SET LOCAL idle_in_transaction_session_timeout = 0");
+              }
+              change.in(tx);
+            });
+  }
+
+  void dropTables(Transaction tx) throws IOException {
+    for (String table : engine().tables(tx)) {
+      tx.execute("DROP TABLE " + table + (isShared() ? " CASCADE" : ""));
+    }
+  }
+
+  private boolean hasTables(Transaction tx) throws IOException {
+    return engine().tables(tx).stream()
+        .anyMatch(table -> table.matches("(textspool_\\w{8}_)?queue"));
   }
 
   /** Its name in a sentence. */

@@ -27,20 +27,21 @@ public class Lifecycle implements ServletContextListener {
   private @Nullable Spooler spooler;
   private @Nullable IndexUpkeep index;
 
+  @Inject ServerSettings settings;
   @Inject Runs runs;
   @Inject JobControl job;
   @Resource ManagedScheduledExecutorService timer;
 
   @Override
   public void contextInitialized(ServletContextEvent event) {
-    ServerHost host = new ServerHost(Services.executions());
+    ServerHost host = new ServerHost(settings, Services.executions());
     spooler = host.spooler();
     host.serveHooks();
     runs.hostIn(host);
-    index = IndexUpkeep.start(ServerSettings::wiring);
+    index = IndexUpkeep.start(settings::wiring);
     ticking =
         timer.scheduleWithFixedDelay(
-            new ScheduledStart(job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS);
+            new ScheduledStart(settings, job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS);
   }
 
   @Override

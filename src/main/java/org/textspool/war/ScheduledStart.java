@@ -32,8 +32,8 @@ final class ScheduledStart implements Runnable {
   private Instant since;
   private String lastComplaint = "";
 
-  ScheduledStart(JobControl job, Clock clock) {
-    this(ServerSettings::wiring, job::isBusy, () -> job.start(Map.of()), clock);
+  ScheduledStart(ServerSettings settings, JobControl job, Clock clock) {
+    this(settings::wiring, job::isBusy, () -> job.start(Map.of()), clock);
   }
 
   ScheduledStart(Supplier<Wiring> settings, BooleanSupplier busy, Starter starter, Clock clock) {

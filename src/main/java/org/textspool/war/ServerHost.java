@@ -24,11 +24,13 @@ import org.textspool.util.JsonText;
 final class ServerHost implements Runs.Host {
   private static final Logger LOG = Logger.getLogger("textspool");
 
+  private final ServerSettings settings;
   private final Executions executions;
   private final Spooler spooler = new Spooler(LOG::warning);
   private final Map<Run, QueueStore> stores = new ConcurrentHashMap<>();
 
-  ServerHost(Executions executions) {
+  ServerHost(ServerSettings settings, Executions executions) {
+    this.settings = settings;
     this.executions = executions;
   }
 
@@ -39,7 +41,7 @@ final class ServerHost implements Runs.Host {
   /** Hands over what is left from before the deployment, without waiting for an execution. */
   void serveHooks() {
     try {
-      Wiring wiring = ServerSettings.wiring();
+      Wiring wiring = settings.wiring();
       if (!wiring.settings().hookNames().isEmpty()) {
         spooler.serveHooks(wiring);
       }
@@ -55,7 +57,7 @@ final class ServerHost implements Runs.Host {
 
   @Override
   public synchronized Run begin(long execution) throws IOException {
-    Wiring wiring = ServerSettings.wiring(executions.settingsOf(execution));
+    Wiring wiring = settings.wiring(executions.settingsOf(execution));
     String key = executions.keyOf(execution);
     QueueStore store = wiring.storeToDrain();
     LockedQueue queue = null;

@@ -6,6 +6,7 @@ import java.util.Map;
 import org.eclipse.microprofile.config.Config;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.eclipse.microprofile.config.spi.ConfigSource;
+import org.textspool.app.Stores;
 import org.textspool.app.Wiring;
 import org.textspool.job.Mode;
 import org.textspool.settings.Key;
@@ -14,13 +15,17 @@ import org.textspool.settings.Sources;
 
 /** Settings on a server. They are read anew each time, so a changed file needs no redeployment. */
 public final class ServerSettings {
-  private ServerSettings() {}
+  private final Stores stores;
 
-  public static Wiring wiring() {
+  public ServerSettings(Stores stores) {
+    this.stores = stores;
+  }
+
+  public Wiring wiring() {
     return wiring(Map.of());
   }
 
-  public static Wiring wiring(Map<String, String> jobParameters) {
+  public Wiring wiring(Map<String, String> jobParameters) {
     for (String name : jobParameters.keySet()) {
       if (Sources.keyOf(name, name).exposure() != Key.Exposure.OPEN) {
         throw new SettingsException(
@@ -39,7 +44,8 @@ public final class ServerSettings {
                     properties.put(name, server.getOptionalValue(name, String.class).orElse("")));
       }
     }
-    Wiring wiring = new Wiring(() -> Sources.layered(jobParameters, System.getenv(), properties));
+    Wiring wiring =
+        new Wiring(() -> Sources.layered(jobParameters, System.getenv(), properties), stores);
     if (wiring.mode() != Mode.ONCE) {
       throw new SettingsException(
           "watch and wait are for the command line: on a server, set schedule");

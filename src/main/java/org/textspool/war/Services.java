@@ -1,57 +1,81 @@
 package org.textspool.war;
 
+import jakarta.annotation.PreDestroy;
 import jakarta.batch.runtime.BatchRuntime;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.time.Instant;
+import java.util.logging.Logger;
 import org.textspool.app.AlertService;
 import org.textspool.app.CallbackService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
 import org.textspool.app.PageServices;
 import org.textspool.app.QueueService;
+import org.textspool.app.Stores;
 import org.textspool.job.Executions;
 import org.textspool.job.Runs;
+import org.textspool.util.Disk;
 
 /** Gives the API its use cases, over this server's settings and batch runtime. */
 @ApplicationScoped
 public class Services {
+  private final Stores stores = new Stores();
+  private final ServerSettings settings = new ServerSettings(stores);
+
+  @Produces
+  @Singleton
+  ServerSettings settings() {
+    return settings;
+  }
+
+  /** The container calls this after the listeners, which have ended all that uses a database. */
+  @PreDestroy
+  void close() {
+    try {
+      stores.close();
+    } catch (IOException e) {
+      Logger.getLogger("textspool").warning(Disk.describe(e));
+    }
+  }
+
   @Produces
   @Singleton
   QueueService queue() {
-    return new QueueService(ServerSettings::wiring);
+    return new QueueService(settings::wiring);
   }
 
   @Produces
   @Singleton
   IntakeService intake() {
-    return new IntakeService(ServerSettings::wiring);
+    return new IntakeService(settings::wiring);
   }
 
   @Produces
   @Singleton
   AlertService alerts(IntakeService intake) {
-    return new AlertService(intake, ServerSettings::wiring);
+    return new AlertService(intake, settings::wiring);
   }
 
   @Produces
   @Singleton
   CallbackService callbacks() {
-    return CallbackService.of(ServerSettings::wiring);
+    return CallbackService.of(settings::wiring);
   }
 
   @Produces
   @Singleton
   PageServices page() {
-    return new PageServices(ServerSettings::wiring);
+    return new PageServices(settings::wiring);
   }
 
   /** Made at deployment, when {@link Lifecycle} asks for it. */
   @Produces
   @Singleton
   JobControl jobs(Runs runs) {
-    return new JobControl(Services::executions, ServerSettings::wiring, runs, Instant.now());
+    return new JobControl(Services::executions, settings::wiring, runs, Instant.now());
   }
 
   static Executions executions() {

@@ -18,6 +18,7 @@ import org.textspool.app.ReplyService;
 public class Upkeep implements ServletContextListener {
   private final List<Future<?>> tasks = new ArrayList<>();
 
+  @Inject ServerSettings settings;
   @Inject IntakeService intake;
   @Inject PageServices page;
   @Resource ManagedScheduledExecutorService timer;
@@ -25,7 +26,7 @@ public class Upkeep implements ServletContextListener {
   @Override
   public void contextInitialized(ServletContextEvent event) {
     tasks.addAll(intake.scheduleUpkeep(timer));
-    tasks.add(ReplyService.scheduleUpkeep(timer, () -> ServerSettings.wiring().replies()));
+    tasks.add(ReplyService.scheduleUpkeep(timer, () -> settings.wiring().replies()));
     tasks.add(page.scheduleSampling(timer));
   }
 

@@ -192,6 +192,47 @@ CREATE TABLE lease (
 
 -- Gateways and executions.
 
+-- How a sender is doing. The row of the last one stays, for status and for its successor.
+CREATE TABLE node_status (
+  node TEXT NOT NULL PRIMARY KEY,
+  -- Still 1 after a crash.
+  running BIGINT NOT NULL,
+  written BIGINT NOT NULL,
+  sent BIGINT NOT NULL,
+  -- Why its last execution failed.
+  problem TEXT,
+  quiet_hours_end BIGINT,
+  oldest_due BIGINT
+);
+
+-- Each gateway as a row of node_status has seen it.
+CREATE TABLE gateway (
+  node TEXT NOT NULL,
+  -- Its place in the settings.
+  place BIGINT NOT NULL,
+  name TEXT NOT NULL,
+  per_second DOUBLE PRECISION,
+  concurrency BIGINT NOT NULL,
+  why TEXT NOT NULL,
+  quiet_until BIGINT,
+  down_since BIGINT,
+  down_for TEXT,
+  up_since BIGINT,
+  -- What the pacer has learnt, as a JSON object of numbers.
+  learnt TEXT NOT NULL,
+  PRIMARY KEY (node, place)
+) WITHOUT ROWID;
+
+-- What no job repository can tell. With a node, it is the counts of an execution that is running
+-- or was killed. Without, it is an ended execution of the command line, for a server's page.
+CREATE TABLE execution_counts (
+  -- The second in which it was created, a hyphen and its number.
+  execution TEXT NOT NULL PRIMARY KEY,
+  node TEXT,
+  written BIGINT NOT NULL,
+  json TEXT NOT NULL
+);
+
 -- (end of gateways and executions)
 
 -- Hooks.

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.textspool.app.Stores;
 import org.textspool.app.Uploads;
 import org.textspool.app.Wiring;
 import org.textspool.message.IncomingMessage;
@@ -92,9 +93,11 @@ interface PageForms {
 
   @Test
   default void aReplyIsShownAsTextAndCanBeAnswered() throws Exception {
-    new Wiring(() -> Settings.of(Map.of("queue", page().queue.toString())))
-        .replies()
-        .store("default", List.of(IncomingMessage.of("1", BOB, "", "<b>Friday?</b>", null)));
+    try (Stores stores = new Stores()) {
+      new Wiring(() -> Settings.of(Map.of("queue", page().queue.toString())), stores)
+          .replies()
+          .store("default", List.of(IncomingMessage.of("1", BOB, "", "<b>Friday?</b>", null)));
+    }
     Browser browser = page().open("replies");
     browser.awaitText(".rows", BOB, "<b>Friday?</b>");
 

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.textspool.app.CallbackService;
 import org.textspool.app.IntakeService;
 import org.textspool.app.PageServices;
+import org.textspool.app.Stores;
 import org.textspool.app.Users;
 import org.textspool.app.Wiring;
 import org.textspool.job.Runs;
@@ -51,6 +52,7 @@ class CallbacksTest {
   private static final String RECEIPT = "/receipt?id=m1&type=1&token=";
 
   @TempDir Path folder;
+  private final Stores stores = new Stores();
   private final Map<String, String> settings = new ConcurrentHashMap<>();
   private final List<Receipt> receipts = new CopyOnWriteArrayList<>();
   private final List<IncomingMessage> incoming = new CopyOnWriteArrayList<>();
@@ -61,8 +63,8 @@ class CallbacksTest {
   @BeforeEach
   void listen() throws IOException {
     settings.put("queue", folder.toString());
-    Supplier<Wiring> wiring = () -> new Wiring(() -> Settings.of(settings));
-    jobs = JobStore.open(wiring.get().store());
+    Supplier<Wiring> wiring = () -> new Wiring(() -> Settings.of(settings), stores);
+    jobs = JobStore.open(wiring.get());
     List<Object> services = new ArrayList<>();
     services.add(
         new CallbackService(
@@ -80,9 +82,10 @@ class CallbacksTest {
   }
 
   @AfterEach
-  void stop() {
+  void stop() throws IOException {
     listener.close();
     jobs.close();
+    stores.close();
   }
 
   private <T> void store(List<T> store, List<T> given) throws IOException {

@@ -23,7 +23,7 @@ public final class EmbeddedRuns {
       throws IOException, InterruptedException {
     try (spooler;
         QueueStore store = wiring.storeToDrain();
-        EmbeddedRuntime runtime = new EmbeddedRuntime(store, Map.of())) {
+        EmbeddedRuntime runtime = new EmbeddedRuntime(wiring, Map.of(), spooler::isStopping)) {
       RunLoop loop = new RunLoop(spooler, wiring, store, runtime, execution -> {});
       started.accept(loop);
       return loop.run(OptionalLong.empty());

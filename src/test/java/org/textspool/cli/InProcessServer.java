@@ -6,8 +6,10 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
 import org.textspool.app.IntakeService;
 import org.textspool.app.PageServices;
+import org.textspool.app.Stores;
 import org.textspool.app.Users;
 import org.textspool.app.Wiring;
 import org.textspool.job.Runs;
@@ -17,6 +19,7 @@ import org.textspool.settings.Settings;
 public final class InProcessServer implements AutoCloseable {
   public static final int FEW_CONNECTIONS = 4;
 
+  private final Stores stores = new Stores();
   private final Map<String, String> settings = new ConcurrentHashMap<>();
   private final JobStore jobs;
   private final HttpListener listener;
@@ -26,8 +29,8 @@ public final class InProcessServer implements AutoCloseable {
    */
   public InProcessServer(Path queue, Duration patience) throws IOException {
     settings.put("queue", queue.toString());
-    Supplier<Wiring> wiring = () -> new Wiring(() -> Settings.of(settings));
-    jobs = JobStore.open(wiring.get().store());
+    Supplier<Wiring> wiring = () -> new Wiring(() -> Settings.of(settings), stores);
+    jobs = JobStore.open(wiring.get());
     HttpLimits stated = HttpLimits.STATED;
     listener =
         new HttpListener(
@@ -63,5 +66,10 @@ public final class InProcessServer implements AutoCloseable {
   public void close() {
     listener.close();
     jobs.close();
+    IOUtils.closeQuietly(
+        stores,
+        failure -> {
+          throw new IllegalStateException(failure);
+        });
   }
 }

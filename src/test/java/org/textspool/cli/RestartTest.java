@@ -69,7 +69,7 @@ class RestartTest extends Scene {
     Cli.Child doomed = start("--workers", 1);
     awaitAccepted(5);
     await().until(() -> newest().getInt("sent") == 5);
-    try (JobStore jobs = JobStore.open(drainer.wiring().store())) {
+    try (JobStore jobs = JobStore.open(drainer.wiring())) {
       // As a server sees it that was deployed after another had begun this execution.
       Executions executions = jobs.executions();
       assertThat(

@@ -33,9 +33,7 @@ class GroupLimitsTest extends Scene {
     keyed("a");
     keyed("b");
     assertThat(drainer.set("database", postgres.url()).run().counts().duplicate()).isEqualTo(1);
-    try (GroupStore store = (GroupStore) drainer.wiring().store()) {
-      store.dissolve();
-    }
+    drainer.wiring().leaveGroup();
     keyed("a");
     keyed("b");
     keyed("c");

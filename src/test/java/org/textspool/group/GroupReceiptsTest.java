@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -13,7 +12,6 @@ import org.textspool.app.ReceiptStore;
 import org.textspool.app.Wiring;
 import org.textspool.message.FileName;
 import org.textspool.message.Receipt;
-import org.textspool.settings.Settings;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Postgres;
@@ -27,7 +25,7 @@ class GroupReceiptsTest extends Scene {
   @Test
   void twoNodesSettleEachDoubtOnceAndTellOfEachReceiptOnce() throws Exception {
     List<String> texts = queue.fill(30);
-    Wiring listener = new Wiring(() -> Settings.of(Map.of("queue", queue.toString())));
+    Wiring listener = drainer.wiring();
     CountDownLatch bothNodes = new CountDownLatch(2);
     gateway.answer(
         request -> {

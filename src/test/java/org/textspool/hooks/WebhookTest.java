@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.textspool.app.Stores;
 import org.textspool.search.Prometheus;
 import org.textspool.settings.HookKeys;
 import org.textspool.settings.Key;
@@ -195,7 +196,8 @@ class WebhookTest extends HookScene {
     assertThatThrownBy(() -> Sources.layered(Map.of(), Map.of("TEXTSPOOL_HOOK_MY_SHOP_URL", "x")))
         .hasMessageContaining("letters and digits");
     for (Key key : HookKeys.named()) {
-      assertThatThrownBy(() -> ServerSettings.wiring(Map.of("hook.log." + key.name(), "x")))
+      assertThatThrownBy(
+              () -> new ServerSettings(new Stores()).wiring(Map.of("hook.log." + key.name(), "x")))
           .hasMessageContaining("cannot be a job parameter");
     }
   }

@@ -1,0 +1,139 @@
+package org.textspool.spool;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.FileName;
+import org.textspool.util.Disk;
+
+/**
+ * Where a queue's database is, as marks in its folder have it.
+ *
+ * @param id what the queue is known by in a database outside its folder, and null for one inside
+ * @param file null for a group's database
+ */
+public record StorePlace(QueueLayout layout, @Nullable String id, @Nullable Path file) {
+  public static StorePlace of(QueueLayout layout) throws IOException {
+    if (Files.exists(layout.groupMark())) {
+      return new StorePlace(layout, linesOf(layout.groupMark(), 1).get(0), null);
+    }
+    if (Files.exists(fileMark(layout))) {
+      List<String> lines = linesOf(fileMark(layout), 2);
+      return new StorePlace(layout, lines.get(0), Path.of(lines.get(1)));
+    }
+    return inside(layout);
+  }
+
+  public static StorePlace inside(QueueLayout layout) {
+    return new StorePlace(layout, null, layout.database());
+  }
+
+  /** Whether the marks still say this, and the queue's own file is still there. */
+  public boolean isCurrent() throws IOException {
+    return equals(of(layout)) && (id != null || Files.exists(layout.database()));
+  }
+
+  /** Makes the marks say this. A group's mark overrules a file's, so it is one step. */
+  public void mark() throws IOException {
+    if (id != null) {
+      write(
+          file == null ? layout.groupMark() : fileMark(layout),
+          file == null ? id : id + "\n" + file);
+    } else {
+      Files.deleteIfExists(fileMark(layout));
+      Files.deleteIfExists(layout.groupMark());
+      Disk.sync(layout.state());
+    }
+  }
+
+  /**
+   * The id in a move that has not been finished, which may have left a copy that does not count.
+   */
+  public Optional<String> moving() throws IOException {
+    return Files.exists(moveMark()) ? Optional.of(linesOf(moveMark(), 1).get(0)) : Optional.empty();
+  }
+
+  public void beginMove(String outside) throws IOException {
+    write(moveMark(), outside);
+  }
+
+  /** Deletes the files that the database was in before it came here. */
+  public void finishMove() throws IOException {
+    if (!Files.exists(moveMark())) {
+      return;
+    }
+    if (file == null && Files.exists(fileMark(layout))) {
+      deleteDatabase(Path.of(linesOf(fileMark(layout), 2).get(1)));
+      Files.delete(fileMark(layout));
+    }
+    if (id != null) {
+      deleteDatabase(layout.database());
+    }
+    Disk.sync(layout.state());
+    Files.deleteIfExists(moveMark());
+  }
+
+  /** The log goes first, since SQLite would apply it to a later file of the same name. */
+  public static void deleteDatabase(Path database) throws IOException {
+    for (String ending : List.of("-wal", "-shm", "")) {
+      Files.deleteIfExists(Path.of(database + ending));
+    }
+  }
+
+  /** Something that only an earlier use of the queue can have left. */
+  public Optional<Path> signOfUse() throws IOException {
+    try (Stream<Path> files = Files.find(layout.state(), 3, (path, kind) -> kind.isRegularFile())) {
+      Optional<Path> state = files.filter(this::needsDatabase).findFirst();
+      if (state.isPresent()) {
+        return state;
+      }
+    }
+    return Stream.concat(
+            Disk.list(layout.failed().folder()).stream(),
+            Disk.list(layout.held().folder()).stream())
+        .filter(path -> path.toString().endsWith(".reason"))
+        .findFirst();
+  }
+
+  /** False for what is written before the database is made, or with no need of one. */
+  private boolean needsDatabase(Path path) {
+    return !layout
+        .state()
+        .relativize(path)
+        .getName(0)
+        .toString()
+        .matches("\\..*|textspool\\.db.*|opening|moving|lock|holder");
+  }
+
+  private Path moveMark() {
+    return layout.state("moving");
+  }
+
+  private static Path fileMark(QueueLayout layout) {
+    return layout.state("outside");
+  }
+
+  private void write(Path mark, String text) throws IOException {
+    Path draft = layout.state(".mark.tmp");
+    Disk.sync(Files.writeString(draft, text + "\n"));
+    Files.move(draft, mark, ATOMIC_MOVE);
+    Disk.sync(layout.state());
+  }
+
+  private static List<String> linesOf(Path mark, int count) throws IOException {
+    List<String> lines = Files.readAllLines(mark);
+    if (lines.size() < count || !lines.get(0).matches(FileName.ID)) {
+      throw new IOException(
+          mark
+              + " is damaged, so nothing is sent. It says where the queue's database is: restore it"
+              + " from a backup");
+    }
+    return lines;
+  }
+}

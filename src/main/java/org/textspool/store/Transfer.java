@@ -1,0 +1,99 @@
+package org.textspool.store;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.LockOwner;
+import org.textspool.util.Processes;
+
+/**
+ * Moves all of a queue's tables from one database to another. Both serve nothing else afterwards.
+ *
+ * <p>The source is locked for writing throughout, and its tables are dropped before the lock goes.
+ * So a process that still has it open fails, and cannot write what nobody would read.
+ */
+public record Transfer(Store source, Store target) {
+  private static final int ROWS_AT_ONCE = 200;
+
+  /** What makes the target the database that counts. */
+  public interface Switch {
+    void run() throws IOException;
+  }
+
+  /** Replaces whatever the target has. */
+  public void run(String queue, Switch toTarget) throws IOException {
+    source.changeLast(
+        from -> {
+          refuseWhileSending(from);
+          target.changeLast(
+              to -> {
+                target.dropTables(to);
+                Migrations.create(to, queue);
+                to.update("DELETE FROM queue");
+                for (String table : Migrations.tables()) {
+                  copy(table, from, to);
+                }
+                to.update("UPDATE queue SET id = ?", queue);
+                continueNumbering(to, queue);
+              });
+          toTarget.run();
+          source.dropTables(from);
+        });
+  }
+
+  private void refuseWhileSending(Transaction tx) throws IOException {
+    for (Nodes.Node node : new Nodes(tx).all()) {
+      LockOwner owner = node.owner();
+      if (source.isShared()
+          && !node.evicted()
+          && node.overdue().compareTo(source.lease()) < 0
+          && !Processes.hasEnded(owner.host(), owner.pid())) {
+        throw new IOException(
+            "the queue is in use by "
+                + owner.describe()
+                + "; wait for it, or end it with 'textspool stop'");
+      }
+    }
+  }
+
+  private static void copy(String table, Transaction from, Transaction to) throws IOException {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    from.visit(
+        "SELECT * FROM " + table,
+        row -> {
+          rows.add(row.values());
+          if (rows.size() == ROWS_AT_ONCE) {
+            insert(table, rows, to);
+            rows.clear();
+          }
+          return true;
+        });
+    if (!rows.isEmpty()) {
+      insert(table, rows, to);
+    }
+  }
+
+  private static void insert(String table, List<List<@Nullable Object>> rows, Transaction to)
+      throws IOException {
+    String row = "(?" + ",?".repeat(rows.get(0).size() - 1) + ")";
+    to.update(
+        "INSERT INTO " + table + " VALUES " + row + ("," + row).repeat(rows.size() - 1),
+        rows.stream().flatMap(List::stream).toArray());
+  }
+
+  /** PostgreSQL's counters take no notice of rows that came with their numbers. */
+  private void continueNumbering(Transaction tx, String queue) throws IOException {
+    if (target.isShared()) {
+      for (String statement :
+          tx.query(
+              "SELECT format('SELECT setval(pg_get_serial_sequence(%L, %L), max(%2$I)) FROM %1$I',"
+                  + " table_name, column_name) AS statement FROM information_schema.columns WHERE"
+                  + " is_identity = 'YES' AND table_schema = current_schema() AND"
+                  + " starts_with(table_name, ?)",
+              row -> row.text("statement"), Store.prefixOf(queue))) {
+        tx.execute(statement);
+      }
+    }
+  }
+}
