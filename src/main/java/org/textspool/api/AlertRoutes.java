@@ -13,14 +13,14 @@ import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.textspool.app.AlertService;
+import org.textspool.app.UseCases;
 import org.textspool.util.BadInputException;
 
 /** The webhook of Alertmanager and Grafana. Recipients come from the URL, never from an alert. */
 @Path("alerts")
 @RequestScoped
 public class AlertRoutes {
-  @Inject AlertService alerts;
+  @Inject UseCases useCases;
   @Context SecurityContext caller;
 
   @POST
@@ -41,7 +41,9 @@ public class AlertRoutes {
     String user = caller.getUserPrincipal().getName();
     return Response.status(Response.Status.CREATED)
         .type(Bodies.TYPE)
-        .entity(Bodies.large(body, bytes -> alerts.page(user, Bodies.object(bytes), to, template)))
+        .entity(
+            Bodies.large(
+                body, bytes -> useCases.alerts().page(user, Bodies.object(bytes), to, template)))
         .build();
   }
 }

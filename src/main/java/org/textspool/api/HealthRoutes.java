@@ -5,13 +5,13 @@ import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
-import org.textspool.app.IntakeService;
+import org.textspool.app.UseCases;
 
 /** MicroProfile Health's answers. Anyone may ask, so they say nothing but up or down. */
 @Path("")
 @RequestScoped
 public class HealthRoutes {
-  @Inject IntakeService intake;
+  @Inject UseCases useCases;
 
   @GET
   @Path("live")
@@ -23,7 +23,7 @@ public class HealthRoutes {
   @GET
   @Path("ready")
   public Response ready() {
-    return answer("queue", intake.isReady());
+    return answer("queue", useCases.isReady());
   }
 
   private static Response answer(String check, boolean up) {

@@ -27,13 +27,13 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.ActionRequest;
-import org.textspool.app.IntakeService;
 import org.textspool.app.OwnedIds;
 import org.textspool.app.PageServices;
 import org.textspool.app.PickedMessages;
 import org.textspool.app.QueueService;
 import org.textspool.app.Role;
 import org.textspool.app.Selection;
+import org.textspool.app.UseCases;
 import org.textspool.format.JsonElements;
 import org.textspool.format.MessageReader;
 import org.textspool.search.Filter;
@@ -47,7 +47,7 @@ import org.textspool.util.JsonText;
 @RequestScoped
 public class MessageRoutes {
   @Inject QueueService queue;
-  @Inject IntakeService intake;
+  @Inject UseCases useCases;
   @Inject PageServices page;
   @Context UriInfo uri;
   @Context SecurityContext caller;
@@ -86,7 +86,7 @@ public class MessageRoutes {
               if (bytes.length > MessageReader.MAX_BYTES && !JsonElements.isArray(bytes)) {
                 throw Bodies.tooLarge(MessageReader.MAX_BYTES);
               }
-              return intake.post(user, key, bytes);
+              return useCases.intake().post(user, key, bytes);
             });
     Response.ResponseBuilder created =
         Response.status(Response.Status.CREATED).type(Bodies.TYPE).entity(answer);

@@ -14,12 +14,14 @@ import java.util.Map;
 import org.textspool.app.JobControl;
 import org.textspool.app.PageServices;
 import org.textspool.app.Role;
+import org.textspool.app.UseCases;
 
 /** Who is signed in, the send rate, the command line's runs, and the preview of a message. */
 @Path("")
 @RequestScoped
 public class PageRoutes {
   @Inject PageServices page;
+  @Inject UseCases useCases;
   @Inject JobControl job;
 
   @GET
@@ -48,6 +50,6 @@ public class PageRoutes {
   @POST
   @Path("preview")
   public Response preview(InputStream body) throws IOException {
-    return Bodies.view(page.drafts().preview(Bodies.object(body))).build();
+    return Bodies.view(useCases.drafts().preview(Bodies.object(body))).build();
   }
 }

@@ -14,9 +14,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.textspool.app.IntakeService;
-import org.textspool.app.QueueService;
 import org.textspool.app.Role;
+import org.textspool.app.UseCases;
 import org.textspool.format.MessageList;
 import org.textspool.util.BadInputException;
 
@@ -27,8 +26,8 @@ import org.textspool.util.BadInputException;
 @Path("sendsms")
 @RequestScoped
 public class SendsmsRoute {
-  @Inject QueueService queue;
-  @Inject IntakeService intake;
+
+  @Inject UseCases useCases;
 
   @GET
   public Response send(@Context HttpServletRequest request) throws IOException, ServletException {
@@ -43,8 +42,8 @@ public class SendsmsRoute {
     }
     try {
       List<String> to = query.recipients();
-      MessageList list = queue.enqueueing().read(query.members(Instant.now()), to, null);
-      intake.post(user, list);
+      MessageList list = useCases.enqueueing().read(query.members(Instant.now()), to, null);
+      useCases.intake().post(user, list);
       String denied =
           list.bad().stream().map(MessageList.BadRecipient::to).collect(Collectors.joining(" "));
       return answer(

@@ -4,7 +4,6 @@ import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.AlertText;
@@ -16,9 +15,11 @@ import org.textspool.util.BadInputException;
 /** Pages people for a monitoring system's notification, once however often it is delivered. */
 public final class AlertService {
   private final IntakeService intake;
-  private final Supplier<Wiring> settings;
+  private final EnqueueService reading;
+  private final Settings settings;
 
-  public AlertService(IntakeService intake, Supplier<Wiring> settings) {
+  AlertService(IntakeService intake, EnqueueService reading, Settings settings) {
+    this.reading = reading;
     this.intake = intake;
     this.settings = settings;
   }
@@ -38,18 +39,16 @@ public final class AlertService {
   public String page(
       String user, JsonObject notification, List<String> to, @Nullable String template)
       throws IOException, BadInputException {
-    Wiring wiring = settings.get();
+
     AlertText alert = new AlertText(notification);
-    String text = alert.text(template == null ? templateOf(wiring.settings()) : checked(template));
+    String text = alert.text(template == null ? templateOf(settings) : checked(template));
     Map<String, String> members = Map.of("text", text, "priority", "high", "cut", "true");
     return intake.queue(
         user,
         new IntakeService.Repeat(
-            "alert " + to + " " + alert.identity(),
-            "",
-            wiring.settings().duration(ServerKeys.ALERT_WINDOW)),
+            "alert " + to + " " + alert.identity(), "", settings.duration(ServerKeys.ALERT_WINDOW)),
         () -> {
-          MessageList list = new EnqueueService(() -> wiring).read(members, to, null);
+          MessageList list = reading.read(members, to, null);
           // No person reads the answer to a webhook.
           list.bad()
               .forEach(

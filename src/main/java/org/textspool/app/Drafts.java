@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.json.JsonObject;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageList;
 import org.textspool.message.Segments;
@@ -13,7 +12,7 @@ import org.textspool.util.BadInputException;
 
 /** Tells someone who is still typing how a message would go. */
 public final class Drafts {
-  private final Supplier<Wiring> settings;
+  private final EnqueueService service;
 
   /**
    * @param text as it would go, after any cut or transliteration
@@ -35,13 +34,13 @@ public final class Drafts {
   /** A character outside the GSM alphabet. */
   public record Costly(String character, String code) {}
 
-  Drafts(Supplier<Wiring> settings) {
-    this.settings = settings;
+  Drafts(EnqueueService service) {
+    this.service = service;
   }
 
   /** Takes what a JSON message file holds, or the start of it. */
   public Draft preview(JsonObject message) {
-    EnqueueService service = new EnqueueService(settings);
+
     try {
       MessageList list = service.read(message.toString().getBytes(UTF_8));
       Preview.Result result = service.preview(list);

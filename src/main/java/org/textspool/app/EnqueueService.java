@@ -1,10 +1,16 @@
 package org.textspool.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.TreeMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageList;
 import org.textspool.format.MessageReader;
@@ -12,15 +18,21 @@ import org.textspool.format.TypedTime;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
 import org.textspool.search.Preview;
+import org.textspool.settings.Settings;
 import org.textspool.spool.Enqueuer;
+import org.textspool.spool.ListEnqueuer;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Sha256;
 
 /**
  * Queues what a person types or a program posts. Reading is apart from queueing, so that a caller
  * can check many messages before it queues any.
  */
 public final class EnqueueService {
-  private final Supplier<Wiring> settings;
+  private final Path queue;
+  private final MessageReader reader;
+  private final Settings settings;
+  private final Clock clock;
 
   /**
    * What was queued for several recipients.
@@ -29,8 +41,19 @@ public final class EnqueueService {
    */
   public record QueuedAll(List<Views.Queued> messages, List<MessageList.BadRecipient> bad) {}
 
-  public EnqueueService(Supplier<Wiring> settings) {
+  /** Tells the user what was queued. */
+  public interface Report {
+    /**
+     * @param earlier the same command had queued them, and was cut off before it could say so
+     */
+    void queued(List<Views.Queued> messages, boolean earlier);
+  }
+
+  EnqueueService(Path queue, MessageReader reader, Settings settings, Clock clock) {
+    this.queue = queue;
+    this.reader = reader;
     this.settings = settings;
+    this.clock = clock;
   }
 
   /**
@@ -56,23 +79,40 @@ public final class EnqueueService {
     return reader(order).composeAll(members, to);
   }
 
-  /** Writes every file before the first appears, so a full disk keeps all of them out. */
-  public List<Views.Queued> queue(List<Message> messages) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    List<String> ids =
-        new Enqueuer(wiring.layout().root(), wiring.time().clock()).enqueueAll(messages);
-    List<Views.Queued> queued = new ArrayList<>();
-    for (Message message : messages) {
-      queued.add(
-          new Views.Queued(
-              ids.get(queued.size()), message.to().address(), Segments.of(message.text()).count()));
+  /**
+   * Queues all or none.
+   *
+   * @param members as they were typed, by which a command is known when it is run again
+   */
+  public void queue(List<Message> messages, Map<String, String> members, Report report)
+      throws IOException, BadInputException {
+    Enqueuer files = new Enqueuer(queue, clock);
+    ListEnqueuer lists = new ListEnqueuer(files, clock);
+    ListEnqueuer.Report byId = (ids, earlier) -> report.queued(viewsOf(messages, ids), earlier);
+    if (messages.size() == 1) {
+      byId.queued(List.of(files.enqueue(messages.get(0))), false);
+    } else {
+      List<byte[]> contents = new ArrayList<>();
+      for (Message message : messages) {
+        contents.add(Enqueuer.contentOf(message));
+      }
+      String command =
+          new TreeMap<>(members)
+              + " "
+              + messages.stream().map(each -> each.to().address()).toList();
+      lists.enqueue(Sha256.hex(command.getBytes(UTF_8)), contents, byId);
     }
-    return queued;
+    try {
+      lists.recover();
+    } catch (IOException e) {
+      // These messages are queued, and a failure now would have them queued again.
+      Logger.getLogger("textspool").log(Level.FINE, "What others left is left to a run", e);
+    }
   }
 
   /** Changes nothing. */
   public Preview.Result preview(MessageList list) throws BadInputException {
-    Preview preview = new Preview(settings.get().settings());
+    Preview preview = new Preview(settings);
     for (Message message : list.messages()) {
       Enqueuer.contentOf(message);
       preview.add(message);
@@ -81,7 +121,16 @@ public final class EnqueueService {
   }
 
   private MessageReader reader(TypedTime.@Nullable DateOrder order) {
-    Wiring wiring = settings.get();
-    return wiring.reader().typedAt(wiring.time().now(), order);
+    return reader.typedAt(clock.instant(), order);
+  }
+
+  private static List<Views.Queued> viewsOf(List<Message> messages, List<String> ids) {
+    List<Views.Queued> queued = new ArrayList<>();
+    for (Message message : messages) {
+      queued.add(
+          new Views.Queued(
+              ids.get(queued.size()), message.to().address(), Segments.of(message.text()).count()));
+    }
+    return queued;
   }
 }

@@ -21,10 +21,6 @@ public final class PageServices {
     this.settings = settings;
   }
 
-  public Drafts drafts() {
-    return new Drafts(settings);
-  }
-
   public Uploads uploads() {
     return new Uploads(settings);
   }

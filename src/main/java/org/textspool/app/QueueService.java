@@ -151,10 +151,6 @@ public final class QueueService {
     return settings.get().hooks();
   }
 
-  public EnqueueService enqueueing() {
-    return new EnqueueService(settings);
-  }
-
   public DryRun.Result dryRun() throws IOException {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {

@@ -12,7 +12,6 @@ import org.textspool.routing.Gateways;
 import org.textspool.settings.Settings;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueStore;
-import org.textspool.spool.RequestEnqueuer;
 import org.textspool.spool.SentFolder;
 import org.textspool.spool.Spool;
 
@@ -61,7 +60,7 @@ public final class Spooler implements Closeable {
       throw QueueBusyException.heldBy(store.layout(), held.owner().describe());
     }
     RunPlan plan = prepare(wiring, store);
-    new RequestEnqueuer(store.layout(), wiring.time().clock()).recover();
+    UseCases.requests(wiring).recover();
     LockOwner owner = LockOwner.thisProcess(role, wiring.time().now());
     LockedQueue locked =
         LockedQueue.open(open(wiring, store, owner), owner, plan, log, wiring.time());

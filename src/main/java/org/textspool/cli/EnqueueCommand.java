@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.EnqueueService;
 import org.textspool.app.ImportRequest;
-import org.textspool.app.Views;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.format.MessageList;
 import org.textspool.format.MessageReader;
@@ -94,7 +94,7 @@ final class EnqueueCommand extends Subcommand.OnQueue {
     if (!members.containsKey("text")) {
       members.put("text", standardInput(invocation.console(), wiring.charset()));
     }
-    EnqueueService service = new EnqueueService(() -> wiring);
+    EnqueueService service = new UseCases(() -> wiring).enqueueing();
     MessageList list = service.read(members, message.to, dateOrder());
     list.messages().get(0).notices().forEach(invocation.console()::warn);
     list.bad().forEach(bad -> invocation.console().warn("left out: " + bad.reason()));
@@ -103,10 +103,22 @@ final class EnqueueCommand extends Subcommand.OnQueue {
       new PreviewReport(invocation).show(preview, Map.of("bad", list.bad()), () -> {});
       return list.bad().isEmpty() && preview.tooLong() == 0 ? Exit.OK : Exit.SOME_LEFT;
     }
-    List<Views.Queued> queued = service.queue(list.messages());
-    invocation.show(
-        list.size() == 1 ? queued.get(0) : new EnqueueService.QueuedAll(queued, list.bad()),
-        () -> queued.forEach(each -> invocation.console().say(each.id())));
+    service.queue(
+        list.messages(),
+        members,
+        (queued, earlier) -> {
+          if (earlier) {
+            invocation
+                .console()
+                .warn(
+                    "the same command was cut off after it had queued these, so they are not queued"
+                        + " again");
+          }
+          invocation.show(
+              list.size() == 1 ? queued.get(0) : new EnqueueService.QueuedAll(queued, list.bad()),
+              () -> queued.forEach(each -> invocation.console().say(each.id())));
+          invocation.console().out().flush();
+        });
     return list.bad().isEmpty() ? Exit.OK : Exit.SOME_LEFT;
   }
 

@@ -8,12 +8,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.textspool.app.EnqueueService;
 import org.textspool.app.Wiring;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Message;
 import org.textspool.sandbox.Behaviour;
 import org.textspool.search.Heartbeats;
+import org.textspool.spool.Enqueuer;
 import org.textspool.util.BadInputException;
 
 /** The messages and replies of a made-up shop, for the demo. */
@@ -79,6 +79,9 @@ final class SampleTraffic {
   }
 
   private void queue(List<Message> messages) throws IOException, BadInputException {
-    new EnqueueService(() -> wiring).queue(messages);
+    Enqueuer files = new Enqueuer(wiring.layout().root(), wiring.time().clock());
+    for (Message message : messages) {
+      files.enqueue(message);
+    }
   }
 }

@@ -11,12 +11,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.textspool.app.Role;
-import org.textspool.app.Users;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.sandbox.Behaviour;
 import org.textspool.sandbox.Sandbox;
 import org.textspool.settings.Settings;
-import org.textspool.spool.QueueLayout;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Threads;
 
@@ -33,7 +32,7 @@ final class ServedDemo {
   }
 
   int run() throws IOException, BadInputException, InterruptedException {
-    String password = new Users(new QueueLayout(queue)).add(USER, Role.OPERATOR);
+
     ScheduledExecutorService timer =
         Executors.newSingleThreadScheduledExecutor(Threads.named("demo"));
     try (Sandbox sandbox =
@@ -51,8 +50,9 @@ final class ServedDemo {
               "US",
               "history-text",
               "true");
-      SampleTraffic traffic =
-          new SampleTraffic(new Wiring(() -> Settings.of(own), invocation.stores()));
+      Wiring wiring = new Wiring(() -> Settings.of(own), invocation.stores());
+      String password = new UseCases(() -> wiring).users().add(USER, Role.OPERATOR);
+      SampleTraffic traffic = new SampleTraffic(wiring);
       traffic.begin();
       Future<?> unused = timer.scheduleWithFixedDelay(() -> feed(traffic), 1, 1, TimeUnit.SECONDS);
       Map<String, String> settings = new HashMap<>(invocation.given());

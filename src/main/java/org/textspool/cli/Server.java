@@ -19,12 +19,12 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.textspool.app.AlertService;
 import org.textspool.app.CallbackService;
-import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
 import org.textspool.app.PageServices;
 import org.textspool.app.QueueService;
 import org.textspool.app.ReplyService;
 import org.textspool.app.RunLoop;
+import org.textspool.app.UseCases;
 import org.textspool.app.Users;
 import org.textspool.app.Wiring;
 import org.textspool.job.Execution;
@@ -74,15 +74,10 @@ final class Server {
 
   /** What the routes inject. */
   static List<Object> services(
-      Supplier<Wiring> settings,
-      IntakeService intake,
-      PageServices page,
-      JobStore jobs,
-      Runs runs) {
+      Supplier<Wiring> settings, PageServices page, JobStore jobs, Runs runs) {
     return List.of(
-        intake,
+        new UseCases(settings),
         page,
-        new AlertService(intake, settings),
         new QueueService(settings),
         CallbackService.of(settings),
         JobControl.besideWatcher(() -> executions(jobs), settings, runs));
@@ -95,8 +90,8 @@ final class Server {
         settings.parsed(ServerKeys.LISTEN, HttpListener::addressOf).orElseThrow();
     AlertService.check(settings);
     store.checkFree();
-    Users users = new Users(store.layout());
-    IntakeService intake = new IntakeService(loop::wiring);
+    UseCases useCases = new UseCases(loop::wiring);
+    Users users = useCases.users();
     PageServices page = new PageServices(loop::wiring);
     ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("intake"));
     try (ServerLog unusedLog = new ServerLog(observer);
@@ -105,9 +100,9 @@ final class Server {
             new HttpListener(
                 address,
                 HttpLimits.STATED,
-                WebApp.of(users, services(loop::wiring, intake, page, jobs, Container.runs())))) {
+                WebApp.of(users, services(loop::wiring, page, jobs, Container.runs())))) {
       CompletableFuture<Void> unused = signal.thenRun(listener::refuseNewRequests);
-      intake.scheduleUpkeep(timer);
+      useCases.scheduleUpkeep(timer);
       Future<?> unusedUpkeep = ReplyService.scheduleUpkeep(timer, () -> loop.wiring().replies());
       Future<?> unusedSampling = page.scheduleSampling(timer);
       greet(listener.url(), observer);

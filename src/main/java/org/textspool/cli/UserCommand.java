@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.textspool.app.Role;
+import org.textspool.app.UseCases;
 import org.textspool.app.Users;
 import org.textspool.util.BadInputException;
 import picocli.CommandLine.Command;
@@ -15,8 +16,8 @@ import picocli.CommandLine.Parameters;
     subcommands = {UserCommand.Add.class, UserCommand.ListAll.class, UserCommand.Remove.class})
 final class UserCommand extends CommandGroup {
 
-  private static Users users(Invocation invocation) {
-    return new Users(invocation.wiring().layout());
+  private static Users users(Invocation invocation) throws IOException {
+    return new UseCases(invocation::wiring).users();
   }
 
   @Command(

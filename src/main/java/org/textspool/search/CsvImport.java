@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
-import org.textspool.spool.BatchEnqueuer;
 import org.textspool.spool.Enqueuer;
+import org.textspool.spool.ImportEnqueuer;
 import org.textspool.spool.ImportId;
 import org.textspool.spool.Imports;
 import org.textspool.util.BadInputException;
@@ -21,7 +21,7 @@ import org.textspool.util.Times;
  */
 public record CsvImport(Imports imports, CsvFile csv, CsvCheck check, boolean again, Times times) {
   /**
-   * @param id null if this finished an import that release 0.1.0 began
+   * @param id null if nothing was queued
    * @param queued fewer than the messages if this finished an earlier try
    * @param messages fewer than the file has if only those that were taken back were queued
    */
@@ -35,7 +35,7 @@ public record CsvImport(Imports imports, CsvFile csv, CsvCheck check, boolean ag
   }
 
   public Result run(Enqueuer enqueuer, CsvListener listener) throws IOException, BadInputException {
-    try (BatchEnqueuer batch = new BatchEnqueuer(enqueuer, check.identity())) {
+    try (ImportEnqueuer batch = new ImportEnqueuer(enqueuer, check.identity())) {
       Plan plan = plan();
       if (!imports.isUnfinished(check.identity())) {
         batch.begin(plan.id());

@@ -15,9 +15,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.textspool.format.JsonFormat;
@@ -35,6 +32,9 @@ import org.textspool.util.Disk;
  * once {@link #enqueue} has returned. The commit point is a rename.
  */
 public final class Enqueuer {
+  private static final String DRAFT = ".textspool-";
+  private static final long LEAST_FREE_BYTES = 1024 * 1024;
+
   private final Path queue;
   private final Clock clock;
   private final PosixFileAttributes folder;
@@ -48,32 +48,26 @@ public final class Enqueuer {
 
   /** Returns the id that it will be sent under. */
   public String enqueue(Message message) throws IOException, BadInputException {
-    return enqueueAll(List.of(message)).get(0);
+    String id = UUID.randomUUID().toString();
+    enqueue(id, contentOf(message));
+    return id;
   }
 
-  /** Returns their ids. All are written before the first is renamed, so a full disk queues none. */
-  public List<String> enqueueAll(List<Message> messages) throws IOException, BadInputException {
-    Map<String, Path> drafts = new LinkedHashMap<>();
+  public void enqueue(String id, byte[] content) throws IOException {
+    Path draft = queue.resolve(DRAFT + id + ".tmp");
     try {
-      for (Message message : messages) {
-        String id = UUID.randomUUID().toString();
-        Path draft = queue.resolve("." + id + ".tmp");
-        drafts.put(id, draft);
-        write(draft, contentOf(message));
-      }
-      for (Path draft : drafts.values()) {
-        Disk.sync(draft);
-      }
-      for (Map.Entry<String, Path> draft : drafts.entrySet()) {
-        Files.move(draft.getValue(), FileName.forNew(draft.getKey()).in(queue), ATOMIC_MOVE);
-      }
-    } finally {
-      for (Path draft : drafts.values()) {
-        Files.deleteIfExists(draft);
-      }
+      write(draft, content, nextStamp());
+      Disk.sync(draft);
+      Files.move(draft, FileName.forNew(id).in(queue), ATOMIC_MOVE);
+    } catch (IOException e) {
+      Files.deleteIfExists(draft);
+      throw e;
     }
     Disk.sync(queue);
-    return List.copyOf(drafts.keySet());
+  }
+
+  public boolean hasRoom() throws IOException {
+    return Files.isWritable(queue) && Files.getFileStore(queue).getUsableSpace() > LEAST_FREE_BYTES;
   }
 
   public static byte[] contentOf(Message message) throws BadInputException {
@@ -92,17 +86,24 @@ public final class Enqueuer {
   }
 
   /** Each file is stamped later than the last: the kernel's stamps are too coarse to keep order. */
-  void write(Path file, byte[] content) throws IOException {
+  Instant nextStamp() {
 
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
     lastStamp = now.isAfter(lastStamp) ? now : lastStamp.plus(1, ChronoUnit.MICROS);
-    write(file, content, lastStamp);
+    return lastStamp;
   }
 
   void write(Path file, byte[] content, Instant modified) throws IOException {
     Files.write(file, content, StandardOpenOption.CREATE_NEW);
     share(file);
     Files.setLastModifiedTime(file, FileTime.from(modified));
+  }
+
+  Path sharedFolder(Path path) throws IOException {
+    if (!Files.isDirectory(path)) {
+      share(Files.createDirectories(path));
+    }
+    return path;
   }
 
   /** Gives a new file or folder the queue's group and rights, whatever this user's umask. */

@@ -28,7 +28,7 @@ public record Imports(Path queue) {
         .map(FileVersion::modified);
   }
 
-  /** The id under which that was. Release 0.1.0 gave none. */
+  /** The id under which that was. */
   public Optional<ImportId> idOf(String identity) throws IOException {
     return readId(idFile(identity));
   }
@@ -62,6 +62,17 @@ public record Imports(Path queue) {
             .collect(Collectors.joining());
     Files.writeString(takenBackFile(id), lines, StandardOpenOption.APPEND);
     Disk.sync(takenBackFile(id));
+  }
+
+  /** Deletes the texts of imports that were cut off before their commit and not run again. */
+  public void discardAbandoned(Enqueuer files, Instant now) throws IOException {
+    if (Files.isWritable(folder())) {
+      for (StagedFiles staged : StagedFiles.in(files, folder())) {
+        if (staged.isDraft() && staged.isAbandoned(now)) {
+          staged.discard();
+        }
+      }
+    }
   }
 
   static Optional<ImportId> readId(Path file) throws IOException {

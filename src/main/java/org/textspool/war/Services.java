@@ -8,13 +8,12 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.logging.Logger;
-import org.textspool.app.AlertService;
 import org.textspool.app.CallbackService;
-import org.textspool.app.IntakeService;
 import org.textspool.app.JobControl;
 import org.textspool.app.PageServices;
 import org.textspool.app.QueueService;
 import org.textspool.app.Stores;
+import org.textspool.app.UseCases;
 import org.textspool.job.Executions;
 import org.textspool.job.Runs;
 import org.textspool.util.Disk;
@@ -49,14 +48,8 @@ public class Services {
 
   @Produces
   @Singleton
-  IntakeService intake() {
-    return new IntakeService(settings::wiring);
-  }
-
-  @Produces
-  @Singleton
-  AlertService alerts(IntakeService intake) {
-    return new AlertService(intake, settings::wiring);
+  UseCases useCases() {
+    return new UseCases(settings::wiring);
   }
 
   @Produces

@@ -9,9 +9,9 @@ import jakarta.servlet.annotation.WebListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
-import org.textspool.app.IntakeService;
 import org.textspool.app.PageServices;
 import org.textspool.app.ReplyService;
+import org.textspool.app.UseCases;
 
 /** Runs the services' recurring tasks on the server's timer, for as long as the WAR is deployed. */
 @WebListener
@@ -19,13 +19,13 @@ public class Upkeep implements ServletContextListener {
   private final List<Future<?>> tasks = new ArrayList<>();
 
   @Inject ServerSettings settings;
-  @Inject IntakeService intake;
+  @Inject UseCases useCases;
   @Inject PageServices page;
   @Resource ManagedScheduledExecutorService timer;
 
   @Override
   public void contextInitialized(ServletContextEvent event) {
-    tasks.addAll(intake.scheduleUpkeep(timer));
+    tasks.addAll(useCases.scheduleUpkeep(timer));
     tasks.add(ReplyService.scheduleUpkeep(timer, () -> settings.wiring().replies()));
     tasks.add(page.scheduleSampling(timer));
   }

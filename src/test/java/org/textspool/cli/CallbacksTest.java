@@ -25,10 +25,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.textspool.app.CallbackService;
-import org.textspool.app.IntakeService;
 import org.textspool.app.PageServices;
 import org.textspool.app.Stores;
-import org.textspool.app.Users;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.job.Runs;
 import org.textspool.message.IncomingMessage;
@@ -71,14 +70,12 @@ class CallbacksTest {
             wiring,
             (unused, gateway, given) -> store(receipts, given),
             (unused, gateway, given) -> store(incoming, given)));
-    services.addAll(
-        Server.services(
-            wiring, new IntakeService(wiring), new PageServices(wiring), jobs, new Runs()));
+    services.addAll(Server.services(wiring, new PageServices(wiring), jobs, new Runs()));
     listener =
         new HttpListener(
             HttpListener.addressOf("0"),
             HttpLimits.STATED,
-            WebApp.of(new Users(wiring.get().layout()), services));
+            WebApp.of(new UseCases(wiring).users(), services));
   }
 
   @AfterEach

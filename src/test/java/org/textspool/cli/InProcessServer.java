@@ -7,10 +7,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
-import org.textspool.app.IntakeService;
 import org.textspool.app.PageServices;
 import org.textspool.app.Stores;
-import org.textspool.app.Users;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.job.Runs;
 import org.textspool.settings.Settings;
@@ -45,13 +44,8 @@ public final class InProcessServer implements AutoCloseable {
                     patience,
                     patience),
             WebApp.of(
-                new Users(wiring.get().layout()),
-                Server.services(
-                    wiring,
-                    new IntakeService(wiring),
-                    new PageServices(wiring),
-                    jobs,
-                    new Runs())));
+                new UseCases(wiring).users(),
+                Server.services(wiring, new PageServices(wiring), jobs, new Runs())));
   }
 
   public String url() {

@@ -1,0 +1,86 @@
+package org.textspool.app;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.textspool.settings.SettingsException;
+import org.textspool.spool.Enqueuer;
+
+/**
+ * Builds the use cases that queue messages or act on them. A front end asks for one at each
+ * request, since a server's settings can change.
+ */
+public final class UseCases {
+  private final Supplier<Wiring> present;
+
+  private interface Upkeep {
+    void run(RequestEnqueuer requests) throws IOException;
+  }
+
+  public UseCases(Supplier<Wiring> present) {
+    this.present = present;
+  }
+
+  public Users users() throws IOException {
+    return new Users(present.get().openStore().database());
+  }
+
+  public EnqueueService enqueueing() {
+    Wiring wiring = present.get();
+    return new EnqueueService(
+        wiring.layout().root(), wiring.reader(), wiring.settings(), wiring.time().clock());
+  }
+
+  public Drafts drafts() {
+    return new Drafts(enqueueing());
+  }
+
+  public IntakeService intake() throws IOException {
+    return new IntakeService(enqueueing(), requests(present.get()));
+  }
+
+  public AlertService alerts() throws IOException {
+    return new AlertService(intake(), enqueueing(), present.get().settings());
+  }
+
+  /** Whether a message could be stored now. */
+  public boolean isReady() {
+    try {
+      return new Enqueuer(present.get().layout().root(), Clock.systemUTC()).hasRoom();
+    } catch (IOException | SettingsException e) {
+      return false;
+    }
+  }
+
+  /** Has requests finished that a crash cut off, on any node, and old keys forgotten. */
+  public List<Future<?>> scheduleUpkeep(ScheduledExecutorService timer) {
+    return List.of(
+        timer.scheduleWithFixedDelay(
+            () -> attempt(RequestEnqueuer::recover), 1, 10, TimeUnit.SECONDS),
+        timer.scheduleWithFixedDelay(
+            () -> attempt(RequestEnqueuer::forgetExpiredKeys), 1, 60, TimeUnit.MINUTES));
+  }
+
+  static RequestEnqueuer requests(Wiring wiring) throws IOException {
+    return new RequestEnqueuer(
+        wiring.layout(), () -> wiring.openStore().database(), wiring.time().clock());
+  }
+
+  /** Throws nothing, which would cancel every later round. */
+  private void attempt(Upkeep task) {
+    try {
+      task.run(requests(present.get()));
+    } catch (SettingsException e) {
+      Logger.getLogger("textspool").log(Level.FINE, "There is no queue to look after yet", e);
+    } catch (IOException | RuntimeException e) {
+      Logger.getLogger("textspool")
+          .warning("The stored requests cannot be tidied, which will be tried again: " + e);
+    }
+  }
+}
