@@ -4,7 +4,7 @@ import { queryOf } from './route.js';
 
 // From the origin, because fetch refuses a base URL that holds credentials.
 const BASE = location.origin + location.pathname.replace(/[^/]*$/, 'api/');
-// The first question about a large queue builds its index.
+// The first question about a large queue may have to read all its files.
 const PATIENCE_MILLIS = 300_000;
 
 /** No answer came, so a change may or may not have been made. */

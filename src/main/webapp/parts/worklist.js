@@ -1,9 +1,9 @@
 // A page of messages to act on. Its rows stay where they are until the user asks for an update.
 
 import { h, isInUse, patch } from '../lib/dom.js';
-import { capital, count, number, time } from '../lib/words.js';
+import { capital, count, number } from '../lib/words.js';
 import { actionsFor, actOn, actOnAll } from './actions.js';
-import { button, empty, hint, offsetOf, pager } from './controls.js';
+import { button, empty, offsetOf, pager } from './controls.js';
 import { live } from './live.js';
 import { keyOf, messageRow, nameOf } from './message-row.js';
 
@@ -88,10 +88,9 @@ export class Worklist {
   }
 
   #draw() {
-    const { rows, total, next, asOf } = this.#shown;
+    const { rows, total, next } = this.#shown;
     const { params, above, nothing } = this.#source;
     return [
-      asOf && hint(`This large queue was last counted at ${time(asOf)}. Later changes may be missing.`),
       above(this.#shown),
       h('section', { class: 'card flush', 'data-key': 'list', 'aria-label': 'The list' },
         rows.length === 0 ? empty(nothing) : [this.#toolbar(), h('ul', { class: 'rows' }, rows.map((row) => this.#row(row)))]),

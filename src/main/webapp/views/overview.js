@@ -49,8 +49,7 @@ const findingRow = ({ tone, title, advice, link: target }) => h('div', { class: 
 
 function ageOf(status) {
   if (isStale()) return `These figures are old: they are from ${time(server.statusAt)}.`;
-  const seconds = status.asOf ? (Date.parse(status.time) - Date.parse(status.asOf)) / 1000 : 0;
-  return seconds >= 5 ? `This large queue was last counted ${duration(seconds)} ago.` : `As of ${time(status.time)}.`;
+  return `As of ${time(status.time)}.`;
 }
 
 function figuresOf(status) {

@@ -2,8 +2,7 @@
 
 import { get } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { time } from '../lib/words.js';
-import { empty, hint, offsetOf, PAGE_SIZE, pager } from '../parts/controls.js';
+import { empty, offsetOf, PAGE_SIZE, pager } from '../parts/controls.js';
 import { live } from '../parts/live.js';
 import { messageRow } from '../parts/message-row.js';
 
@@ -11,11 +10,10 @@ export function searchView(root, params, signal) {
   const { q = '' } = params;
   document.getElementById('search').elements.q.value = q;
   const ask = () => get('find', { q, limit: PAGE_SIZE, offset: offsetOf(params) }, signal);
-  root.append(live(signal, ask, ({ messages, next, asOf }) => [
+  root.append(live(signal, ask, ({ messages, next }) => [
     h('div', { class: 'card flush' }, messages.length
       ? h('ul', { class: 'rows' }, messages.map((message) => messageRow(message)))
       : empty('Nothing in the queue or its history matches ', h('q', {}, h('bdi', {}, q)), '. Try a whole number, a part of a ref, or an id.')),
     pager('search', params, { shown: messages.length, next }),
-    asOf && hint(`Files that came after ${time(asOf)} may be missing.`),
   ]).node);
 }

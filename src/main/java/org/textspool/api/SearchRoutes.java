@@ -1,5 +1,7 @@
 package org.textspool.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.DefaultValue;
@@ -8,6 +10,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.util.HashMap;
@@ -23,7 +26,7 @@ import org.textspool.search.Page;
 import org.textspool.search.UsageReport;
 import org.textspool.util.BadInputException;
 
-/** Find, the report, and messages counted by reason. */
+/** Find, the report, the history, and messages counted by reason. */
 @Path("")
 @RequestScoped
 public class SearchRoutes {
@@ -54,6 +57,19 @@ public class SearchRoutes {
         : Response.ok(report.toCsv(), "text/csv;charset=UTF-8")
             .header("Content-Disposition", "attachment; filename=\"textspool-report.csv\"")
             .build();
+  }
+
+  @GET
+  @Path("events")
+  public Response events() throws IOException, BadInputException {
+    QueueService.EventLines events = queue.events(asked(Set.of("since", "until")));
+    StreamingOutput body =
+        out -> {
+          for (List<String> lines = events.next(); !lines.isEmpty(); lines = events.next()) {
+            out.write((String.join("\n", lines) + "\n").getBytes(UTF_8));
+          }
+        };
+    return Response.ok(body, "application/x-ndjson;charset=UTF-8").build();
   }
 
   @GET

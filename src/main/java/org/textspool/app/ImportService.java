@@ -18,8 +18,8 @@ import org.textspool.search.CsvCheck;
 import org.textspool.search.CsvFile;
 import org.textspool.search.CsvImport;
 import org.textspool.search.CsvListener;
+import org.textspool.search.Page;
 import org.textspool.search.Preview;
-import org.textspool.search.Progress;
 import org.textspool.spool.Action;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.ImportId;
@@ -162,8 +162,9 @@ public final class ImportService {
   private static List<StoredMessage> messagesOf(
       ImportId id, Selection selection, Wiring wiring, QueueStore store)
       throws IOException, BadInputException {
-    return Indexes.of(wiring, store, Progress.SILENT)
-        .current(selection.statesAmong(Action.DROP.appliesTo()), selection.filter(wiring))
+    return Searches.of(wiring)
+        .items(selection.statesAmong(Action.DROP.appliesTo()), selection.filter(wiring), Page.ALL)
+        .shown()
         .stream()
         .filter(message -> id.rowOf(message).isPresent())
         .toList();

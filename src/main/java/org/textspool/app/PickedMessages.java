@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.search.Filter;
 import org.textspool.search.MessageView;
-import org.textspool.search.Progress;
+import org.textspool.search.Page;
 import org.textspool.spool.Action;
 import org.textspool.spool.MessageActions;
 import org.textspool.spool.QueueStore;
@@ -70,9 +70,7 @@ public final class PickedMessages {
         MessageActions actions =
             new MessageActions(store, wiring.history(), wiring.time().clock(), user)) {
       List<StoredMessage> items =
-          Indexes.of(wiring, store, Progress.SILENT)
-              .picked(action.appliesTo(), named, found -> areAmong(picks, found))
-              .stream()
+          Searches.of(wiring).items(action.appliesTo(), named, Page.ALL).shown().stream()
               .filter(item -> Pick.naming(item).anyMatch(picks::contains))
               .toList();
       List<StoredMessage> done =
@@ -83,9 +81,5 @@ public final class PickedMessages {
           };
       return Views.Acted.of(action, Math.max(picks.size(), items.size()), done, null);
     }
-  }
-
-  private static boolean areAmong(Set<Pick> picks, List<StoredMessage> found) {
-    return found.stream().flatMap(Pick::naming).collect(Collectors.toSet()).containsAll(picks);
   }
 }

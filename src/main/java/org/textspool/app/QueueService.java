@@ -1,21 +1,22 @@
 package org.textspool.app;
 
 import java.io.IOException;
-import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.textspool.app.RefusedException.Rule;
+import org.textspool.message.Priority;
 import org.textspool.search.Check;
 import org.textspool.search.DryRun;
+import org.textspool.search.EventStream;
 import org.textspool.search.Filter;
 import org.textspool.search.Heartbeats;
-import org.textspool.search.MessageIndex;
 import org.textspool.search.Page;
-import org.textspool.search.Progress;
 import org.textspool.search.QueueCounts;
 import org.textspool.search.QuietUntil;
 import org.textspool.search.Status;
@@ -27,6 +28,7 @@ import org.textspool.spool.MessageActions;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.QueueStore;
 import org.textspool.spool.StoredMessage;
+import org.textspool.store.Store;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Times;
 
@@ -36,25 +38,25 @@ import org.textspool.util.Times;
  */
 public final class QueueService {
   private final Supplier<Wiring> settings;
-  private final Progress progress;
 
-  public QueueService(Supplier<Wiring> settings) {
-    this(settings, Progress.SILENT);
+  /** Gives some lines at each call, and none at the end. */
+  public interface EventLines {
+    List<String> next() throws IOException;
   }
 
-  public QueueService(Supplier<Wiring> settings, Progress progress) {
+  public QueueService(Supplier<Wiring> settings) {
     this.settings = settings;
-    this.progress = progress;
   }
 
   public Status status() throws IOException {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
-      QueueCounts counts = Indexes.of(wiring, store, progress).counts();
+      QueueCounts counts = Searches.of(wiring).counts();
       return Status.of(
-          Indexes.scan(wiring, store),
+          store,
+          wiring.time().clock(),
           counts,
-          SearchService.quietUntil(wiring),
+          Searches.quietUntil(wiring),
           wiring.hooksToRead().list().hooks());
     }
   }
@@ -64,7 +66,8 @@ public final class QueueService {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
       return Check.of(
-          Indexes.scan(wiring, store),
+          store,
+          wiring.time().clock(),
           wiring.settings().isOn(Keys.WATCH),
           times(wiring),
           wiring.hooksToRead().list().hooks());
@@ -74,16 +77,25 @@ public final class QueueService {
   /** Whether an execution would find anything to send or to recover. */
   public boolean hasDue() throws IOException {
     Wiring wiring = settings.get();
-    Instant now = wiring.time().now();
-    QuietUntil quiet = SearchService.quietUntil(wiring);
-    try (QueueStore store = wiring.store()) {
-      return Indexes.scan(wiring, store)
-          .anyUnsent(item -> item.isDue(now) && quiet.of(item, now) == null);
-    }
+    QuietUntil quiet = Searches.quietUntil(wiring);
+    QueueCounts counts = Searches.of(wiring).counts();
+    return counts.count(MessageState.SENDING) > 0
+        || Arrays.stream(Priority.values())
+            .anyMatch(priority -> counts.hasDue(priority) && quiet.of(priority) == null);
   }
 
-  public SearchService search() {
-    return new SearchService(settings, progress);
+  public SearchService search() throws IOException {
+    Wiring wiring = settings.get();
+    return new SearchService(
+        Searches.of(wiring), Selection.zoneOf(wiring), Searches.quietUntil(wiring));
+  }
+
+  /** The history from {@code since} until {@code until}, as JSON Lines. */
+  public EventLines events(Map<String, String> options) throws IOException, BadInputException {
+    Wiring wiring = settings.get();
+    EventStream stream = Searches.events(wiring, options);
+    Store store = wiring.readStore();
+    return () -> stream.next(store.database());
   }
 
   public Views.Found list(Selection selection, int limit) throws IOException, BadInputException {
@@ -106,12 +118,9 @@ public final class QueueService {
     String gateway =
         request.gateway() == null ? null : gatewayNamed(request.gateway(), wiring.settings());
     try (QueueStore store = wiring.store()) {
-      MessageIndex index = Indexes.of(wiring, store, progress);
+
       Set<MessageState> states = selection.statesAmong(action.appliesTo());
-      List<StoredMessage> items =
-          filter.namesOnlyIds()
-              ? index.picked(states, filter, found -> filter.firstNameMissingFrom(found).isEmpty())
-              : index.current(states, filter);
+      List<StoredMessage> items = Searches.of(wiring).items(states, filter, Page.ALL).shown();
       Optional<String> missing = filter.firstNameMissingFrom(items);
       if (missing.isPresent()) {
         throw new RefusedException(
@@ -154,7 +163,7 @@ public final class QueueService {
   public DryRun.Result dryRun() throws IOException {
     Wiring wiring = settings.get();
     try (QueueStore store = wiring.store()) {
-      return DryRun.of(Indexes.scan(wiring, store), wiring.check(store).validator());
+      return DryRun.of(Searches.of(wiring), wiring.check(store).validator());
     }
   }
 

@@ -63,13 +63,6 @@ public final class RunLoop implements Runs.Host {
 
   /** Returns the sum of its executions. */
   public Execution run(OptionalLong toRestart) throws IOException, InterruptedException {
-    IndexUpkeep index = IndexUpkeep.start(() -> wiring);
-    try (index) {
-      return runLocked(toRestart);
-    }
-  }
-
-  private Execution runLocked(OptionalLong toRestart) throws IOException, InterruptedException {
     Mode mode = wiring.mode();
     String role = mode == Mode.WATCH ? "watch" : "run";
     LockedQueue queue = spooler.lock(wiring, store, role);

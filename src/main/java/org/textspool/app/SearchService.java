@@ -5,131 +5,81 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneId;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.textspool.app.RefusedException.Rule;
-import org.textspool.policy.QuietHours;
 import org.textspool.search.Filter;
 import org.textspool.search.Listing;
-import org.textspool.search.MessageIndex;
 import org.textspool.search.MessageView;
 import org.textspool.search.Page;
 import org.textspool.search.Period;
-import org.textspool.search.Progress;
 import org.textspool.search.Query;
 import org.textspool.search.QuietUntil;
-import org.textspool.search.Reasons;
 import org.textspool.search.Search;
 import org.textspool.search.UsageReport;
-import org.textspool.search.Written;
 import org.textspool.spool.MessageState;
-import org.textspool.spool.QueueLayout;
-import org.textspool.spool.QueueStore;
 import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
 
 /** The use cases that only look: list, show, find and report. */
-public final class SearchService {
+public record SearchService(Search search, ZoneId zone, QuietUntil quiet) {
   /** What {@link #report} takes. */
   public static final Set<String> REPORT_OPTIONS = Set.of("month", "since", "until", "by");
 
-  private static final Set<MessageState> ALL_STATES = EnumSet.allOf(MessageState.class);
-
-  private final Supplier<Wiring> settings;
-  private final Progress progress;
-
-  SearchService(Supplier<Wiring> settings, Progress progress) {
-    this.settings = settings;
-    this.progress = progress;
-  }
-
   /** Messages on disk, oldest first, or events of the history, newest first. */
   public Views.Found list(Selection selection, Page page) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    try (QueueStore store = wiring.store()) {
-      MessageIndex index = Indexes.of(wiring, store, progress);
-      Search search = new Search(index);
-      Filter filter = selection.filter(wiring);
-      if (selection.readsHistory()) {
-        Listing<JsonObject> events = search.events(selection.events(), filter, page);
-        return new Views.Found(events.total(), null, events.shown(), nextOf(events), null, null);
-      }
-      Listing<StoredMessage> items = index.items(selection.statesAmong(ALL_STATES), filter, page);
-      boolean inHistory =
-          items.total() == 0 && !filter.equals(Filter.ANY) && search.historyHas(filter);
-      return new Views.Found(
-          items.total(),
-          views(items.shown(), wiring),
-          null,
-          nextOf(items),
-          items.asOf(),
-          inHistory ? true : null);
+    Filter filter = filterOf(selection);
+    if (selection.readsHistory()) {
+      Listing<JsonObject> events = search.history().events(selection.events(), filter, page);
+      return new Views.Found(events.total(), null, events.shown(), events.next(), null);
     }
+    Listing<StoredMessage> items =
+        search.items(selection.statesAmong(MessageState.all()), filter, page);
+    boolean inHistory =
+        items.total() == 0 && !filter.equals(Filter.ANY) && search.history().has(filter);
+    return new Views.Found(
+        items.total(), views(items.shown()), null, items.next(), inHistory ? true : null);
   }
 
   /** Messages on disk, counted by why they have not gone. */
   public Views.Grouped reasons(Selection selection) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    try (QueueStore store = wiring.store()) {
-      Reasons reasons =
-          Indexes.of(wiring, store, progress)
-              .reasons(selection.statesAmong(ALL_STATES), selection.filter(wiring));
-      return new Views.Grouped(reasons.commonestFirst(), reasons.asOf());
-    }
+    return new Views.Grouped(
+        search.reasons(selection.statesAmong(MessageState.all()), filterOf(selection)));
   }
 
   /** What is on disk under a name or id, and what has happened to it. */
   public Views.Timeline show(String nameOrId) throws IOException {
-    Wiring wiring = settings.get();
-    try (QueueStore store = wiring.store()) {
-      Search.Story story =
-          new Search(Indexes.of(wiring, store, progress))
-              .story(nameOrId)
-              .orElseThrow(
-                  () ->
-                      new RefusedException(
-                          Rule.NO_SUCH_MESSAGE,
-                          "no message in the queue or its history has that name or id"));
-      List<StoredMessage> items = story.files().shown();
-      return new Views.Timeline(
-          items.size(), views(items, wiring), story.events(), story.state(), story.files().asOf());
-    }
+    Search.Story story =
+        search
+            .story(nameOrId)
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        Rule.NO_SUCH_MESSAGE,
+                        "no message in the queue or its history has that name or id"));
+    return new Views.Timeline(
+        story.files().size(), views(story.files()), story.events(), story.state());
   }
 
   public Search.Matches find(String query, Page page) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    try (QueueStore store = wiring.store()) {
-      return new Search(Indexes.of(wiring, store, progress))
-          .find(Query.parse(query, wiring.numbers()), page, viewOf(wiring));
-    }
+    return search.find(Query.parse(query, search.files().numbers()), page, this::view);
   }
 
   /** For the present month, unless the options name another period. */
   public UsageReport report(Map<String, String> options) throws IOException, BadInputException {
-    Wiring wiring = settings.get();
-    ZoneId zone = Selection.zoneOf(wiring);
-    Period period = periodOf(options, zone, wiring.time().now());
-    String by = options.get("by");
-    try (QueueStore store = wiring.store()) {
-      return UsageReport.of(
-          Indexes.of(wiring, store, progress),
-          period,
-          zone,
-          by == null ? null : UsageReport.By.parse(by));
-    }
+    Period period = periodOf(options, zone, search.clock().instant());
+    UsageReport.By by = options.containsKey("by") ? UsageReport.By.parse(options.get("by")) : null;
+    return search.history().database().read(tx -> UsageReport.of(tx, period, zone, by));
   }
 
-  static QuietUntil quietUntil(Wiring wiring) {
-    Instant now = wiring.time().now();
-    Optional<QuietHours> hours = wiring.quietHours();
-    return priority ->
-        hours.map(quiet -> quiet.nextOpening(now, priority)).filter(now::isBefore).orElse(null);
+  private Filter filterOf(Selection selection) throws BadInputException {
+    return Filter.parse(
+        selection.names(),
+        selection.filters(),
+        search.files().numbers(),
+        zone,
+        search.clock().instant());
   }
 
   private static Period periodOf(Map<String, String> options, ZoneId zone, Instant now)
@@ -155,19 +105,12 @@ public final class SearchService {
         month == null ? YearMonth.from(now.atZone(zone)) : YearMonth.parse(month.strip()), zone);
   }
 
-  private static @Nullable Long nextOf(Listing<?> listing) {
-    return listing.next() < listing.total() ? listing.next() : null;
+  private List<MessageView> views(List<StoredMessage> items) {
+    return items.stream().map(this::view).toList();
   }
 
-  private static List<MessageView> views(List<StoredMessage> items, Wiring wiring) {
-    return items.stream().map(viewOf(wiring)).toList();
-  }
-
-  private static Function<StoredMessage, MessageView> viewOf(Wiring wiring) {
-    QuietUntil quiet = quietUntil(wiring);
-    Instant now = wiring.time().now();
-    QueueLayout layout = wiring.layout();
-    return item ->
-        MessageView.of(item, quiet.of(item, now), Written.of(item, layout, wiring.charset()));
+  private MessageView view(StoredMessage item) {
+    return MessageView.of(
+        item, quiet.of(item, search.clock().instant()), search.files().rawContentOf(item));
   }
 }

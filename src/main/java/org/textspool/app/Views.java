@@ -1,7 +1,6 @@
 package org.textspool.app;
 
 import jakarta.json.JsonObject;
-import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.textspool.search.MessageView;
@@ -17,7 +16,6 @@ public final class Views {
    * Has either messages or events, which may be only a page of the total.
    *
    * @param next the offset of the next page, if there is one
-   * @param asOf set if files that came or changed after it may be missing
    * @param inHistory set if no file matches, but an event does
    */
   public record Found(
@@ -25,11 +23,10 @@ public final class Views {
       @Nullable List<MessageView> messages,
       @Nullable List<JsonObject> events,
       @Nullable Long next,
-      @Nullable Instant asOf,
       @Nullable Boolean inHistory) {}
 
   /** The commonest reason first. */
-  public record Grouped(List<Reasons.Reason> reasons, @Nullable Instant asOf) {}
+  public record Grouped(List<Reasons.Reason> reasons) {}
 
   /**
    * The files under one name or id, and their events, oldest first.
@@ -37,11 +34,7 @@ public final class Views {
    * @param state where the message is now, which may be in the past
    */
   public record Timeline(
-      long total,
-      List<MessageView> messages,
-      List<JsonObject> events,
-      String state,
-      @Nullable Instant asOf) {}
+      long total, List<MessageView> messages, List<JsonObject> events, String state) {}
 
   public record Queued(String id, String to, int segments) {}
 

@@ -40,6 +40,5 @@ final class FindCommand extends Subcommand.OnQueue {
     if (found.next() != null) {
       console.say("There are more; --offset " + found.next() + " shows the next.");
     }
-    Words.asOf(found.asOf(), times).ifPresent(console::say);
   }
 }

@@ -37,7 +37,7 @@ record Invocation(
 
   QueueService queue() {
     Wiring wiring = wiring();
-    return new QueueService(() -> wiring, new IndexProgress(console));
+    return new QueueService(() -> wiring);
   }
 
   /** Prints the JSON if that was asked for, and otherwise the text. */

@@ -75,7 +75,6 @@ final class ListCommand extends Subcommand.OnQueue {
     } else {
       console.table(Tables.reasons(grouped.reasons()));
     }
-    Words.asOf(grouped.asOf(), times).ifPresent(console::say);
   }
 
   private static void print(Views.Found found, Times times, Console console) {
@@ -100,6 +99,5 @@ final class ListCommand extends Subcommand.OnQueue {
                   found.total(),
                   found.next() == null ? "" : ", and --offset " + found.next() + " the next"));
     }
-    Words.asOf(found.asOf(), times).ifPresent(console::say);
   }
 }

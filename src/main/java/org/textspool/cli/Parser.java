@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop executions status list show find report retry hold drop opt-out hook user leave-group completion"
+          "demo sandbox enqueue run serve restart stop executions status list show find report events retry hold drop opt-out hook user leave-group completion"
               .split(" "));
 
   @Option(
@@ -92,6 +92,7 @@ final class Parser extends CommandGroup {
       case "show" -> new ShowCommand();
       case "find" -> new FindCommand();
       case "report" -> new ReportCommand();
+      case "events" -> new EventsCommand();
       case "retry" -> new ActionCommand.Retry();
       case "hold" -> new ActionCommand.Hold();
       case "drop" -> new ActionCommand.Drop();

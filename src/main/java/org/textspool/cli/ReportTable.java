@@ -29,7 +29,7 @@ record ReportTable(UsageReport report, Times times) {
     }
     if (report.withoutSegments() > 0) {
       console.say(
-          "The segments leave out %s, for which the history has none, as with release 0.1.0."
+          "The segments leave out %s, for which the history has none."
               .formatted(Words.count(report.withoutSegments(), "sent message")));
     }
     if (report.historyBegins() != null && report.since() != null) {

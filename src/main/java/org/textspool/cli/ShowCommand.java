@@ -42,6 +42,5 @@ final class ShowCommand extends Subcommand.OnQueue {
     } else {
       console.table(Tables.events(timeline.events(), times));
     }
-    Words.asOf(timeline.asOf(), times).ifPresent(console::say);
   }
 }

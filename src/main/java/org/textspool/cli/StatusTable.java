@@ -25,10 +25,6 @@ record StatusTable(Status status, Times times) {
     rows.add(List.of("State", status.diagnosis(times)));
     rows.add(List.of("Messages", join(counts.byState(), "%2$d %1$s", ", ")));
     rows.add(List.of("Age of unsent", join(counts.byAge(), "%s: %d", "  ")));
-    Instant asOf = counts.asOf();
-    if (asOf != null) {
-      rows.add(List.of("Counted", "as of " + times.of(asOf) + ", " + relative(asOf)));
-    }
     if (heartbeats.nodes().isEmpty()) {
       rows.add(List.of("Drained by", "nobody"));
     }

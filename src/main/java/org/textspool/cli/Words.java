@@ -2,7 +2,6 @@ package org.textspool.cli;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.LockOwner;
 import org.textspool.util.Durations;
@@ -32,18 +31,6 @@ final class Words {
   static String owner(LockOwner owner, Times times) {
     return "process %d on %s (%s, user %s, since %s)"
         .formatted(owner.pid(), owner.host(), owner.role(), owner.user(), times.of(owner.since()));
-  }
-
-  /** Empty for an answer that is current. */
-  static Optional<String> asOf(@Nullable Instant moment, Times times) {
-    return Optional.ofNullable(moment)
-        .map(
-            time ->
-                "The files are as of "
-                    + times.of(time)
-                    + ", "
-                    + relative(time, Instant.now())
-                    + ".");
   }
 
   /** The start of a text on one line, cut at a whole character. */

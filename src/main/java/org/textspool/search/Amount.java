@@ -1,9 +1,9 @@
 package org.textspool.search;
 
 /**
- * So many lines of the history, with their segments.
+ * So many events, with their segments.
  *
- * @param withoutSegments those of the lines that give none, as release 0.1.0 wrote them
+ * @param withoutSegments those of the events that give none
  */
 public record Amount(long messages, long segments, long withoutSegments) {
   static final Amount NONE = new Amount(0, 0, 0);

@@ -1,10 +1,19 @@
 package org.textspool.search;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.textspool.events.HookStatus;
+import org.textspool.message.FileName;
+import org.textspool.spool.QueueFolder;
+import org.textspool.spool.QueueStore;
 import org.textspool.util.Durations;
 import org.textspool.util.Times;
 
@@ -24,9 +33,9 @@ public record Check(Level level, String summary) {
    * @param watcherExpected the settings ask for a watcher, so it is a fault to have none
    */
   public static Check of(
-      QueueScan index, boolean watcherExpected, Times times, List<HookStatus> hooks)
+      QueueStore store, Clock clock, boolean watcherExpected, Times times, List<HookStatus> hooks)
       throws IOException {
-    Heartbeats heartbeats = Heartbeats.read(index.store(), index.clock().instant());
+    Heartbeats heartbeats = Heartbeats.read(store, clock.instant());
     boolean idle = heartbeats.nodes().isEmpty();
     List<String> faults = heartbeats.faults(times);
     for (HookStatus hook : hooks) {
@@ -43,7 +52,7 @@ public record Check(Level level, String summary) {
           String.join("; ", faults));
     }
     if (idle) {
-      return index.isEmpty()
+      return isEmpty(store.layout().root())
           ? new Check(Level.OK, "the queue is empty, and nothing is draining it")
           : new Check(Level.WARNING, "the queue has messages, and nothing is draining it");
     }
@@ -59,6 +68,15 @@ public record Check(Level level, String summary) {
       }
     }
     return new Check(Level.OK, "the queue is being drained, and no gateway is down");
+  }
+
+  private static boolean isEmpty(Path queue) throws IOException {
+    try (Stream<Path> files = Files.list(queue)) {
+      return files.noneMatch(
+          file ->
+              QueueFolder.isMessageName(FileName.of(file))
+                  && Files.isRegularFile(file, NOFOLLOW_LINKS));
+    }
   }
 
   /** Whether some messages can still go, in spite of a fault. */

@@ -85,9 +85,9 @@ public final class DryRun {
     this.now = now;
   }
 
-  public static Result of(QueueScan index, Validator validator) throws IOException {
-    DryRun dryRun = new DryRun(validator, index.clock().instant());
-    index.forEach(MessageState.unsent(), item -> dryRun.add(item, index.store().layout().root()));
+  public static Result of(Search search, Validator validator) throws IOException {
+    DryRun dryRun = new DryRun(validator, search.clock().instant());
+    search.forEach(MessageState.unsent(), item -> dryRun.add(item, search.files().layout().root()));
     return dryRun.result();
   }
 
@@ -122,7 +122,7 @@ public final class DryRun {
             .max(Comparator.naturalOrder())
             .orElseThrow();
     Instant due = validator.rules().nextOpening(wanted, message.schedule().priority());
-    Validation validation = validator.validate(message, item.version().modified(), null, due);
+    Validation validation = validator.validate(message, item.queuedAt(), null, due);
     if (validation instanceof Validation.Unsendable refused) {
       problem(item, refused.reason());
     } else if (validation instanceof Validation.Sendable sendable) {

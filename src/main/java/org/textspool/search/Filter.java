@@ -11,7 +11,6 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
 import org.textspool.message.FileName;
-import org.textspool.message.Message;
 import org.textspool.message.Recipient;
 import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
@@ -20,7 +19,7 @@ import org.textspool.util.BadInputException;
  * Which messages a person means. Every part that is given must match.
  *
  * @param names file names or ids, of which any may match
- * @param reason a part of the reason, in lower case
+ * @param reason a part of the reason, in either case
  * @param reasonKind one group of {@link Reasons}
  * @param period bounds the time of queueing, or of an event in the history
  */
@@ -35,10 +34,6 @@ public record Filter(
   public static final Set<String> OPTIONS =
       Set.of("to", "ref", "reason", "reason-kind", "since", "until", "older-than");
   public static final Filter ANY = named(Set.of());
-
-  /** What a file and an event both have. */
-  record Facts(
-      List<String> names, @Nullable String to, @Nullable String ref, String reason, Instant time) {}
 
   public static Filter named(Set<String> names) {
     return new Filter(names, null, null, null, null, null, Period.ALWAYS);
@@ -61,12 +56,12 @@ public record Filter(
       Instant now)
       throws BadInputException {
     String to = options.get("to");
-    String reason = options.get("reason");
+
     return new Filter(
         Set.copyOf(names),
         to == null ? null : numbers.parse(to),
         options.get("ref"),
-        reason == null ? null : Query.fold(reason),
+        options.get("reason"),
         options.get("reason-kind"),
         null,
         Period.parse(options, zone, now));
@@ -82,36 +77,6 @@ public record Filter(
   /** An id is one message's, while any number of files can have a name. */
   public boolean namesOnlyIds() {
     return !names.isEmpty() && names.stream().allMatch(name -> name.matches(FileName.ID));
-  }
-
-  /** Whether it asks for more than a period. */
-  public boolean isNarrow() {
-    return !equals(during(period));
-  }
-
-  boolean matches(StoredMessage item) {
-    Message message = item.message();
-    return matches(
-            new Facts(
-                namesOf(item),
-                item.to(),
-                message == null ? null : message.ref(),
-                item.reason(),
-                item.version().modified()))
-        && (reasonKind == null || reasonKind.equals(Reasons.kindOf(item)));
-  }
-
-  boolean matches(HistoryEntry entry) {
-    return reasonKind == null && matches(entry.facts());
-  }
-
-  private boolean matches(Facts facts) {
-    return (names.isEmpty() || facts.names().stream().anyMatch(names::contains))
-        && (to == null || to.address().equals(facts.to()))
-        && (ref == null || ref.equals(facts.ref()))
-        && (reason == null || Query.fold(facts.reason()).contains(reason))
-        && (query == null || query.matches(facts))
-        && period.contains(facts.time());
   }
 
   private static List<String> namesOf(StoredMessage item) {

@@ -2,10 +2,16 @@ package org.textspool.search;
 
 import jakarta.json.JsonObject;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.textspool.events.MessageEvent;
+import org.textspool.spool.MessageState;
 
 /**
  * A message of the past or the present, as {@code find} gives it.
@@ -29,9 +35,14 @@ public record FoundMessage(
     @Nullable Instant dueAt,
     @Nullable String reason,
     @Nullable String delivery,
-    @Nullable Written written,
+    @Nullable RawContent written,
     List<JsonObject> events) {
-  static FoundMessage onDisk(MessageView view, List<HistoryEntry> newestFirst) {
+  /** A message that went while its file was being read is a past one. */
+  static FoundMessage onDisk(MessageView view, List<MessageEvent> newestFirst) {
+    if (view.state().equals(MessageState.SENDING.label())
+        && Outcomes.ending(newestFirst).isPresent()) {
+      return past(newestFirst);
+    }
     return new FoundMessage(
         view.state(),
         view.id(),
@@ -48,45 +59,41 @@ public record FoundMessage(
         oldestFirst(newestFirst));
   }
 
-  /**
-   * @param asOf set if its file may have moved since the folders were looked at
-   */
-  static FoundMessage past(List<HistoryEntry> newestFirst, @Nullable Instant asOf) {
-    Optional<HistoryEntry> ending = Outcomes.ending(newestFirst);
-    HistoryEntry last = ending.orElse(newestFirst.get(0));
-    String state =
-        ending
-            .map(HistoryEntry::event)
-            .orElse(
-                asOf != null && !last.time().isBefore(asOf)
-                    ? Outcomes.stateAfter(last.event())
-                    : Outcomes.REMOVED);
+  static FoundMessage past(List<MessageEvent> newestFirst) {
+    Optional<MessageEvent> ending = Outcomes.ending(newestFirst);
+    MessageEvent last = ending.orElse(newestFirst.get(0));
     return new FoundMessage(
-        state,
-        last.text("id"),
-        latest("file", newestFirst),
+        ending.isPresent() ? last.kind().label() : Outcomes.REMOVED,
+        last.id(),
+        last.file(),
         null,
-        latest("to", newestFirst),
-        latest("ref", newestFirst),
-        latest("text", newestFirst),
+        latest(MessageEvent.Content::to, newestFirst),
+        latest(MessageEvent.Content::ref, newestFirst),
+        latest(MessageEvent.Content::text, newestFirst),
         last.time(),
         null,
-        last.text("reason"),
+        last.reason().isEmpty() ? null : last.reason(),
         Outcomes.isAwaitingReceipt(last) ? Outcomes.UNKNOWN : null,
         null,
         oldestFirst(newestFirst));
   }
 
-  static List<JsonObject> oldestFirst(List<HistoryEntry> entries) {
-    return entries.stream()
-        .sorted(HistoryEntry.NEWEST_FIRST.reversed())
-        .map(HistoryEntry::json)
+  /** Those of one millisecond come in the reverse of the order that they are given in. */
+  static List<JsonObject> oldestFirst(List<MessageEvent> newestFirst) {
+    List<MessageEvent> events = new ArrayList<>(newestFirst);
+    Collections.reverse(events);
+    return events.stream()
+        .sorted(Comparator.comparing(MessageEvent::time))
+        .map(History::json)
         .toList();
   }
 
-  private static @Nullable String latest(String member, List<HistoryEntry> newestFirst) {
+  private static @Nullable String latest(
+      Function<MessageEvent.Content, @Nullable String> member, List<MessageEvent> newestFirst) {
     return newestFirst.stream()
-        .map(entry -> entry.text(member))
+        .map(MessageEvent::content)
+        .filter(Objects::nonNull)
+        .map(member)
         .filter(Objects::nonNull)
         .findFirst()
         .orElse(null);

@@ -51,13 +51,13 @@ public record MessageView(
     int inDoubt,
     @Nullable String reason,
     String version,
-    @Nullable Written written) {
+    @Nullable RawContent written) {
   public static String versionOf(StoredMessage item) {
     return item.version().size() + "-" + item.version().modifiedNanos();
   }
 
   public static MessageView of(
-      StoredMessage item, @Nullable Instant quietUntil, @Nullable Written written) {
+      StoredMessage item, @Nullable Instant quietUntil, @Nullable RawContent written) {
     Message message = item.message();
     return new MessageView(
         item.state().label(),
@@ -69,7 +69,7 @@ public record MessageView(
         message == null ? null : message.schedule().priority().name().toLowerCase(Locale.ROOT),
         message == null ? null : message.from(),
         message == null ? null : message.ref(),
-        item.version().modified().truncatedTo(ChronoUnit.MILLIS),
+        item.queuedAt().truncatedTo(ChronoUnit.MILLIS),
         item.dueAt(),
         quietUntil,
         item.attempts().charged(),

@@ -3,8 +3,9 @@ package org.textspool.search;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.textspool.events.HistoryLine;
-import org.textspool.spool.MessageState;
+import java.util.stream.Stream;
+import org.textspool.events.Event;
+import org.textspool.events.MessageEvent;
 
 /** What a message's events say about where it is now. */
 public final class Outcomes {
@@ -16,38 +17,29 @@ public final class Outcomes {
   /** The delivery of a sent message whose receipt has not come. */
   public static final String UNKNOWN = "unknown";
 
-  static final Set<String> RECEIPTS = Set.of(DELIVERED, UNDELIVERED);
-
   /** Its file has gone, and not by textspool's hand. */
   static final String REMOVED = "removed";
 
-  private static final Set<String> ENDINGS = Set.of(SENT, "dropped", DUPLICATE);
+  private static final Set<Event> ENDINGS = Set.of(Event.SENT, Event.DROPPED, Event.DUPLICATE);
 
   private Outcomes() {}
 
   /**
    * The event that ended a message. A receipt outranks the rest, though it can come before them.
    */
-  static Optional<HistoryEntry> ending(List<HistoryEntry> newestFirst) {
-    return newestFirst.stream()
-        .filter(entry -> RECEIPTS.contains(entry.event()))
-        .findFirst()
-        .or(
-            () ->
-                newestFirst.stream().filter(entry -> ENDINGS.contains(entry.event())).findFirst());
+  static Optional<MessageEvent> ending(List<MessageEvent> newestFirst) {
+    return Stream.concat(
+            newestFirst.stream().filter(Outcomes::isReceipt),
+            newestFirst.stream().filter(event -> ENDINGS.contains(event.kind())))
+        .findFirst();
+  }
+
+  static boolean isReceipt(MessageEvent event) {
+    return event.kind() == Event.DELIVERED || event.kind() == Event.UNDELIVERED;
   }
 
   /** For the event that ended a message. */
-  static boolean isAwaitingReceipt(HistoryEntry ending) {
-    return ending.json().getBoolean(HistoryLine.RECEIPT_ASKED, false);
-  }
-
-  /** Where an event that is no ending leaves a message's file. */
-  static String stateAfter(String event) {
-    return switch (event) {
-      case "failed", "held" -> event;
-      case "retried" -> MessageState.WAITING.label();
-      default -> MessageState.DEFERRED.label();
-    };
+  static boolean isAwaitingReceipt(MessageEvent ending) {
+    return ending.request() != null && ending.request().receiptAsked();
   }
 }

@@ -1,7 +1,6 @@
 package org.textspool.search;
 
-import java.util.Comparator;
-import org.textspool.spool.StoredMessage;
+import java.util.List;
 import org.textspool.util.BadInputException;
 
 /**
@@ -28,7 +27,12 @@ public record Page(int offset, int limit, boolean reversed) {
     return (long) offset + limit;
   }
 
-  Comparator<StoredMessage> order() {
-    return reversed ? StoredMessage.OLDEST_FIRST.reversed() : StoredMessage.OLDEST_FIRST;
+  String sql() {
+    return " LIMIT " + limit + " OFFSET " + offset;
+  }
+
+  /** Whether there are no others than these, which spares counting. */
+  boolean isAll(List<?> shown) {
+    return offset == 0 && shown.size() < limit;
   }
 }

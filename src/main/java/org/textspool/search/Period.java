@@ -36,14 +36,6 @@ public record Period(Instant since, Instant until) {
         month.plusMonths(1).atDay(1).atStartOfDay(zone).toInstant());
   }
 
-  boolean contains(Instant time) {
-    return !time.isBefore(since) && time.isBefore(until);
-  }
-
-  boolean overlaps(Instant first, Instant last) {
-    return !last.isBefore(since) && first.isBefore(until);
-  }
-
   private static Optional<Instant> edge(
       String name, Map<String, String> options, TypedTime times, Instant now)
       throws BadInputException {

@@ -162,7 +162,7 @@ public final class Prometheus {
     Map<Labels, Number> totals = new HashMap<>();
     counts.forEach(
         (gateway, byState) -> {
-          for (String state : Outcomes.RECEIPTS) {
+          for (String state : List.of(Outcomes.DELIVERED, Outcomes.UNDELIVERED)) {
             totals.put(
                 queue.add("gateway", gateway).add("state", state), byState.getOrDefault(state, 0L));
           }

@@ -1,7 +1,5 @@
 package org.textspool.search;
 
-import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
@@ -41,34 +39,19 @@ public record Query(String text, @Nullable String address, @Nullable String endi
         : new Query(text, digits.length() < 2 ? null : digits, null);
   }
 
-  /** What all spellings of a number share. */
-  static String lastDigits(String number) {
-    return number.substring(Math.max(0, number.length() - SHORTEST_ENDING));
-  }
-
+  /** Letter by letter, so that a part of a text is folded as it is within the whole. */
   static String fold(String text) {
-    return text.toLowerCase(Locale.ROOT);
+    StringBuilder folded = new StringBuilder();
+    text.codePoints()
+        .forEach(c -> folded.appendCodePoint(Character.toLowerCase(Character.toUpperCase(c))));
+    return folded.toString();
   }
 
-  /** What the address of a match ends in. */
-  Optional<String> number() {
-    return Optional.ofNullable(address == null ? ending : address);
+  boolean matchesNumber(String number) {
+    return number.equals(address) || (ending != null && number.endsWith(ending));
   }
 
-  /** What the index knows that number by. */
-  Optional<String> numberTerm() {
-    return ending == null ? number() : Optional.of(lastDigits(ending));
-  }
-
-  boolean matches(Filter.Facts facts) {
-    String to = facts.to();
-    String ref = facts.ref();
-    return facts.names().contains(text)
-        || (ref != null && fold(ref).contains(fold(text)))
-        || (to != null && (to.equals(address) || (ending != null && to.endsWith(ending))));
-  }
-
-  private static @Nullable String addressOf(String text, Numbers numbers) {
+  static @Nullable String addressOf(String text, Numbers numbers) {
     try {
       return numbers.parse(text).address();
     } catch (BadInputException noNumber) {

@@ -2,6 +2,7 @@ package org.textspool.search;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -13,7 +14,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
 import org.textspool.spool.MessageState;
-import org.textspool.spool.StoredMessage;
 import org.textspool.util.Durations;
 
 /** The messages of a queue in numbers: by state, by age and by reason. */
@@ -27,56 +27,46 @@ public final class QueueCounts {
   private final Instant now;
   private final Map<MessageState, Long> counts = new EnumMap<>(MessageState.class);
   private final long[] byAge = new long[AGES.size() + 1];
-  private final Reasons reasons;
-  private final @Nullable Instant asOf;
+  private final List<Reasons.Reason> reasons;
   private final Map<Priority, Duration> oldest = new EnumMap<>(Priority.class);
   private final Set<Priority> due = EnumSet.noneOf(Priority.class);
 
   private @Nullable Instant nextDue;
 
-  QueueCounts(Instant now, Reasons reasons, @Nullable Instant asOf) {
+  QueueCounts(Instant now, List<Reasons.Reason> reasons) {
     this.now = now;
     this.reasons = reasons;
-    this.asOf = asOf;
   }
 
-  void add(StoredMessage item) {
-    add(item.state(), 1);
-    reasons.add(item);
-    if (!item.state().isShelved()) {
-      addDue(item.priority(), item.dueAt());
-      if (item.state() != MessageState.SCHEDULED) {
-        addAged(item.priority(), item.waitingSince(), 1);
-      }
-    }
-  }
-
-  void add(MessageState state, long count) {
+  /**
+   * Adds messages of one age class.
+   *
+   * @param since when the oldest of them began to wait
+   * @param dueAt the first time that one of them waits for
+   * @param untimed whether one of them waits for no time
+   */
+  void add(
+      MessageState state,
+      Priority priority,
+      long count,
+      Instant since,
+      @Nullable Instant dueAt,
+      boolean untimed) {
     counts.merge(state, count, Long::sum);
-  }
-
-  /** For messages of one age class, by the oldest of them. */
-  void addAged(Priority priority, Instant since, long count) {
-    Duration age = Duration.between(since, now);
-    if (age.compareTo(oldest(priority)) > 0) {
-      oldest.put(priority, age);
+    if (state.isShelved()) {
+      return;
     }
-    byAge[(int) AGES.stream().filter(end -> age.compareTo(end) >= 0).count()] += count;
-  }
-
-  /** Null for a message that waits for no time. */
-  void addDue(Priority priority, @Nullable Instant dueAt) {
-    if (dueAt == null || !dueAt.isAfter(now)) {
+    if (untimed || (dueAt != null && !dueAt.isAfter(now))) {
       due.add(priority);
     }
     if (dueAt != null && (nextDue == null || dueAt.isBefore(nextDue))) {
       nextDue = dueAt;
     }
-  }
-
-  /** Null if they are current. */
-  public @Nullable Instant asOf() {
-    return asOf;
+    if (state != MessageState.SCHEDULED) {
+      Duration age = Duration.between(since, now);
+      oldest.put(priority, Collections.max(List.of(age, oldest(priority))));
+      byAge[(int) AGES.stream().filter(end -> age.compareTo(end) >= 0).count()] += count;
+    }
   }
 
   /** Whether a run would find anything to send or to recover. */
@@ -84,7 +74,7 @@ public final class QueueCounts {
     return !due.isEmpty();
   }
 
-  boolean hasDue(Priority priority) {
+  public boolean hasDue(Priority priority) {
     return due.contains(priority);
   }
 
@@ -129,6 +119,6 @@ public final class QueueCounts {
   }
 
   public List<Reasons.Reason> commonestReasons() {
-    return reasons.commonestFirst().stream().limit(REASONS_SHOWN).toList();
+    return reasons.stream().limit(REASONS_SHOWN).toList();
   }
 }

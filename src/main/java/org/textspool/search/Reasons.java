@@ -1,25 +1,22 @@
 package org.textspool.search;
 
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import org.textspool.spool.StoredMessage;
 import org.textspool.util.Sha256;
 
 /** Messages counted by why they have not gone. */
 public final class Reasons {
-  static final int MOST_KINDS = 1000;
+  private static final int MOST_KINDS = 1000;
 
   /** Values, ids and positions differ between reasons that mean the same. */
   private static final Pattern VARYING = Pattern.compile("'[^']*'|[\\w-]*\\d[\\w-]{3,}");
 
   private final Map<String, Group> groups = new HashMap<>();
-  private final @Nullable Instant asOf;
 
   /**
    * A reason, in the words of the oldest message that has it.
@@ -41,37 +38,20 @@ public final class Reasons {
     }
   }
 
-  Reasons() {
-    this(null);
+  static String kindOf(String state, String reason) {
+    String likeness = state.toUpperCase(Locale.ROOT) + VARYING.matcher(reason).replaceAll("#");
+    return HexFormat.of().toHexDigits(Sha256.firstLong(likeness));
   }
 
-  Reasons(@Nullable Instant asOf) {
-    this.asOf = asOf;
-  }
-
-  /** Null for a message that has no reason. */
-  static @Nullable String kindOf(StoredMessage item) {
-    return item.reason().isEmpty()
-        ? null
-        : HexFormat.of()
-            .toHexDigits(
-                Sha256.firstLong(item.state() + VARYING.matcher(item.reason()).replaceAll("#")));
-  }
-
-  void add(StoredMessage item) {
-    String kind = kindOf(item);
-    if (kind != null) {
-      add(new Reason(item.state().label(), item.reason(), 1, kind), item.version().modifiedNanos());
+  void add(String state, String reason, long count, long oldestNanos) {
+    String kind = kindOf(state, reason);
+    if (groups.size() < MOST_KINDS || groups.containsKey(kind)) {
+      groups.merge(
+          kind, new Group(new Reason(state, reason, count, kind), oldestNanos), Group::plus);
     }
   }
 
-  void add(Reason reason, long oldestNanos) {
-    if (groups.size() < MOST_KINDS || groups.containsKey(reason.kind())) {
-      groups.merge(reason.kind(), new Group(reason, oldestNanos), Group::plus);
-    }
-  }
-
-  public List<Reason> commonestFirst() {
+  List<Reason> commonestFirst() {
     return groups.values().stream()
         .map(Group::reason)
         .sorted(
@@ -80,10 +60,5 @@ public final class Reasons {
                 .thenComparing(Reason::reason)
                 .thenComparing(Reason::state))
         .toList();
-  }
-
-  /** Null if they are current. */
-  public @Nullable Instant asOf() {
-    return asOf;
   }
 }

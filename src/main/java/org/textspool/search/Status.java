@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.events.HookStatus;
 import org.textspool.message.Priority;
 import org.textspool.spool.MessageState;
+import org.textspool.spool.QueueStore;
 import org.textspool.util.Times;
 
 /**
@@ -26,15 +28,15 @@ public record Status(
     List<HookStatus> hooks) {
   /** Takes counts that may be older, since counting a huge queue takes a while. */
   public static Status of(
-      QueueScan index, QueueCounts counts, QuietUntil quiet, List<HookStatus> hooks)
+      QueueStore store, Clock clock, QueueCounts counts, QuietUntil quiet, List<HookStatus> hooks)
       throws IOException {
-    Heartbeats heartbeats = Heartbeats.read(index.store(), index.clock().instant());
+    Heartbeats heartbeats = Heartbeats.read(store, clock.instant());
     // An owner's own quiet hours count, whatever this command's settings say.
     Instant quietUntil =
         heartbeats.nodes().isEmpty()
             ? quiet.of(counts.hasDue(Priority.HIGH) ? Priority.HIGH : Priority.NORMAL)
             : heartbeats.nodes().get(0).status().quietHoursEnd();
-    return new Status(index.store().layout().root(), counts, heartbeats, quietUntil, hooks);
+    return new Status(store.layout().root(), counts, heartbeats, quietUntil, hooks);
   }
 
   /** What a person most needs to know. */

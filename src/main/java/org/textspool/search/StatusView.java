@@ -14,13 +14,11 @@ import org.textspool.util.Times;
 /**
  * A status, as {@code --json} and the API give it.
  *
- * @param asOf set if the counts, ages and reasons may have changed since
  * @param mayOperate whether the API's caller may change anything
  */
 public record StatusView(
     String queue,
     Instant time,
-    @Nullable Instant asOf,
     String diagnosis,
     Map<String, Long> counts,
     Map<String, Long> ages,
@@ -74,7 +72,6 @@ public record StatusView(
     return new StatusView(
         status.queue().toString(),
         heartbeats.time(),
-        counts.asOf(),
         status.diagnosis(Times.UTC),
         counts.byState(),
         counts.byAge(),

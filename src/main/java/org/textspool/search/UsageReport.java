@@ -3,10 +3,11 @@ package org.textspool.search;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -14,10 +15,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
+import org.textspool.store.Transaction;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
 
@@ -59,9 +62,16 @@ public record UsageReport(
 
   /** What the rows are divided by. */
   public enum By {
-    DAY,
-    GATEWAY,
-    COUNTRY;
+    /** Every time zone's day begins on a quarter of an hour. */
+    DAY("time / 900000 * 900000", "0"),
+    GATEWAY("gateway", "0"),
+    COUNTRY("substr(recipient, 1, " + Countries.PREFIX_LENGTH + ")", "length(recipient)");
+
+    private final String columns;
+
+    By(String part, String digits) {
+      this.columns = part + " AS part, " + digits + " AS digits";
+    }
 
     public static By parse(String typed) throws BadInputException {
       return Arrays.stream(values())
@@ -79,11 +89,12 @@ public record UsageReport(
       return name().toLowerCase(Locale.ROOT);
     }
 
-    String keyOf(Tally.Key key, ZoneId zone) {
+    private String keyOf(org.textspool.store.Row row, ZoneId zone, Countries countries)
+        throws SQLException {
       return switch (this) {
-        case DAY -> LocalDate.ofInstant(key.time(), zone).toString();
-        case GATEWAY -> key.gateway().isEmpty() ? "none" : key.gateway();
-        case COUNTRY -> key.country().isEmpty() ? "unknown" : key.country();
+        case DAY -> LocalDate.ofInstant(row.time("part"), zone).toString();
+        case GATEWAY -> row.text("part").isEmpty() ? "none" : row.text("part");
+        case COUNTRY -> countries.of(row.text("part"), row.count("digits"));
       };
     }
   }
@@ -103,46 +114,46 @@ public record UsageReport(
     }
   }
 
-  public static UsageReport of(MessageIndex index, Period period, ZoneId zone, @Nullable By by)
+  public static UsageReport of(Transaction tx, Period period, ZoneId zone, @Nullable By by)
       throws IOException {
-    return index.history(
-        history -> {
-          Map<String, Amount> all = new HashMap<>();
-          Map<String, Map<String, Amount>> divided = new TreeMap<>();
-          history
-              .tally(period)
-              .forEach(
-                  (key, amount) -> {
-                    if (OUTCOMES.contains(key.event())) {
-                      all.merge(key.event(), amount, Amount::plus);
-                      if (by != null) {
-                        divided
-                            .computeIfAbsent(by.keyOf(key, zone), row -> new HashMap<>())
-                            .merge(key.event(), amount, Amount::plus);
-                      }
-                    }
-                  });
-          Row total = Row.of("total", all);
-          Instant begins =
-              history.files().stream()
-                  .findFirst()
-                  .map(file -> file.day().atStartOfDay().toInstant(ZoneOffset.UTC))
-                  .filter(period.since()::isBefore)
-                  .orElse(null);
-          return new UsageReport(
-              period.since().equals(Instant.MIN) ? null : period.since(),
-              period.until().equals(Instant.MAX) ? null : period.until(),
-              zone.getId(),
-              total.sent(),
-              total.segments(),
-              total.amount(Outcomes.SENT).withoutSegments(),
-              total.amount(IN_DOUBT).messages(),
-              total.amount(IN_DOUBT).segments(),
-              total.outcomes(),
-              by == null ? null : by.label(),
-              divided.entrySet().stream().map(row -> Row.of(row.getKey(), row.getValue())).toList(),
-              begins);
-        });
+    Map<String, Amount> all = new HashMap<>();
+    Map<String, Map<String, Amount>> divided = new TreeMap<>();
+    Countries countries = new Countries();
+    Where where = Where.events(Set.copyOf(OUTCOMES), Filter.during(period));
+    tx.visit(
+        "SELECT kind, %s, count(*) AS total, sum(segments) AS segments, count(nullif(segments, 0)) AS sized FROM event%s GROUP BY 1, 2, 3"
+            .formatted(by == null ? "0 AS part, 0 AS digits" : by.columns, where.sql()),
+        row -> {
+          long total = row.number("total");
+          Amount amount = new Amount(total, row.number("segments"), total - row.number("sized"));
+          all.merge(row.text("kind"), amount, Amount::plus);
+          if (by != null) {
+            divided
+                .computeIfAbsent(by.keyOf(row, zone, countries), key -> new HashMap<>())
+                .merge(row.text("kind"), amount, Amount::plus);
+          }
+          return true;
+        },
+        where.values());
+    Row total = Row.of("total", all);
+    Instant begins =
+        tx.first("SELECT time FROM event ORDER BY time LIMIT 1", row -> row.time("time"))
+            .map(first -> first.truncatedTo(ChronoUnit.DAYS))
+            .filter(period.since()::isBefore)
+            .orElse(null);
+    return new UsageReport(
+        period.since().equals(Instant.MIN) ? null : period.since(),
+        period.until().equals(Instant.MAX) ? null : period.until(),
+        zone.getId(),
+        total.sent(),
+        total.segments(),
+        total.amount(Outcomes.SENT).withoutSegments(),
+        total.amount(IN_DOUBT).messages(),
+        total.amount(IN_DOUBT).segments(),
+        total.outcomes(),
+        by == null ? null : by.label(),
+        divided.entrySet().stream().map(row -> Row.of(row.getKey(), row.getValue())).toList(),
+        begins);
   }
 
   public Row total() {

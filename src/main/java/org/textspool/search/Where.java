@@ -1,91 +1,158 @@
 package org.textspool.search;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.MessageState;
-import org.textspool.util.JsonText;
+import org.textspool.message.FileName;
 
-/**
- * A choice of states and a {@link Filter}, as SQL over {@link FileRows}. Values are always bound.
- */
+/** A {@link Filter} as SQL. Values are always bound. */
 final class Where {
-  private static final String AMONG = " IN (SELECT value FROM json_each(?, '$.names'))";
-  private static final List<String> NAMES =
-      List.of("iif(shown_name IS NULL, name, shown_name)", "original_name", "id");
+  private static final int MOST_FOLDED_LETTERS = 200;
+  private static final String NEVER = "1 = 0";
 
-  private final StringJoiner sql = new StringJoiner(") AND (", " WHERE (", ")");
+  private final StringJoiner sql = new StringJoiner(") AND (", " WHERE (", ")").add("1 = 1");
   private final List<@Nullable Object> values = new ArrayList<>();
 
-  Where(Set<MessageState> states, Filter filter, Instant now) {
-    String scheduled = "send_at > " + FileRows.micros(now);
-    String labels =
-        states.stream().map(state -> "'" + state.name() + "'").collect(Collectors.joining(", "));
-    Query query = filter.query();
-    if (query != null) {
-      add(
-          anyName(" = ?")
-              + " OR recipient = ? OR instr(folded_ref, ?)"
-              + (query.ending() == null ? "" : " OR recipient GLOB '*" + query.ending() + "'"),
-          query.text(),
-          query.text(),
-          query.text(),
-          query.address(),
-          Query.fold(query.text()));
+  /**
+   * For {@code message}, and for all of the filter but its kind of reason.
+   *
+   * @param senseless the ids of files that make no message, but name what the filter asks for
+   */
+  static Where messages(Filter filter, List<String> senseless) {
+    Where where = new Where();
+    if (!filter.names().isEmpty()) {
+      where.and(where.messageNamed(filter.names()));
+    }
+    where.and(
+        where.content(filter, text -> where.messageNamed(Set.of(text)))
+            + " OR "
+            + where.in("id", senseless));
+    where.reason(filter);
+    return where.during("queued_at", filter.period(), Where::nanos);
+  }
+
+  /**
+   * @param kinds none stands for all
+   */
+  static Where events(Set<String> kinds, Filter filter) {
+    Where where = new Where();
+    if (!kinds.isEmpty()) {
+      where.and(where.in("kind", kinds));
     }
     if (!filter.names().isEmpty()) {
-      String names =
-          JsonText.line(
-              json -> {
-                json.writeStartArray("names");
-                filter.names().forEach(json::write);
-                json.writeEnd();
-              });
-      add(anyName(AMONG), names, names, names);
+      where.and(where.eventNamed(filter.names()));
     }
-    if (filter.to() != null) {
-      add("recipient = ?", filter.to().address());
-    }
-    if (filter.ref() != null) {
-      add("ref = ?", filter.ref());
-    }
-    // A message that waits for its send time shows no reason.
-    if (filter.reason() != null && !filter.reason().isEmpty()) {
-      add("instr(folded_reason, ?) AND NOT " + scheduled, filter.reason());
-    }
-    if (filter.reasonKind() != null) {
-      add("kind = ? AND NOT " + scheduled, filter.reasonKind());
-    }
-    if (!filter.period().equals(Period.ALWAYS)) {
-      add(
-          "modified >= ? AND modified < ?",
-          FileRows.nanos(filter.period().since()),
-          FileRows.nanos(filter.period().until()));
-    }
-    add(
-        "CASE WHEN %s THEN %s ELSE state IN (%s) END"
-            .formatted(scheduled, states.contains(MessageState.SCHEDULED), labels));
+    where.and(
+        filter.reasonKind() == null
+            ? where.content(filter, text -> where.eventNamed(Set.of(text)))
+            : NEVER);
+    where.reason(filter);
+    return where.during("time", filter.period(), time -> time);
+  }
+
+  /** Times that a person can type reach beyond what nanoseconds in a long can. */
+  static long nanos(Instant time) {
+    return TimeUnit.NANOSECONDS.convert(Duration.ofSeconds(time.getEpochSecond(), time.getNano()));
+  }
+
+  /** Its values follow those that {@link #in} has bound for it. */
+  Where and(String condition, Object... bound) {
+    sql.add(condition);
+    Collections.addAll(values, bound);
+    return this;
+  }
+
+  /** Binds the values, so the answer must go into the next condition. */
+  String in(String column, Collection<String> among) {
+    values.addAll(among);
+    return among.isEmpty() ? NEVER : column + " IN (?" + ", ?".repeat(among.size() - 1) + ")";
   }
 
   String sql() {
     return sql.toString();
   }
 
-  @Nullable Object[] values() {
-    return values.toArray();
+  /** With those of what stands before the conditions. */
+  @Nullable Object[] values(Object... before) {
+    return Stream.concat(Arrays.stream(before), values.stream()).toArray();
   }
 
-  private static String anyName(String test) {
-    return NAMES.stream().map(column -> column + test).collect(Collectors.joining(" OR "));
+  private String messageNamed(Set<String> names) {
+    List<String> escaped = names.stream().map(name -> FileName.typed(name).escaped()).toList();
+    return String.join(" OR ", in("id", idsAmong(names)), in("name", escaped), in("file", escaped));
   }
 
-  private void add(String condition, @Nullable Object... bound) {
-    sql.add(condition);
-    values.addAll(Arrays.asList(bound));
+  private String eventNamed(Set<String> names) {
+    return in("message", idsAmong(names)) + " OR " + in("file", names);
+  }
+
+  private String content(Filter filter, UnaryOperator<String> named) {
+    StringJoiner all = new StringJoiner(" AND ").setEmptyValue("1 = 1");
+    if (filter.to() != null) {
+      all.add(in("recipient", List.of(filter.to().address())));
+    }
+    if (filter.ref() != null) {
+      all.add(in("ref", List.of(filter.ref())));
+    }
+    Query query = filter.query();
+    if (query != null) {
+      StringJoiner any = new StringJoiner(" OR ", "(", ")").add(named.apply(query.text()));
+      any.add(contains("ref", query.text()));
+      any.add(in("recipient", Stream.ofNullable(query.address()).toList()));
+      if (query.ending() != null) {
+        any.add("recipient LIKE ?");
+        values.add("%" + query.ending());
+      }
+      all.add(any.toString());
+    }
+    return all.toString();
+  }
+
+  private void reason(Filter filter) {
+    if (filter.reason() != null && !filter.reason().isEmpty()) {
+      and(contains("reason", filter.reason()));
+    }
+  }
+
+  private Where during(String column, Period period, Function<Instant, Object> stored) {
+    return period.equals(Period.ALWAYS)
+        ? this
+        : and(
+            column + " >= ? AND " + column + " < ?",
+            stored.apply(period.since()),
+            stored.apply(period.until()));
+  }
+
+  /** Both databases know the cases of ASCII only, so the part's other letters are replaced. */
+  private String contains(String column, String part) {
+    List<String> letters =
+        (part + part.toLowerCase(Locale.ROOT) + part.toUpperCase(Locale.ROOT))
+            .codePoints()
+            .filter(letter -> letter > Byte.MAX_VALUE)
+            .distinct()
+            .mapToObj(Character::toString)
+            .filter(letter -> !Query.fold(letter).equals(letter))
+            .limit(MOST_FOLDED_LETTERS)
+            .toList();
+    letters.forEach(letter -> Collections.addAll(values, letter, Query.fold(letter)));
+    values.add("%" + Query.fold(part).replaceAll("[!%_]", "!$0") + "%");
+    return "%slower(%s)%s LIKE ? ESCAPE '!'"
+        .formatted("replace(".repeat(letters.size()), column, ", ?, ?)".repeat(letters.size()));
+  }
+
+  private static List<String> idsAmong(Set<String> names) {
+    return names.stream().filter(name -> name.matches(FileName.ID)).toList();
   }
 }

@@ -22,6 +22,14 @@ public enum MessageState {
     return EnumSet.range(WAITING, SENDING);
   }
 
+  public static Set<MessageState> all() {
+    return EnumSet.allOf(MessageState.class);
+  }
+
+  public static MessageState labelled(String label) {
+    return valueOf(label.toUpperCase(Locale.ROOT));
+  }
+
   public String label() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -5,7 +5,6 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
-import org.textspool.message.Priority;
 
 /**
  * A message file as it was when someone looked.
@@ -18,6 +17,7 @@ public record StoredMessage(
     MessageState state,
     FileName name,
     FileVersion version,
+    Instant queuedAt,
     @Nullable String id,
     @Nullable Message message,
     String reason,
@@ -34,31 +34,6 @@ public record StoredMessage(
 
   public @Nullable String to() {
     return message == null ? null : message.to().address();
-  }
-
-  public Priority priority() {
-    return message == null ? Priority.NORMAL : message.schedule().priority();
-  }
-
-  public @Nullable Instant sendAt() {
-    return message == null ? null : message.schedule().sendAt();
-  }
-
-  /** A message that waited for its send time is not late by that wait. */
-  public Instant waitingSince() {
-    Instant sendAt = sendAt();
-    return sendAt != null && sendAt.isAfter(version.modified()) ? sendAt : version.modified();
-  }
-
-  /** One in the queue's own folder is scheduled for as long as its send time lies ahead. */
-  public StoredMessage at(Instant now) {
-    Instant sendAt = sendAt();
-    return sendAt != null
-            && sendAt.isAfter(now)
-            && (state == MessageState.WAITING || state == MessageState.DEFERRED)
-        ? new StoredMessage(
-            MessageState.SCHEDULED, name, version, id, message, "", attempts, sendAt)
-        : this;
   }
 
   public boolean isDue(Instant now) {

@@ -8,12 +8,10 @@ import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.annotation.WebListener;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import org.textspool.app.IndexUpkeep;
 import org.textspool.app.JobControl;
 import org.textspool.app.Spooler;
 import org.textspool.job.Runs;
@@ -25,7 +23,6 @@ public class Lifecycle implements ServletContextListener {
 
   private @Nullable Future<?> ticking;
   private @Nullable Spooler spooler;
-  private @Nullable IndexUpkeep index;
 
   @Inject ServerSettings settings;
   @Inject Runs runs;
@@ -38,7 +35,6 @@ public class Lifecycle implements ServletContextListener {
     spooler = host.spooler();
     host.serveHooks();
     runs.hostIn(host);
-    index = IndexUpkeep.start(settings::wiring);
     ticking =
         timer.scheduleWithFixedDelay(
             new ScheduledStart(settings, job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS);
@@ -51,7 +47,6 @@ public class Lifecycle implements ServletContextListener {
     }
     ticking.cancel(false);
     spooler.stop();
-    Optional.ofNullable(index).ifPresent(IndexUpkeep::close);
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!runs.isIdle() && System.nanoTime() - deadline < 0) {
       LockSupport.parkNanos(Duration.ofMillis(50).toNanos());

@@ -1,12 +1,8 @@
 package org.textspool.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 
-import java.nio.file.Path;
-import java.time.Duration;
-import org.apache.commons.io.file.PathUtils;
 import org.jboss.arquillian.container.test.api.Deployer;
 import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.test.api.ArquillianResource;
@@ -22,29 +18,24 @@ class SearchIT extends ServerScene {
   }
 
   @Test
-  void aLargeQueueIsSearchedThroughTheIndexAlsoAfterARedeployment() throws Exception {
+  void aLargeQueueIsSearchedAlsoAfterARedeployment() throws Exception {
     queue.add("went", ANN, "ref", "order-1");
     drainer.run();
     queue.fill(2100);
-    Path index = queue.root().resolve(".textspool/index");
     for (int deployment = 0; deployment < 2; deployment++) {
       deployer.deploy("war");
       try {
         assertThat(get("find?q=order").getJsonArray("messages").getJsonObject(0).getString("state"))
             .isEqualTo("sent");
-        assertThat(index).isDirectoryContaining("glob:**.db");
         assertThat(get("messages?offset=2000&limit=50").getInt("next")).isEqualTo(2050);
         assertThat(get("reasons?state=failed").getJsonArray("reasons")).isEmpty();
         assertThat(get("report?since=1d").getInt("segments")).isOne();
         assertThat(call("reader", "report?since=1d&by=country&format=csv", null).body())
             .contains("\r\nUS,1,1,");
         assertThat(call("reader", "report?mnth=2026-12", null).statusCode()).isEqualTo(400);
-        await().pollInterval(Duration.ofMillis(500)).until(() -> get("status").containsKey("asOf"));
       } finally {
         deployer.undeploy("war");
       }
-      assertThat(index).isDirectoryNotContaining("glob:**.kept");
-      PathUtils.deleteDirectory(index);
     }
   }
 }

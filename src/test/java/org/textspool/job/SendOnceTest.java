@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.app.Wiring;
-import org.textspool.search.QueueScan;
+import org.textspool.search.Filter;
 import org.textspool.spool.KeyCheck;
 import org.textspool.spool.MessageActions;
 import org.textspool.spool.MessageState;
@@ -235,7 +235,7 @@ class SendOnceTest extends Scene {
         MessageActions actions =
             new MessageActions(store, wiring.history(), drainer.clock, "ann")) {
       List<StoredMessage> chosen = new ArrayList<>();
-      new QueueScan(store, wiring.reader(), drainer.clock).forEach(Set.of(state), chosen::add);
+      chosen.addAll(drainer.finder().items(Set.of(state), Filter.ANY, 1000).shown());
       chosen.removeIf(message -> !message.file().startsWith(start));
       chosen.sort(StoredMessage.OLDEST_FIRST);
       assertThat(chosen).isNotEmpty();

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -15,16 +16,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.textspool.app.QueueService;
 import org.textspool.app.RunLoop;
+import org.textspool.app.Searches;
 import org.textspool.app.Spooler;
 import org.textspool.app.Stores;
 import org.textspool.app.Wiring;
 import org.textspool.cli.EmbeddedRuns;
 import org.textspool.job.Execution;
 import org.textspool.job.Report;
-import org.textspool.search.Finder;
-import org.textspool.search.QueueScan;
+import org.textspool.search.Filter;
+import org.textspool.search.Listing;
+import org.textspool.search.Page;
 import org.textspool.settings.Settings;
 import org.textspool.settings.Sources;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.StoredMessage;
 
 /** The real job in this JVM, on a clock that does not move by itself. */
 public final class Drainer implements AutoCloseable {
@@ -62,8 +67,16 @@ public final class Drainer implements AutoCloseable {
     return new QueueService(this::wiring);
   }
 
-  public Finder finder() throws IOException {
-    return new Finder(new QueueScan(wiring().store(), wiring().reader(), clock));
+  /** Lists the messages that are on disk. */
+  public interface Finder {
+    /** The oldest, oldest first. */
+    Listing<StoredMessage> items(Set<MessageState> states, Filter filter, int limit)
+        throws IOException;
+  }
+
+  public Finder finder() {
+    return (states, filter, limit) ->
+        Searches.of(wiring()).items(states, filter, Page.first(limit));
   }
 
   public Report run() throws IOException, InterruptedException {

@@ -42,14 +42,6 @@ class ScheduledStartTest extends Scene {
     assertThat(startsAfter("12h")).isZero();
   }
 
-  @Test
-  void theLookForWorkEndsAtTheFirstMessageThatIsDue() throws Exception {
-    queue.fill(20);
-    AtomicInteger read = new AtomicInteger();
-    assertThat(drainer.finder().index().anyUnsent(item -> read.incrementAndGet() == 3)).isTrue();
-    assertThat(read).hasValue(3);
-  }
-
   private int startsAfter(String time) {
     drainer.clock.advance(time);
     schedule.run();

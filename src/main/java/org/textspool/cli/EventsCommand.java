@@ -1,0 +1,61 @@
+package org.textspool.cli;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.textspool.app.Searches;
+import org.textspool.app.Wiring;
+import org.textspool.search.EventStream;
+import org.textspool.settings.Keys;
+import org.textspool.util.BadInputException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+
+@Command(description = "Print the history as JSON Lines, oldest first.")
+final class EventsCommand extends Subcommand.OnQueue {
+  private static final long PAUSE_MILLIS = 250;
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description = "From this time on, such as 2h or 2026-12-01.")
+  @Nullable String since;
+
+  @Option(
+      names = "--until",
+      paramLabel = "TIME",
+      description = "Up to this time. A day means its start.")
+  @Nullable String until;
+
+  @Option(names = "--follow", description = "Go on to print each event as it happens.")
+  boolean follow;
+
+  @Mixin CommandSpec zone = SettingFlags.of(List.of(Keys.TIME_ZONE));
+
+  @Override
+  int run(Invocation invocation) throws IOException, BadInputException, InterruptedException {
+    Map<String, String> options = new HashMap<>();
+    Optional.ofNullable(since).ifPresent(value -> options.put("since", value));
+    Optional.ofNullable(until).ifPresent(value -> options.put("until", value));
+    Wiring wiring = invocation.wiring();
+    EventStream stream = Searches.events(wiring, options);
+    Console console = invocation.console();
+    while (!console.out().checkError()) {
+      boolean last = !follow || wiring.time().now().isAfter(stream.until());
+      // Asked for each time, since a new queue gets its database only with its first run.
+      List<String> lines = stream.next(wiring.readStore().database());
+      lines.forEach(console::say);
+      if (lines.isEmpty() && last) {
+        return Exit.OK;
+      } else if (lines.isEmpty()) {
+        Thread.sleep(PAUSE_MILLIS);
+      }
+    }
+    return Exit.FAILED;
+  }
+}

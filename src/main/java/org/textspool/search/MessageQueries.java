@@ -1,0 +1,181 @@
+package org.textspool.search;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.textspool.message.FileName;
+import org.textspool.message.Priority;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.StoredMessage;
+import org.textspool.store.Row;
+import org.textspool.store.Transaction;
+
+/** Questions about the messages that are on disk, at one moment. */
+record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
+  /** Takes the present time, and gives each row the label of its {@link MessageState}. */
+  static final String FROM =
+      " FROM (SELECT *, CASE WHEN state <> 'waiting' THEN state WHEN send_at > ? THEN 'scheduled'"
+          + " WHEN result IS NOT NULL OR retry_at IS NOT NULL THEN 'deferred' ELSE 'waiting' END"
+          + " AS standing FROM message) m";
+
+  private static final String HAS_REASON =
+      "reason <> '' AND standing <> 'scheduled' AND standing <> 'sending'";
+
+  Listing<StoredMessage> page(Set<MessageState> states, Filter filter, Page page)
+      throws IOException {
+    Where where = where(states, filter);
+    String order =
+        page.reversed() ? " ORDER BY queued_at DESC, name DESC" : " ORDER BY queued_at, name";
+    if (filter.reasonKind() != null) {
+      List<String> all = ids(where, order, filter, Integer.MAX_VALUE);
+      return new Listing<>(
+          all.size(),
+          load(all.stream().skip(page.offset()).limit(page.limit()).toList()),
+          page.end());
+    }
+    List<String> ids =
+        tx.query(
+            "SELECT id" + FROM + where.sql() + order + page.sql(),
+            row -> row.text("id"),
+            where.values(now));
+    return new Listing<>(
+        page.isAll(ids)
+            ? ids.size()
+            : tx.number("SELECT count(*)" + FROM + where.sql(), where.values(now)),
+        load(ids),
+        page.end());
+  }
+
+  /** In the order of their ids, which no change to a message disturbs. */
+  List<String> idsAfter(String id, Set<MessageState> states, Filter filter, int limit)
+      throws IOException {
+    return ids(where(states, filter).and("id > ?", id), " ORDER BY id", filter, limit);
+  }
+
+  /** Leaves out those whose files have gone. */
+  List<StoredMessage> load(List<String> ids) throws IOException {
+    List<StoredMessage> found = new ArrayList<>();
+    for (String id : ids) {
+      Where where = among(MessageState.all(), new Where()).and("id = ?", id);
+      tx.visit(
+          "SELECT *" + FROM + where.sql(),
+          row -> {
+            files.read(row).ifPresent(found::add);
+            return false;
+          },
+          where.values(now));
+    }
+    return found;
+  }
+
+  /** The commonest first. */
+  List<Reasons.Reason> reasons(Set<MessageState> states, Filter filter) throws IOException {
+    Where where = where(states, filter).and(HAS_REASON);
+    Reasons reasons = new Reasons();
+    tx.visit(
+        "SELECT standing, reason, count(*) AS total, min(queued_at) AS oldest"
+            + FROM
+            + where.sql()
+            + " GROUP BY standing, reason",
+        row -> {
+          if (isOfKind(row, filter)) {
+            reasons.add(
+                row.text("standing"),
+                row.text("reason"),
+                row.number("total"),
+                row.number("oldest"));
+          }
+          return true;
+        },
+        where.values(now));
+    return reasons.commonestFirst();
+  }
+
+  QueueCounts counts() throws IOException {
+    QueueCounts counts = new QueueCounts(now, reasons(MessageState.all(), Filter.ANY));
+    String ageClass =
+        QueueCounts.AGES.stream()
+            .map(
+                age ->
+                    "CASE WHEN since > %d THEN 1 ELSE 0 END"
+                        .formatted(now.minus(age).toEpochMilli()))
+            .collect(Collectors.joining(" + "));
+    Where where = among(MessageState.all(), new Where());
+    tx.visit(
+        "SELECT standing, priority, count(*) AS total, min(since) AS oldest, count(due_at) AS"
+            + " timed, min(due_at) AS first_due FROM (SELECT standing, priority, CASE WHEN send_at"
+            + " > queued_at / 1000000 THEN send_at ELSE queued_at / 1000000 END AS since, CASE"
+            + " standing WHEN 'scheduled' THEN send_at WHEN 'deferred' THEN retry_at END AS due_at"
+            + FROM
+            + where.sql()
+            + ") c GROUP BY standing, priority, "
+            + ageClass,
+        row -> {
+          counts.add(
+              MessageState.labelled(row.text("standing")),
+              Priority.values()[row.count("priority")],
+              row.number("total"),
+              row.time("oldest"),
+              row.timeOrNull("first_due"),
+              row.number("timed") < row.number("total"));
+          return true;
+        },
+        where.values(now));
+    return counts;
+  }
+
+  private List<String> ids(Where where, String order, Filter filter, int limit) throws IOException {
+    List<String> ids = new ArrayList<>();
+    tx.visit(
+        "SELECT id, standing, reason"
+            + FROM
+            + where.sql()
+            + order
+            + (filter.reasonKind() == null ? " LIMIT " + limit : ""),
+        row -> {
+          if (isOfKind(row, filter)) {
+            ids.add(row.text("id"));
+          }
+          return ids.size() < limit;
+        },
+        where.values(now));
+    return ids;
+  }
+
+  private Where where(Set<MessageState> states, Filter filter) throws IOException {
+    Where where = among(states, Where.messages(filter, senseless(filter)));
+    boolean asksWhy =
+        filter.reasonKind() != null || (filter.reason() != null && !filter.reason().isEmpty());
+    return asksWhy ? where.and(HAS_REASON) : where;
+  }
+
+  /** The row of a file that makes no message has no recipient and no ref, but the file may. */
+  private List<String> senseless(Filter filter) throws IOException {
+    List<String> ids = new ArrayList<>();
+    if (filter.to() != null || filter.ref() != null || filter.query() != null) {
+      tx.visit(
+          "SELECT id, folder, name FROM message WHERE recipient IS NULL",
+          row -> {
+            RawContent raw = files.rawContentOf(row.text("folder"), new FileName(row.text("name")));
+            if (raw != null && raw.matches(filter, files.numbers())) {
+              ids.add(row.text("id"));
+            }
+            return true;
+          });
+    }
+    return ids;
+  }
+
+  private static Where among(Set<MessageState> states, Where where) {
+    return where.and(where.in("standing", states.stream().map(MessageState::label).toList()));
+  }
+
+  private static boolean isOfKind(Row row, Filter filter) throws SQLException {
+    return filter.reasonKind() == null
+        || filter.reasonKind().equals(Reasons.kindOf(row.text("standing"), row.text("reason")));
+  }
+}
