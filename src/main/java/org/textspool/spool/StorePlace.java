@@ -88,10 +88,9 @@ public record StorePlace(QueueLayout layout, @Nullable String id, @Nullable Path
 
   /** Something that only an earlier use of the queue can have left. */
   public Optional<Path> signOfUse() throws IOException {
-    try (Stream<Path> files = Files.find(layout.state(), 3, (path, kind) -> kind.isRegularFile())) {
-      Optional<Path> state = files.filter(this::needsDatabase).findFirst();
-      if (state.isPresent()) {
-        return state;
+    for (Path path : Disk.list(layout.state())) {
+      if (needsDatabase(path) && (!Files.isDirectory(path) || !Disk.list(path).isEmpty())) {
+        return Optional.of(path);
       }
     }
     return Stream.concat(
@@ -102,13 +101,10 @@ public record StorePlace(QueueLayout layout, @Nullable String id, @Nullable Path
   }
 
   /** False for what is written before the database is made, or with no need of one. */
-  private boolean needsDatabase(Path path) {
-    return !layout
-        .state()
-        .relativize(path)
-        .getName(0)
-        .toString()
-        .matches("\\..*|textspool\\.db.*|opening|moving|lock|holder");
+  private static boolean needsDatabase(Path path) {
+    return !FileName.of(path)
+        .escaped()
+        .matches("\\..*|textspool\\.db.*|opening|moving|lock|holder|staging|spill");
   }
 
   private Path moveMark() {
