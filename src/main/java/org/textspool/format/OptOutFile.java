@@ -3,7 +3,6 @@ package org.textspool.format;
 import static java.util.Objects.requireNonNullElse;
 import static org.textspool.util.BadInputException.quoted;
 
-import jakarta.json.JsonException;
 import jakarta.json.JsonObject;
 import jakarta.json.stream.JsonParser;
 import java.io.BufferedReader;
@@ -80,6 +79,12 @@ public final class OptOutFile {
       readOnce();
     } catch (BadInputException e) {
       throw new BadInputException("nothing was imported: line " + line + ": " + e.reason());
+    } catch (RuntimeException e) {
+      // The parser has no one exception for broken, overlong and too deep.
+      throw new BadInputException(
+          "nothing was imported: the JSON is damaged or cut off at line "
+              + line
+              + " or just after");
     }
     taker = reader;
     readOnce();
@@ -129,8 +134,6 @@ public final class OptOutFile {
           default -> throw new BadInputException("write a number as a string, with its plus");
         }
       }
-    } catch (JsonException e) {
-      throw new BadInputException("the JSON is damaged or cut off here or just after");
     }
     if (total > entries) {
       throw new BadInputException(

@@ -1,5 +1,6 @@
 package org.textspool.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.textspool.api.ApiClient.assertProblem;
 import static org.textspool.testing.TestQueue.ANN;
@@ -18,6 +19,7 @@ import org.textspool.cli.InProcessServer;
 import org.textspool.message.IncomingMessage;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Scene;
+import org.textspool.util.JsonText;
 
 class OptOutApiTest extends Scene {
   private InProcessServer server;
@@ -58,6 +60,33 @@ class OptOutApiTest extends Scene {
     optOut("remove", ANN).expect(0);
     assertThat(api.get("opt-outs").getInt("total")).isZero();
     assertProblem(api.send("DELETE", "operator", "opt-outs/" + BOB, null), 404);
+  }
+
+  @Test
+  void theWholeListGoesOutAndComesBackByTheCommandsAndByTheRoutes() throws Exception {
+    String numbers = ANN + "\n" + BOB;
+    assertProblem(api.send("POST", "reader", "opt-outs/import", numbers), 403);
+    assertProblem(api.send("POST", "operator", "opt-outs/import", numbers + "\n555"), 400);
+    assertProblem(api.call("sender", "opt-outs/all", null), 403);
+    assertThat(api.get("opt-outs/all").getInt("total")).isZero();
+
+    assertThat(api.post("opt-outs/import?reason=old%20%20list", numbers).getInt("added"))
+        .isEqualTo(2);
+    JsonObject all = api.get("opt-outs/all");
+    assertThat(JsonText.parse(optOut("list", "--all").expect(0).out())).contains(all);
+    assertThat(all.getJsonArray("optOuts"))
+        .hasSameElementsAs(api.get("opt-outs").getJsonArray("optOuts"));
+
+    String table =
+        cli.run("opt-out", "list", "--all", "--time-zone", "Asia/Tokyo", "--queue", queue)
+            .expect(0)
+            .out();
+    api.send("DELETE", "operator", "opt-outs/" + ANN, null);
+    JsonObject done =
+        cli.feed(table.getBytes(UTF_8), "opt-out", on("import"), "-").expect(0).json();
+    assertThat(Stream.of("added", "alreadyListed").map(done::getInt)).containsExactly(1, 1);
+    assertThat(api.get("opt-outs/all").toString())
+        .isEqualTo(all.toString().replaceFirst("\\.[0-9]+Z", "Z"));
   }
 
   @Test

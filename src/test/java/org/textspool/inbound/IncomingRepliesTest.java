@@ -2,6 +2,7 @@ package org.textspool.inbound;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
@@ -11,6 +12,8 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,11 +24,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Reply;
 import org.textspool.store.Database;
+import org.textspool.store.ReplyTable;
 import org.textspool.util.Disk;
+import org.textspool.util.JsonText;
 
 class IncomingRepliesTest extends ReplyScene {
   @Test
@@ -155,6 +161,81 @@ class IncomingRepliesTest extends ReplyScene {
     Files.delete(obstacle);
     upkeep();
     assertThat(collect()).isEqualTo(history()).hasSize(1);
+  }
+
+  @Test
+  void aFileThatTwoHandOverAtOnceAppearsOnce() throws Exception {
+    Instant now = drainer.clock.instant();
+    database()
+        .change(
+            Database.Durability.LAZY,
+            tx -> {
+              for (int i = 0; i < 120; i++) {
+                new ReplyTable(tx)
+                    .owe(new Reply("r" + i, ANN, OURS, "a\0" + i, now, "main", null, null), now);
+              }
+            });
+    List<Reply> files = new ArrayList<>();
+    ExecutorService threads = Executors.newFixedThreadPool(3);
+    Callable<Object> task =
+        () -> {
+          upkeep();
+          return true;
+        };
+    List<Future<Object>> running = Stream.generate(() -> threads.submit(task)).limit(3).toList();
+    await()
+        .pollInterval(Duration.ofMillis(1))
+        .until(
+            () -> {
+              boolean done = running.stream().allMatch(Future::isDone);
+              files.addAll(collect());
+              return done;
+            });
+    threads.shutdown();
+    for (Future<Object> done : running) {
+      done.get();
+    }
+
+    assertThat(files)
+        .extracting(Reply::text)
+        .hasSize(120)
+        .doesNotHaveDuplicates()
+        .contains("a\0" + 7);
+    assertThat(database().<Long>read(tx -> new ReplyTable(tx).lastSeq())).isZero();
+  }
+
+  @Test
+  void aRepeatIsKnownByItsTimeTooAndForAWeek() throws Exception {
+    IncomingMessage timed = IncomingMessage.of("", ANN, OURS, "ok", drainer.clock.instant());
+    drainer.set("history", "off");
+    receive(timed, timed);
+    drainer.clock.advance("7d");
+    upkeep();
+    assertThat(collect()).hasSize(1);
+    receive(timed);
+    assertThat(collect()).isEmpty();
+
+    drainer.clock.advance("1s");
+    upkeep();
+    receive(timed);
+    assertThat(collect()).hasSize(1);
+  }
+
+  @Test
+  void aFollowerMissesNoReplyAfterTheHistoryHasBeenEmpty() throws Exception {
+    receive(text(ANN, "old"), text(ANN, "older"));
+    long last = database().read(tx -> new ReplyTable(tx).lastSeq());
+    drainer.clock.advance("1d");
+    database()
+        .change(Database.Durability.LAZY, tx -> new ReplyTable(tx).prune(drainer.clock.instant()));
+    assertThat(history()).isEmpty();
+    receive(text(BOB, "new"));
+
+    List<ReplyTable.Kept> news =
+        database().read(tx -> new ReplyTable(tx).after(last, Instant.MIN, Instant.MAX, 9));
+    assertThat(news)
+        .map(kept -> JsonText.parse(JsonText.line(kept::writeTo)).orElseThrow())
+        .containsExactly(events("received").get(2));
   }
 
   @Test

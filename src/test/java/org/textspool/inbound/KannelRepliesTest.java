@@ -8,6 +8,7 @@ import static org.textspool.testing.TestQueue.BOB;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Locale;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.message.Reply;
 import org.textspool.store.ReplyParts;
@@ -17,6 +18,7 @@ import org.textspool.testing.TwoWayKannel;
 import org.textspool.util.Disk;
 
 /** The real Kannel calls a real {@code serve}. */
+@Tag("slow")
 class KannelRepliesTest extends ReplyScene {
   @Test
   void repliesArriveIntactAcrossAKillAndStopBlocksAQueuedMessage() throws Exception {

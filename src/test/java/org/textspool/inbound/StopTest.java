@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,12 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Reply;
 import org.textspool.settings.Settings;
+import org.textspool.store.Database;
+import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 
 class StopTest extends ReplyScene {
@@ -131,6 +137,59 @@ class StopTest extends ReplyScene {
     Instant tomorrow = drainer.clock.instant().plusSeconds(86_400);
     receive(IncomingMessage.of("1", ANN, OURS, "START", tomorrow), text(ANN, "STOP"));
     assertThat(optedOut()).containsExactly(ANN);
+  }
+
+  @Test
+  void aStopThatIsStoredLateCountsFromItsCall() throws Exception {
+    Instant calledAt = drainer.clock.instant();
+    drainer.clock.advance("1m");
+    receive(text(ANN, "START"));
+    service(database()).store("main", List.of(text(ANN, "STOP"), text(BOB, "STOP")), calledAt);
+
+    assertThat(optedOut()).containsExactly(BOB);
+  }
+
+  @Test
+  void aStopAndItsReplyAndTheirEventsAreStoredTogetherOrNotAtAll() throws Exception {
+    database()
+        .change(
+            Database.Durability.LAZY,
+            tx ->
+                tx.update(
+                    "CREATE TRIGGER refuse BEFORE INSERT ON outbox WHEN new.data LIKE"
+                        + " '%\"received\"%' BEGIN SELECT RAISE(ABORT, 'refused'); END"));
+    IncomingMessage stop = text(ANN, "STOP");
+    assertThatThrownBy(() -> receive(stop)).hasMessageContaining("refused");
+    assertThat(List.of(optedOut(), history(), events("opted-out"), collect()))
+        .allMatch(List::isEmpty);
+
+    database().change(Database.Durability.LAZY, tx -> tx.update("DROP TRIGGER refuse"));
+    receive(stop);
+    assertThat(List.of(optedOut(), history(), events("opted-out"), collect()))
+        .extracting(List::size)
+        .containsOnly(1);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aListThatIsEmptiedOrDeletedIsNotTakenForAnEmptyOne(boolean emptied) throws Exception {
+    receive(text(ANN, "STOP"));
+    drainer.wiring().stores().close();
+    Path file = drainer.wiring().layout().database();
+    Files.delete(file);
+    if (emptied) {
+      Files.createFile(file);
+    }
+    queue.add("unwanted", ANN);
+
+    for (Cli.Result refused :
+        List.of(
+            cli.run("opt-out", on("list"), "--all"), cli.run("opt-out", on("add"), BOB), run())) {
+      assertThat(refused.exit()).isNotZero();
+      assertThat(refused.out() + refused.err()).contains("restore");
+    }
+    assertThat(gateway.requests()).isEmpty();
   }
 
   @Test
