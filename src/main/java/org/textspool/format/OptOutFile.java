@@ -86,6 +86,9 @@ public final class OptOutFile {
               + line
               + " or just after");
     }
+    if (line == 0) {
+      throw new BadInputException("the file is empty, as after an export that failed");
+    }
     taker = reader;
     readOnce();
     return entries;

@@ -67,9 +67,13 @@ public final class JsonText {
     }
   }
 
-  /** For a text that may be too long to hold. */
+  /**
+   * For a text that may be too long to hold. Left alone, Parsson stops at 15 million characters.
+   */
   public static JsonParser parser(Reader text) {
-    return PROVIDER.createParser(text);
+    return PROVIDER
+        .createParserFactory(Map.of("org.eclipse.parsson.maxParsingLimit", Integer.MAX_VALUE))
+        .createParser(text);
   }
 
   /** Empty also if there is no such file. */

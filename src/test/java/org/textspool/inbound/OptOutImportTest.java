@@ -100,11 +100,17 @@ class OptOutImportTest extends ReplyScene {
   }
 
   @Test
-  void onePageOfAListAndEndlessNestingAreRefused() {
+  void anEmptyFileAndOnePageOfAListAndEndlessNestingAreRefused() {
+    assertThatThrownBy(() -> addAll("")).hasMessageContaining("empty");
     assertThatThrownBy(() -> addAll("{\"optOuts\":[{\"number\":\"" + ANN + "\"}],\"total\":2}"))
         .hasMessageContaining("1 of 2");
     assertThatThrownBy(() -> addAll("{\"a\":".repeat(50_000)))
         .isInstanceOf(BadInputException.class);
+  }
+
+  @Test
+  void anExportMayBeLongerThanTheParserUsuallyAllows() throws Exception {
+    assertThat(addAll("[" + " ".repeat(16_000_000) + "\"" + ANN + "\"]").added()).isEqualTo(1);
   }
 
   private OptOutService.Imported addAll(String file) throws IOException, BadInputException {
