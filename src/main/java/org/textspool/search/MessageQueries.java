@@ -6,9 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.textspool.message.FileName;
-import org.textspool.message.Priority;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
 import org.textspool.store.Row;
@@ -19,11 +17,16 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
   /** Takes the present time, and gives each row the label of its {@link MessageState}. */
   static final String FROM =
       " FROM (SELECT *, CASE WHEN state <> 'waiting' THEN state WHEN send_at > ? THEN 'scheduled'"
-          + " WHEN result IS NOT NULL OR retry_at IS NOT NULL THEN 'deferred' ELSE 'waiting' END"
+          + " WHEN retry_at IS NOT NULL THEN 'deferred' ELSE 'waiting' END"
           + " AS standing FROM message) m";
 
+  /** The condition of the index {@code message_apart}, word for word. */
+  static final String APART =
+      "state = 'sending' OR state = 'failed' OR state = 'held' OR reason <> '' OR send_at IS NOT"
+          + " NULL OR retry_at IS NOT NULL";
+
   private static final String HAS_REASON =
-      "reason <> '' AND standing <> 'scheduled' AND standing <> 'sending'";
+      "(" + APART + ") AND reason <> '' AND standing <> 'scheduled' AND standing <> 'sending'";
 
   Listing<StoredMessage> page(Set<MessageState> states, Filter filter, Page page)
       throws IOException {
@@ -95,39 +98,6 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
     return reasons.commonestFirst();
   }
 
-  QueueCounts counts() throws IOException {
-    QueueCounts counts = new QueueCounts(now, reasons(MessageState.all(), Filter.ANY));
-    String ageClass =
-        QueueCounts.AGES.stream()
-            .map(
-                age ->
-                    "CASE WHEN since > %d THEN 1 ELSE 0 END"
-                        .formatted(now.minus(age).toEpochMilli()))
-            .collect(Collectors.joining(" + "));
-    Where where = among(MessageState.all(), new Where());
-    tx.visit(
-        "SELECT standing, priority, count(*) AS total, min(since) AS oldest, count(due_at) AS"
-            + " timed, min(due_at) AS first_due FROM (SELECT standing, priority, CASE WHEN send_at"
-            + " > queued_at / 1000000 THEN send_at ELSE queued_at / 1000000 END AS since, CASE"
-            + " standing WHEN 'scheduled' THEN send_at WHEN 'deferred' THEN retry_at END AS due_at"
-            + FROM
-            + where.sql()
-            + ") c GROUP BY standing, priority, "
-            + ageClass,
-        row -> {
-          counts.add(
-              MessageState.labelled(row.text("standing")),
-              Priority.values()[row.count("priority")],
-              row.number("total"),
-              row.time("oldest"),
-              row.timeOrNull("first_due"),
-              row.number("timed") < row.number("total"));
-          return true;
-        },
-        where.values(now));
-    return counts;
-  }
-
   private List<String> ids(Where where, String order, Filter filter, int limit) throws IOException {
     List<String> ids = new ArrayList<>();
     tx.visit(
@@ -148,6 +118,9 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
 
   private Where where(Set<MessageState> states, Filter filter) throws IOException {
     Where where = among(states, Where.messages(filter, senseless(filter)));
+    if (!states.contains(MessageState.WAITING)) {
+      where.and(APART);
+    }
     boolean asksWhy =
         filter.reasonKind() != null || (filter.reason() != null && !filter.reason().isEmpty());
     return asksWhy ? where.and(HAS_REASON) : where;
@@ -170,7 +143,7 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
     return ids;
   }
 
-  private static Where among(Set<MessageState> states, Where where) {
+  static Where among(Set<MessageState> states, Where where) {
     return where.and(where.in("standing", states.stream().map(MessageState::label).toList()));
   }
 

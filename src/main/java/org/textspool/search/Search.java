@@ -41,7 +41,7 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
   }
 
   public QueueCounts counts() throws IOException {
-    return ask(Set.of(), MessageQueries::counts);
+    return ask(Set.of(), QueueCounts::of);
   }
 
   public Listing<StoredMessage> items(Set<MessageState> states, Filter filter, Page page)

@@ -94,13 +94,24 @@ CREATE TABLE message (
   CONSTRAINT deletion_is_owed CHECK (state <> 'sent' AND state <> 'removed' OR node IS NOT NULL)
 );
 CREATE INDEX message_by_name ON message (name);
-CREATE INDEX message_in_order ON message (due, route, (requests > 0), priority, queued_at, file)
+CREATE INDEX message_in_order ON message (due, route, (requests > 0), priority, queued_at, file,
+  send_at, retry_at)
   WHERE state = 'waiting';
 CREATE INDEX message_by_key ON message (key_hash) WHERE key_hash IS NOT NULL;
 CREATE INDEX message_in_line ON message (line, line_rank, queued_at, file) WHERE line IS NOT NULL;
 CREATE INDEX message_by_deadline ON message (deadline) WHERE deadline IS NOT NULL;
 CREATE INDEX message_kept_back ON message (kept_by) WHERE kept_by IS NOT NULL;
 CREATE INDEX message_in_doubt ON message (left_at) WHERE in_doubt > 0;
+
+-- For looks at a large backlog. A plain message is in it only while its request is under way.
+CREATE INDEX message_apart ON message (state) WHERE state = 'sending' OR state = 'failed'
+  OR state = 'held' OR reason <> '' OR send_at IS NOT NULL OR retry_at IS NOT NULL;
+
+-- When a look last checked every file of a large queue, and the folders' times of change then.
+CREATE TABLE folder_check (
+  stamp TEXT NOT NULL,
+  checked_at BIGINT NOT NULL
+);
 
 -- The texts that have gone, or were dropped, under a dedupKey or within repeat-window.
 CREATE TABLE dedup_key (

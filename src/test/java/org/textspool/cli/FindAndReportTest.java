@@ -9,13 +9,15 @@ import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.textspool.store.Database;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
+import org.textspool.util.JsonText;
 
 class FindAndReportTest extends Scene {
   @Test
@@ -95,10 +97,10 @@ class FindAndReportTest extends Scene {
   @Test
   void aReceiptSetsTheStateWhicheverCameFirstAndTheMessageStillCountsAsSent() throws Exception {
     record("2026-11-02T09:00:00Z", "delivered", "a", "");
-    record("2026-11-02T09:00:01Z", "sent", "a", ",'file':'a.json','to':'" + ANN + "'");
-    record("2026-11-02T09:00:02Z", "sent", "b", ",'file':'b.json','to':'" + ANN + "'");
+    record("2026-11-02T09:00:01Z", "sent", "a", ",'to':'" + ANN + "'");
+    record("2026-11-02T09:00:02Z", "sent", "b", ",'to':'" + ANN + "'");
     record("2026-11-02T09:00:03Z", "undelivered", "b", ",'reason':'absent'");
-    record("2026-11-02T09:00:04Z", "duplicate", "c", ",'file':'c.json','to':'" + ANN + "'");
+    record("2026-11-02T09:00:04Z", "duplicate", "c", ",'to':'" + ANN + "'");
     assertThat(found(ANN))
         .extracting(each -> each.getString("state"))
         .containsExactly("duplicate", "undelivered", "delivered");
@@ -183,13 +185,24 @@ class FindAndReportTest extends Scene {
   }
 
   private void record(String time, String event, String id, String more) throws IOException {
-    Files.writeString(
-        Files.createDirectories(queue.root().resolve(".textspool/history"))
-            .resolve(time.substring(0, 10) + ".jsonl"),
-        "{'time':'%s','event':'%s','id':'%s'%s}\n"
-            .formatted(time, event, id, more)
-            .replace('\'', '"'),
-        StandardOpenOption.CREATE,
-        StandardOpenOption.APPEND);
+    JsonObject json = JsonText.parse(("{'time':0" + more + "}").replace('\'', '"')).orElseThrow();
+    drainer
+        .wiring()
+        .openStore()
+        .database()
+        .change(
+            Database.Durability.LAZY,
+            tx ->
+                tx.update(
+                    "INSERT INTO event (time, kind, message, file, recipient, gateway, segments,"
+                        + " reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    Instant.parse(time),
+                    event,
+                    id,
+                    id + ".json",
+                    JsonText.text(json, "to"),
+                    JsonText.text(json, "gateway"),
+                    json.getInt("segments", 0),
+                    JsonText.text(json, "reason")));
   }
 }
