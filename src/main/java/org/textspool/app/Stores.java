@@ -68,6 +68,13 @@ public final class Stores implements Closeable {
     return new StoreOpener(layout, new DatabaseSettings(settings)).leave();
   }
 
+  /** Runs the action while this process holds up no other writer of its queue. */
+  public synchronized void betweenWrites(Runnable action) {
+    open.values().stream()
+        .findFirst()
+        .ifPresentOrElse(only -> only.store().betweenWrites(action), action);
+  }
+
   @Override
   public synchronized void close() throws IOException {
     readOnly.close();

@@ -122,6 +122,9 @@ public final class Main {
     }
     Subcommand subcommand = command.getCommand();
     try (Stores stores = subcommand.sends() ? new Stores() : Stores.forCommand()) {
+      if (!subcommand.sends()) {
+        Signals.stopOnlyBetweenWrites(stores);
+      }
       return subcommand.run(new Invocation(chosen, environment, console, stores));
     }
   }

@@ -7,7 +7,9 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.textspool.util.Threads;
 
@@ -23,6 +25,7 @@ final class Committer {
   private final Queue<Job<?>> handedIn = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean awaited = new AtomicBoolean();
   private final Thread thread = Threads.named("commit").newThread(this::commitAll);
+  private final Lock writing = new ReentrantLock(true);
   private volatile @Nullable DatabaseException outage;
   private volatile boolean closed;
   private long batches;
@@ -92,6 +95,16 @@ final class Committer {
     return outage;
   }
 
+  /** Waits for the write in hand, and begins no other until the action has ended. */
+  void betweenWrites(Runnable action) {
+    writing.lock();
+    try {
+      action.run();
+    } finally {
+      writing.unlock();
+    }
+  }
+
   /** Commits what was handed in, if that can be done at once. */
   void close() throws InterruptedException {
     closed = true;
@@ -143,13 +156,18 @@ final class Committer {
     for (Job<?> job : batch) {
       durability = job.durability == Database.Durability.SYNCED ? job.durability : durability;
     }
-    engine.write(
-        number,
-        durability,
-        tx -> {
-          for (Job<?> job : batch) {
-            job.run(tx);
-          }
-        });
+    writing.lock();
+    try {
+      engine.write(
+          number,
+          durability,
+          tx -> {
+            for (Job<?> job : batch) {
+              job.run(tx);
+            }
+          });
+    } finally {
+      writing.unlock();
+    }
   }
 }

@@ -112,6 +112,11 @@ public final class Store implements Closeable {
     database.engine().verify();
   }
 
+  /** Runs the action while this process holds up no other writer. */
+  public void betweenWrites(Runnable action) {
+    database.committer().betweenWrites(action);
+  }
+
   public boolean isEmpty() throws IOException {
     return !database.read(this::hasTables);
   }
