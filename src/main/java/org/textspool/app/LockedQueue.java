@@ -1,52 +1,75 @@
 package org.textspool.app;
 
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.textspool.group.Membership;
+import org.textspool.job.AttemptRecorder;
+import org.textspool.job.DoubtLookUp;
+import org.textspool.job.DoubtSettler;
 import org.textspool.job.IdleDetector;
-import org.textspool.job.KeptBackLog;
 import org.textspool.job.LiveCounts;
 import org.textspool.job.Mode;
+import org.textspool.job.Mover;
+import org.textspool.job.Observer;
+import org.textspool.job.OutcomeRecorder;
 import org.textspool.job.ProgressLog;
+import org.textspool.job.QueueReader;
+import org.textspool.job.Recovery;
 import org.textspool.job.Run;
-import org.textspool.job.RunStats;
+import org.textspool.job.SendProcessor;
 import org.textspool.job.StopReason;
 import org.textspool.message.LockOwner;
-import org.textspool.policy.SendGuard;
+import org.textspool.message.Priority;
+import org.textspool.policy.Planner;
 import org.textspool.policy.Validator;
+import org.textspool.schedule.Feeder;
+import org.textspool.schedule.Inspector;
 import org.textspool.schedule.Scanner;
 import org.textspool.schedule.Scheduler;
-import org.textspool.spool.Recovery;
-import org.textspool.spool.Spool;
+import org.textspool.store.Backlog;
+import org.textspool.store.Database;
+import org.textspool.store.Messages;
+import org.textspool.store.SpentKeys;
+import org.textspool.store.Store;
 import org.textspool.util.Disk;
 import org.textspool.util.Threads;
 import org.textspool.util.Time;
 
-/** A queue while this process has its lock: the spool, the scheduler, and the tasks around them. */
+/** A queue while this process sends from it: its parts put together, and the tasks around them. */
 public final class LockedQueue {
   private static final Duration HEARTBEAT = Duration.ofMillis(250);
+  private static final Duration PATIENCE_WHEN_STOPPING = Duration.ofSeconds(3);
+  private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
 
-  private final LockOwner owner;
+  private final Membership member;
   private final RunPlan plan;
-  private final Run.Parts parts;
-  private final Spool spool;
+  private final ProgressLog log;
+  private final Time time;
+  private final Database database;
+  private final Scheduler scheduler;
+  private final Run.Tools tools;
   private final Recovery recovery;
+  private final DoubtSettler doubts;
   private final StatusPublisher status;
   private final ScanLoop scanning;
-  private final KeptBackLog keptBack;
-  private final DoubtWatch doubts;
+  private final AtomicLong warnedAt =
+      new AtomicLong(System.nanoTime() - BETWEEN_WARNINGS.toNanos());
 
   /** A thread for each task, so that no slow disk or blocked console delays the heartbeat. */
   private final ScheduledExecutorService tasks =
-      Executors.newScheduledThreadPool(9, Threads.named("upkeep"));
+      Executors.newScheduledThreadPool(4, Threads.named("upkeep"));
 
   private volatile @Nullable Run run;
+  private volatile boolean closing;
 
   /** Set once no further execution may start under this lock. */
   private volatile @Nullable StopReason halted;
@@ -55,68 +78,92 @@ public final class LockedQueue {
     void run() throws IOException;
   }
 
-  private LockedQueue(Spool spool, LockOwner owner, RunPlan plan, ProgressLog log, Time time)
+  private LockedQueue(
+      Store store,
+      Membership member,
+      RunPlan plan,
+      DoubtLookUp lookUp,
+      Observer observer,
+      Time time)
       throws IOException {
-    this.spool = spool;
-    this.owner = owner;
+    this.member = member;
     this.plan = plan;
-    Validator validator = plan.validator();
-    Scheduler scheduler =
-        new Scheduler(plan.schedule(), validator.rules(), validator.gateways(), time);
-    parts = new Run.Parts(plan.run(), validator, spool, scheduler, new RunStats(time), log, time);
-    status = new StatusPublisher(parts, owner);
-    keptBack = new KeptBackLog(parts);
-    recovery = spool.recovery(new RecoveryReport(parts));
-    recovery.recover();
-    recovery.finishHolds();
-    recovery.forgetWithdrawn();
-    doubts = new DoubtWatch(parts);
-    doubts.settle();
-    status.publish();
+    this.time = time;
+    Clock clock = time.clock();
+    log = new ProgressLog(observer);
+    database = store.database().waiting(this::patience, this::warn);
+    Planner planner = plan.planner();
+    Validator validator = planner.validator();
+    Mode mode = plan.run().mode();
+    scheduler =
+        new Scheduler(validator.rules(), validator.gateways(), plan.schedule().giveUpAfter(), time);
+    Mover mover = new Mover(database, member, member.claims(), plan.sent(), log::notice);
+    AttemptRecorder attempts =
+        new AttemptRecorder(database, member, planner, plan.history(), clock);
+    OutcomeRecorder outcomes = new OutcomeRecorder(database, planner, plan.history(), clock);
+    recovery = new Recovery(mover);
+    doubts = new DoubtSettler(mover, outcomes, validator, log.stats(), clock);
+    status =
+        new StatusPublisher(
+            member.claims().layout(), member.owner(), log.stats(), scheduler, validator, time);
     // Any other run names the files that it could not read in its report.
+    Inspector inspector =
+        new Inspector(
+            member.claims(),
+            planner,
+            plan.schedule().settle(),
+            clock,
+            mode == Mode.WATCH ? log::announce : news -> {});
+    Feeder feeder =
+        new Feeder(database, scheduler, planner, clock, mode == Mode.ONCE ? member.token() : null);
+    prepare();
     scanning =
         new ScanLoop(
             new Scanner(
-                scheduler,
-                spool,
-                validator,
-                plan.schedule(),
-                time,
-                plan.run().mode() == Mode.WATCH ? log::announce : news -> {}),
+                database,
+                member.claims().layout(),
+                inspector,
+                feeder,
+                member.turnToRead(database),
+                plan.schedule().fileEvents()),
+            inspector,
+            feeder,
             failure -> halt(StopReason.after(failure)));
-    scanning.setOthersBusy(spool.lock().othersHaveClaims() || recovery.recoverDeadNodes());
+    scanning.setOthersBusy(member.othersHaveClaims());
+    tools =
+        new Run.Tools(
+            new QueueReader.Tools(mover, attempts, lookUp, scanning::lookAgain),
+            new SendProcessor.Tools(plan.run().retries(), attempts, outcomes, mover),
+            mover,
+            scheduler);
   }
 
-  /** Closes the spool if it fails. */
-  static LockedQueue open(Spool spool, LockOwner owner, RunPlan plan, ProgressLog log, Time time)
+  /** Recovers from a crash if need be. Ends the membership if it fails. */
+  static LockedQueue open(
+      Store store,
+      Membership member,
+      RunPlan plan,
+      DoubtLookUp lookUp,
+      Observer observer,
+      Time time)
       throws IOException {
     LockedQueue queue;
     try {
-      queue = new LockedQueue(spool, owner, plan, log, time);
+      queue = new LockedQueue(store, member, plan, lookUp, observer, time);
     } catch (IOException | RuntimeException e) {
-      try (spool;
-          SendGuard guard = plan.validator().guard()) {
+      try (member) {
         throw e;
       }
     }
     queue.scanning.start();
-    queue.every(Duration.ofSeconds(1), HEARTBEAT, plan.validator().guard()::maintain);
-    queue.every(Duration.ofSeconds(1), HEARTBEAT, queue.keptBack::update);
-    queue.every(HEARTBEAT, Duration.ZERO, queue::beat);
-    queue.every(HEARTBEAT, HEARTBEAT, queue.doubts::settle);
-    queue.every(
-        Duration.ofSeconds(1), Duration.ZERO, () -> queue.doubts.ask(queue.tasks::isShutdown));
-    queue.every(Duration.ofHours(1), Duration.ZERO, spool.doubts()::forgetOld);
-    queue.every(Duration.ofSeconds(1), Duration.ZERO, () -> spool.maintain(log::announce));
-    queue.every(Duration.ofSeconds(1), Duration.ZERO, spool::sweepSent);
-    queue.every(Duration.ofMillis(500), Duration.ZERO, queue::recoverDeadNodes);
-    queue.every(Duration.ofHours(1), Duration.ofHours(1), queue.recovery::forgetWithdrawn);
-    queue.every(Duration.ofMinutes(1), Duration.ofMinutes(1), queue.recovery::finishHolds);
+    queue.every(HEARTBEAT, queue::beat);
+    queue.every(HEARTBEAT, queue::recover);
+    queue.every(Duration.ofSeconds(1), new Pruning(queue.database, plan, time.clock())::step);
     return queue;
   }
 
   public LockOwner owner() {
-    return owner;
+    return member.owner();
   }
 
   public RunPlan plan() {
@@ -133,49 +180,50 @@ public final class LockedQueue {
     }
     boolean watching = plan.run().mode() == Mode.WATCH;
     if (!watching) {
-      parts.scheduler().resetHealth();
+      scheduler.resetHealth();
     }
     status.began(key);
-    Run started =
-        new Run(
-            execution,
-            parts,
-            new IdleDetector(parts.scheduler(), scanning, watching, parts.time()),
-            runtimeSaysStop);
+    IdleDetector idle = new IdleDetector(scheduler, scanning, watching, time);
+    Run started = new Run(execution, tools, plan.run(), log, idle, runtimeSaysStop);
     run = started;
     Optional.ofNullable(halted).ifPresent(started::stop);
-    scanning.setBusy(true);
     return started;
   }
 
   /** To be called once every worker of the run has left. */
-  public synchronized Run.Result end(Run ended) {
-    run = null;
-    scanning.setBusy(false);
+  public Run.Result end(Run ended) {
+    long notDue = 0;
+    long deferred = 0;
     try {
-      doubts.settle();
-      keptBack.report();
+      settleDoubts();
+      Priority lowest = plan.planner().validator().rules().lowestOpen(time.now());
+      notDue = database.read(tx -> new Backlog(tx).countNotDue(lowest));
+      deferred = database.read(tx -> new Backlog(tx).countDeferred());
+      database.read(tx -> new Backlog(tx).forEachKeptBack(log.stats()::countLimited));
     } catch (IOException e) {
       ended.stop(StopReason.after(e));
     }
-    Run.Result result = ended.finish(scanning.leftWaiting());
-    status.ended(result.report().problem());
-    return result;
+    synchronized (this) {
+      run = null;
+      Run.Result result = ended.finish(scanning.leftWaiting(), notDue, deferred);
+      status.ended(result.report().problem());
+      return result;
+    }
   }
 
   /** Waits a moment, and answers whether an execution would have anything to do or to report. */
   boolean awaitWork() throws InterruptedException {
-    scanning.awaitRound();
-    return parts.stats().hasNews() || parts.scheduler().isAnyDue();
+    scanning.awaitRefill();
+    return log.stats().hasNews() || scheduler.isAnyDue();
   }
 
-  long deferredCount() {
-    return parts.scheduler().backlog().deferred() + (parts.scheduler().isAnyKeptBack() ? 1 : 0);
+  boolean isAnyDeferredOrKeptBack() throws IOException {
+    return database.read(tx -> new Backlog(tx).isAnyDeferredOrKeptBack());
   }
 
   /** Lets the requests in flight finish, and starts no more. */
   void stop() {
-    spool.lock().beginShutdown();
+    closing = true;
     halt(StopReason.STOPPED);
   }
 
@@ -191,41 +239,78 @@ public final class LockedQueue {
 
   /** Whether its group took this node for dead. It can then join again. */
   boolean wasEvicted() {
-    return spool.lock().isLost();
+    return member.isEvicted();
   }
 
   /** A failure is announced and not thrown, since it would hide the report of what was sent. */
   void close() {
-    spool.lock().beginShutdown();
+    closing = true;
     Threads.finish(tasks);
-    try (spool;
-        SendGuard guard = plan.validator().guard()) {
+    try (member) {
       scanning.close();
       status.publishLast();
     } catch (IOException e) {
-      parts
-          .log()
-          .announce(
-              "the queue's records were not closed cleanly, so the next run will recover: "
-                  + Disk.describe(e));
+      log.announce(
+          "the queue's records were not closed cleanly, so the next run will recover: "
+              + Disk.describe(e));
     }
   }
 
+  private void prepare() throws IOException {
+    recovery.checkNothingIsLost();
+    Duration dedupFor = plan.planner().guard().limits().dedupFor();
+    database.change(
+        Database.Durability.LAZY,
+        tx -> {
+          new SpentKeys(tx).setDedupFor(dedupFor);
+          new Messages(tx).pruneWithdrawn(time.now(), dedupFor);
+          new Backlog(tx).reopenAll();
+        });
+    if (plan.sent() != null) {
+      plan.sent().prepare();
+    }
+    recovery.recover(doubts);
+    doubts.settleConfirmed();
+    status.publish();
+  }
+
   private void beat() throws IOException {
-    if (spool.lock().isStopRequested()) {
+    if (member.beat(database)) {
       stop();
     }
     status.publish();
   }
 
-  private void recoverDeadNodes() throws IOException {
-    if (recovery.recoverDeadNodes()) {
+  private void recover() throws IOException {
+    if (recovery.recover(doubts)) {
       scanning.requestPass();
     }
-    scanning.setOthersBusy(spool.lock().othersHaveClaims());
+    scanning.setOthersBusy(member.othersHaveClaims());
+    settleDoubts();
   }
 
-  private void every(Duration period, Duration first, Task task) {
+  private void settleDoubts() throws IOException {
+    synchronized (doubts) {
+      doubts.settleConfirmed();
+    }
+  }
+
+  private Duration patience() {
+    boolean ending = closing || halted().filter(StopReason::isFailure).isPresent();
+    return ending && plan.patience().compareTo(PATIENCE_WHEN_STOPPING) > 0
+        ? PATIENCE_WHEN_STOPPING
+        : plan.patience();
+  }
+
+  private void warn(String cause) {
+    long last = warnedAt.get();
+    long now = System.nanoTime();
+    if (now - last >= BETWEEN_WARNINGS.toNanos() && warnedAt.compareAndSet(last, now)) {
+      log.announce("nothing is sent until it can be recorded: " + cause);
+    }
+  }
+
+  private void every(Duration period, Task task) {
     Runnable guarded =
         () -> {
           try {
@@ -235,7 +320,6 @@ public final class LockedQueue {
           }
         };
     Future<?> unused =
-        tasks.scheduleWithFixedDelay(
-            guarded, first.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        tasks.scheduleWithFixedDelay(guarded, 0, period.toMillis(), TimeUnit.MILLISECONDS);
   }
 }

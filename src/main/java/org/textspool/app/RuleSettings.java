@@ -7,7 +7,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.textspool.format.FormatSettings;
-import org.textspool.policy.KnownLimits;
 import org.textspool.policy.Limits;
 import org.textspool.policy.OptOutException;
 import org.textspool.policy.OptOutList;
@@ -16,15 +15,13 @@ import org.textspool.policy.SendingRules;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.OptOutLog;
-import org.textspool.spool.QueueLayout;
 
 /** Reads the settings that say whether and when a message may go. */
 record RuleSettings(Settings settings) {
   private static final Pattern HOURS =
       Pattern.compile("([0-9]{1,2}):([0-9]{2}) ?[-\u2013] ?([0-9]{1,2}):([0-9]{2})");
 
-  SendingRules rules(QueueLayout layout) {
+  SendingRules rules() {
     SendingRules rules =
         new SendingRules(
             settings.isSet(Keys.LIFETIME) ? settings.positiveDuration(Keys.LIFETIME) : null,
@@ -33,8 +30,7 @@ record RuleSettings(Settings settings) {
                 .path(Keys.OPT_OUT)
                 .map(file -> new OptOutList(file, new FormatSettings(settings).numbers()))
                 .orElse(null),
-            OptOutLog.of(layout),
-            new KnownLimits(Limits.of(settings, zone())));
+            Limits.of(settings, zone()));
     try {
       rules.refresh();
     } catch (OptOutException e) {

@@ -160,9 +160,9 @@ public final class RunLoop implements Runs.Host {
         || (execution.status() != BatchStatus.COMPLETED && !(mode == Mode.WATCH && wasBlocked()));
   }
 
-  private boolean awaitWork(LockedQueue queue, Mode mode) throws InterruptedException {
+  private boolean awaitWork(LockedQueue queue, Mode mode) throws IOException, InterruptedException {
     while (queue.halted().isEmpty()) {
-      boolean last = mode == Mode.WAIT && queue.deferredCount() == 0;
+      boolean last = mode == Mode.WAIT && !queue.isAnyDeferredOrKeptBack();
       boolean work = queue.awaitWork();
       if (last || (work && maySend(queue))) {
         return work;

@@ -11,53 +11,60 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.textspool.job.IdleDetector;
 import org.textspool.message.FileName;
+import org.textspool.schedule.Feeder;
+import org.textspool.schedule.Inspector;
 import org.textspool.schedule.Scanner;
 import org.textspool.util.Threads;
 
-/**
- * Runs the scanner: at once when a file arrives or a pass is asked for, and now and then anyway.
- */
+/** Runs the scanner and the feeder: at once when there is news, and now and then anyway. */
 final class ScanLoop implements IdleDetector.Sources, Closeable {
-  private static final long BUSY_REST_MILLIS = 25;
-  private static final long IDLE_REST_MILLIS = 200;
+  private static final long REST_MILLIS = 100;
 
   /** Longer than the usual lease, so that a run outwaits a node that has just died. */
   private static final Duration OTHER_NODES = Duration.ofSeconds(11);
 
   private final Scanner scanner;
+  private final Inspector inspector;
+  private final Feeder feeder;
   private final Consumer<Throwable> onFailure;
-  private final ExecutorService threads = Executors.newFixedThreadPool(2, Threads.named("scanner"));
+  private final ExecutorService threads = Executors.newFixedThreadPool(3, Threads.named("scanner"));
   private final Semaphore wanted = new Semaphore(0);
-  private final Semaphore rounds = new Semaphore(0);
-  private volatile boolean busy = true;
+  private final Semaphore refills = new Semaphore(0);
   private volatile boolean othersBusy;
 
-  ScanLoop(Scanner scanner, Consumer<Throwable> onFailure) {
+  private interface Round {
+    void run() throws IOException, InterruptedException;
+  }
+
+  ScanLoop(Scanner scanner, Inspector inspector, Feeder feeder, Consumer<Throwable> onFailure) {
     this.scanner = scanner;
+    this.inspector = inspector;
+    this.feeder = feeder;
     this.onFailure = onFailure;
   }
 
   void start() {
-    threads.execute(this::scan);
+    repeat(this::scan);
+    repeat(this::feed);
     threads.execute(() -> scanner.watch(wanted::release));
-  }
-
-  void setBusy(boolean running) {
-    busy = running;
-    wanted.release();
   }
 
   void setOthersBusy(boolean haveClaims) {
     othersBusy = haveClaims;
   }
 
-  /** Returns after the next round, or after a tenth of a second. */
-  void awaitRound() throws InterruptedException {
-    boolean unused = rounds.tryAcquire(100, TimeUnit.MILLISECONDS);
+  void lookAgain(FileName name) {
+    scanner.lookAgain(name);
+    wanted.release();
+  }
+
+  /** Returns after the next refill, or after a tenth of a second. */
+  void awaitRefill() throws InterruptedException {
+    boolean unused = refills.tryAcquire(REST_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   Map<FileName, String> leftWaiting() {
-    return scanner.leftWaiting();
+    return inspector.leftWaiting();
   }
 
   @Override
@@ -73,7 +80,7 @@ final class ScanLoop implements IdleDetector.Sources, Closeable {
 
   @Override
   public Duration patience() {
-    Duration forFiles = scanner.patience();
+    Duration forFiles = inspector.patience();
     return othersBusy && forFiles.isZero() ? OTHER_NODES : forFiles;
   }
 
@@ -81,25 +88,34 @@ final class ScanLoop implements IdleDetector.Sources, Closeable {
   public void close() throws IOException {
     threads.shutdown();
     wanted.release();
+    feeder.wake();
     scanner.stopWatching();
     Threads.finish(threads);
     scanner.close();
   }
 
-  private void scan() {
-    try {
-      while (!threads.isShutdown()) {
-        boolean more = scanner.round();
-        rounds.drainPermits();
-        rounds.release();
-        if (!more
-            && wanted.tryAcquire(
-                busy ? BUSY_REST_MILLIS : IDLE_REST_MILLIS, TimeUnit.MILLISECONDS)) {
-          wanted.drainPermits();
-        }
-      }
-    } catch (IOException | InterruptedException | RuntimeException | Error e) {
-      onFailure.accept(e);
+  private void scan() throws IOException, InterruptedException {
+    if (!scanner.round() && wanted.tryAcquire(REST_MILLIS, TimeUnit.MILLISECONDS)) {
+      wanted.drainPermits();
     }
+  }
+
+  private void feed() throws IOException, InterruptedException {
+    feeder.round();
+    refills.drainPermits();
+    refills.release();
+  }
+
+  private void repeat(Round round) {
+    threads.execute(
+        () -> {
+          try {
+            while (!threads.isShutdown()) {
+              round.run();
+            }
+          } catch (IOException | InterruptedException | RuntimeException | Error e) {
+            onFailure.accept(e);
+          }
+        });
   }
 }

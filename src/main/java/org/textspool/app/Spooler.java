@@ -2,9 +2,9 @@ package org.textspool.app;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.textspool.group.Membership;
 import org.textspool.job.Observer;
 import org.textspool.job.ProgressLog;
 import org.textspool.message.LockOwner;
@@ -12,8 +12,7 @@ import org.textspool.routing.Gateways;
 import org.textspool.settings.Settings;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueStore;
-import org.textspool.spool.SentFolder;
-import org.textspool.spool.Spool;
+import org.textspool.store.Store;
 
 /**
  * What lives as long as the process or the deployment: the gateways with their pace and health, the
@@ -21,6 +20,7 @@ import org.textspool.spool.Spool;
  * server only during an execution, so that the two can share a queue.
  */
 public final class Spooler implements Closeable {
+  private final Observer observer;
   private final ProgressLog log;
   private final RunningHooks hooks;
   private final RunningReceipts receipts;
@@ -32,6 +32,7 @@ public final class Spooler implements Closeable {
   private record Built(Settings settings, QueueStore store, Gateways gateways) {}
 
   public Spooler(Observer observer) {
+    this.observer = observer;
     this.log = new ProgressLog(observer);
     this.hooks = new RunningHooks(log::announce);
     this.receipts = new RunningReceipts(log::announce);
@@ -62,8 +63,17 @@ public final class Spooler implements Closeable {
     RunPlan plan = prepare(wiring, store);
     UseCases.requests(wiring).recover();
     LockOwner owner = LockOwner.thisProcess(role, wiring.time().now());
-    LockedQueue locked =
-        LockedQueue.open(open(wiring, store, owner), owner, plan, log, wiring.time());
+    Store opened = wiring.openStore();
+    Membership member = Membership.join(opened, wiring.layout(), owner, plan.run().workers());
+    try {
+      // The hooks start before recovery does, so that a new one hears of what that finds.
+      serveHooks(wiring);
+    } catch (IOException | RuntimeException e) {
+      try (member) {
+        throw e;
+      }
+    }
+    LockedQueue locked = LockedQueue.open(opened, member, plan, row -> {}, observer, wiring.time());
     queue = locked;
     if (stopping) {
       locked.stop();
@@ -120,23 +130,5 @@ public final class Spooler implements Closeable {
     }
     receipts.close();
     hooks.close();
-  }
-
-  /** The hooks start before recovery does, so that a new one hears of what that finds. */
-  private Spool open(Wiring wiring, QueueStore store, LockOwner owner) throws IOException {
-    Spool spool = store.open(owner, wiring.history(), wiring.time().clock());
-    try {
-      Duration keep = wiring.keepSent();
-      if (!keep.isZero()) {
-        spool.keepSentIn(new SentFolder(store.layout(), keep));
-      }
-      serveHooks(wiring);
-      receipts.update(wiring, store);
-      return spool;
-    } catch (IOException | RuntimeException e) {
-      try (spool) {
-        throw e;
-      }
-    }
   }
 }

@@ -14,19 +14,25 @@ import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.textspool.job.Counts;
 import org.textspool.job.LiveCounts;
-import org.textspool.job.Run;
 import org.textspool.job.RunStats;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Priority;
 import org.textspool.pacing.Rate;
+import org.textspool.policy.Validator;
 import org.textspool.routing.Gateway;
+import org.textspool.schedule.Scheduler;
 import org.textspool.spool.GatewayStatus;
 import org.textspool.spool.NodeStatus;
+import org.textspool.spool.QueueLayout;
 import org.textspool.util.Disk;
+import org.textspool.util.Time;
 
 /** Carries the pace from one owner of a queue to the next, and says meanwhile how it is doing. */
 final class StatusPublisher {
-  private final Run.Parts parts;
+  private final RunStats stats;
+  private final Scheduler scheduler;
+  private final Validator validator;
+  private final Time time;
   private final LockOwner owner;
   private final Path shared;
   private final Path whileRunning;
@@ -37,15 +43,25 @@ final class StatusPublisher {
   private @Nullable String execution;
   private @Nullable String problem;
 
-  StatusPublisher(Run.Parts parts, LockOwner owner) throws IOException {
-    this.parts = parts;
+  StatusPublisher(
+      QueueLayout layout,
+      LockOwner owner,
+      RunStats stats,
+      Scheduler scheduler,
+      Validator validator,
+      Time time)
+      throws IOException {
+    this.stats = stats;
+    this.scheduler = scheduler;
+    this.validator = validator;
+    this.time = time;
     this.owner = owner;
-    this.shared = NodeStatus.fileOf(parts.spool().layout());
-    this.whileRunning = parts.spool().lock().statusFile();
-    this.liveCounts = new LiveCounts(parts.spool().layout());
+    this.shared = NodeStatus.fileOf(layout);
+    this.whileRunning = shared;
+    this.liveCounts = new LiveCounts(layout);
     this.inherited = NodeStatus.read(shared);
     for (GatewayStatus earlier : inherited.gateways()) {
-      Gateway gateway = parts.validator().gateways().named(earlier.name());
+      Gateway gateway = validator.gateways().named(earlier.name());
       if (gateway != null) {
         gateway.resume(quietTime(earlier, gateway.plan().rate()), earlier.learnt());
       }
@@ -71,14 +87,14 @@ final class StatusPublisher {
 
   /** Writes what has changed, and otherwise only the heartbeat. */
   synchronized void publish() throws IOException {
-    Instant now = parts.time().now();
+    Instant now = time.now();
     Instant last = requireNonNullElse(written.heartbeat(), Instant.EPOCH);
     if (!status(true, last, inherited).equals(written)
         || Duration.between(last, now).abs().compareTo(NodeStatus.HEARTBEAT) >= 0) {
       written = status(true, now, inherited);
       Disk.replace(whileRunning, written.toJson());
     }
-    if (execution != null && !parts.stats().counts().equals(countsWritten)) {
+    if (execution != null && !stats.counts().equals(countsWritten)) {
       writeCounts(execution);
     }
   }
@@ -86,20 +102,20 @@ final class StatusPublisher {
   synchronized void publishLast() throws IOException {
     // Other nodes may have left since this one came.
     NodeStatus before = whileRunning.equals(shared) ? inherited : NodeStatus.read(shared);
-    Disk.replace(shared, status(false, parts.time().now(), before).toJson());
+    Disk.replace(shared, status(false, time.now(), before).toJson());
   }
 
   private void writeCounts(String key) throws IOException {
-    countsWritten = parts.stats().counts();
-    liveCounts.write(key, owner, countsWritten, parts.time().now());
+    countsWritten = stats.counts();
+    liveCounts.write(key, owner, countsWritten, time.now());
   }
 
   private NodeStatus status(boolean running, Instant heartbeat, NodeStatus before) {
-    RunStats stats = parts.stats();
-    Instant now = parts.time().now();
-    Instant opening = parts.validator().rules().nextOpening(now, Priority.NORMAL);
+
+    Instant now = time.now();
+    Instant opening = validator.rules().nextOpening(now, Priority.NORMAL);
     List<GatewayStatus> gateways =
-        parts.scheduler().gateways().stream()
+        scheduler.gateways().stream()
             .map(
                 gateway ->
                     new GatewayStatus(
@@ -108,19 +124,19 @@ final class StatusPublisher {
                         gateway.quiet().isZero() ? null : now.plus(gateway.quiet()),
                         gateway.outage(),
                         gateway.upSince(),
-                        stats.attemptsAt(gateway.name()),
+                        Map.of(),
                         attemptsAt(gateway.name(), before),
                         gateway.learnt()))
             .toList();
     return new NodeStatus(
         running,
         heartbeat,
-        stats.sentEver(),
+        0,
         before.sentEver(),
-        stats.lastSuccess() == null ? before.lastSuccess() : stats.lastSuccess(),
+        before.lastSuccess(),
         problem,
         opening.isAfter(now) ? opening : null,
-        parts.scheduler().oldestDue().orElse(null),
+        scheduler.oldestDue().orElse(null),
         gateways);
   }
 
@@ -134,7 +150,7 @@ final class StatusPublisher {
 
   private Duration quietTime(GatewayStatus earlier, @Nullable Rate rate) {
     Instant until = earlier.quietUntil();
-    Duration left = until == null ? Duration.ZERO : Duration.between(parts.time().now(), until);
+    Duration left = until == null ? Duration.ZERO : Duration.between(time.now(), until);
     // An owner that crashed may have sent once more after its last heartbeat.
     Duration least = inherited.running() && rate != null ? rate.timeFor(1) : Duration.ZERO;
     return left.compareTo(least) > 0 ? left : least;

@@ -9,13 +9,12 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.UUID;
-import org.textspool.message.LockOwner;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.FileQueueLock;
+import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueLayout;
+import org.textspool.spool.QueueLock;
 import org.textspool.spool.StorePlace;
 import org.textspool.store.DatabaseException;
 import org.textspool.store.JobTables;
@@ -95,7 +94,9 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
   }
 
   private StorePlace moveOut(StorePlace from) throws IOException {
-    Closeable lock = FileQueueLock.acquire(layout, LockOwner.thisProcess("move", Instant.now()));
+    Closeable lock =
+        QueueLock.acquire(layout)
+            .orElseThrow(() -> QueueBusyException.heldBy(layout, "another process"));
     try (lock;
         Store source = existing(from, true)) {
       StorePlace to = newPlace(from);
@@ -113,7 +114,9 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
     Optional<String> known = from.id() == null ? from.moving() : Optional.of(from.id());
     String id = known.orElseThrow(() -> new SettingsException("this queue is in no group"));
     if (from.id() != null) {
-      Closeable lock = FileQueueLock.acquire(layout, LockOwner.thisProcess("move", Instant.now()));
+      Closeable lock =
+          QueueLock.acquire(layout)
+              .orElseThrow(() -> QueueBusyException.heldBy(layout, "another process"));
       try (lock;
           Store source = existing(named(from), true);
           Store target = connect(to)) {

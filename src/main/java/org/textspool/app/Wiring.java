@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
@@ -24,9 +25,9 @@ import org.textspool.inbound.Replies;
 import org.textspool.job.Mode;
 import org.textspool.job.RetryPolicy;
 import org.textspool.job.RunSettings;
+import org.textspool.policy.Planner;
 import org.textspool.policy.QuietHours;
 import org.textspool.policy.ReceiptRules;
-import org.textspool.policy.SendGuard;
 import org.textspool.policy.SendingRules;
 import org.textspool.policy.TextFitting;
 import org.textspool.policy.Validator;
@@ -35,6 +36,7 @@ import org.textspool.schedule.ScheduleSettings;
 import org.textspool.settings.HookKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
+import org.textspool.settings.MessageKeys;
 import org.textspool.settings.ReplyKeys;
 import org.textspool.settings.ServerKeys;
 import org.textspool.settings.Settings;
@@ -45,6 +47,7 @@ import org.textspool.spool.IncomingFolder;
 import org.textspool.spool.LocalStore;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
+import org.textspool.spool.SentFolder;
 import org.textspool.store.Store;
 import org.textspool.util.Time;
 
@@ -159,14 +162,9 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     Duration giveUpAfter = settings.positiveDuration(Keys.GIVE_UP_AFTER);
     ScheduleSettings schedule =
         new ScheduleSettings(
-            settings.number(Keys.LOOK_AHEAD, 1, 1_000_000),
-            settings.isOn(Keys.ORDERED),
             mode() == Mode.WATCH ? null : giveUpAfter,
             settings.isSet(Keys.SETTLE) ? settings.duration(Keys.SETTLE) : null,
             settings.choice(Keys.FILE_EVENTS, "on", "off").equals("on"));
-    if (schedule.ordered() && settings.isSet(Keys.DATABASE)) {
-      throw new SettingsException("ordered cannot be kept by a group: remove it, or database");
-    }
     RetryPolicy retries =
         new RetryPolicy(
             inDoubt(Keys.IN_DOUBT),
@@ -177,16 +175,22 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
             settings.duration(Keys.RETRY_FOR),
             settings.duration(Keys.RETRY_AFTER_MAX),
             new Random());
-    history();
-    keepSent();
+    Duration keep = keepSent();
     RunningHooks.check(settings);
     ReplyService.check(settings);
-    SendingRules rules = new RuleSettings(settings).rules(layout());
-    SendGuard guard = new SendGuard(rules.known(), store, time.clock());
+    SendingRules rules = new RuleSettings(settings).rules();
+    StringJoiner reading = new StringJoiner("\n").add(MessageKeys.lists(settings).toString());
+    Keys.READING.forEach(key -> reading.add(settings.text(key).orElse("")));
     return new RunPlan(
         new RunSettings(workers(), mode(), retries, settings.isOn(ServerKeys.SERVING)),
         schedule,
-        new Validator(reader(), rules, gateways, TextFitting.of(settings), guard));
+        Planner.of(
+            new Validator(reader(), rules, gateways, TextFitting.of(settings)),
+            settings.isOn(Keys.ORDERED),
+            reading.toString()),
+        history(),
+        keep.isZero() ? null : new SentFolder(layout(), keep),
+        patience());
   }
 
   /** Checks every setting of a run, for one that is not about to begin. */

@@ -9,8 +9,8 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.textspool.job.Counts;
 import org.textspool.job.Execution;
+import org.textspool.job.MessageReport;
 import org.textspool.job.Report;
-import org.textspool.spool.MessageReport;
 import org.textspool.util.Durations;
 
 /** The end of a run, for a person. */

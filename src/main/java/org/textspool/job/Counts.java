@@ -24,9 +24,7 @@ public record Counts(
     long notDue,
     long duplicate,
     long limited) {
-  /**
-   * The kind of the {@link org.textspool.spool.MessageReport} of a message that a limit keeps back.
-   */
+  /** The kind of the {@link MessageReport} of a message that a limit keeps back. */
   public static final String LIMITED = "limited";
 
   public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0);

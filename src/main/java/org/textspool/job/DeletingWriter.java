@@ -6,35 +6,48 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import org.textspool.spool.ClaimedFile;
-import org.textspool.spool.Recovery;
+import org.textspool.store.MessageRow;
 import org.textspool.util.JsonText;
 
-/** Deletes the files that were sent, and records the counts so far with its partition. */
+/**
+ * Deletes the files that were sent, once their outcome is synced, and records the counts so far
+ * with its partition. The runtime counts its items as the step's WRITE_COUNT.
+ */
 @Named("textspoolWriter")
 @Dependent
 public class DeletingWriter extends AbstractItemWriter {
   @Inject StepContext step;
 
-  /** The items are the worker's sent files, less any that a long wait has had deleted already. */
   @Override
   public void writeItems(List<Object> items) {
     Worker worker = Worker.of(step);
-    deleteSent(worker);
+    worker.confirmLastSent();
+    try {
+      List<Mover.Move> deletions = new ArrayList<>();
+      for (Object item : items) {
+        SentMessage sent = (SentMessage) item;
+        if (isRecorded(sent)) {
+          MessageRow row = sent.row().becoming(MessageRow.State.SENT, "", Instant.EPOCH);
+          deletions.add(new Mover.Move(row, sent.message().claim()));
+        }
+      }
+      worker.tools().writer().finish(deletions);
+    } catch (IOException | RuntimeException e) {
+      worker.run().stop(StopReason.after(e));
+    }
+    worker.markWritten();
     step.setPersistentUserData(JsonText.line(worker.run().stats().counts()::writeTo));
   }
 
-  static void deleteSent(Worker worker) {
-    Run run = worker.run();
-    for (ClaimedFile sent : worker.takeSent()) {
-      try {
-        if (!run.spool().delete(sent)) {
-          run.notice(Recovery.changedAfterSending(sent));
-        }
-      } catch (IOException e) {
-        run.stop(StopReason.failed(Recovery.undeletable(sent.claim(), e)));
-      }
+  /** A file whose outcome could not be recorded stays claimed, and recovery puts it in doubt. */
+  private static boolean isRecorded(SentMessage sent) {
+    try {
+      return sent.outcome().await();
+    } catch (IOException toldAlready) {
+      return false;
     }
   }
 }

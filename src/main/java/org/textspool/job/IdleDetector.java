@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.textspool.schedule.Scheduler;
 import org.textspool.util.Time;
@@ -17,7 +18,7 @@ public final class IdleDetector {
   private final Sources sources;
   private final boolean watching;
   private final Time time;
-  private long leases = -1;
+  private long assignments = -1;
   private long idleSince;
   private @Nullable Long waitingSince;
 
@@ -39,14 +40,17 @@ public final class IdleDetector {
     this.time = time;
   }
 
-  synchronized boolean isDrained() {
-    OptionalLong idle = scheduler.leasesIfIdle();
-    if (idle.isEmpty()) {
+  /**
+   * @param committed whether all outcomes so far are in the database
+   */
+  synchronized boolean isDrained(BooleanSupplier committed) {
+    OptionalLong idle = scheduler.assignmentsIfIdle();
+    if (idle.isEmpty() || !committed.getAsBoolean()) {
       return false;
     }
     long now = time.nanos();
-    if (idle.getAsLong() != leases) {
-      leases = idle.getAsLong();
+    if (idle.getAsLong() != assignments) {
+      assignments = idle.getAsLong();
       idleSince = now;
       if (!watching) {
         sources.requestPass();
@@ -66,6 +70,6 @@ public final class IdleDetector {
       }
     }
     // The pass may have found something.
-    return scheduler.leasesIfIdle().equals(idle);
+    return scheduler.assignmentsIfIdle().equals(idle);
   }
 }

@@ -10,6 +10,8 @@ public enum Outcome {
   HELD,
   /** Removed by the reader, so it never is an item. */
   DUPLICATE,
+  /** Back in the queue without a request: kept back by a limit, or changed meanwhile. */
+  UNTRIED,
   /** Back in the queue, to be tried again in this run. */
   AGAIN;
 

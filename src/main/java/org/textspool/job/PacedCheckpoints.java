@@ -7,8 +7,8 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 
 /**
- * Ends a chunk when it is long, or when the next lease is not in sight. The wait for that lease
- * then falls between two chunks, where it holds no transaction and no undeleted file.
+ * Ends a chunk when it is long, or when the next request is not in sight. The wait for that then
+ * falls between two chunks, where it holds no transaction and no undeleted file.
  */
 @Named("textspoolCheckpoints")
 @Dependent
@@ -16,10 +16,11 @@ public class PacedCheckpoints extends AbstractCheckpointAlgorithm {
   private static final int MOST_ITEMS = 100;
   private static final long LONGEST_NANOS = 5_000_000_000L;
 
-  /** A chunk writes nothing in its transaction, and one retry can outlast any usual time-out. */
+  /** A chunk writes nothing in its transaction, and one request can outlast any usual time-out. */
   private static final int TRANSACTION_SECONDS = 7 * 24 * 3600;
 
   @Inject StepContext step;
+
   private int itemsLeft;
   private long began;
   private boolean first = true;
@@ -32,8 +33,9 @@ public class PacedCheckpoints extends AbstractCheckpointAlgorithm {
   @Override
   public void beginCheckpoint() {
     Worker worker = Worker.of(step);
-    while (!worker.awaitBriefly()) {
-      DeletingWriter.deleteSent(worker);
+    boolean ready = false;
+    while (!ready) {
+      ready = worker.awaitBriefly();
     }
     // First chunks differ in length, or all workers would stop to delete at the same moment.
     itemsLeft = first ? 1 + worker.shard() * 37 % MOST_ITEMS : MOST_ITEMS;
@@ -43,8 +45,10 @@ public class PacedCheckpoints extends AbstractCheckpointAlgorithm {
 
   @Override
   public boolean isReadyToCheckpoint() {
+    Worker worker = Worker.of(step);
     return --itemsLeft <= 0
         || System.nanoTime() - began > LONGEST_NANOS
-        || !Worker.of(step).awaitBriefly();
+        || !worker.awaitBriefly()
+        || (worker.hasUnwritten() && !worker.isRequestNext());
   }
 }

@@ -1,5 +1,7 @@
 package org.textspool.job;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.batch.api.BatchProperty;
 import jakarta.batch.api.chunk.AbstractItemReader;
 import jakarta.batch.runtime.context.StepContext;
@@ -8,22 +10,34 @@ import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
 import org.textspool.message.Message;
+import org.textspool.policy.Clearance;
+import org.textspool.policy.Planner;
 import org.textspool.policy.Validation;
-import org.textspool.routing.Gateway;
-import org.textspool.schedule.Disposition;
-import org.textspool.schedule.Lease;
-import org.textspool.schedule.QueueEntry;
-import org.textspool.spool.ClaimedFile;
-import org.textspool.spool.JournalEntry;
+import org.textspool.schedule.Assignment;
+import org.textspool.spool.Attempt;
+import org.textspool.spool.Claim;
+import org.textspool.spool.FileVersion;
+import org.textspool.spool.Place;
+import org.textspool.spool.QueueFolder;
 import org.textspool.spool.UnusableFileException;
+import org.textspool.store.Backlog;
+import org.textspool.store.Database;
+import org.textspool.store.MessageRow;
+import org.textspool.store.Past;
+import org.textspool.util.BadInputException;
+import org.textspool.util.Sha256;
 
 /**
- * Takes the next file of its shard, or of another that needs it more, claims it and reads it. It
- * keeps no checkpoint: the directory and the journal are that.
+ * Takes the next message of its shard, or of another that needs it more, claims its file and reads
+ * it. It keeps no checkpoint: the database is that.
  *
  * <p>Here and in the other artifacts, a fault of the disk stops the run and is not thrown, so that
  * every partition still records what it has in flight.
@@ -32,6 +46,9 @@ import org.textspool.spool.UnusableFileException;
 @Dependent
 public class QueueReader extends AbstractItemReader {
   private static final Duration RETRY_UNUSABLE = Duration.ofMinutes(5);
+
+  /** An item that only ends its chunk, so that no sent file stays undeleted during a long wait. */
+  private static final Object PAUSE = "pause";
 
   @Inject StepContext step;
   @Inject Runs runs;
@@ -44,93 +61,151 @@ public class QueueReader extends AbstractItemReader {
   @BatchProperty(name = "shard")
   String shard;
 
+  /**
+   * What it works with.
+   *
+   * @param changed is told of a file that is not as its row says
+   */
+  public record Tools(
+      Mover mover, AttemptRecorder attempts, DoubtLookUp lookUp, Consumer<FileName> changed) {}
+
   @Override
   public void open(@Nullable Serializable checkpoint) {
     step.setTransientUserData(
-        new Worker(runs.of(Long.parseLong(execution)), Integer.parseInt(shard)));
-  }
-
-  @Override
-  public @Nullable Object readItem() {
-    return next(Worker.of(step));
-  }
-
-  /** A worker that leaves before the end was stopped by the runtime, and takes the others along. */
-  @Override
-  public void close() {
-    if (step.getTransientUserData() instanceof Worker worker) {
-      if (!worker.run().isOver()) {
-        worker.run().stop(StopReason.STOPPED);
-      }
-      worker.takeLease();
-      DeletingWriter.deleteSent(worker);
-    }
+        runs.of(Long.parseLong(execution)).newWorker(Integer.parseInt(shard)));
   }
 
   /** Null once the run is over. */
-  static @Nullable ClaimedMessage next(Worker worker) {
-    Run run = worker.run();
+  @Override
+  public @Nullable Object readItem() {
+    Worker worker = Worker.of(step);
     while (true) {
       while (!worker.awaitBriefly()) {
-        DeletingWriter.deleteSent(worker);
+        if (worker.hasUnwritten()) {
+          return PAUSE;
+        }
       }
-      Lease lease = worker.takeLease();
-      if (lease == null) {
+      Assignment assignment = worker.takeAssignment();
+      if (assignment == null) {
         return null;
       }
-      Disposition otherwise = Disposition.CHANGED;
       try {
-        ClaimedMessage message = claim(run, lease);
+        ClaimedMessage message = claim(worker, worker.tools().reader(), assignment);
         if (message != null) {
           return message;
         }
-      } catch (UnusableFileException e) {
-        run.leftWaiting(lease.entry().name(), String.valueOf(e.getMessage()));
-        otherwise = new Disposition.NotBefore(run.now().plus(RETRY_UNUSABLE));
       } catch (IOException | RuntimeException | Error e) {
-        run.stop(StopReason.after(e));
+        worker.run().stop(StopReason.after(e));
       }
-      run.scheduler().release(lease, otherwise);
+      worker.release(assignment);
     }
   }
 
-  /** Only what is read after the claim counts. Null if that does not fit the lease any more. */
-  private static @Nullable ClaimedMessage claim(Run run, Lease lease) throws IOException {
-    QueueEntry entry = lease.entry();
-    run.validator().rules().refresh();
-    ClaimedFile file = run.spool().claim(entry.name(), entry.version()).orElse(null);
-    if (file == null) {
+  @Override
+  public void close() {
+    if (step.getTransientUserData() instanceof Worker worker) {
+      worker.leave();
+    }
+  }
+
+  /** Null if the file does not become an item, and so counts in no step metric. */
+  private static @Nullable ClaimedMessage claim(Worker worker, Tools tools, Assignment assignment)
+      throws IOException {
+    MessageRow row = assignment.entry().row();
+    FileName name = row.file().name();
+    Mover mover = tools.mover();
+    tools.attempts().planner().validator().rules().refresh();
+    Claim claim;
+    try {
+      claim = mover.claims().claim(Place.QUEUE, name, row.id()).orElse(null);
+    } catch (UnusableFileException e) {
+      worker.run().leftWaiting(name, String.valueOf(e.getMessage()));
+      Instant later = tools.attempts().clock().instant().plus(RETRY_UNUSABLE);
+      mover
+          .database()
+          .change(Database.Durability.LAZY, tx -> new Backlog(tx).keepBack(row.id(), null, later));
       return null;
     }
-    if (DoubtCheck.isProven(run, file.earlier())) {
-      run.spool().putBack(file.claim());
+    ClaimedMessage message = claim == null ? null : read(tools, assignment, claim);
+    if (message == null) {
+      if (claim != null) {
+        mover.giveBack(claim, mover.member().token());
+      }
+      tools.changed().accept(name);
       return null;
     }
-    Instant now = run.now();
-    QueueEntry.Parsed parsed = entry.parsed();
-    JournalEntry past = file.earlier();
-    Validation validation =
-        parsed != null && past == null && parsed.bytes().equals(file.bytes())
-            ? run.validator().recheck(parsed.sendable(), now)
-            : run.validator()
-                .validate(entry.name(), entry.version(), file.bytes().array(), past, now);
-    validation = DoubtCheck.afterSilence(past, validation, now);
-    Message message = validation.message();
-    if (!(validation instanceof Validation.Sendable sendable)) {
-      return new ClaimedMessage(
-          lease, file.holding(message, message == null ? null : message.from()), validation);
+    if (message.gateway() != null || message.validation() instanceof Validation.Unsendable) {
+      return message;
     }
-    Gateway gateway = lease.gateway();
-    Instant notBefore = past == null ? null : past.notBefore();
-    boolean fitsLease =
-        gateway != null
-            && sendable.route().contains(gateway)
-            && (notBefore == null || !notBefore.isAfter(now));
-    String sender =
-        gateway == null
-            ? sendable.message().from()
-            : gateway.transport().sender(sendable.message()).orElse(null);
-    return GuardCheck.apply(
-        run, new ClaimedMessage(lease, file.holding(message, sender), validation), fitsLease);
+    return review(worker, tools, message);
+  }
+
+  /** Only what is read after the claim counts. Null if that is not the message that was meant. */
+  private static @Nullable ClaimedMessage read(Tools tools, Assignment assignment, Claim claim)
+      throws IOException {
+    MessageRow seen = assignment.entry().row();
+    MessageRow.File was = seen.file();
+    FileVersion version = FileVersion.of(claim.path()).orElse(null);
+    byte[] content;
+    try {
+      content = version == null ? null : QueueFolder.read(claim.path(), MessageReader.MAX_BYTES);
+    } catch (AccessDeniedException e) {
+      return null;
+    }
+    if (version == null || content == null || !Sha256.hex(content).equals(was.sha256())) {
+      return null;
+    }
+    MessageRow row =
+        seen.with(
+            new MessageRow.File(was.place(), was.name(), version, was.sha256(), was.queuedAt()),
+            seen.facts());
+    Planner planner = tools.attempts().planner();
+    Instant now = tools.attempts().clock().instant();
+    Message written = null;
+    Validation validation;
+    try {
+      written = planner.validator().reader().read(claim.name().original().toString(), content);
+      validation = planner.validator().validate(written, was.queued(), row.past(), now);
+    } catch (BadInputException e) {
+      validation = new Validation.Unsendable(null, e.reason());
+    }
+    Instant notBefore = row.notBefore();
+    boolean due = notBefore == null || !notBefore.isAfter(now);
+    if (row.past().awaitsEvidence() && (due || validation instanceof Validation.Unsendable)) {
+      tools.lookUp().ask(row);
+      validation = afterSilence(row.past(), validation);
+    }
+    boolean asPlanned =
+        due
+            && validation instanceof Validation.Sendable
+            && planner.plan(validation).equals(row.plan());
+    return new ClaimedMessage(
+        assignment, row, claim, written, validation, asPlanned ? assignment.gateway() : null);
+  }
+
+  /** Applies the policy that has waited for evidence, if that is to hold the message. */
+  private static Validation afterSilence(Past past, Validation validation) {
+    Attempt last = requireNonNull(past.last());
+    return last.policy()
+        .reasonToHold(past.attempts(), last.reason())
+        .<Validation>map(why -> new Validation.Unsendable(validation.message(), why, true))
+        .orElse(validation);
+  }
+
+  /** For a message that could be sent, but was not planned to be: most likely a duplicate. */
+  private static @Nullable ClaimedMessage review(Worker worker, Tools tools, ClaimedMessage message)
+      throws IOException {
+    Instant now = tools.attempts().clock().instant();
+    Clearance clearance =
+        tools
+            .mover()
+            .database()
+            .read(tx -> tools.attempts().planner().guard().review(tx, message.row(), now));
+    if (clearance instanceof Clearance.Refused) {
+      return message;
+    }
+    AttemptRecorder.Result result = tools.attempts().begin(message, null, worker.run().execution());
+    worker.settle(message, result, tools.mover());
+    return null;
   }
 }

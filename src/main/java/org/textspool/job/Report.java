@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.MessageReport;
 import org.textspool.util.JsonText;
 
 /**

@@ -1,5 +1,6 @@
 package org.textspool.job;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -20,7 +21,7 @@ import org.textspool.schedule.RetryState;
 import org.textspool.spool.Attempt;
 import org.textspool.spool.Attempts;
 import org.textspool.spool.InDoubtPolicy;
-import org.textspool.spool.JournalEntry;
+import org.textspool.store.Past;
 import org.textspool.util.Durations;
 
 /**
@@ -39,6 +40,13 @@ public record RetryPolicy(
     Duration retryAfterCap,
     RandomGenerator random) {
   private static final int TRIES_IN_A_RUN = 3;
+
+  /**
+   * A kill may come before the request has left, and a gateway's silence makes that likely. So such
+   * attempts count towards holding a message only when it has had this many in doubt.
+   */
+  private static final int KILLS_EXCUSED = 7;
+
   private static final Duration QUICK_RETRY = Duration.ofMillis(200);
   private static final Duration LONGEST_QUICK_RETRY = Duration.ofSeconds(3);
 
@@ -66,9 +74,30 @@ public record RetryPolicy(
         .under(receipts.termsAt(gateway.transport().twoWay(), policy));
   }
 
+  /**
+   * For an attempt that was in flight when its process died. A wait for evidence counts from now,
+   * since nobody may have been listening for a receipt until now.
+   */
+  static Decision afterCrash(Past leaving, String reason, Instant now) {
+    Attempt attempt = requireNonNull(leaving.last());
+    Duration wait = attempt.terms().doubtWait();
+    Attempts attempts =
+        leaving
+            .attempts()
+            .plusDoubt(wait.isZero() || leaving.attempts().inDoubt() >= KILLS_EXCUSED);
+    if (!wait.isZero()) {
+      return new Decision(Outcome.DEFERRED, reason, attempts, now.plus(wait), RetryState.NONE);
+    }
+    return attempt
+        .policy()
+        .reasonToHold(attempts, reason)
+        .map(why -> Decision.end(Outcome.HELD, why, attempts))
+        .orElseGet(() -> Decision.end(Outcome.AGAIN, reason, attempts));
+  }
+
   Decision decide(
       Assessment assessment,
-      JournalEntry leaving,
+      Past leaving,
       RetryState state,
       Validation.Sendable sendable,
       Instant now) {
@@ -78,14 +107,16 @@ public record RetryPolicy(
             && sendable.route().size() > 1
             && state.tries() < sendable.route().size()
             && Validator.reroutes(
-                leaving.last().policy(), Event.of(assessment.result()), sendable.message());
+                requireNonNull(leaving.last()).policy(),
+                Event.of(assessment.result()),
+                sendable.message());
     return elsewhere
         ? new Decision(Outcome.AGAIN, decision.reason(), decision.attempts(), now, decision.state())
         : decision;
   }
 
   private Decision decide(
-      SendResult result, Blame blame, JournalEntry leaving, RetryState state, Instant now) {
+      SendResult result, Blame blame, Past leaving, RetryState state, Instant now) {
     String reason = result.reason();
     Attempts attempts = leaving.attempts();
     if (result instanceof SendResult.Accepted || result instanceof SendResult.Rejected) {
@@ -99,11 +130,10 @@ public record RetryPolicy(
     }
     if (result instanceof SendResult.InDoubt doubt) {
       Attempts doubted = attempts.plusDoubt(doubt.unanswered());
-      if (!leaving.last().terms().doubtWait().isZero()) {
-        return awaitEvidence(leaving.last(), reason, blame, doubted, state, now);
+      if (!requireNonNull(leaving.last()).terms().doubtWait().isZero()) {
+        return awaitEvidence(requireNonNull(leaving.last()), reason, blame, doubted, state, now);
       }
-      return leaving
-          .last()
+      return requireNonNull(leaving.last())
           .policy()
           .reasonToHold(doubted, reason)
           .map(why -> Decision.end(Outcome.HELD, why, doubted.plusCharges(1 + state.uncharged())))

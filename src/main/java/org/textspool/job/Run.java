@@ -2,8 +2,6 @@ package org.textspool.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
-import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -11,42 +9,39 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import org.textspool.events.Event;
 import org.textspool.message.FileName;
 import org.textspool.message.SendResult;
-import org.textspool.policy.Validator;
 import org.textspool.routing.Assessment;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.HealthChange;
 import org.textspool.schedule.Scheduler;
-import org.textspool.spool.ClaimedFile;
-import org.textspool.spool.MessageReport;
-import org.textspool.spool.Spool;
-import org.textspool.util.Time;
+import org.textspool.store.MessageRow;
+import org.textspool.util.Printable;
 
-/** One execution's work on a queue: what its partitions share, and why it ends. */
+/** One execution's work on a queue: what it has to report, and why it ends. */
 public final class Run {
   private static final long STOP_POLL_NANOS = 400_000_000;
   private static final long SLOW_START_NANOS = 2_000_000_000;
 
   private final long execution;
-  private final Parts parts;
+  private final Tools tools;
+  private final RunSettings settings;
+  private final Scheduler scheduler;
+  private final ProgressLog log;
   private final IdleDetector idle;
   private final BooleanSupplier runtimeSaysStop;
   private final long began = System.nanoTime();
   private final AtomicLong lastStopPoll = new AtomicLong(began);
   private final AtomicInteger startedInTime = new AtomicInteger();
+  private final AtomicInteger unconfirmed = new AtomicInteger();
   private final AtomicReference<@Nullable StopReason> stopReason = new AtomicReference<>();
 
-  /** What a run works with. All of it outlives the run. */
-  public record Parts(
-      RunSettings settings,
-      Validator validator,
-      Spool spool,
-      Scheduler scheduler,
-      RunStats stats,
-      ProgressLog log,
-      Time time) {}
+  /**
+   * What each artifact works with. The runtime makes the artifacts, so they cannot be given it in
+   * their constructors.
+   */
+  public record Tools(
+      QueueReader.Tools reader, SendProcessor.Tools processor, Mover writer, Scheduler scheduler) {}
 
   /**
    * An execution's end.
@@ -55,9 +50,18 @@ public final class Run {
    */
   public record Result(StopReason stopReason, Report report, long stillDeferred) {}
 
-  public Run(long execution, Parts parts, IdleDetector idle, BooleanSupplier runtimeSaysStop) {
+  public Run(
+      long execution,
+      Tools tools,
+      RunSettings settings,
+      ProgressLog log,
+      IdleDetector idle,
+      BooleanSupplier runtimeSaysStop) {
     this.execution = execution;
-    this.parts = parts;
+    this.tools = tools;
+    this.settings = settings;
+    this.scheduler = tools.scheduler();
+    this.log = log;
     this.idle = idle;
     this.runtimeSaysStop = runtimeSaysStop;
   }
@@ -67,28 +71,31 @@ public final class Run {
   }
 
   public int workers() {
-    return parts.settings().workers();
+    return settings.workers();
   }
 
   public RunStats stats() {
-    return parts.stats();
+    return log.stats();
   }
 
   /** Lets the requests in flight finish, and starts no more. */
   public void stop(StopReason reason) {
     stopReason.updateAndGet(reason::or);
-    scheduler().endRun();
+    scheduler.endRun();
   }
 
-  /** To be called once every worker has left, with the files that could not be taken. */
-  public Result finish(Map<FileName, String> leftWaiting) {
+  /** To be called once every worker has left, with what is still in the queue. */
+  public Result finish(Map<FileName, String> leftWaiting, long notDue, long deferred) {
     StopReason reason = requireNonNullElse(stopReason.get(), StopReason.STOPPED);
     leftWaiting.forEach(stats()::leftWaiting);
-    Scheduler.Backlog backlog = scheduler().backlog();
+    if (reason.equals(StopReason.STOPPED)) {
+      // The stop has kept these from their quick retry.
+      scheduler.retrying().forEach(row -> stats().count(Outcome.DEFERRED, row));
+    }
     return new Result(
         reason,
-        stats().closeExecution(backlog.later(), reason.isFailure() ? reason.reason() : null),
-        backlog.deferred());
+        stats().closeExecution(notDue, reason.isFailure() ? reason.reason() : null),
+        deferred);
   }
 
   /** How many partitions the runtime started, if it held the others back. */
@@ -99,62 +106,44 @@ public final class Run {
         : OptionalInt.empty();
   }
 
-  Spool spool() {
-    return parts.spool();
+  void splitInto(int shards) {
+    scheduler.splitInto(shards);
   }
 
-  Scheduler scheduler() {
-    return parts.scheduler();
-  }
-
-  Validator validator() {
-    return parts.validator();
-  }
-
-  RetryPolicy retries() {
-    return parts.settings().retries();
-  }
-
-  Mode mode() {
-    return parts.settings().mode();
-  }
-
-  ProgressLog log() {
-    return parts.log();
-  }
-
-  Instant now() {
-    return parts.time().now();
+  Worker newWorker(int shard) {
+    startedInTime.addAndGet(isLate() ? 0 : 1);
+    return new Worker(this, tools, scheduler, log, shard);
   }
 
   boolean isOver() {
     return stopReason.get() != null;
   }
 
-  void workerStarted() {
-    startedInTime.addAndGet(isLate() ? 0 : 1);
-  }
-
-  /** For now and for the report, once however often it happens. */
   void notice(String text) {
-    if (stats().addNotice(text)) {
-      log().announce(text);
-    }
+    log.notice(text);
   }
 
   void leftWaiting(FileName name, String reason) {
     stats().leftWaiting(name, reason);
-    if (mode() == Mode.WATCH) {
-      log().announce(name + " is left waiting: " + reason);
+    if (settings.mode() == Mode.WATCH) {
+      log.announce(name + " is left waiting: " + reason);
     }
   }
 
-  /** Tells of a reply, once the journal has it. */
-  void onReply(Gateway gateway, ClaimedFile file, Assessment assessment) {
+  /** Silence proves nothing, so the operator hears of each message that goes again after it. */
+  void announceResend(FileName name) {
+    stats().addNotice("messages in doubt were sent again after doubt-wait, and may arrive twice");
+    log.announce(
+        Printable.line(
+            "nothing has shown whether %s went, so it is sent again and may arrive twice"
+                .formatted(name.original())));
+  }
+
+  /** Tells of a reply, once the database has it. */
+  void onReply(Gateway gateway, MessageRow row, Assessment assessment) {
     SendResult result = assessment.result();
-    stats().countAttempt(gateway.plan().name(), Event.of(result));
     if (result instanceof SendResult.InDoubt) {
-      stats().add(MessageReport.of(MessageReport.IN_DOUBT, file, result.reason()));
+      stats().add(MessageReport.of(MessageReport.IN_DOUBT, row, result.reason()));
     } else if (result instanceof SendResult.Accepted && !result.reason().isEmpty()) {
       notice(result.reason());
     }
@@ -162,22 +151,19 @@ public final class Run {
     if (change != null && result instanceof SendResult.Fatal && gateway.plan().fallback() != null) {
       notice(change.news());
     } else if (change != null) {
-      log().announce(change.news());
+      log.announce(change.news());
     }
-    recordHealth(gateway.plan().name(), result, change);
     if (result instanceof SendResult.Fatal
-        && mode() == Mode.WATCH
-        && !parts.settings().outlastsRefusal()
-        && scheduler().allGatewaysRefuseAccount()) {
+        && settings.mode() == Mode.WATCH
+        && !settings.outlastsRefusal()
+        && scheduler.allGatewaysRefuseAccount()) {
       stop(giveUp());
     }
   }
 
-  /** A message that a stop keeps from its quick retry counts as deferred. */
-  void cutShort(ClaimedFile file, String reason) {
-    if (StopReason.STOPPED.equals(stopReason.get())) {
-      stats().count(Outcome.DEFERRED, file, reason);
-    }
+  /** An outcome that is not yet committed may let the next message of its line go. */
+  void countUnconfirmed(int more) {
+    unconfirmed.addAndGet(more);
   }
 
   /** The batch runtime does not interrupt a waiting worker, so one of them asks it now and then. */
@@ -192,27 +178,13 @@ public final class Run {
   }
 
   void stopIfDrained() {
-    if (!isOver() && idle.isDrained()) {
-      stop(scheduler().isAnyGivenUp() ? giveUp() : StopReason.DRAINED);
-    }
-  }
-
-  private void recordHealth(String gateway, SendResult result, @Nullable HealthChange change) {
-    try {
-      if (change != null && change.outage() != null) {
-        spool().outages().down(gateway, change.outage().reason());
-      } else if (change != null) {
-        spool().outages().up(gateway);
-      } else if (result instanceof SendResult.Accepted) {
-        spool().outages().accepted(gateway);
-      }
-    } catch (IOException e) {
-      stop(StopReason.after(e));
+    if (!isOver() && idle.isDrained(() -> unconfirmed.get() == 0)) {
+      stop(scheduler.isAnyGivenUp() ? giveUp() : StopReason.DRAINED);
     }
   }
 
   private StopReason giveUp() {
-    return StopReason.failed(scheduler().gatewayProblems());
+    return StopReason.failed(scheduler.gatewayProblems());
   }
 
   private boolean isLate() {

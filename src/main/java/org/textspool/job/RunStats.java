@@ -1,6 +1,5 @@
 package org.textspool.job;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,28 +7,16 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.textspool.events.Event;
 import org.textspool.message.FileName;
-import org.textspool.spool.ClaimedFile;
-import org.textspool.spool.MessageReport;
-import org.textspool.util.Time;
+import org.textspool.store.MessageRow;
 
-/** Counts what happens: for the present execution's report, and since the queue was taken. */
+/** Counts what happens, for the present execution's report. */
 public final class RunStats {
-  private final Time time;
   private final Map<String, Long> counts = new HashMap<>();
   private final List<MessageReport> reports = new ArrayList<>();
   private final Set<String> notices = new LinkedHashSet<>();
   private final Set<FileName> waiting = new HashSet<>();
-  private final Map<String, Map<String, Long>> attemptsByGateway = new HashMap<>();
-  private long sentEver;
-  private @Nullable Instant lastSuccess;
-
-  public RunStats(Time time) {
-    this.time = time;
-  }
 
   public synchronized void add(MessageReport report) {
     int most =
@@ -49,18 +36,6 @@ public final class RunStats {
     return !counts.isEmpty() || !notices.isEmpty();
   }
 
-  public synchronized long sentEver() {
-    return sentEver;
-  }
-
-  public synchronized @Nullable Instant lastSuccess() {
-    return lastSuccess;
-  }
-
-  public synchronized Map<String, Long> attemptsAt(String gateway) {
-    return new TreeMap<>(attemptsByGateway.getOrDefault(gateway, Map.of()));
-  }
-
   public synchronized Counts counts() {
     return counts(0);
   }
@@ -70,14 +45,16 @@ public final class RunStats {
     return new Report(counts(0), List.copyOf(reports), List.copyOf(notices), null);
   }
 
-  synchronized void count(Outcome outcome, ClaimedFile file, String reason) {
+  synchronized void count(Outcome outcome, MessageRow row) {
     if (outcome == Outcome.SENT) {
       counts.merge(outcome.label(), 1L, Long::sum);
-      sentEver++;
-      lastSuccess = time.now();
-    } else if (outcome != Outcome.AGAIN) {
-      add(MessageReport.of(outcome.label(), file, reason));
+    } else if (outcome != Outcome.AGAIN && outcome != Outcome.UNTRIED) {
+      add(MessageReport.of(outcome.label(), row, row.reason()));
     }
+  }
+
+  public void countLimited(MessageRow row, String limit) {
+    add(MessageReport.of(Counts.LIMITED, row, limit));
   }
 
   /** For a message in doubt that evidence has made a sent one, so that it is deferred no more. */
@@ -87,13 +64,6 @@ public final class RunStats {
       counts.merge(deferred, -1L, Long::sum);
     }
     counts.merge(Outcome.SENT.label(), 1L, Long::sum);
-    sentEver++;
-  }
-
-  synchronized void countAttempt(String gateway, Event result) {
-    attemptsByGateway
-        .computeIfAbsent(gateway, name -> new HashMap<>())
-        .merge(result.label(), 1L, Long::sum);
   }
 
   synchronized void leftWaiting(FileName name, String reason) {

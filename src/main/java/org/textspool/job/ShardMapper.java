@@ -22,7 +22,7 @@ public class ShardMapper implements PartitionMapper {
   public PartitionPlan mapPartitions() {
     Run run = runs.of(job.getExecutionId());
     int shards = run.workers();
-    run.scheduler().splitInto(shards);
+    run.splitInto(shards);
     // File names stay out of the plan: runtimes store it, and evaluate expressions in it.
     Properties[] partitions = new Properties[shards];
     for (int shard = 0; shard < shards; shard++) {

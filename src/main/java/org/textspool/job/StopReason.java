@@ -34,6 +34,9 @@ public record StopReason(Kind kind, String reason) {
     if (failure instanceof OptOutException optOut) {
       return new StopReason(Kind.BLOCKED, Disk.cause(optOut));
     }
+    if (failure instanceof UndeletableException) {
+      return failed(String.valueOf(failure.getMessage()));
+    }
     if (failure instanceof IOException io) {
       return failed("cannot keep the queue's records, so sending stopped: " + Disk.describe(io));
     }

@@ -1,13 +1,20 @@
 package org.textspool.job;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.batch.runtime.context.StepContext;
+import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.textspool.schedule.Disposition;
-import org.textspool.schedule.Lease;
-import org.textspool.spool.ClaimedFile;
+import org.textspool.group.Membership;
+import org.textspool.message.SendResult;
+import org.textspool.routing.Assessment;
+import org.textspool.schedule.Assignment;
+import org.textspool.schedule.RetryState;
+import org.textspool.schedule.Scheduler;
+import org.textspool.store.MessageRow;
 
 /** What the artifacts of one partition share, through their step context. */
 final class Worker {
@@ -15,14 +22,21 @@ final class Worker {
   private static final Duration SHORT_WAIT = Duration.ofMillis(500);
 
   private final Run run;
+  private final Run.Tools tools;
+  private final Scheduler scheduler;
+  private final ProgressLog log;
   private final int shard;
-  private final List<ClaimedFile> sent = new ArrayList<>();
-  private @Nullable Lease next;
+  private @Nullable Assignment next;
+  private @Nullable Assignment inHand;
+  private @Nullable SentMessage unconfirmed;
+  private boolean unwritten;
 
-  Worker(Run run, int shard) {
+  Worker(Run run, Run.Tools tools, Scheduler scheduler, ProgressLog log, int shard) {
     this.run = run;
+    this.tools = tools;
+    this.scheduler = scheduler;
+    this.log = log;
     this.shard = shard;
-    run.workerStarted();
   }
 
   static Worker of(StepContext step) {
@@ -33,48 +47,144 @@ final class Worker {
     return run;
   }
 
+  Run.Tools tools() {
+    return tools;
+  }
+
   int shard() {
     return shard;
   }
 
-  /**
-   * Waits a moment, and answers whether there is a lease for the next message or the run is over.
-   */
+  /** Waits a moment, and answers whether the next message is assigned or the run is over. */
   boolean awaitBriefly() {
     run.lookForStop();
-    if (next == null && !run.isOver()) {
-      try {
-        next = run.scheduler().take(shard, SHORT_WAIT);
-      } catch (InterruptedException e) {
-        run.stop(StopReason.STOPPED);
-        Thread.currentThread().interrupt();
+    try {
+      if (next == null && unconfirmed != null && !run.isOver()) {
+        next = scheduler.take(shard, Duration.ZERO);
       }
       if (next == null) {
-        run.stopIfDrained();
+        confirmLastSent();
+        next = run.isOver() ? null : scheduler.take(shard, SHORT_WAIT);
       }
+    } catch (InterruptedException e) {
+      run.stop(StopReason.STOPPED);
+      Thread.currentThread().interrupt();
+    }
+    if (next == null) {
+      run.stopIfDrained();
     }
     return next != null || run.isOver();
   }
 
-  /** Hands over the lease that was waited for. Null once the run is over. */
-  @Nullable Lease takeLease() {
-    Lease lease = next;
+  boolean isRequestNext() {
+    return next != null && next.gateway() != null;
+  }
+
+  /** Hands over the assignment that was waited for. Null once the run is over. */
+  @Nullable Assignment takeAssignment() {
+    inHand = next;
     next = null;
-    if (lease != null && run.isOver()) {
-      run.scheduler().release(lease, new Disposition.NotBefore(lease.entry().dueAt()));
-      return null;
+    if (inHand != null && run.isOver()) {
+      release(inHand);
     }
-    return lease;
+    return inHand;
   }
 
-  void addSent(ClaimedFile file) {
-    sent.add(file);
+  void awaitDeparture(Assignment assignment) {
+    scheduler.awaitDeparture(assignment);
   }
 
-  /** Hands over the files that were sent and are not yet deleted. */
-  List<ClaimedFile> takeSent() {
-    List<ClaimedFile> files = List.copyOf(sent);
-    sent.clear();
-    return files;
+  Assessment onReply(Assignment assignment, SendResult result) {
+    return scheduler.onReply(assignment, result);
+  }
+
+  /** Does nothing if it has gone back already. */
+  void release(Assignment assignment) {
+    if (inHand != null) {
+      inHand = null;
+      scheduler.release(assignment);
+    }
+  }
+
+  void retryLater(Assignment assignment, MessageRow row, RetryPolicy.Decision decision) {
+    inHand = null;
+    scheduler.releaseForRetry(assignment, row, decision.state(), requireNonNull(decision.dueAt()));
+  }
+
+  RetryState started(ClaimedMessage message) {
+    return log.started(shard, message.assignment().entry().retry(), message.addressee());
+  }
+
+  /** To be called once the outcome is committed. */
+  void ended(ClaimedMessage message, RetryState state, Outcome outcome, MessageRow row) {
+    run.stats().count(outcome, row);
+    log.ended(shard, state, message.addressee(), outcome, row.reason());
+    if (message.row().plan().line() != null) {
+      scheduler.demand();
+    }
+  }
+
+  /** Moves the file of a message that has had no request. */
+  void settle(ClaimedMessage message, AttemptRecorder.Result result, Mover mover)
+      throws IOException {
+    MessageRow row = result.row();
+    Outcome outcome = requireNonNull(result.outcome());
+    if (row == null) {
+      mover.claims().putBackAs(message.claim(), UUID.randomUUID().toString());
+      return;
+    }
+    mover.finish(List.of(new Mover.Move(row, message.claim())));
+    if (outcome == Outcome.FAILED || outcome == Outcome.HELD) {
+      ended(message, started(message), outcome, row);
+    } else {
+      run.stats().count(outcome, row);
+    }
+    if (outcome == Outcome.UNTRIED || message.row().plan().line() != null) {
+      release(message.assignment());
+      scheduler.demand();
+    }
+  }
+
+  void addSent(SentMessage sent) {
+    run.countUnconfirmed(1);
+    unconfirmed = sent;
+    unwritten = true;
+  }
+
+  /** Waits for the outcome of the last message that was sent, and only then tells of it. */
+  void confirmLastSent() {
+    SentMessage sent = unconfirmed;
+    if (sent == null) {
+      return;
+    }
+    unconfirmed = null;
+    try {
+      if (!sent.outcome().await()) {
+        throw Membership.evicted();
+      }
+    } catch (IOException | RuntimeException e) {
+      // It has gone, whatever could be written down, and it must count so.
+      run.stop(StopReason.after(e));
+    }
+    run.onReply(requireNonNull(sent.message().gateway()), sent.row(), sent.assessment());
+    ended(sent.message(), sent.state(), Outcome.SENT, sent.row());
+    run.countUnconfirmed(-1);
+  }
+
+  boolean hasUnwritten() {
+    return unwritten;
+  }
+
+  void markWritten() {
+    unwritten = false;
+  }
+
+  /** A worker that leaves before the end was stopped by the runtime, and takes the others along. */
+  void leave() {
+    if (!run.isOver()) {
+      run.stop(StopReason.STOPPED);
+    }
+    confirmLastSent();
+    takeAssignment();
   }
 }

@@ -1,19 +1,30 @@
 package org.textspool.policy;
 
-/** What the messages before it mean for a message that is otherwise fit to send. */
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the messages before it, and the opt-out list, mean for one that is otherwise fit to send.
+ */
 public sealed interface Clearance {
   Clearance GO = new Go();
-  Clearance WAIT = new Wait();
 
   /** Nothing stands in its way. */
   record Go() implements Clearance {}
 
-  /** A limit keeps it back, and {@link KnownLimits} knows for how long. */
-  record Wait() implements Clearance {}
+  /** Another message of its line is to go first. */
+  record Behind() implements Clearance {}
 
-  /** It is to be removed. The first copy's id is empty if it is not known. */
-  record Duplicate(String reason, String firstId) implements Clearance {}
+  /**
+   * A limit keeps it back.
+   *
+   * @param segmentsLeft set if the limit keeps back every message that has more
+   */
+  record Wait(String limit, Instant until, @Nullable Long segmentsLeft) implements Clearance {}
 
-  /** It may be a correction, on which a person must decide. */
-  record Hold(String reason) implements Clearance {}
+  /** It is to be removed. */
+  record Duplicate(String reason, boolean spendsKey) implements Clearance {}
+
+  /** It fails, or is held for a person. */
+  record Refused(String reason, boolean held) implements Clearance {}
 }

@@ -16,7 +16,8 @@ import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
 import org.textspool.settings.LimitKeys;
 import org.textspool.settings.Settings;
-import org.textspool.spool.DedupKeys;
+import org.textspool.store.SpentKeys;
+import org.textspool.util.Sha256;
 
 /**
  * The operator's limits on how much is sent. Null is off.
@@ -29,13 +30,19 @@ public record Limits(
     @Nullable Rate recipientRate,
     @Nullable Daily daily,
     List<String> allowedPrefixes) {
-  public static final Limits NONE = new Limits(Duration.ofDays(7), null, null, null, List.of());
-
   /** The time of each is stored, for each recipient. */
   private static final int MOST_TO_A_RECIPIENT = 1000;
 
   /** So many segments from midnight to midnight. */
   public record Daily(int segments, ZoneId zone) {
+    long hashOf(Instant moment) {
+      return Sha256.firstLong("daily-limit\n" + LocalDate.ofInstant(moment, zone));
+    }
+
+    String reason() {
+      return "kept back by daily-limit, " + segments + " segments";
+    }
+
     Instant endOfDay(Instant moment) {
       return LocalDate.ofInstant(moment, zone).plusDays(1).atStartOfDay(zone).toInstant();
     }
@@ -54,11 +61,6 @@ public record Limits(
         settings.parsed(LimitKeys.ALLOW_PREFIXES, Limits::prefixes).orElse(List.of()));
   }
 
-  /** Whether any depends on what was sent before, for messages without a key too. */
-  public boolean countsMessages() {
-    return repeatWindow != null || recipientRate != null || daily != null;
-  }
-
   /** Why the message can never go under these limits. */
   Optional<String> refusal(Message message) {
     if (!allowedPrefixes.isEmpty()
@@ -74,8 +76,8 @@ public record Limits(
 
   private static Duration span(Settings settings, Key key) {
     Duration span = settings.positiveDuration(key);
-    if (span.compareTo(DedupKeys.LONGEST) > 0) {
-      throw settings.wrong(key, "give at most " + DedupKeys.LONGEST.toDays() + "d");
+    if (span.compareTo(SpentKeys.LONGEST) > 0) {
+      throw settings.wrong(key, "give at most " + SpentKeys.LONGEST.toDays() + "d");
     }
     return span;
   }

@@ -8,13 +8,13 @@ import org.textspool.message.Priority;
 
 /** The part of each day, by a place's wall clock, in which people are not to be disturbed. */
 public final class QuietHours {
-  private record Stretch(Instant from, Instant until) {}
+  private record Span(Instant from, Instant until) {}
 
   private final LocalTime start;
   private final LocalTime end;
   private final ZoneId zone;
   private final boolean highPasses;
-  private volatile Stretch latest = new Stretch(Instant.MIN, Instant.MIN);
+  private volatile Span latest = new Span(Instant.MIN, Instant.MIN);
 
   /** Both times are whole minutes, and they differ. */
   public QuietHours(LocalTime start, LocalTime end, ZoneId zone, boolean highPasses) {
@@ -29,7 +29,7 @@ public final class QuietHours {
     if ((highPasses && priority == Priority.HIGH) || !isQuiet(from)) {
       return from;
     }
-    Stretch known = latest;
+    Span known = latest;
     if (!from.isBefore(known.from()) && from.isBefore(known.until())) {
       return known.until();
     }
@@ -38,7 +38,7 @@ public final class QuietHours {
     while (isQuiet(opening)) {
       opening = opening.plusSeconds(60);
     }
-    latest = new Stretch(from, opening);
+    latest = new Span(from, opening);
     return opening;
   }
 

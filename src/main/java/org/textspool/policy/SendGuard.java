@@ -1,197 +1,103 @@
 package org.textspool.policy;
 
-import java.io.Closeable;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
-import org.textspool.spool.Copy;
-import org.textspool.spool.CopyFinder;
-import org.textspool.spool.DedupKeys;
-import org.textspool.spool.KeyCheck;
-import org.textspool.spool.Ledger;
-import org.textspool.spool.QueueStore;
+import org.textspool.message.Priority;
+import org.textspool.pacing.Rate;
+import org.textspool.store.Allowances;
+import org.textspool.store.Backlog;
+import org.textspool.store.Lines;
+import org.textspool.store.MessageRow;
+import org.textspool.store.OptOutTable;
+import org.textspool.store.SpentKeys;
+import org.textspool.store.Transaction;
+import org.textspool.util.Sha256;
 
 /**
- * Checks a message against those before it: its dedup key, {@code repeat-window}, {@code
- * recipient-rate} and {@code daily-limit}. Safe for all workers. Without a key or a limit, it does
- * nothing.
- *
- * <p>The ledger decides among processes. The lock only keeps {@link KnownLimits} in step with it.
+ * Checks a message against the opt-out list and the messages before it: its key, its line, {@code
+ * repeat-window}, {@code recipient-rate} and {@code daily-limit}. It works inside the transaction
+ * that acts on its answer, so no other worker or node can come between.
  */
-public final class SendGuard implements Closeable {
-  private final Lock lock = new ReentrantLock(true);
-  private final Ledger ledger;
-  private final Clock clock;
-  private final KnownLimits known;
-  private final DedupKeys keys;
-  private final @Nullable RepeatWindow repeats;
-  private final List<Allowance> allowances = new ArrayList<>();
-
-  /** By id, for the requests that are under way. */
-  private final Map<String, Instant> spentAt = new HashMap<>();
-
-  /** Work on a file that no worker may begin to send meanwhile. */
-  public interface Step<T> {
-    T run() throws IOException;
+public record SendGuard(Limits limits, boolean ordered) {
+  /** Whether the message is to go at all, now or later. */
+  public Clearance review(Transaction tx, MessageRow row, Instant now) throws IOException {
+    return new OptOutTable(tx).isInForce(recipientOf(row))
+        ? new Clearance.Refused(Validator.OPTED_OUT, false)
+        : new Repeats(limits, new SpentKeys(tx)).check(row, now);
   }
 
-  public SendGuard(KnownLimits known, QueueStore store, Clock clock) {
-    Limits limits = known.limits();
-    this.known = known;
-    this.clock = clock;
-    this.ledger = store.ledger(clock);
-    this.keys = new DedupKeys(ledger, store.layout(), clock, limits.dedupFor());
-    this.repeats =
-        limits.repeatWindow() == null
-            ? null
-            : new RepeatWindow(
-                limits.repeatWindow(), ledger, new CopyFinder(store.layout()), known);
-    if (limits.recipientRate() != null) {
-      allowances.add(new RecipientRate(limits.recipientRate(), ledger, known));
+  /** Whether a request may leave now. If one does, {@link #spend} must follow. */
+  public Clearance admit(Transaction tx, MessageRow row, Instant now) throws IOException {
+    Clearance review = review(tx, row, now);
+    if (!review.equals(Clearance.GO)) {
+      return review;
     }
-    if (limits.daily() != null) {
-      allowances.add(new DailyLimit(limits.daily(), ledger, known));
+    if (new Lines(tx).isBehind(row, ordered, now)) {
+      return new Clearance.Behind();
     }
-  }
-
-  /** For a message that is not about to go: reserves its key, and spends nothing. Never a wait. */
-  public Clearance look(Copy copy) throws IOException {
-    Clearance byKey = clearanceOf(keys.reserve(copy));
-    Instant sendAt = copy.message().schedule().sendAt();
-    if (!byKey.equals(Clearance.GO) || !known.limits().countsMessages()) {
-      return byKey;
-    }
-    return exclusively(
-        () -> {
-          Instant now = clock.instant();
-          for (Allowance allowance : allowances) {
-            allowance.look(copy.message(), now);
-          }
-          boolean due = sendAt == null || !sendAt.isAfter(now);
-          return due && repeats != null && repeats.isRepeat(copy, now)
-              ? repeated(copy)
-              : Clearance.GO;
-        });
-  }
-
-  /** For a claimed message, before each request. If it may go, {@link #onResult} must follow. */
-  public Clearance admit(Copy copy) throws IOException {
-    Clearance byKey = clearanceOf(keys.take(copy));
-    return byKey.equals(Clearance.GO) && known.limits().countsMessages()
-        ? exclusively(() -> withinLimits(copy))
-        : byKey;
-  }
-
-  /**
-   * Takes in how a request has ended, or {@link Event#FAILED}. To be called after the journal has
-   * it and before the file is moved or deleted, and may be repeated.
-   */
-  public void onResult(Copy copy, Event result) throws IOException {
-    boolean failed = result == Event.FAILED || result == Event.REJECTED;
-    if (result == Event.SENT) {
-      keys.sent(copy);
-    } else if (failed) {
-      keys.free(copy);
-    }
-    if (known.limits().countsMessages()) {
-      exclusively(() -> settle(copy, result, failed));
-    }
-  }
-
-  public <T> T exclusively(Step<T> step) throws IOException {
-    lock.lock();
-    try {
-      return step.run();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** For a duplicate that is about to be deleted. If it had a key of its own, that is used now. */
-  public void onRemoval(Copy copy) throws IOException {
-    keys.removed(copy);
-  }
-
-  /** Called about once a second. */
-  public void maintain() throws IOException {
-    ledger.maintain();
-  }
-
-  @Override
-  public void close() throws IOException {
-    ledger.close();
-  }
-
-  private Clearance withinLimits(Copy copy) throws IOException {
-    Instant now = clock.instant();
-    RepeatWindow.Answer answer =
-        repeats == null ? RepeatWindow.Answer.NEW : repeats.take(copy, now);
-    if (answer == RepeatWindow.Answer.UNDER_WAY) {
-      return Clearance.WAIT;
-    }
-    Clearance clearance = answer == RepeatWindow.Answer.REPEAT ? repeated(copy) : Clearance.GO;
-    if (!clearance.equals(Clearance.GO)) {
-      return clearance;
-    }
-    for (int i = 0; i < allowances.size(); i++) {
-      if (!allowances.get(i).spend(copy.message(), now)) {
-        refund(allowances.subList(0, i), copy, now);
-        if (repeats != null) {
-          repeats.giveUp(copy, false);
-        }
-        return Clearance.WAIT;
+    Rate rate = limits.recipientRate();
+    Instant opening =
+        rate == null
+            ? now
+            : new Allowances(tx)
+                .spentSince(rateHash(row), rate.count(), now.minus(rate.per()))
+                .map(first -> first.plus(rate.per()))
+                .orElse(now);
+    Limits.Daily daily = limits.daily();
+    if (daily != null
+        && row.facts().priority() != Priority.HIGH
+        && daily.endOfDay(now).isAfter(opening)) {
+      long left = daily.segments() - new Allowances(tx).total(daily.hashOf(now));
+      if (row.plan().segments() > left) {
+        return new Clearance.Wait(daily.reason(), daily.endOfDay(now), left);
       }
     }
-    spentAt.put(copy.id(), now);
-    return Clearance.GO;
+    return opening.isAfter(now)
+        ? new Clearance.Wait("kept back by recipient-rate, " + rate, opening, null)
+        : Clearance.GO;
   }
 
-  private boolean settle(Copy copy, Event result, boolean failed) throws IOException {
-    Instant spent = spentAt.remove(copy.id());
-    boolean mayHaveGone = result == Event.SENT || result == Event.IN_DOUBT;
-    if (repeats != null && mayHaveGone) {
-      repeats.open(copy, result == Event.SENT, clock.instant());
-    } else if (repeats != null) {
-      repeats.giveUp(copy, failed);
-    }
-    if (spent != null && !mayHaveGone) {
-      refund(allowances, copy, spent);
-      known.reopen();
-    }
-    return mayHaveGone;
+  /** A crash leaves it spent, since the request may have arrived. */
+  public void spend(Transaction tx, MessageRow row, Instant now) throws IOException {
+    add(tx, row, now, 1);
   }
 
-  private static void refund(List<Allowance> spent, Copy copy, Instant at) throws IOException {
-    for (Allowance allowance : spent) {
-      allowance.refund(copy.message(), at);
-    }
-  }
-
-  private Clearance repeated(Copy copy) throws IOException {
-    if (keys.isReleased(copy)) {
-      known.setSent(copy.message(), null);
-      return Clearance.GO;
-    }
-    return new Clearance.Duplicate("the same text went to this number within repeat-window", "");
-  }
-
-  private Clearance clearanceOf(KeyCheck check) {
-    if (check instanceof KeyCheck.First first) {
-      if (first.displaced() != 0) {
-        known.addDisplaced(first.displaced());
+  /** Takes in how the row's last request has ended, or {@link Event#FAILED}. */
+  public void onResult(Transaction tx, MessageRow row, Event result, Instant now)
+      throws IOException {
+    new Repeats(limits, new SpentKeys(tx)).onResult(row, result, now);
+    if (result != Event.SENT && result != Event.IN_DOUBT && result != Event.FAILED) {
+      add(tx, row, requireNonNull(row.past().last()).time(), -1);
+      if (limits.daily() != null) {
+        new Backlog(tx).reopen(limits.daily().reason());
       }
-      return Clearance.GO;
     }
-    return check instanceof KeyCheck.Duplicate duplicate
-        ? new Clearance.Duplicate(duplicate.reason(), duplicate.firstId())
-        : new Clearance.Hold(KeyCheck.CORRECTION);
+  }
+
+  private void add(Transaction tx, MessageRow row, Instant at, int requests) throws IOException {
+    Rate rate = limits.recipientRate();
+    if (rate != null) {
+      new Allowances(tx).spend(rateHash(row), at, requests, at.plus(rate.per()));
+    }
+    Limits.Daily daily = limits.daily();
+    if (daily != null) {
+      // Kept past midnight, for a node whose clock is behind.
+      Instant keepUntil = daily.endOfDay(at).plus(Duration.ofDays(1));
+      new Allowances(tx)
+          .spend(
+              daily.hashOf(at), Instant.EPOCH, (long) requests * row.plan().segments(), keepUntil);
+    }
+  }
+
+  private static long rateHash(MessageRow row) {
+    return Sha256.firstLong("recipient-rate\n" + recipientOf(row));
+  }
+
+  private static String recipientOf(MessageRow row) {
+    return requireNonNull(row.facts().recipient());
   }
 }

@@ -1,6 +1,5 @@
 package org.textspool.policy;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -8,23 +7,18 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
-import org.textspool.spool.OptOutLog;
 
 /**
  * The operator's limits on when and to whom.
  *
  * @param lifetime how long any message is worth sending
- * @param optOut the operator's file
- * @param ownOptOuts the list that STOP, gateways and the opt-out command fill
+ * @param optOut the operator's file, beside the list that the database holds
  */
 public record SendingRules(
     @Nullable Duration lifetime,
     @Nullable QuietHours quietHours,
     @Nullable OptOutList optOut,
-    @Nullable OptOutLog ownOptOuts,
-    KnownLimits known) {
-  public static final SendingRules NONE =
-      new SendingRules(null, null, null, null, new KnownLimits(Limits.NONE));
+    Limits limits) {
 
   /** The earliest of the message's ends of life. A send time starts its life, if that is later. */
   public @Nullable Instant deadline(Schedule schedule, Instant queuedAt) {
@@ -44,22 +38,22 @@ public record SendingRules(
     return quietHours == null ? from : quietHours.nextOpening(from, priority);
   }
 
+  /** The lowest priority that may go now; null if none may. */
+  public @Nullable Priority lowestOpen(Instant now) {
+    if (!nextOpening(now, Priority.LOW).isAfter(now)) {
+      return Priority.LOW;
+    }
+    return nextOpening(now, Priority.HIGH).isAfter(now) ? null : Priority.HIGH;
+  }
+
   /** Brings the rules up to date; nothing may be sent if this fails. */
   public void refresh() throws OptOutException {
     if (optOut != null) {
       optOut.refresh();
     }
-    if (ownOptOuts != null) {
-      try {
-        ownOptOuts.refresh();
-      } catch (IOException e) {
-        throw new OptOutException(ownOptOuts.file(), e);
-      }
-    }
   }
 
   boolean hasOptedOut(Recipient recipient) {
-    return (optOut != null && optOut.contains(recipient))
-        || (ownOptOuts != null && ownOptOuts.contains(recipient));
+    return optOut != null && optOut.contains(recipient);
   }
 }

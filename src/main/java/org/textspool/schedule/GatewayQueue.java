@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +83,7 @@ final class GatewayQueue implements Iterable<QueueEntry> {
 
   boolean remove(QueueEntry entry) {
     boolean removed = setOf(entry).remove(entry);
-    retryIsNext = removed ? entry.stage() == QueueEntry.Stage.NEW : retryIsNext;
+    retryIsNext = removed ? !entry.row().past().wasTried() : retryIsNext;
     return removed;
   }
 
@@ -101,12 +100,7 @@ final class GatewayQueue implements Iterable<QueueEntry> {
         .iterator();
   }
 
-  boolean anyMatch(Predicate<QueueEntry> test) {
-    return Stream.of(fresh, retries)
-        .anyMatch(set -> StreamSupport.stream(set.spliterator(), false).anyMatch(test));
-  }
-
   private ShardedSet setOf(QueueEntry entry) {
-    return entry.stage() == QueueEntry.Stage.NEW ? fresh : retries;
+    return entry.row().past().wasTried() ? retries : fresh;
   }
 }

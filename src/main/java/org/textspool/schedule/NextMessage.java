@@ -1,6 +1,6 @@
 package org.textspool.schedule;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -9,10 +9,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.FileName;
 import org.textspool.message.Priority;
 import org.textspool.policy.SendingRules;
-import org.textspool.routing.Comparison;
 import org.textspool.routing.Gateway;
 
 /**
@@ -20,26 +18,24 @@ import org.textspool.routing.Gateway;
  * worker and an urgent one can always overtake. Never waits itself.
  */
 final class NextMessage {
-  private final ActiveQueue active;
+  private final Window window;
   private final SendingRules rules;
-  private final LimitFilter limits;
   private final @Nullable Duration giveUpAfter;
   private int firstQueue;
-  private @Nullable FileName suspendedOnItsWay;
+  private @Nullable String suspendedOnItsWay;
 
   /**
-   * A lease, or else how long to wait for one.
+   * An assignment, or else how long to wait for one.
    *
    * @param nanos {@link Long#MAX_VALUE} if only a reply or an arrival can help
    */
-  record Choice(@Nullable Lease lease, long nanos) {}
+  record Choice(@Nullable Assignment assignment, long nanos) {}
 
   private record Head(GatewayQueue queue, QueueEntry entry) {}
 
-  NextMessage(
-      ActiveQueue active, SendingRules rules, LimitFilter limits, @Nullable Duration giveUpAfter) {
-    this.limits = limits;
-    this.active = active;
+  NextMessage(Window window, SendingRules rules, @Nullable Duration giveUpAfter) {
+
+    this.window = window;
     this.rules = rules;
     this.giveUpAfter = giveUpAfter;
   }
@@ -47,17 +43,17 @@ final class NextMessage {
   Choice choose(int shard, Instant now) {
     long wait = Long.MAX_VALUE;
     for (Head head : heads(shard, now)) {
-      Choice choice = tryGateways(shard, head, now);
-      if (choice.lease() != null) {
-        active.lease(choice.lease().entry());
+      Choice choice = tryGateways(head, now);
+      if (choice.assignment() != null) {
+        window.assign(choice.assignment().entry());
         suspendedOnItsWay =
-            head.queue().key().suspended() ? choice.lease().entry().name() : suspendedOnItsWay;
+            head.queue().key().suspended() ? choice.assignment().entry().id() : suspendedOnItsWay;
         firstQueue++;
         return choice;
       }
       wait = Math.min(wait, choice.nanos());
     }
-    Instant due = active.nextDue();
+    Instant due = window.nextDue();
     return new Choice(
         null,
         due.isAfter(now.plusSeconds(3600))
@@ -79,7 +75,7 @@ final class NextMessage {
         return true;
       }
     }
-    return active.anyRetrying(entry -> !isHopeless(entry));
+    return window.anyRetrying(entry -> !isHopeless(entry));
   }
 
   @Nullable Instant oldestDue(Instant now) {
@@ -87,23 +83,23 @@ final class NextMessage {
         .map(Head::entry)
         .map(
             entry ->
-                entry.profile() == null
-                        || entry.profile().sendAt().isBefore(entry.version().modified())
-                    ? entry.version().modified()
-                    : entry.profile().sendAt())
+                Collections.max(
+                    List.of(
+                        entry.row().file().queued(),
+                        requireNonNullElse(entry.row().facts().sendAt(), Instant.MIN))))
         .min(Comparator.naturalOrder())
         .orElse(null);
   }
 
   /** Its own gateway, which keeps getting probes, and then each fallback for one that is down. */
-  private Choice tryGateways(int shard, Head head, Instant now) {
+  private Choice tryGateways(Head head, Instant now) {
     if (head.entry().route().isEmpty() || head.entry().hasExpired(now)) {
-      return new Choice(new Lease(shard, head.entry(), null, null), 0);
+      return new Choice(new Assignment(head.entry(), null, null), 0);
     }
     long wait = Long.MAX_VALUE;
     if (head.queue().key().suspended()
         && suspendedOnItsWay != null
-        && active.isLeased(suspendedOnItsWay)) {
+        && window.isAssigned(suspendedOnItsWay)) {
       return new Choice(null, wait);
     }
 
@@ -114,10 +110,9 @@ final class NextMessage {
         entry = head.entry();
       }
       if (nanos == 0 && !isHopeless(entry)) {
-        Gateway.Admitted answer =
-            gateway.admit(entry.traits(), requireNonNull(entry.profile()).segments());
+        Gateway.Admitted answer = gateway.admit(entry.traits(), entry.row().plan().segments());
         if (answer.ticket() != null) {
-          return new Choice(new Lease(shard, entry, gateway, answer.ticket()), 0);
+          return new Choice(new Assignment(entry, gateway, answer.ticket()), 0);
         }
         nanos = answer.nanos();
       }
@@ -138,16 +133,11 @@ final class NextMessage {
     return true;
   }
 
-  private QueueEntry probeOr(Head head, Gateway gateway) {
-    Comparison comparison = gateway.comparison().orElse(null);
-    if (comparison == null) {
-      return head.entry();
-    }
-    QueueEntry probe = head.queue().probeFor(gateway, comparison);
-    while (!active.keepsOrder(probe)) {
-      probe = head.queue().probeFor(gateway, comparison);
-    }
-    return probe;
+  private static QueueEntry probeOr(Head head, Gateway gateway) {
+    return gateway
+        .comparison()
+        .map(comparison -> head.queue().probeFor(gateway, comparison))
+        .orElse(head.entry());
   }
 
   boolean isHopeless(QueueEntry entry) {
@@ -164,20 +154,19 @@ final class NextMessage {
 
   /** The first of each queue: the most urgent first, the suspended last, otherwise in rotation. */
   private List<Head> heads(int shard, Instant now) {
-    active.wake(now);
+    window.wake(now);
     List<Head> heads = new ArrayList<>(2);
-    long moves;
-    do {
-      // Looking at one queue's head can move it to another, which may have been looked at already.
-      moves = active.moves();
-      heads.clear();
-      for (GatewayQueue queue : active.readyQueues()) {
-        QueueEntry head = headOf(queue, shard, now);
-        if (head != null) {
-          heads.add(new Head(queue, head));
-        }
+    // Looking at one queue's head can move it to another, so all are sorted out first.
+    window.readyQueues().forEach(queue -> sortOut(queue, shard));
+    Priority lowest = rules.lowestOpen(now);
+    for (GatewayQueue queue : window.readyQueues()) {
+      QueueEntry head = queue.head(shard);
+      if (head != null
+          && (head.route().isEmpty()
+              || (lowest != null && head.priority().compareTo(lowest) <= 0))) {
+        heads.add(new Head(queue, head));
       }
-    } while (moves != active.moves());
+    }
     if (heads.size() > 1) {
       Collections.rotate(heads, -Math.floorMod(firstQueue, heads.size()));
       heads.sort(
@@ -187,24 +176,16 @@ final class NextMessage {
     return heads;
   }
 
-  private @Nullable QueueEntry headOf(GatewayQueue queue, int shard, Instant now) {
-    for (QueueEntry head = queue.head(shard); head != null; head = queue.head(shard)) {
-      if (head.profile() == null) {
-        return head;
-      }
-      if (!active.keepsOrder(head) || !limits.passes(head, now)) {
-        continue;
-      }
-      Instant opening = rules.nextOpening(now, head.priority());
+  /** Moves on the first entries whose recipients have been suspended, or are no longer. */
+  private void sortOut(GatewayQueue queue, int shard) {
+    for (QueueEntry head = queue.head(shard);
+        head != null && !head.route().isEmpty();
+        head = queue.head(shard)) {
       boolean suspended = head.route().get(0).isSuspended(head.traits().recipient());
-      if (opening.isAfter(now) && !head.hasExpired(now)) {
-        active.put(head.notBefore(opening), now);
-      } else if (suspended != queue.key().suspended()) {
-        active.setSuspended(head, suspended);
-      } else {
-        return head;
+      if (suspended == queue.key().suspended()) {
+        return;
       }
+      window.setSuspended(head, suspended);
     }
-    return null;
   }
 }

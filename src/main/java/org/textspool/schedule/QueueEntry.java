@@ -1,134 +1,77 @@
 package org.textspool.schedule;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.textspool.message.FileName;
 import org.textspool.message.Priority;
-import org.textspool.policy.Validation;
 import org.textspool.routing.Gateway;
+import org.textspool.routing.Gateways;
 import org.textspool.routing.Traits;
-import org.textspool.spool.FileVersion;
+import org.textspool.store.MessageRow;
 
 /**
- * A waiting file's place in line: only what ordering needs, so that very many fit in memory.
+ * A message that is near its turn.
  *
- * @param profile null for a file that fails without a request
- * @param route the gateway to use, and then those that may step in; empty without a profile
- * @param parsed spares parsing the same bytes twice
+ * @param route the gateway to use, and then those that may step in; empty if it needs no request
+ * @param retry what this run remembers of it, if it is to be tried again here
+ * @param dueAt when that is
  */
 public record QueueEntry(
-    FileName name,
-    FileVersion version,
-    @Nullable Profile profile,
-    List<Gateway> route,
-    Instant dueAt,
-    Stage stage,
-    RetryState retry,
-    @Nullable Parsed parsed) {
-
-  /** Queue order. */
+    MessageRow row, Traits traits, List<Gateway> route, RetryState retry, Instant dueAt) {
+  /** The order of the query that finds them. */
   static final Comparator<QueueEntry> OLDEST_FIRST =
       (a, b) -> {
-        int order = Long.compare(a.version.modifiedNanos(), b.version.modifiedNanos());
-        order = order != 0 ? order : a.name.original().compareTo(b.name.original());
-        return order != 0 ? order : a.name.compareTo(b.name);
+        int order = Long.compare(a.traits.queuedAt(), b.traits.queuedAt());
+        order = order != 0 ? order : a.traits.file().compareTo(b.traits.file());
+        return order != 0 ? order : a.id().compareTo(b.id());
       };
 
   static final Comparator<QueueEntry> SOONEST_FIRST =
       Comparator.comparing(QueueEntry::dueAt).thenComparing(OLDEST_FIRST);
 
-  /** How far a message has come. */
-  public enum Stage {
-    NEW,
-    /** To be tried again in this run, which therefore does not end. */
-    RETRYING,
-    DEFERRED,
-    /** Its file is changing. It only keeps its recipient's later messages from overtaking. */
-    UNSETTLED
-  }
-
-  /**
-   * What ordering needs to know of a message.
-   *
-   * @param sendAt before this time it holds up nobody
-   */
-  public record Profile(
-      Traits traits, Priority priority, int segments, Instant sendAt, @Nullable Instant deadline) {}
-
-  /** What the file held when it got its place. */
-  public record Parsed(ByteBuffer bytes, Validation.Sendable sendable) {}
-
-  /** For a file that is dealt with at once and by no gateway: it fails, or is a duplicate. */
-  static QueueEntry withoutRequest(FileName name, FileVersion version) {
+  /** A route with a gateway that this sender lacks is none, so that a worker plans it afresh. */
+  static QueueEntry of(MessageRow row, Gateways gateways, RetryState retry, Instant dueAt) {
+    List<Gateway> route = new ArrayList<>(2);
+    row.plan().route().forEach(name -> route.add(gateways.named(name)));
+    MessageRow.Facts facts = row.facts();
     return new QueueEntry(
-        name, version, null, List.of(), Instant.MIN, Stage.NEW, RetryState.NONE, null);
+        row,
+        new Traits(
+            row.file().name().original(),
+            row.file().queuedAt(),
+            requireNonNullElse(facts.recipient(), row.id()),
+            (int) facts.textHash(),
+            facts.sender()),
+        route.contains(null) ? List.of() : route,
+        retry,
+        dueAt);
   }
 
-  /** Whether there is no need to look into this version of the file again. */
-  boolean describes(@Nullable FileVersion found) {
-    return version.equals(found) && stage != Stage.UNSETTLED;
+  String id() {
+    return row.id();
   }
 
   Priority priority() {
-    return profile == null ? Priority.NORMAL : profile.priority();
+    return row.facts().priority();
   }
 
-  Traits traits() {
-    return requireNonNull(profile).traits();
+  /** Whether a run stays for it. */
+  boolean isRetrying() {
+    return retry.tries() > 0;
   }
 
   boolean hasExpired(Instant now) {
-    return profile != null && profile.deadline() != null && !now.isBefore(profile.deadline());
+    Instant deadline = row.plan().deadline();
+    return deadline != null && !now.isBefore(deadline);
   }
 
-  /** A message that expires before that moment is due at its expiry, to be failed. */
-  QueueEntry notBefore(Instant moment) {
-    Instant deadline = profile == null ? null : profile.deadline();
-    return new QueueEntry(
-        name,
-        version,
-        profile,
-        route,
-        deadline != null && deadline.isBefore(moment) ? deadline : moment,
-        stage,
-        retry,
-        parsed);
-  }
-
-  /** A run does not stay for it, even if it was to be tried again. */
-  QueueEntry keptBackUntil(Instant moment) {
-    Stage next = stage == Stage.RETRYING ? Stage.DEFERRED : stage;
-    return new QueueEntry(name, version, profile, route, dueAt, next, retry, null)
-        .notBefore(moment);
-  }
-
-  QueueEntry after(Disposition.Retry next) {
-    return new QueueEntry(
-            next.name(),
-            version,
-            profile,
-            next.route(),
-            dueAt,
-            next.state() == null ? Stage.DEFERRED : Stage.RETRYING,
-            requireNonNullElse(next.state(), RetryState.NONE),
-            null)
-        .notBefore(next.dueAt());
-  }
-
-  QueueEntry unsettled() {
-    return new QueueEntry(
-        name, version, profile, route, Instant.MAX, Stage.UNSETTLED, RetryState.NONE, null);
-  }
-
-  QueueEntry withoutContent() {
-    return parsed == null
-        ? this
-        : new QueueEntry(name, version, profile, route, dueAt, stage, retry, null);
+  /** Whether its gateways would take it at once, as far as their health is concerned. */
+  boolean canGo() {
+    return route.isEmpty()
+        || (!route.get(0).isSuspended(traits.recipient())
+            && route.stream().anyMatch(gateway -> gateway.isOpenTo(traits)));
   }
 }

@@ -2,68 +2,47 @@ package org.textspool.schedule;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Collection;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
-import org.textspool.policy.Validator;
-import org.textspool.spool.FileVersion;
-import org.textspool.spool.QueueFolder;
-import org.textspool.spool.Splitter;
-import org.textspool.spool.Spool;
-import org.textspool.spool.UnusableFileException;
-import org.textspool.util.Time;
+import org.textspool.spool.Place;
+import org.textspool.spool.QueueLayout;
+import org.textspool.store.Database;
+import org.textspool.store.FileVersions;
+import org.textspool.store.Lease;
 
-/** Keeps the scheduler filled from the queue's folder, one bounded round at a time. */
+/** Keeps a sender's {@link Pickup} at the queue's folder, one bounded round at a time. */
 public final class Scanner implements Closeable {
-  private static final int ROUND = 512;
-  private static final int MOST_UNREADABLE = 10_000;
+  /** Sending begins when so many files have been read, so that the first are not random ones. */
+  private static final int ENOUGH_TO_BEGIN = 10_000;
 
-  private final Scheduler scheduler;
-  private final Spool spool;
-  private final QueueFolder folder;
+  private final Pickup pickup;
   private final Inspector inspector;
   private final DirectoryFeed feed;
-  private final Settling settling;
-  private final boolean ordered;
-  private final Time time;
-  private final Consumer<String> announce;
-  private final Map<FileName, String> unreadable = new ConcurrentHashMap<>();
-
+  private final Feeder feeder;
+  private final @Nullable Lease turn;
   private final AtomicLong passesWanted = new AtomicLong();
   private volatile long passesServed;
   private long serving;
+  private @Nullable FolderPass pass;
 
-  /** It announces each file that it cannot read, once. */
+  /**
+   * @param turn where several nodes send, the right to read files, so that only one reads each
+   */
   public Scanner(
-      Scheduler scheduler,
-      Spool spool,
-      Validator validator,
-      ScheduleSettings settings,
-      Time time,
-      Consumer<String> announce)
-      throws IOException {
-    this.announce = announce;
-    this.scheduler = scheduler;
-    this.spool = spool;
-    this.folder = new QueueFolder(spool.layout().root());
-    this.inspector = new Inspector(validator, spool);
-    this.feed = new DirectoryFeed(folder.folder(), settings.fileEvents());
-    this.settling = new Settling(settings.settle(), folder.folder());
-    this.ordered = settings.ordered();
-    this.time = time;
+      Database database,
+      QueueLayout layout,
+      Inspector inspector,
+      Feeder feeder,
+      @Nullable Lease turn,
+      boolean fileEvents) {
+    this.pickup = new Pickup(database, layout, feeder.clock(), inspector.planner(), inspector);
+    this.inspector = inspector;
+    this.feed = new DirectoryFeed(layout.root(), fileEvents);
+    this.feeder = feeder;
+    this.turn = turn;
   }
 
   /** Calls back as soon as the file system reports a change, until it is told to stop. */
@@ -75,50 +54,39 @@ public final class Scanner implements Closeable {
     feed.stopWatching();
   }
 
+  /** For a file that is not as its row says. */
+  public void lookAgain(FileName name) {
+    feed.add(name);
+  }
+
   /** For one thread at a time. Answers whether there is more to do right away. */
   public boolean round() throws IOException {
-    List<FileName> news = new ArrayList<>(scheduler.takeChanged());
-    news.addAll(feed.arrivals());
-    news.addAll(settling.due(time.now()));
-    if (!feed.isInPass() && (passesWanted.get() > passesServed || feed.isPassDue())) {
-      serving = passesWanted.get();
-      feed.beginPass();
+    inspector.due().forEach(feed::add);
+    boolean passDue = pass != null || passesWanted.get() > passesServed || feed.isPassDue();
+    if (!passDue && !feed.hasArrivals()) {
+      return false;
     }
-    boolean wasInPass = feed.isInPass();
-    long began = System.nanoTime();
-    // Under ordered, a recipient's first message may be anywhere, so all are offered together.
-    List<FileName> listed = feed.nextInPass(ordered ? Integer.MAX_VALUE : Math.min(room(), ROUND));
-
-    // After the names and before the files: a retried file's entry is posted before it appears.
-    Findings findings =
-        new Findings(
-            new ArrayList<>(), new ArrayList<>(), new HashSet<>(spool.acceptRetryRequests()));
-    news.addAll(findings.retried());
-    Set<FileName> seen = new HashSet<>();
-    lookAtUnknown(listed, seen, findings);
-    boolean passEnded = wasInPass && !feed.isInPass();
-    if (passEnded) {
-      lookAtDelayed(seen, findings);
+    if (turn != null && !turn.hold()) {
+      feeder.begin();
+      return false;
     }
-    long due =
-        findings.found().stream().filter(entry -> !entry.dueAt().isAfter(time.now())).count();
-    feed.spent(
-        (System.nanoTime() - began)
-            * Math.max(0, listed.size() - due)
-            / Math.max(1, listed.size()));
-    for (FileName name : news) {
-      look(name, seen, findings);
+    Set<FileName> arrivals = feed.arrivals();
+    if (arrivals.size() > FileVersions.AT_ONCE) {
+      feeder.setAllRead(false);
     }
-    scheduler.offer(findings);
-    boolean full = room() <= 0;
-    if (full || passEnded) {
-      scheduler.prime();
+    if (look(arrivals) > 0) {
+      feeder.wake();
     }
-    if (passEnded) {
-      scheduler.sweep();
-      passesServed = serving;
+    if (passDue) {
+      goOn();
     }
-    return feed.isInPass() ? !full : passesWanted.get() > passesServed;
+    if (pass == null) {
+      feeder.setAllRead(true);
+      if (turn != null) {
+        turn.release();
+      }
+    }
+    return pass != null || passesWanted.get() > passesServed;
   }
 
   /** Asks for a pass through the folder that begins after this call. */
@@ -126,108 +94,47 @@ public final class Scanner implements Closeable {
     passesWanted.incrementAndGet();
   }
 
-  /** Whether the passes asked for are done, or cannot go on for lack of room. */
+  /** Whether the passes asked for are done, and the scheduler has what they found. */
   public boolean isCaughtUp() {
-    return passesServed == passesWanted.get() || room() <= 0;
-  }
-
-  /** How long a run with nothing else to do should wait for files that are being written. */
-  public Duration patience() {
-    return settling.patience();
-  }
-
-  /** The files that are due and cannot be taken, with the reasons. */
-  public Map<FileName, String> leftWaiting() {
-    Map<FileName, String> left = new TreeMap<>(unreadable);
-    left.keySet().removeIf(name -> !Files.exists(name.in(folder.folder())));
-    settling.stillBeingWritten().forEach(name -> left.put(name, "it is still being written"));
-    return left;
+    return passesServed == passesWanted.get() && feeder.isCaughtUp();
   }
 
   @Override
   public void close() throws IOException {
-    feed.close();
-  }
-
-  private int room() {
-    return scheduler.room() - (ordered ? 0 : settling.size());
-  }
-
-  private void lookAtUnknown(List<FileName> names, Set<FileName> seen, Findings findings)
-      throws IOException {
-    for (FileName name : names) {
-      if (scheduler.find(name) == null) {
-        look(name, seen, findings);
-      }
+    if (pass != null) {
+      pass.close();
+    }
+    if (turn != null) {
+      turn.release();
     }
   }
 
-  /** No worker will find out soon that one of these has changed or gone. */
-  private void lookAtDelayed(Set<FileName> seen, Findings findings) throws IOException {
-    for (QueueEntry entry : scheduler.delayed()) {
-      look(entry.name(), seen, findings);
+  private void goOn() throws IOException {
+    if (pass == null) {
+      serving = passesWanted.get();
+      pass = feed.beginPass();
+    }
+    FolderPass current = pass;
+    if (look(current.next(FileVersions.AT_ONCE)) > 0 && !current.isOver()) {
+      // An older copy of a keyed message, or an earlier one to its recipient, may be yet to come.
+      feeder.setAllRead(false);
+    }
+    if (current.isOver()) {
+      pickup.withdrawUnseen(Place.QUEUE, current);
+      pass = null;
+      feed.endPass(current);
+      feeder.setAllRead(true);
+      feeder.begin();
+      feeder.requestRefill();
+      passesServed = serving;
+    } else if (current.size() >= ENOUGH_TO_BEGIN) {
+      feeder.begin();
     }
   }
 
-  private void look(FileName name, Set<FileName> seen, Findings findings) throws IOException {
-    if (QueueFolder.isMessageName(name) && seen.add(name)) {
-      lookInto(name, seen, findings);
-    }
-  }
-
-  private void lookInto(FileName name, Set<FileName> seen, Findings findings) throws IOException {
-    QueueEntry known = scheduler.find(name);
-    FileVersion version = folder.version(name).orElse(null);
-    if (known != null && known.describes(version) && !findings.retried().contains(name)) {
-      return;
-    }
-    byte[] content = version == null || folder.isLocked(name) ? null : read(name);
-    if (version == null || content == null) {
-      settling.forget(name);
-      Optional.ofNullable(known).ifPresent(findings.gone()::add);
-      return;
-    }
-    QueueEntry entry = inspector.inspect(name, version, content, time.now());
-    entry =
-        findings.found().size() < ActiveQueue.MOST_WITH_CONTENT ? entry : entry.withoutContent();
-    boolean sendable = entry.profile() != null;
-    boolean settled =
-        settling.isSettled(
-            name, version, () -> inspector.completeness(name, content, sendable), time.now());
-    List<byte[]> parts = settled && !sendable ? inspector.parts(name, content) : List.of();
-    if (parts.isEmpty()) {
-      findings.found().add(settled ? entry : entry.unsettled());
-      return;
-    }
-    Optional.ofNullable(known).ifPresent(findings.gone()::add);
-    // In the same round, so that under ordered no later message overtakes a part.
-    for (FileName part : split(name, version, content, parts)) {
-      look(part, seen, findings);
-    }
-  }
-
-  private List<FileName> split(
-      FileName name, FileVersion version, byte[] content, List<byte[]> parts) throws IOException {
-    try {
-      return new Splitter(spool).split(name, version, content, parts);
-    } catch (UnusableFileException e) {
-      unreadable.put(name, String.valueOf(e.getMessage()));
-      return List.of();
-    }
-  }
-
-  private byte @Nullable [] read(FileName name) {
-    try {
-      byte[] content = folder.read(name, MessageReader.MAX_BYTES);
-      unreadable.remove(name);
-      return content;
-    } catch (IOException e) {
-      if (!(e instanceof NoSuchFileException)
-          && unreadable.size() < MOST_UNREADABLE
-          && unreadable.put(name, QueueFolder.cannotRead(e)) == null) {
-        announce.accept(name + " is left waiting: " + QueueFolder.cannotRead(e));
-      }
-      return null;
-    }
+  private int look(Collection<FileName> names) throws IOException {
+    Pickup.Result result = pickup.look(Place.QUEUE, names);
+    result.unfinished().forEach(feed::add);
+    return result.changes() - result.unfinished().size();
   }
 }

@@ -6,15 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a queue is worked through.
  *
- * @param lookAhead how many due messages are held in order at a time
- * @param ordered one message at a time for each recipient, oldest first
  * @param giveUpAfter how long an outage may last; null for a watcher, which waits for ever
  * @param settle how long a file must be unchanged before it is read; null if the user has not said
  * @param fileEvents false to find new files by reading the folder alone
  */
 public record ScheduleSettings(
-    int lookAhead,
-    boolean ordered,
-    @Nullable Duration giveUpAfter,
-    @Nullable Duration settle,
-    boolean fileEvents) {}
+    @Nullable Duration giveUpAfter, @Nullable Duration settle, boolean fileEvents) {}

@@ -4,28 +4,34 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.FileName;
 import org.textspool.message.SendResult;
 import org.textspool.policy.SendingRules;
 import org.textspool.routing.Assessment;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.Gateways;
 import org.textspool.routing.Ticket;
-import org.textspool.spool.FileVersion;
+import org.textspool.store.MessageRow;
 import org.textspool.util.Time;
 
 /**
- * Decides what goes next. The scanner offers it entries; a worker takes a lease, reports the reply,
- * and releases the lease with a disposition.
+ * Decides what goes next. The {@link Feeder} fills it; a worker takes an assignment, reports the
+ * reply, and releases the assignment.
  *
  * <p>Safe for all threads at once. Nothing under its lock touches a file, a database or a console.
  */
@@ -34,34 +40,34 @@ public final class Scheduler {
   private static final long IDLE_PATIENCE = 10_000_000;
 
   private final ReentrantLock lock = new ReentrantLock();
-  private final WaitingWorkers waiting = new WaitingWorkers();
-  private final ActiveQueue active;
+
+  /** Only the first of the waiting workers looks, so a change wakes one thread, not a thousand. */
+  private final Deque<Condition> waiting = new ArrayDeque<>();
+
+  private final Semaphore demand = new Semaphore(0);
+  private final Window window = new Window();
+  private final Set<Ticket> unanswered = new HashSet<>();
   private final NextMessage next;
-  private final LookAhead lookAhead;
-  private final LimitFilter limits;
-  private final QueueUpdates updates;
   private final Gateways gateways;
   private final Time time;
-  private final Set<Ticket> unanswered = new HashSet<>();
-
-  private boolean primed;
+  private boolean filled;
   private boolean running;
-  private long leases;
+  private int workers;
+  private long assignments;
+  private long refillAt;
 
   /**
-   * The entries that are not with a worker.
-   *
-   * @param later those that wait for a time, or behind one that does
-   * @param deferred those that wait for another try
+   * @param known the entries that are here, by id
+   * @param troubled some gateway or recipient keeps failing
    */
-  public record Backlog(long later, long deferred) {}
+  record Demand(Map<String, QueueEntry> known, int workers, boolean troubled) {}
 
-  public Scheduler(ScheduleSettings settings, SendingRules rules, Gateways gateways, Time time) {
-    this.active = new ActiveQueue(settings.ordered(), rules.known());
-    this.limits = new LimitFilter(active, rules.known());
-    this.next = new NextMessage(active, rules, limits, settings.giveUpAfter());
-    this.lookAhead = new LookAhead(active, gateways, settings);
-    this.updates = new QueueUpdates(active, lookAhead, limits);
+  /**
+   * @param giveUpAfter how long an outage may last; null for a watcher, which waits for ever
+   */
+  public Scheduler(
+      SendingRules rules, Gateways gateways, @Nullable Duration giveUpAfter, Time time) {
+    this.next = new NextMessage(window, rules, giveUpAfter);
     this.gateways = gateways;
     this.time = time;
   }
@@ -70,33 +76,33 @@ public final class Scheduler {
   public void splitInto(int shards) {
     change(
         () -> {
-          active.splitInto(shards);
-          waiting.dismiss();
+          window.splitInto(shards);
+          workers = shards;
           running = true;
         });
   }
 
-  /** Ends a run: no more leases are given, and the workers who wait for one come back. */
+  /** Ends a run: nothing more is assigned, and the workers who wait come back. */
   public void endRun() {
     change(
         () -> {
           running = false;
-          waiting.dismiss();
+          waiting.forEach(Condition::signal);
         });
   }
 
   /** Null if nothing could go within the patience, and sooner if the queue looks empty. */
-  public @Nullable Lease take(int shard, Duration patience) throws InterruptedException {
+  public @Nullable Assignment take(int shard, Duration patience) throws InterruptedException {
     long deadline = System.nanoTime() + patience.toNanos();
     Condition signal = null;
     lock.lock();
     try {
       while (running) {
         long due = Long.MAX_VALUE;
-        if (primed && waiting.mayLook(shard, signal)) {
+        if (filled && (signal == null || signal.equals(waiting.peekFirst()))) {
           NextMessage.Choice choice = next.choose(shard, time.now());
-          if (choice.lease() != null) {
-            return register(choice.lease());
+          if (choice.assignment() != null) {
+            return register(choice.assignment());
           }
           if (isIdle()) {
             deadline = Math.min(deadline, System.nanoTime() + IDLE_PATIENCE);
@@ -110,96 +116,76 @@ public final class Scheduler {
         }
         if (signal == null) {
           signal = lock.newCondition();
-          waiting.join(shard, signal);
+          waiting.addLast(signal);
         }
-        time.await(signal, active.leasedCount() == 0 ? due : Long.MAX_VALUE, Math.min(due, left));
+        time.await(signal, window.assignedCount() == 0 ? due : Long.MAX_VALUE, Math.min(due, left));
       }
       return null;
     } finally {
       if (signal != null) {
-        waiting.leave(signal);
+        waiting.remove(signal);
+        wakeFirst();
       }
       lock.unlock();
     }
   }
 
   /** Waits out what is left of the gap to the request before, if slow work has bunched them up. */
-  public void awaitDeparture(Lease lease) {
+  public void awaitDeparture(Assignment given) {
     Supplier<Long> delay =
-        () -> requireNonNull(lease.gateway()).delayBeforeSending(requireNonNull(lease.ticket()));
+        () -> requireNonNull(given.gateway()).delayBeforeSending(requireNonNull(given.ticket()));
     for (long nanos = read(delay); nanos > 0; nanos = read(delay)) {
       time.sleep(nanos);
     }
   }
 
   /** Lets the gateway's pace and health take in a reply. */
-  public Assessment onReply(Lease lease, SendResult result) {
-    Gateway gateway = requireNonNull(lease.gateway());
-    Ticket ticket = requireNonNull(lease.ticket());
+  public Assessment onReply(Assignment given, SendResult result) {
+    Gateway gateway = requireNonNull(given.gateway());
+    Ticket ticket = requireNonNull(given.ticket());
+    Predicate<QueueEntry> isAnother =
+        other -> other.route().contains(gateway) && !other.id().equals(given.entry().id());
     return update(
         () -> {
           unanswered.remove(ticket);
           return gateway.onReply(
               ticket,
-              lease.entry().traits(),
+              given.entry().traits(),
               result,
               test ->
-                  active.anyInPlay(
-                      other ->
-                          other.route().contains(gateway)
-                              && !other.name().equals(lease.entry().name())
-                              && test.test(other.traits())));
+                  window.all().stream()
+                      .anyMatch(other -> isAnother.test(other) && test.test(other.traits())));
         });
   }
 
-  public void release(Lease lease, Disposition disposition) {
-    change(
-        () -> {
-          if (lease.ticket() != null && unanswered.remove(lease.ticket())) {
-            requireNonNull(lease.gateway()).giveBack(lease.ticket());
-          }
-          if (running) {
-            waiting.released(lease.shard(), disposition);
-          }
-          updates.apply(lease.entry(), disposition, time.now());
-          limits.reconsider(time.now());
-        });
+  /** If the message still waits, the database brings it back when it is due. */
+  public void release(Assignment given) {
+    release(given, null);
   }
 
-  /** For a file that has left the queue by no worker's hand. */
-  public void withdraw(FileName name, FileVersion version) {
-    change(() -> updates.withdraw(name, version));
+  /** For a message that is to be tried again in this run, which therefore does not end. */
+  public void releaseForRetry(Assignment given, MessageRow row, RetryState state, Instant dueAt) {
+    release(given, QueueEntry.of(row, gateways, state, dueAt));
   }
 
-  /** How many leases there have been, if a run would have nothing to do or to wait for now. */
-  public OptionalLong leasesIfIdle() {
-    return read(
-        () ->
-            primed && isIdle() && !updates.hasChanged()
-                ? OptionalLong.of(leases)
-                : OptionalLong.empty());
+  /** How many assignments there have been, if a run would have nothing to do or to wait for now. */
+  public OptionalLong assignmentsIfIdle() {
+    return read(() -> filled && isIdle() ? OptionalLong.of(assignments) : OptionalLong.empty());
   }
 
   public boolean isAnyDue() {
-    return read(() -> primed && next.isAnyDue(time.now()));
+    return read(() -> next.isAnyDue(time.now()));
   }
 
   /** Whether messages are left because a run has no more hope for their gateways. */
   public boolean isAnyGivenUp() {
-    return read(() -> active.anyInPlay(next::isHopeless));
+    return read(() -> window.all().stream().anyMatch(next::isHopeless));
   }
 
-  public Backlog backlog() {
-    return read(() -> new Backlog(active.laterCount(), active.deferredCount()));
-  }
-
-  /** Among them are all that a limit keeps back. */
-  public List<QueueEntry> perhapsKeptBack() {
-    return read(limits::candidates);
-  }
-
-  public boolean isAnyKeptBack() {
-    return read(limits::isAnyPostponed);
+  /** The messages that were to be tried again in this run. */
+  public List<MessageRow> retrying() {
+    return read(
+        () -> window.all().stream().filter(QueueEntry::isRetrying).map(QueueEntry::row).toList());
   }
 
   /** When the oldest of the messages that are next in line became due. */
@@ -225,6 +211,77 @@ public final class Scheduler {
     return read(gateways::problems);
   }
 
+  /** Has the feeder look now, since the order may have changed. */
+  public void demand() {
+    demand.release();
+  }
+
+  void awaitDemand(long nanos) throws InterruptedException {
+    if (demand.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
+      demand.drainPermits();
+    }
+  }
+
+  Demand beginRefill() {
+    return read(
+        () ->
+            new Demand(
+                window.beginRefill(),
+                workers,
+                gateways.all().stream().anyMatch(gateway -> gateway.comparison().isPresent())
+                    || window.readyQueues().stream()
+                        .anyMatch(queue -> queue.key().suspended() && queue.size() > 0)));
+  }
+
+  /** It asks for more once it has given out so many. */
+  void refill(Map<String, QueueEntry> found, int lastsFor) {
+    change(
+        () -> {
+          window.refill(found);
+          refillAt = assignments + lastsFor;
+          filled = true;
+        });
+  }
+
+  /** Whether none of these can go, although other messages might. */
+  boolean isStuckOn(Collection<QueueEntry> entries) {
+    return read(
+        () ->
+            gateways.all().stream().anyMatch(Gateway::isOpen)
+                && entries.stream().noneMatch(QueueEntry::canGo));
+  }
+
+  private void release(Assignment given, @Nullable QueueEntry again) {
+    change(
+        () -> {
+          if (given.ticket() != null && unanswered.remove(given.ticket())) {
+            requireNonNull(given.gateway()).giveBack(given.ticket());
+          }
+          window.release(given.entry(), again);
+        });
+  }
+
+  private Assignment register(Assignment given) {
+    if (given.ticket() != null) {
+      unanswered.add(given.ticket());
+    }
+    if (++assignments == refillAt) {
+      demand();
+    }
+    return given;
+  }
+
+  private boolean isIdle() {
+    return window.assignedCount() == 0 && !next.isAnyWorthWaitingFor(time.now());
+  }
+
+  private void wakeFirst() {
+    Condition first = waiting.peekFirst();
+    if (first != null) {
+      first.signal();
+    }
+  }
+
   private <T> T read(Supplier<T> question) {
     lock.lock();
     try {
@@ -232,50 +289,6 @@ public final class Scheduler {
     } finally {
       lock.unlock();
     }
-  }
-
-  void offer(Findings findings) {
-    change(() -> updates.apply(findings, time.now()));
-  }
-
-  void sweep() {
-    change(() -> limits.sweep(time.now()));
-  }
-
-  /** Leases begin once the scanner has seen enough for the first messages not to be random ones. */
-  void prime() {
-    change(() -> primed = true);
-  }
-
-  @Nullable QueueEntry find(FileName name) {
-    return read(() -> active.find(name));
-  }
-
-  List<QueueEntry> delayed() {
-    return read(active::delayed);
-  }
-
-  /** The files that workers have found changed since the last call. */
-  List<FileName> takeChanged() {
-    return read(updates::takeChanged);
-  }
-
-  /** How many more files the scanner should read. */
-  int room() {
-    return read(lookAhead::room);
-  }
-
-  private Lease register(Lease lease) {
-    if (lease.ticket() != null) {
-      unanswered.add(lease.ticket());
-    }
-    waiting.leased(lease.shard());
-    leases++;
-    return lease;
-  }
-
-  private boolean isIdle() {
-    return active.leasedCount() == 0 && !next.isAnyWorthWaitingFor(time.now());
   }
 
   private void change(Runnable change) {
@@ -291,7 +304,7 @@ public final class Scheduler {
     try {
       return change.get();
     } finally {
-      waiting.wakeFirst();
+      wakeFirst();
       lock.unlock();
     }
   }

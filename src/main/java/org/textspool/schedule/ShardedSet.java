@@ -61,7 +61,7 @@ final class ShardedSet implements Iterable<QueueEntry> {
     QueueEntry own = shards.get(shard).isEmpty() ? first : shards.get(shard).first();
     boolean keepsUp =
         own.priority() == first.priority()
-            && own.version().modifiedNanos() - first.version().modifiedNanos() < MUCH_OLDER_NANOS;
+            && own.traits().queuedAt() - first.traits().queuedAt() < MUCH_OLDER_NANOS;
     return keepsUp ? own : first;
   }
 
@@ -71,7 +71,7 @@ final class ShardedSet implements Iterable<QueueEntry> {
   }
 
   private NavigableSet<QueueEntry> shardOf(QueueEntry entry) {
-    Object key = entry.profile() == null ? entry.name() : entry.traits().recipient();
-    return shards.get(Math.floorMod(key.hashCode(), shards.size()));
+
+    return shards.get(Math.floorMod(entry.traits().recipient().hashCode(), shards.size()));
   }
 }

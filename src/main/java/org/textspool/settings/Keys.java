@@ -69,8 +69,6 @@ public final class Keys {
       Key.open("quiet-hours-high", "pass|wait", "pass", "What high priority does in quiet hours.");
   public static final Key OPT_OUT =
       Key.open("opt-out", "FILE", null, "Numbers and prefixes that must get nothing.");
-  public static final Key LOOK_AHEAD =
-      Key.open("look-ahead", "N", "10000", "How many due messages are kept in order at a time.");
   public static final Key FILE_EVENTS =
       Key.open(
           "file-events", "on|off", "on", "Use the file system's events to see new files sooner.");
@@ -116,7 +114,6 @@ public final class Keys {
           LimitKeys.DAILY_LIMIT,
           LimitKeys.ALLOW_PREFIXES,
           CallbackKeys.PUBLIC_URL,
-          LOOK_AHEAD,
           FILE_EVENTS,
           GROUP_LEASE,
           HISTORY,

@@ -41,9 +41,15 @@ public record Attempt(
         Event.RETRIED, now, 0, "", InDoubtPolicy.RESEND, "", null, ReceiptTerms.NONE);
   }
 
-  Attempt answered(SendResult answer, Instant now) {
-    String id = answer instanceof SendResult.Accepted accepted ? accepted.gatewayId() : null;
+  public Attempt answered(SendResult answer) {
+    String id = answer instanceof SendResult.Accepted accepted ? accepted.gatewayId() : gatewayId;
     return new Attempt(
-        Event.of(answer), now, execution, gateway, policy, answer.reason(), id, terms);
+        Event.of(answer), time, execution, gateway, policy, answer.reason(), id, terms);
+  }
+
+  /** After a person's {@code retry}, nothing follows from it any more. */
+  public Attempt forgiven() {
+    return new Attempt(
+        Event.RETRIED, time, execution, gateway, InDoubtPolicy.RESEND, "", gatewayId, terms);
   }
 }

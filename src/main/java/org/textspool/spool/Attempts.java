@@ -4,7 +4,6 @@ import jakarta.json.JsonObject;
 import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.Message;
 import org.textspool.message.TextFit;
 import org.textspool.util.JsonText;
 
@@ -28,13 +27,8 @@ public record Attempts(
     TextFit fit) {
   public static final Attempts NONE = new Attempts(0, 0, 0, 0, 0, null, TextFit.NONE);
 
-  public Attempts plusRequest() {
-    return new Attempts(requests + 1, charged, inDoubt, unanswered, deferrals, troubleSince, fit);
-  }
-
-  Attempts sentAs(@Nullable Message message) {
-    TextFit used = message == null ? fit : message.fit();
-    return new Attempts(requests, charged, inDoubt, unanswered, deferrals, troubleSince, used);
+  public Attempts plusRequest(TextFit used) {
+    return new Attempts(requests + 1, charged, inDoubt, unanswered, deferrals, troubleSince, used);
   }
 
   public Attempts plusCharges(int more) {

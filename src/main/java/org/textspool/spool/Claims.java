@@ -2,6 +2,7 @@ package org.textspool.spool;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -11,108 +12,82 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.io.file.PathUtils;
 import org.textspool.message.FileName;
 import org.textspool.util.Disk;
+import org.textspool.util.SharedSync;
 
 /**
- * Moves files between the queue and a folder of claimed ones.
+ * Moves files between the queue and one node's folder of claimed ones.
  *
  * <p>Guarantee: a claimed file has one owner, and no move replaces another file. The commit point
  * of a claim is one rename, and the new name holds the id and the old name, so the folder alone
- * tells what was under way. Assumes that both folders are on one POSIX file system.
+ * tells what was under way. Assumes that all folders are on one POSIX file system.
  */
 public final class Claims {
   private static final int ID_LENGTH = 36;
   private static final int LONGEST_NAME = 255;
 
-  private final Path queue;
+  private final QueueLayout layout;
   private final Path folder;
-  private final Set<String> idsInUse = ConcurrentHashMap.newKeySet();
+  private final Map<Place, SharedSync> syncs = new EnumMap<>(Place.class);
+  private final SharedSync ownSync;
 
-  private final boolean shared;
-
-  private Claims(Path queue, Path folder, boolean shared) {
-    this.queue = queue;
+  private Claims(QueueLayout layout, Path folder) {
+    this.layout = layout;
     this.folder = folder;
-    this.shared = shared;
-  }
-
-  /** For the only owner of a queue. */
-  public static Claims alone(QueueLayout layout) {
-    return new Claims(layout.root(), layout.claimed(), false);
-  }
-
-  /** For one of several, with a folder of its own. */
-  public static Claims amongOthers(QueueLayout layout, Path folder) {
-    return new Claims(layout.root(), folder, true);
-  }
-
-  public Path folder() {
-    return folder;
-  }
-
-  boolean isClaimed(String id) {
-    return idsInUse.contains(id);
-  }
-
-  /** Gives a whole folder of claims to another owner, or answers false if it is gone. */
-  public static boolean handOver(Path folder, Path newName) throws IOException {
-    try {
-      Files.move(folder, newName, ATOMIC_MOVE);
-      return true;
-    } catch (NoSuchFileException e) {
-      return false;
+    this.ownSync = new SharedSync(folder);
+    for (Place place : Place.values()) {
+      syncs.put(place, new SharedSync(place.in(layout)));
     }
   }
 
-  /** Moves all claims from one folder into another, and deletes the first. */
-  public static void merge(Path folder, Path into) throws IOException {
-    for (Path file : Disk.list(folder)) {
-      Files.move(file, into.resolve(file.getFileName()), ATOMIC_MOVE);
-    }
-    Files.delete(folder);
+  /** Fails if the disk is full or the queue is read-only, so that sending must not start. */
+  public static Claims create(QueueLayout layout, String node) throws IOException {
+    Claims claims = new Claims(layout, Files.createDirectories(layout.claimed().resolve(node)));
+    Disk.sync(layout.claimed());
+    claims.checkWritable();
+    return claims;
   }
 
-  /**
-   * Empty if the file is gone.
-   *
-   * @param knownId the id from earlier attempts, used unless another claim has it
-   */
-  Optional<Claim> claim(FileName name, @Nullable String knownId) throws IOException {
-    String id = knownId != null && idsInUse.add(knownId) ? knownId : newId();
-    Claim claim = new Claim(id, name, placeFor(id, name));
-    try {
-      Files.move(name.in(queue), claim.path(), ATOMIC_MOVE);
-      return Optional.of(claim);
-    } catch (IOException e) {
-      release(claim);
-      if (e instanceof NoSuchFileException && Files.isDirectory(folder)) {
-        return Optional.empty();
-      }
-      throw e;
-    }
-  }
-
-  /** What an earlier owner left behind. */
-  List<Claim> leftOver() throws IOException {
-    for (Path entry : Disk.list(folder)) {
-      if (FileName.of(entry).escaped().startsWith(".")
-          || (Files.isDirectory(entry) && Disk.list(entry).isEmpty())) {
-        Files.delete(entry);
+  /** Renames a dead node's folder, so that it can move none of those files if it only slept. */
+  public static Claims takeOver(QueueLayout layout, String dead, String by) throws IOException {
+    Path ours = layout.claimed().resolve(dead + "." + by);
+    for (Path folder : Disk.list(layout.claimed())) {
+      if (nodeOf(folder).equals(dead)) {
+        Files.move(folder, ours, ATOMIC_MOVE);
       }
     }
-    List<Claim> found = lookInto(folder);
-    found.forEach(claim -> idsInUse.add(claim.id()));
-    return found;
+    return new Claims(layout, Files.createDirectories(ours));
   }
 
-  /** The claims in a folder, for those who hold no lock. */
+  /** The files that each node has claimed. */
+  public static Map<String, List<Claim>> all(QueueLayout layout) throws IOException {
+    Map<String, List<Claim>> all = new HashMap<>();
+    for (Path folder : Disk.list(layout.claimed())) {
+      if (Files.isDirectory(folder)) {
+        all.put(nodeOf(folder), lookInto(folder));
+      }
+    }
+    return all;
+  }
+
+  /** The node that has this message's file, if any has. */
+  public static Optional<String> holderOf(QueueLayout layout, String id, FileName name)
+      throws IOException {
+    return Disk.list(layout.claimed()).stream()
+        .filter(folder -> Files.exists(placeFor(id, name, folder), NOFOLLOW_LINKS))
+        .map(Claims::nodeOf)
+        .findFirst();
+  }
+
   public static List<Claim> lookInto(Path folder) throws IOException {
     List<Claim> found = new ArrayList<>();
     for (Path entry : Disk.list(folder)) {
@@ -130,54 +105,109 @@ public final class Claims {
     return found;
   }
 
-  void delete(Claim claim) throws IOException {
+  public QueueLayout layout() {
+    return layout;
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  /** Takes a file out of its producer's reach. Empty if it is gone. */
+  public Optional<Claim> claim(Place from, FileName name, String id) throws IOException {
+    Claim claim = new Claim(id, name, placeFor(id, name, folder));
+    try {
+      if (isTooLong(name)) {
+        Files.createDirectory(folder.resolve(id));
+      }
+      Files.move(name.in(from.in(layout)), claim.path(), ATOMIC_MOVE);
+      return Optional.of(claim);
+    } catch (IOException e) {
+      release(claim);
+      if (e instanceof NoSuchFileException && Files.isDirectory(folder)) {
+        return Optional.empty();
+      }
+      checkWritable();
+      throw new UnusableFileException(
+          "user %s cannot move it (%s): clear the folder's sticky bit or the file's lock"
+              .formatted(System.getProperty("user.name"), Disk.cause(e)));
+    }
+  }
+
+  public void delete(Claim claim) throws IOException {
     Files.deleteIfExists(claim.path());
     release(claim);
   }
 
-  /**
-   * Returns the file to the queue with its time and bytes, or answers false if a producer has taken
-   * the name since. A link is the only call in the JDK that refuses to replace atomically.
-   *
-   * <p>Always false among others: between the link and the unlink the file is in two places, and if
-   * this owner died then, one node would send the first and another recover the second.
-   */
-  boolean putBack(Claim claim) throws IOException {
-    if (shared) {
-      return false;
-    }
-    Path target = claim.name().in(queue);
-    try {
-      link(claim, target);
-    } catch (FileAlreadyExistsException e) {
-      return false;
-    }
-    delete(claim);
-    return true;
-  }
-
-  /** Returns the file under a name with its id in it, which needs no link to be safe. */
-  void putBackAs(Claim claim, FileName alias) throws IOException {
-    Files.move(claim.path(), alias.in(queue), ATOMIC_MOVE);
+  public void keep(Claim claim, SentFolder sent) throws IOException {
+    sent.put(claim);
     release(claim);
   }
 
-  /** Whether a crash came between the two halves of {@link #putBack}. */
-  boolean isBackAlready(Claim claim) throws IOException {
-    Path twin = claim.name().in(queue);
-    return FileVersion.of(twin).isPresent() && Files.isSameFile(twin, claim.path());
+  /**
+   * Returns the file to the queue with its time and bytes, under an alias if a producer has taken
+   * its name since. A link is the only call in the JDK that refuses to replace atomically. Until
+   * the unlink the file is in two places, so the database must have this move as owed.
+   */
+  public FileName putBack(Claim claim) throws IOException {
+    try {
+      if (!claim.name().carriesOtherIdThan(claim.id())) {
+        link(claim, claim.name().in(layout.root()));
+        delete(claim);
+        return claim.name();
+      }
+    } catch (FileSystemException e) {
+      // Otherwise the name is taken, or this file system has no hard links.
+      Path twin = claim.name().in(layout.root());
+      if (FileVersion.of(twin).isPresent() && Files.isSameFile(twin, claim.path())) {
+        delete(claim);
+        return claim.name();
+      }
+    }
+    return putBackAs(claim, claim.id());
+  }
+
+  /** Returns the file under a name with this id in it, which needs no link to be safe. */
+  public FileName putBackAs(Claim claim, String id) throws IOException {
+    FileName alias = claim.name().aliasFor(id);
+    if (Files.exists(alias.in(layout.root()), NOFOLLOW_LINKS)) {
+      return putBackAs(claim, UUID.randomUUID().toString());
+    }
+    Files.move(claim.path(), alias.in(layout.root()), ATOMIC_MOVE);
+    release(claim);
+    return alias;
   }
 
   /** Returns the name that it got there. */
-  FileName shelve(Claim claim, DeadLetterFolder target, ReasonFile why) throws IOException {
-    FileName name = target.put(claim.path(), claim.name(), why);
+  public FileName shelve(Claim claim, Place target, ReasonFile why) throws IOException {
+    FileName name = new DeadLetterFolder(target.in(layout)).put(claim.path(), claim.name(), why);
     release(claim);
     return name;
   }
 
-  /** Fails if the disk is full or either folder is read-only, so that sending must not start. */
-  public void checkWritable() throws IOException {
-    for (Path place : List.of(queue, folder)) {
+  /** Makes the moves so far between this folder and these survive a power cut. */
+  public void sync(Set<Place> places) throws IOException {
+    ownSync.sync();
+    for (Place place : places) {
+      if (place == Place.QUEUE || Files.isDirectory(place.in(layout))) {
+        requireNonNull(syncs.get(place)).sync();
+      }
+    }
+  }
+
+  /** Deletes the folder unless it holds a message, and answers whether it did. */
+  public boolean removeIfEmpty() throws IOException {
+    boolean empty =
+        Files.isDirectory(folder) && lookInto(folder).isEmpty() && !Splitter.isAtWork(folder);
+    if (empty) {
+      PathUtils.deleteDirectory(folder);
+      Disk.sync(layout.claimed());
+    }
+    return empty;
+  }
+
+  private void checkWritable() throws IOException {
+    for (Path place : List.of(layout.root(), folder)) {
       Path probe = place.resolve(".probe-" + UUID.randomUUID());
       try {
         Files.write(probe, new byte[1]);
@@ -207,24 +237,23 @@ public final class Claims {
     }
   }
 
-  private String newId() {
-    String id = UUID.randomUUID().toString();
-    idsInUse.add(id);
-    return id;
-  }
-
-  private Path placeFor(String id, FileName name) throws IOException {
-    if (ID_LENGTH + 1 + name.byteLength() <= LONGEST_NAME) {
-      return new FileName(id + "." + name.escaped()).in(folder);
-    }
-    return name.in(Files.createDirectories(folder.resolve(id)));
-  }
-
   private void release(Claim claim) throws IOException {
-    Path parent = claim.path().getParent();
-    if (parent != null && !parent.equals(folder)) {
-      Files.deleteIfExists(parent);
+    if (isTooLong(claim.name())) {
+      Files.deleteIfExists(folder.resolve(claim.id()));
     }
-    idsInUse.remove(claim.id());
+  }
+
+  private static String nodeOf(Path folder) {
+    return FileName.of(folder).escaped().split("\\.", 2)[0];
+  }
+
+  private static Path placeFor(String id, FileName name, Path folder) {
+    return isTooLong(name)
+        ? name.in(folder.resolve(id))
+        : new FileName(id + "." + name.escaped()).in(folder);
+  }
+
+  private static boolean isTooLong(FileName name) {
+    return ID_LENGTH + 1 + name.byteLength() > LONGEST_NAME;
   }
 }

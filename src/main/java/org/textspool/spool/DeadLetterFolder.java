@@ -62,7 +62,7 @@ public record DeadLetterFolder(Path folder) {
   /**
    * Removes the reason file of a message that has left, unless another has taken the name since.
    */
-  void removeReasonOf(FileName name, @Nullable String id) throws IOException {
+  public void removeReasonOf(FileName name, @Nullable String id) throws IOException {
     if (reason(name).filter(why -> why.id().equals(id)).isPresent()) {
       Files.deleteIfExists(reasonFileOf(name));
     }

@@ -2,6 +2,7 @@ package org.textspool.spool;
 
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ import org.textspool.util.JsonText;
 /**
  * The lock of a single machine: the kernel's lock on a file, so a crash leaves nothing to clear.
  */
-public final class FileQueueLock implements QueueLock {
+public final class FileQueueLock implements Closeable {
   private static final int TRIES = 10;
   private static final long PAUSE_NANOS = 30_000_000;
 
@@ -77,18 +78,6 @@ public final class FileQueueLock implements QueueLock {
 
   public static void requestStop(QueueLayout layout, LockOwner holder) throws IOException {
     Disk.replace(layout.state("stop"), JsonText.line(holder::writeTo));
-  }
-
-  @Override
-  public boolean isStopRequested() throws IOException {
-    Path request = layout.state("stop");
-    return Files.exists(request)
-        && JsonText.read(request).map(LockOwner::from).filter(holder::equals).isPresent();
-  }
-
-  @Override
-  public Path statusFile() {
-    return NodeStatus.fileOf(layout);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.textspool.spool;
 
+import java.util.Locale;
 import java.util.Optional;
 
 /** What is done with a message that may have been sent. */
@@ -12,6 +13,10 @@ public enum InDoubtPolicy {
   REROUTE;
 
   private static final int MOST_UNANSWERED = 3;
+
+  public String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
 
   /** For a message whose last attempt is in doubt. Empty if it is to be tried again. */
   public Optional<String> reasonToHold(Attempts attempts, String reason) {

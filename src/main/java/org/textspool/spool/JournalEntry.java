@@ -40,13 +40,7 @@ public record JournalEntry(
       SendResult result, Instant now, Attempts counts, @Nullable Instant due) {
     boolean binds = result instanceof SendResult.InDoubt && last.policy() != InDoubtPolicy.REROUTE;
     return new JournalEntry(
-        id,
-        name,
-        content,
-        counts,
-        last.answered(result, now),
-        due,
-        binds ? last.gateway() : boundTo);
+        id, name, content, counts, last.answered(result), due, binds ? last.gateway() : boundTo);
   }
 
   /** Whether it waits in the queue for evidence, and must not go again without any. */

@@ -1,12 +1,9 @@
 package org.textspool.spool;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.textspool.events.EventLog;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.message.LockOwner;
@@ -16,24 +13,6 @@ import org.textspool.pacing.Rate;
 
 /** The queue of a single machine, with all its state in {@code .textspool}. */
 public record LocalStore(QueueLayout layout) implements QueueStore {
-  @Override
-  public Spool open(LockOwner owner, HistoryPolicy history, Clock clock) throws IOException {
-    layout.prepare();
-    FileQueueLock lock = FileQueueLock.acquire(layout, owner);
-    try {
-      if (Files.exists(layout.groupMark())) {
-        throw new QueueBusyException("the queue has just become a group's: set database");
-      }
-      Claims claims = Claims.alone(layout);
-      claims.checkWritable();
-      FileJournal journal = new FileJournal(layout);
-      forgetDeleted(journal);
-      return new Spool(layout, lock, claims, journal, history(history, clock), clock);
-    } catch (IOException | RuntimeException e) {
-      lock.close();
-      throw e;
-    }
-  }
 
   @Override
   public void checkFree() throws IOException {
@@ -85,17 +64,5 @@ public record LocalStore(QueueLayout layout) implements QueueStore {
   @Override
   public void close() {
     // Holds nothing itself.
-  }
-
-  /** Forgetting writes nothing, so a crash brings back the entries of files that are long gone. */
-  private void forgetDeleted(Journal journal) throws IOException {
-    Set<String> claimed =
-        Claims.lookInto(layout.claimed()).stream().map(Claim::id).collect(Collectors.toSet());
-    journal.forEach(
-        entry -> {
-          if (!entry.isWaiting() && !claimed.contains(entry.id())) {
-            journal.forget(entry.id());
-          }
-        });
   }
 }

@@ -22,9 +22,6 @@ public interface QueueStore extends Closeable {
     return layout().state("index");
   }
 
-  /** Takes the queue's lock, or fails with {@link QueueBusyException}. */
-  Spool open(LockOwner owner, HistoryPolicy history, Clock clock) throws IOException;
-
   /** Fails as {@link #open} would if the lock is taken, without taking it. */
   void checkFree() throws IOException;
 

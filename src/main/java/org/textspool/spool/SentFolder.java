@@ -14,8 +14,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
 import org.textspool.message.FileName;
-import org.textspool.util.Disk;
-import org.textspool.util.JsonText;
 
 /**
  * Keeps sent files for a while, for producers that look for theirs there.
@@ -28,12 +26,12 @@ public final class SentFolder {
   private static final int SWEEPS = 24;
 
   private final Path folder;
-  private final Path lastSweep;
   private final Duration keep;
+  private Instant lastSweep = Instant.EPOCH;
 
   public SentFolder(QueueLayout layout, Duration keep) {
     this.folder = layout.root().resolve("sent");
-    this.lastSweep = layout.state("sent-swept");
+
     this.keep = keep;
   }
 
@@ -66,19 +64,17 @@ public final class SentFolder {
   }
 
   /** Deletes the files that have had their time, unless that was done a short while ago. */
-  void sweep(Instant now) throws IOException {
-    Instant last =
-        JsonText.read(lastSweep).map(json -> JsonText.instant(json, "time")).orElse(Instant.EPOCH);
-    if (Duration.between(last, now).abs().compareTo(keep.dividedBy(SWEEPS)) < 0) {
+  public void sweep(Instant now) throws IOException {
+    if (Duration.between(lastSweep, now).abs().compareTo(keep.dividedBy(SWEEPS)) < 0) {
       return;
     }
+    lastSweep = now;
     prepare();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
         deleteIfOlder(file, now.minus(keep));
       }
     }
-    Disk.replace(lastSweep, JsonText.line(json -> json.write("time", now.toString())));
   }
 
   private static void deleteIfOlder(Path file, Instant limit) throws IOException {

@@ -29,16 +29,16 @@ public final class Splitter {
   private static final String DRAFT = ".splitting-";
   private static final String READY = ".split-";
 
-  private final Spool spool;
+  private final Claims own;
   private final Runnable afterStep;
 
-  public Splitter(Spool spool) {
-    this(spool, () -> {});
+  public Splitter(Claims own) {
+    this(own, () -> {});
   }
 
   /** Calls back after each change on disk, so that a test can cut it off there. */
-  Splitter(Spool spool, Runnable afterStep) {
-    this.spool = spool;
+  Splitter(Claims own, Runnable afterStep) {
+    this.own = own;
     this.afterStep = afterStep;
   }
 
@@ -48,28 +48,28 @@ public final class Splitter {
    */
   public List<FileName> split(
       FileName name, FileVersion version, byte[] content, List<byte[]> parts) throws IOException {
-    ClaimedFile file = spool.claim(name, version).orElse(null);
-    if (file == null) {
+    Claim claim = own.claim(Place.QUEUE, name, UUID.randomUUID().toString()).orElse(null);
+    if (claim == null) {
       return List.of();
     }
-    Claim claim = file.claim();
-    if (!Arrays.equals(content, file.bytes().array())) {
-      spool.putBack(claim);
+
+    if (!Arrays.equals(content, QueueFolder.read(claim.path(), content.length))) {
+      own.putBackAs(claim, claim.id());
       return List.of();
     }
     afterStep.run();
-    Path claims = spool.claims().folder();
+    Path claims = own.folder();
     Path draft = claims.resolve(DRAFT + claim.id());
     Path ready = claims.resolve(READY + claim.id());
     try {
       write(Files.createDirectory(draft), name, version, parts);
       // The claim must be on disk first, or a power cut could leave both the file and its parts.
-      Disk.sync(spool.layout().root());
+      Disk.sync(own.layout().root());
       Disk.sync(claims);
       Files.move(draft, ready, ATOMIC_MOVE);
     } catch (IOException e) {
       discard(draft);
-      spool.putBack(claim);
+      own.putBackAs(claim, claim.id());
       throw e;
     }
     afterStep.run();
@@ -77,8 +77,8 @@ public final class Splitter {
   }
 
   /** Comes before the recovery of claims, which then puts back a file that was not split. */
-  void recover() throws IOException {
-    Path claims = spool.claims().folder();
+  public void recover() throws IOException {
+    Path claims = own.folder();
     for (Path entry : Disk.list(claims)) {
       String name = FileName.of(entry).escaped();
       if (name.startsWith(DRAFT)) {
@@ -93,9 +93,14 @@ public final class Splitter {
     }
   }
 
+  static boolean isAtWork(Path claims) throws IOException {
+    return Disk.list(claims).stream()
+        .anyMatch(entry -> FileName.of(entry).escaped().startsWith(READY));
+  }
+
   private void write(Path draft, FileName name, FileVersion version, List<byte[]> parts)
       throws IOException {
-    Enqueuer files = new Enqueuer(spool.layout().root(), Clock.systemUTC());
+    Enqueuer files = new Enqueuer(own.layout().root(), Clock.systemUTC());
     for (byte[] content : parts) {
       afterStep.run();
       files.write(
@@ -110,8 +115,8 @@ public final class Splitter {
 
   /** The whole file is absent if an earlier try got as far as deleting it. */
   private List<FileName> finish(Path ready, List<Claim> whole) throws IOException {
-    Path queue = spool.layout().root();
-    Path claims = spool.claims().folder();
+    Path queue = own.layout().root();
+    Path claims = own.folder();
     Disk.sync(claims);
     List<FileName> names = new ArrayList<>();
     for (Path part : Disk.list(ready)) {
@@ -122,8 +127,8 @@ public final class Splitter {
     }
     Disk.sync(queue);
     for (Claim claim : whole) {
-      spool.claims().delete(claim);
-      spool.journal().forget(claim.id());
+      own.delete(claim);
+
       afterStep.run();
     }
     Disk.sync(claims);

@@ -5,17 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.UUID;
-import org.textspool.events.Event;
-import org.textspool.events.EventLog;
-import org.textspool.events.HistoryLine;
-import org.textspool.message.FileName;
 import org.textspool.message.LockOwner;
-import org.textspool.message.Message;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
 import org.textspool.util.Processes;
@@ -38,60 +29,6 @@ record UnfinishedHolds(QueueLayout layout) {
     Path mark = Files.createDirectories(folder()).resolve(UUID.randomUUID().toString());
     Disk.replace(mark, JsonText.line(LockOwner.thisProcess("hold", now)::writeTo));
     return mark;
-  }
-
-  void finish(EventLog history, Recovery.Context context, Instant now) throws IOException {
-    for (Path mark : Disk.list(folder())) {
-      LockOwner command = JsonText.read(mark).map(LockOwner::from).orElse(null);
-      if (command != null && isDead(command, now)) {
-        record(command.since(), history, context);
-        Files.deleteIfExists(mark);
-      }
-    }
-  }
-
-  private void record(Instant since, EventLog history, Recovery.Context context)
-      throws IOException {
-    Map<String, HistoryLine> missing = new HashMap<>();
-    for (Path file : Disk.list(layout.held().folder())) {
-      ReasonFile why = layout.held().reason(FileName.of(file)).orElse(null);
-      FileVersion version = FileVersion.of(file).orElse(null);
-      if (why != null
-          && version != null
-          && why.reason().startsWith(BY)
-          && !why.time().isBefore(since)) {
-        Claim place = new Claim(why.id(), FileName.of(file), file);
-        Message message =
-            context
-                .parse(
-                    new ClaimedFile(
-                        place,
-                        Recovery.bytesOf(place),
-                        new Fingerprint(version, why.sha256()),
-                        null,
-                        null,
-                        null),
-                    "")
-                .message();
-        missing.put(
-            why.id(),
-            new HistoryLine(Event.HELD, why.time(), why.id(), place.name())
-                .about(message, message == null ? null : message.from())
-                .by(why.reason().substring(BY.length())));
-      }
-    }
-    history.readAll(
-        LocalDate.ofInstant(since, ZoneOffset.UTC),
-        line -> missing.containsKey(HistoryLine.idIn(line)),
-        line -> {
-          if (line.getString("event").equals(Event.HELD.label())
-              && Instant.parse(line.getString("time")).toEpochMilli() >= since.toEpochMilli()) {
-            missing.remove(line.getString("id"));
-          }
-        });
-    for (HistoryLine line : missing.values()) {
-      history.append(line);
-    }
   }
 
   private static boolean isDead(LockOwner command, Instant now) {

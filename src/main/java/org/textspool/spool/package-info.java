@@ -1,4 +1,7 @@
-/** A message's state on disk. {@link org.textspool.spool.Spool} is the place to start. */
+/**
+ * The queue's files, and every move of one. {@link org.textspool.spool.Claims} is the place to
+ * start.
+ */
 @NullMarked
 package org.textspool.spool;
 

@@ -50,9 +50,26 @@ public record Nodes(Transaction tx) {
     tx.update("UPDATE node SET evicted = 1 WHERE token = ?", token);
   }
 
-  /** For a node that has no file in hand any more. */
-  public void remove(String token) throws IOException {
-    tx.update("DELETE FROM node WHERE token = ?", token);
+  /** Answers false if another node that is still a member has taken it over. */
+  public boolean takeOver(String dead, String by) throws IOException {
+    return 0
+        < tx.update(
+            "UPDATE node SET evicted = 1, recovered_by = ? WHERE token = ? AND"
+                + " coalesce(recovered_by, '') NOT IN (SELECT n.token FROM node n WHERE n.evicted ="
+                + " 0 AND n.token <> ?)",
+            by,
+            dead,
+            by);
+  }
+
+  /** Answers false if it still has a file in hand. */
+  public boolean removeIfIdle(String token) throws IOException {
+    return 0
+        < tx.update(
+            "DELETE FROM node WHERE token = ? AND NOT EXISTS (SELECT 1 FROM message m WHERE m.node"
+                + " = ?)",
+            token,
+            token);
   }
 
   /** The oldest first. */

@@ -78,4 +78,8 @@ public record OptOutTable(Transaction tx) {
         row.text("reason"),
         row.text("changed_by"));
   }
+
+  public boolean isInForce(String number) throws IOException {
+    return tx.exists("SELECT 1 FROM opt_out WHERE number = ? AND in_force = 1", number);
+  }
 }

@@ -101,6 +101,7 @@ CREATE INDEX message_by_key ON message (key_hash) WHERE key_hash IS NOT NULL;
 CREATE INDEX message_in_line ON message (line, line_rank, queued_at, file) WHERE line IS NOT NULL;
 CREATE INDEX message_by_deadline ON message (deadline) WHERE deadline IS NOT NULL;
 CREATE INDEX message_kept_back ON message (kept_by) WHERE kept_by IS NOT NULL;
+CREATE INDEX message_deferred ON message (retry_at) WHERE retry_at IS NOT NULL;
 CREATE INDEX message_in_doubt ON message (left_at) WHERE in_doubt > 0;
 
 -- For looks at a large backlog. A plain message is in it only while its request is under way.
@@ -188,7 +189,9 @@ CREATE TABLE node (
   heartbeat BIGINT NOT NULL,
   stop BIGINT NOT NULL DEFAULT 0,
   -- The others have taken it for dead, and none of its writes counts any more.
-  evicted BIGINT NOT NULL DEFAULT 0
+  evicted BIGINT NOT NULL DEFAULT 0,
+  -- The node that finishes what it had in hand.
+  recovered_by TEXT
 );
 
 -- A job that only one process does at a time.

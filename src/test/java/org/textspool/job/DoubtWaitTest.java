@@ -7,7 +7,6 @@ import static org.textspool.testing.TestQueue.ANN;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
@@ -16,15 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.app.ReceiptStore;
-import org.textspool.app.Wiring;
-import org.textspool.message.FileName;
-import org.textspool.message.LockOwner;
 import org.textspool.message.Receipt;
 import org.textspool.message.ReceiptTerms;
 import org.textspool.spool.Attempt;
-import org.textspool.spool.FileVersion;
 import org.textspool.spool.InDoubtPolicy;
-import org.textspool.spool.Spool;
+import org.textspool.testing.Crashes;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
@@ -195,16 +190,11 @@ class DoubtWaitTest extends Scene {
   }
 
   private void dieAfterJournalling() throws IOException {
-    Wiring wiring = drainer.wiring();
-    Instant now = drainer.clock.instant();
-    FileName name = FileName.typed("a.json");
-    try (Spool spool =
-        wiring.store().open(LockOwner.thisProcess("run", now), wiring.history(), drainer.clock)) {
-      spool.beginAttempt(
-          spool.claim(name, FileVersion.of(name.in(queue.root())).orElseThrow()).orElseThrow(),
-          Attempt.leaving(now, 1, "default", InDoubtPolicy.RESEND)
-              .under(new ReceiptTerms(true, Duration.ofMinutes(2))));
-    }
+    Crashes.inFlight(
+        drainer.wiring(),
+        "a.json",
+        Attempt.leaving(drainer.clock.instant(), 1, "default", InDoubtPolicy.RESEND)
+            .under(new ReceiptTerms(true, Duration.ofMinutes(2))));
   }
 
   private String id() {

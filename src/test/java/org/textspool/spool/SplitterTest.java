@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,8 +15,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.textspool.group.Membership;
 import org.textspool.message.FileName;
-import org.textspool.message.LockOwner;
+import org.textspool.testing.Crashes;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Scene;
 
@@ -37,11 +39,11 @@ class SplitterTest extends Scene {
   @ParameterizedTest
   @MethodSource("steps")
   void aSplitThatIsCutOffAtAnyStepReachesEachPersonOnce(int step) throws Exception {
-    try (Spool spool = open()) {
+    try (Membership member = Crashes.join(drainer.wiring())) {
       assertThatThrownBy(
               () ->
                   split(
-                      spool,
+                      member,
                       at(
                           step,
                           () -> {
@@ -55,22 +57,22 @@ class SplitterTest extends Scene {
   @ParameterizedTest
   @MethodSource("steps")
   void anOwnerWhoseClaimsAreTakenOverAtAnyStepDoublesNobody(int step) throws Exception {
-    Path taken = folder.resolve("taken");
-    QueueLayout layout = drainer.wiring().layout();
-    try (Spool spool = open()) {
-      Runnable takeOver =
-          () -> assertThat(layout.claimed().toFile().renameTo(taken.toFile())).isTrue();
-      assertThatThrownBy(() -> split(spool, at(step, takeOver))).isInstanceOf(IOException.class);
+
+    try (Membership member = Crashes.join(drainer.wiring())) {
+      Path own = member.claims().folder();
+      File taken = new File(own + ".another");
+      Runnable takeOver = () -> assertThat(own.toFile().renameTo(taken)).isTrue();
+      assertThatThrownBy(() -> split(member, at(step, takeOver))).isInstanceOf(IOException.class);
     }
-    Claims.merge(taken, Files.createDirectories(layout.claimed()));
+
     assertEachGetsItOnce();
   }
 
   @Test
   void everyStepIsAmongThoseThatAreCutOff() throws Exception {
     AtomicInteger steps = new AtomicInteger();
-    try (Spool spool = open()) {
-      assertThat(split(spool, steps::incrementAndGet)).hasSize(3);
+    try (Membership member = Crashes.join(drainer.wiring())) {
+      assertThat(split(member, steps::incrementAndGet)).hasSize(3);
     }
     assertThat(steps).hasValue(STEPS);
   }
@@ -94,26 +96,16 @@ class SplitterTest extends Scene {
     };
   }
 
-  private List<FileName> split(Spool spool, Runnable afterStep) throws IOException {
+  private List<FileName> split(Membership member, Runnable afterStep) throws IOException {
     Path file =
         queue.put(
             "page.json", "{\"to\":[\"%s\",\"+1202\",\"%s\"],\"text\":\"x\"}".formatted(ANN, BOB));
     byte[] content = Files.readAllBytes(file);
-    return new Splitter(spool, afterStep)
+    return new Splitter(member.claims(), afterStep)
         .split(
             PAGE,
             FileVersion.of(file).orElseThrow(),
             content,
             drainer.wiring().reader().parts("page.json", content));
-  }
-
-  private Spool open() throws IOException {
-    return drainer
-        .wiring()
-        .store()
-        .open(
-            LockOwner.thisProcess("run", drainer.clock.instant()),
-            drainer.wiring().history(),
-            drainer.clock);
   }
 }

@@ -1,0 +1,68 @@
+package org.textspool.policy;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.textspool.message.Message;
+import org.textspool.routing.Gateway;
+import org.textspool.store.MessageColumns;
+import org.textspool.store.MessageRow;
+import org.textspool.util.Sha256;
+
+/**
+ * Gives a message its place among the others.
+ *
+ * @param settings a hash of all that a plan depends on, so that a run can tell which rows are stale
+ */
+public record Planner(Validator validator, SendGuard guard, long settings) {
+  /** The reading is whatever decides how a file's bytes become a message. */
+  public static Planner of(Validator validator, boolean ordered, String reading) {
+    Limits limits = validator.rules().limits();
+    List<Object> all =
+        Arrays.asList(
+            reading,
+            ordered,
+            validator.fitting(),
+            limits,
+            validator.rules().lifetime(),
+            validator.gateways().all().stream()
+                .map(Gateway::plan)
+                .map(plan -> Arrays.asList(plan.name(), plan.prefixes(), plan.fallback()))
+                .toList());
+    return new Planner(
+        validator, new SendGuard(limits, ordered), Sha256.firstLong(all.toString()) | 1);
+  }
+
+  public MessageRow.Plan plan(Validation validation) {
+    if (!(validation instanceof Validation.Sendable sendable)) {
+      return new MessageRow.Plan(settings, List.of(), 0, null, null, null, 0);
+    }
+    Message message = sendable.message();
+    String to = message.to().address();
+    Long text =
+        guard.limits().repeatWindow() == null
+            ? null
+            : Sha256.firstLong("repeat-window\n" + to + "\n" + message.text());
+    boolean byRecipient = guard.ordered() || guard.limits().recipientRate() != null;
+    List<String> route = new ArrayList<>(2);
+    sendable.route().forEach(gateway -> route.add(gateway.plan().name()));
+    Instant deadline = sendable.deadline();
+    return new MessageRow.Plan(
+        settings,
+        route,
+        sendable.segments(),
+        // Rounded up, so that a message has expired by the time that its row says so.
+        deadline == null ? null : deadline.plusNanos(999_999).truncatedTo(ChronoUnit.MILLIS),
+        text,
+        // Copies of a text wait while one is in flight, so that they are still there if it fails.
+        byRecipient ? (Long) Sha256.firstLong(to) : text,
+        guard.ordered() ? 0 : MessageColumns.rankOf(message.schedule().priority()));
+  }
+
+  /** For the message as its file has it, in the light of what the row has been through. */
+  public MessageRow.Plan plan(Message written, MessageRow row, Instant now) {
+    return plan(validator.validate(written, row.file().queued(), row.past(), now));
+  }
+}

@@ -1,0 +1,81 @@
+package org.textspool.policy;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.textspool.events.Event;
+import org.textspool.store.Lines;
+import org.textspool.store.MessageRow;
+import org.textspool.store.SpentKeys;
+
+/**
+ * The one place that decides whether a message repeats another: by its {@code dedupKey}, or by its
+ * text within {@code repeat-window}. A message with neither touches no table.
+ */
+record Repeats(Limits limits, SpentKeys keys) {
+  Clearance check(MessageRow row, Instant now) throws IOException {
+    Long key = row.facts().keyHash();
+    if (row.past().released()) {
+      return Clearance.GO;
+    }
+    Clearance byKey = key == null ? Clearance.GO : byKey(row, key, now.minus(limits.dedupFor()));
+    return byKey.equals(Clearance.GO) && repeatsText(row, now)
+        ? new Clearance.Duplicate("the same text went to this number within repeat-window", true)
+        : byKey;
+  }
+
+  /** Only a request that was accepted, or may have been, opens the window. */
+  void onResult(MessageRow row, Event result, Instant now) throws IOException {
+    Long text = row.plan().repeatHash();
+    Duration window = limits.repeatWindow();
+    if (result == Event.SENT) {
+      keys.spendKey(row, SpentKeys.SENT, now);
+    }
+    if (text == null || window == null) {
+      return;
+    }
+    if (result == Event.SENT || result == Event.IN_DOUBT) {
+      keys.spend(text, new SpentKeys.Spent(0, result.label(), row.id()), now, window);
+      Long line = row.plan().line();
+      if (line != null) {
+        new Lines(keys.tx()).review(line, text, now);
+      }
+    } else if (result == Event.FAILED) {
+      keys.forgetDoubt(text, row.id());
+    }
+  }
+
+  private Clearance byKey(MessageRow row, long key, Instant earliest) throws IOException {
+    List<SpentKeys.Spent> before = new ArrayList<>(keys.since(key, earliest));
+    keys.holder(key, earliest)
+        .filter(holder -> !holder.message().equals(row.id()))
+        .ifPresent(before::add);
+    for (SpentKeys.Spent other : before) {
+      if (other.textHash() == row.facts().textHash()) {
+        String fate =
+            switch (other.fate()) {
+              case SpentKeys.SENT -> "was sent";
+              case SpentKeys.DROPPED, "withdrawn" -> "was dropped";
+              default -> "is queued already";
+            };
+        return new Clearance.Duplicate("a message with this dedupKey " + fate, false);
+      }
+    }
+    return before.isEmpty() ? Clearance.GO : new Clearance.Refused(SpentKeys.CORRECTION, true);
+  }
+
+  private boolean repeatsText(MessageRow row, Instant now) throws IOException {
+    Long text = row.plan().repeatHash();
+    Duration window = limits.repeatWindow();
+    Instant sendAt = row.facts().sendAt();
+    return text != null
+        && window != null
+        && (sendAt == null || !sendAt.isAfter(now))
+        && keys.since(text, now.minus(window)).stream()
+            .anyMatch(
+                last ->
+                    !last.fate().equals(SpentKeys.IN_DOUBT) || !last.message().equals(row.id()));
+  }
+}

@@ -1,0 +1,197 @@
+package org.textspool.schedule;
+
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.textspool.policy.Planner;
+import org.textspool.policy.Validator;
+import org.textspool.store.Backlog;
+import org.textspool.store.Database;
+import org.textspool.store.Lines;
+import org.textspool.store.MessageRow;
+import org.textspool.store.Transaction;
+
+/**
+ * Fills the scheduler with the first of all waiting messages, by a query that it repeats as they
+ * are taken and as others arrive. So the size of a backlog changes nothing about its order.
+ */
+public final class Feeder {
+  private static final int USUAL = 512;
+
+  /** While a gateway fails, it takes many messages to find one that shows whose fault that is. */
+  private static final int IN_TROUBLE = 10_000;
+
+  private static final long TROUBLE_LASTS_NANOS = 30_000_000_000L;
+  private static final long LEAST_REST_NANOS = 100_000_000;
+  private static final int REST_FACTOR = 30;
+
+  private final Database database;
+  private final Scheduler scheduler;
+  private final Validator validator;
+  private final Clock clock;
+  private final boolean ordered;
+  private final @Nullable String notDeferredBy;
+  private final AtomicLong wanted = new AtomicLong();
+  private volatile long served;
+  private volatile boolean begun;
+  private volatile boolean allRead;
+  private long troubleSeen = System.nanoTime() - TROUBLE_LASTS_NANOS;
+  private long rest;
+
+  /** While none of the first messages can go, how far back in the queue it looks for others. */
+  private int depth;
+
+  /**
+   * @param notDeferredBy set in a run of one execution, which leaves what it defers to the next
+   */
+  public Feeder(
+      Database database,
+      Scheduler scheduler,
+      Planner planner,
+      Clock clock,
+      @Nullable String notDeferredBy) {
+    this.database = database;
+    this.scheduler = scheduler;
+    this.validator = planner.validator();
+    this.ordered = planner.guard().ordered();
+    this.clock = clock;
+    this.notDeferredBy = notDeferredBy;
+  }
+
+  /** For one thread. Waits until there may be news, and then refills. */
+  public void round() throws IOException, InterruptedException {
+    scheduler.awaitDemand(Math.max(LEAST_REST_NANOS, rest));
+    if (!begun) {
+      return;
+    }
+    long serving = wanted.get();
+    Instant now = clock.instant();
+    while (database.read(tx -> new Backlog(tx).isAnyToWake(now, notDeferredBy))) {
+      database.change(Database.Durability.LAZY, tx -> new Backlog(tx).wake(now, notDeferredBy));
+    }
+    long began = System.nanoTime();
+    boolean complete = refill(now);
+    rest = (System.nanoTime() - began) * (depth > 0 || isInTrouble() ? REST_FACTOR : 0);
+    if (complete) {
+      served = serving;
+    } else {
+      wake();
+    }
+  }
+
+  public void wake() {
+    scheduler.demand();
+  }
+
+  Clock clock() {
+    return clock;
+  }
+
+  void begin() {
+    if (!begun) {
+      begun = true;
+      wake();
+    }
+  }
+
+  /** Until all files are read, messages with a key wait, and under {@code ordered} all do. */
+  void setAllRead(boolean read) {
+    boolean before = allRead;
+    allRead = read;
+    if (read && !before) {
+      wake();
+    }
+  }
+
+  void requestRefill() {
+    wanted.incrementAndGet();
+    wake();
+  }
+
+  boolean isCaughtUp() {
+    return served == wanted.get();
+  }
+
+  /** Answers false if there is more to do at once. */
+  private boolean refill(Instant now) throws IOException {
+    Scheduler.Demand demand = scheduler.beginRefill();
+    troubleSeen = demand.troubled() ? System.nanoTime() : troubleSeen;
+    int size = isInTrouble() ? IN_TROUBLE : Math.max(USUAL, 4 * demand.workers());
+    boolean read = allRead;
+    Backlog.Rules rules =
+        new Backlog.Rules(
+            ordered && !read ? null : validator.rules().lowestOpen(now), read, ordered, now);
+    Batch first = database.read(tx -> new Batch(demand.known()).fill(tx, rules, 0, size));
+    if (read && !allRead) {
+      return false;
+    }
+    for (long line : first.crowded) {
+      database.change(Database.Durability.LAZY, tx -> new Lines(tx).park(line, ordered, now));
+    }
+    boolean searching = false;
+    if (!isInTrouble() || !first.full) {
+      depth = 0;
+    } else if (depth > 0 || scheduler.isStuckOn(first.entries.values())) {
+      depth = Math.max(depth, size);
+      Batch further = database.read(tx -> new Batch(demand.known()).fill(tx, rules, depth, size));
+      if (scheduler.isStuckOn(further.entries.values())) {
+        searching = further.full;
+        depth = searching ? depth + size : 0;
+      } else {
+        first.entries.putAll(further.entries);
+      }
+    }
+    scheduler.refill(first.entries, size / 2);
+    return first.crowded.isEmpty() && !searching;
+  }
+
+  private boolean isInTrouble() {
+    return System.nanoTime() - troubleSeen < TROUBLE_LASTS_NANOS;
+  }
+
+  /** What one query has found, for every route. */
+  private final class Batch implements Backlog.Taker {
+    private final Map<String, QueueEntry> known;
+    private final Map<String, QueueEntry> entries = new HashMap<>();
+    private final Set<Long> crowded = new HashSet<>();
+    private boolean full;
+
+    Batch(Map<String, QueueEntry> known) {
+      this.known = known;
+    }
+
+    Batch fill(Transaction tx, Backlog.Rules rules, int offset, int size) throws IOException {
+      Backlog backlog = new Backlog(tx);
+      for (String route : backlog.routes()) {
+        for (boolean retries : List.of(false, true)) {
+          full |= backlog.offer(route, retries, rules, offset, size, this) == size;
+        }
+      }
+      return this;
+    }
+
+    @Override
+    public boolean keep(String id, long revision) {
+      QueueEntry entry = known.get(id);
+      return entry != null && entry.row().revision() == revision && entries.put(id, entry) == null;
+    }
+
+    @Override
+    public void take(MessageRow row) {
+      entries.put(
+          row.id(), QueueEntry.of(row, validator.gateways(), RetryState.NONE, Instant.EPOCH));
+    }
+
+    @Override
+    public void heldUp(long line) {
+      crowded.add(line);
+    }
+  }
+}

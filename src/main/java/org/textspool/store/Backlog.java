@@ -1,0 +1,188 @@
+package org.textspool.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.Priority;
+
+/** The waiting messages: which go next, and which wait for a time or a limit. */
+public record Backlog(Transaction tx) {
+  private static final String TIME_IS_UP =
+      " FROM message WHERE state = 'waiting' AND due > 0 AND due <= ?"
+          + " AND coalesce(deferred_by, '') <> ?";
+  private static final String EXPIRED =
+      " FROM message WHERE deadline <= ? AND state || '' = 'waiting' AND node IS NULL";
+
+  /**
+   * Which of the ready messages may go.
+   *
+   * @param lowest the lowest priority that is not in its quiet hours; null if all are
+   * @param keyed whether those with a dedupKey may
+   */
+  public record Rules(@Nullable Priority lowest, boolean keyed, boolean ordered, Instant now) {}
+
+  /** Is offered messages in the order of sending. */
+  public interface Taker {
+    /** Answers whether it has this revision already, which spares reading the row. */
+    boolean keep(String id, long revision);
+
+    void take(MessageRow row);
+
+    /** In place of a message that stands behind another of this line. */
+    void heldUp(long line);
+  }
+
+  /** The routes of the messages that are ready, found without reading past the first of each. */
+  public List<String> routes() throws IOException {
+    List<String> routes = new ArrayList<>(List.of(""));
+    for (int known = 0; known < routes.size(); known++) {
+      tx.first(
+              "SELECT route FROM message WHERE state = 'waiting' AND due = 0 AND route > ?"
+                  + " ORDER BY route LIMIT 1",
+              row -> row.text("route"),
+              routes.get(known))
+          .ifPresent(routes::add);
+    }
+    return routes;
+  }
+
+  /**
+   * Offers a route's new messages or its retries, the most urgent and then the oldest first.
+   *
+   * @return how many it has looked at
+   */
+  public int offer(String route, boolean retries, Rules rules, int offset, int most, Taker taker)
+      throws IOException {
+    Priority lowest = route.isEmpty() ? Priority.LOW : rules.lowest();
+    AtomicInteger offered = new AtomicInteger();
+    tx.visit(
+        "SELECT m.*, CASE WHEN line IS NOT NULL AND "
+            + Lines.IS_BEHIND
+            + " THEN 1 ELSE 0 END AS behind FROM message m WHERE state = 'waiting' AND due = 0"
+            + " AND route = ? AND (requests > 0) = (? = 1) AND priority <= ? AND node IS NULL"
+            + " AND confirmed = 0 AND (key_hash IS NULL OR ? = 1)"
+            + " ORDER BY priority, queued_at, file LIMIT ? OFFSET ?",
+        row -> {
+          if (row.flag("behind")) {
+            taker.heldUp(row.number("line"));
+          } else if (!taker.keep(row.text("id"), row.number("revision"))) {
+            taker.take(MessageColumns.read(row));
+          }
+          return offered.incrementAndGet() < most;
+        },
+        rules.ordered(),
+        rules.now(),
+        route,
+        retries,
+        lowest == null ? -1 : MessageColumns.rankOf(lowest),
+        rules.keyed(),
+        most,
+        offset);
+    return offered.get();
+  }
+
+  /**
+   * Whether {@link #wake} has anything to do.
+   *
+   * @param notDeferredBy a node whose deferred messages are left for another run, if any
+   */
+  public boolean isAnyToWake(Instant now, @Nullable String notDeferredBy) throws IOException {
+    return tx.exists("SELECT 1" + TIME_IS_UP + " LIMIT 1", now, orNobody(notDeferredBy))
+        || tx.exists("SELECT 1" + EXPIRED + " LIMIT 1", now);
+  }
+
+  /** Makes ready some of the messages whose time has come, and some that have expired. */
+  public void wake(Instant now, @Nullable String notDeferredBy) throws IOException {
+    tx.update(
+        "UPDATE message SET due = 0, kept_by = NULL, kept_until = NULL WHERE id IN (SELECT id"
+            + TIME_IS_UP
+            + " LIMIT 2000)",
+        now,
+        orNobody(notDeferredBy));
+    for (MessageRow row :
+        tx.query("SELECT *" + EXPIRED + " LIMIT 500", MessageColumns::read, now)) {
+      new Messages(tx).save(row.with(row.plan().withoutRequest()));
+    }
+  }
+
+  /** Without a limit's name, it merely is not looked at before that time. */
+  public void keepBack(String id, @Nullable String limit, Instant until) throws IOException {
+    tx.update(
+        "UPDATE message SET due = ?, kept_by = ?, kept_until = ? WHERE id = ?",
+        until,
+        limit,
+        until,
+        id);
+  }
+
+  /** Keeps back all that are ready and have more segments than are left, but for high priority. */
+  public void keepBackOver(long segments, String limit, Instant until) throws IOException {
+    tx.update(
+        "UPDATE message SET due = ?, kept_by = ?, kept_until = ? WHERE state = 'waiting'"
+            + " AND due <= 0 AND route <> '' AND priority > 0 AND segments > ?",
+        until,
+        limit,
+        until,
+        segments);
+  }
+
+  /** Has what one limit keeps back looked at afresh. */
+  public void reopen(String limit) throws IOException {
+    tx.update(
+        "UPDATE message SET due = 0, kept_by = NULL, kept_until = NULL WHERE kept_by = ?", limit);
+  }
+
+  /** The same for every limit and line, since a new run's settings may differ. */
+  public void reopenAll() throws IOException {
+    tx.update(
+        "UPDATE message SET due = 0, kept_by = NULL, kept_until = NULL WHERE kept_by IS NOT NULL");
+    tx.update("UPDATE message SET due = 0 WHERE state = 'waiting' AND due = -1");
+  }
+
+  /**
+   * Gives each message that a limit keeps back with that limit, and answers whether there was any.
+   */
+  public boolean forEachKeptBack(BiConsumer<MessageRow, String> action) throws IOException {
+    AtomicBoolean any = new AtomicBoolean();
+    tx.visit(
+        "SELECT * FROM message WHERE kept_by IS NOT NULL",
+        row -> {
+          action.accept(MessageColumns.read(row), row.text("kept_by"));
+          any.set(true);
+          return true;
+        });
+    return any.get();
+  }
+
+  /** Those that wait for a time, or behind one that does, or for the end of quiet hours. */
+  public long countNotDue(@Nullable Priority lowest) throws IOException {
+    return tx.number(
+        "SELECT count(*) FROM message WHERE state = 'waiting' AND due < ?"
+            + " AND (due <> 0 OR priority > ?)",
+        MessageColumns.NEVER,
+        lowest == null ? -1 : MessageColumns.rankOf(lowest));
+  }
+
+  /** Those that wait for another try. */
+  public long countDeferred() throws IOException {
+    return tx.number(
+        "SELECT count(*) FROM message WHERE retry_at IS NOT NULL AND state || '' = 'waiting'");
+  }
+
+  public boolean isAnyDeferredOrKeptBack() throws IOException {
+    return tx.exists(
+            "SELECT 1 FROM message WHERE retry_at IS NOT NULL AND state || '' = 'waiting' LIMIT 1")
+        || tx.exists("SELECT 1 FROM message WHERE kept_by IS NOT NULL LIMIT 1");
+  }
+
+  private static String orNobody(@Nullable String node) {
+    return requireNonNullElse(node, "nobody");
+  }
+}

@@ -1,0 +1,121 @@
+package org.textspool.store;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** What has gone, or is to go, under a dedupKey, and which texts have gone to whom lately. */
+public record SpentKeys(Transaction tx) {
+  /** The longest {@code dedup-for}. */
+  public static final Duration LONGEST = Duration.ofDays(366);
+
+  /** The reason that a correction is held with, by which {@code retry} knows it. */
+  public static final String CORRECTION =
+      "another message has the same dedupKey and a different text; retry sends this one";
+
+  public static final String SENT = "sent";
+  public static final String DROPPED = "dropped";
+  public static final String IN_DOUBT = "in-doubt";
+
+  /** One text's fate, which is one of the words above, and the message that bore it. */
+  public record Spent(long textHash, String fate, String message) {}
+
+  public List<Spent> since(long hash, Instant earliest) throws IOException {
+    return tx.query(
+        "SELECT text_hash, fate, message FROM dedup_key WHERE hash = ? AND since > ?",
+        row -> new Spent(row.number("text_hash"), row.text("fate"), row.text("message")),
+        hash,
+        earliest);
+  }
+
+  public void spend(long hash, Spent spent, Instant since, Duration span) throws IOException {
+    tx.update(
+        "INSERT INTO dedup_key VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (hash, text_hash) DO UPDATE"
+            + " SET fate = excluded.fate, message = excluded.message, since = excluded.since,"
+            + " keep_until = excluded.keep_until",
+        hash,
+        spent.textHash(),
+        spent.fate(),
+        spent.message(),
+        since,
+        since.plus(span));
+  }
+
+  /** Spends the message's dedupKey, if it has one, from now or from its send time on. */
+  public void spendKey(MessageRow row, String fate, Instant now) throws IOException {
+    Long key = row.facts().keyHash();
+    Instant sendAt = row.facts().sendAt();
+    if (key != null) {
+      spend(
+          key,
+          new Spent(row.facts().textHash(), fate, row.id()),
+          sendAt != null && sendAt.isAfter(now) ? sendAt : now,
+          dedupFor());
+    }
+  }
+
+  public void forgetDoubt(long hash, String message) throws IOException {
+    tx.update(
+        "DELETE FROM dedup_key WHERE hash = ? AND message = ? AND fate = ?",
+        hash,
+        message,
+        IN_DOUBT);
+  }
+
+  /**
+   * Of the unsent messages with a key, the one that has it: one that a person has released, or else
+   * one that may have gone or has been tried, or else the oldest.
+   *
+   * @param earliest a file that was withdrawn before this no longer counts
+   */
+  public Optional<Spent> holder(long hash, Instant earliest) throws IOException {
+    return tx.first(
+        """
+        SELECT id, text_hash, state FROM message WHERE key_hash = ?
+          AND (state IN ('waiting', 'sending') OR state = 'held' AND reason <> ?
+            OR state = 'withdrawn' AND (ended_at > ? OR send_at > ?))
+        ORDER BY released DESC, in_doubt > 0 OR state = 'sending' DESC,
+          coalesce(result, 'retried') = 'retried', queued_at, file, name LIMIT 1\
+        """,
+        row -> new Spent(row.number("text_hash"), row.text("state"), row.text("id")),
+        hash,
+        CORRECTION,
+        earliest,
+        earliest);
+  }
+
+  /** The messages with this key that are to be given a request. */
+  public List<MessageRow> routedWith(long hash) throws IOException {
+    return tx.query(
+        "SELECT * FROM message WHERE key_hash = ? AND route <> '' AND node IS NULL"
+            + " AND state || '' = 'waiting'",
+        MessageColumns::read,
+        hash);
+  }
+
+  /** The messages with this key whose file has this content and time, whatever its name. */
+  public List<MessageRow> lookingLike(long hash, MessageRow.File file) throws IOException {
+    return tx.query(
+        "SELECT * FROM message WHERE key_hash = ? AND modified = ? AND sha256 = ?",
+        MessageColumns::read,
+        hash,
+        file.version().modifiedNanos(),
+        file.sha256());
+  }
+
+  /** That of the last run, since a person's commands may not be given the setting. */
+  public Duration dedupFor() throws IOException {
+    long millis = tx.number("SELECT dedup_for FROM queue");
+    return millis == 0 ? LONGEST : Duration.ofMillis(millis);
+  }
+
+  public void setDedupFor(Duration span) throws IOException {
+    tx.update("UPDATE queue SET dedup_for = ?", span);
+  }
+
+  public void prune(Instant now) throws IOException {
+    tx.update("DELETE FROM dedup_key WHERE keep_until < ?", now);
+  }
+}
