@@ -3,6 +3,7 @@ package org.textspool.app;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
@@ -10,11 +11,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
-import org.textspool.settings.CallbackKeys;
+import org.textspool.inbound.Callback;
+import org.textspool.inbound.CallbackStore;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.transport.Answer;
@@ -22,7 +24,6 @@ import org.textspool.transport.Call;
 import org.textspool.transport.Callbacks;
 import org.textspool.transport.ForgedCallException;
 import org.textspool.transport.OversizedCallException;
-import org.textspool.transport.Transport;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
 
@@ -31,10 +32,7 @@ public final class CallbackService {
   private static final Logger LOG = Logger.getLogger("textspool");
   private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
 
-  private final Supplier<Wiring> settings;
-  private final ReceiptSink receipts;
-  private final IncomingSink incoming;
-  private final Map<String, Reader> readers = new ConcurrentHashMap<>();
+  private final Function<String, Optional<Endpoint>> endpoints;
   private final Map<String, Instant> warned = new ConcurrentHashMap<>();
 
   /** What a gateway calls about. In lower case, the last step of the path. */
@@ -59,21 +57,14 @@ public final class CallbackService {
     }
   }
 
-  /** A transport that never sends, and so has nothing to close. It lasts while the settings do. */
-  private record Reader(Settings settings, Transport transport) {}
+  /** What reads and keeps the calls of one gateway. */
+  public record Endpoint(Callbacks reader, Settings settings, CallbackStore store, Clock clock) {}
 
-  public CallbackService(Supplier<Wiring> settings, ReceiptSink receipts, IncomingSink incoming) {
-    this.settings = settings;
-    this.receipts = receipts;
-    this.incoming = incoming;
-  }
-
-  /** Over the queue's own stores. */
-  public static CallbackService of(Supplier<Wiring> settings) {
-    return new CallbackService(
-        settings,
-        new ReceiptStore(),
-        (wiring, gateway, messages) -> wiring.replies().store(gateway, messages));
+  /**
+   * @param endpoints by a gateway's name
+   */
+  public CallbackService(Function<String, Optional<Endpoint>> endpoints) {
+    this.endpoints = endpoints;
   }
 
   /**
@@ -89,61 +80,48 @@ public final class CallbackService {
       UnaryOperator<String> headers,
       InputStream body)
       throws Refusal {
+    // A stranger chooses the name, so only one that is set up gets into the log.
+    String known = "";
     try {
-      Wiring wiring = settings.get();
-      Callbacks callbacks =
-          callbacksOf(wiring, gateway)
+      Endpoint endpoint =
+          endpoints
+              .apply(gateway)
               .orElseThrow(() -> new Refusal(404, "no gateway of that name has a callback-secret"));
+      known = "for " + gateway + " ";
       String called =
-          Callbacks.publicUrl(wiring.settings(), gateway, route.name().toLowerCase(Locale.ROOT))
+          Callbacks.publicUrl(endpoint.settings(), gateway, route.name().toLowerCase(Locale.ROOT))
               .orElse(url);
-      Call.Head head = new Call.Head(called, query, headers, wiring.time().clock().instant());
-      Call call = callbacks.admit(head, body);
-      if (route == Route.RECEIPT) {
-        receipts.store(wiring, gateway, callbacks.receipts(call));
-      } else {
-        incoming.store(wiring, gateway, callbacks.incoming(call));
-      }
-      return callbacks.answer();
+      Instant now = endpoint.clock().instant();
+      Callbacks reader = endpoint.reader();
+      Call call = reader.admit(new Call.Head(called, query, headers, now), body);
+      Callback callback =
+          route == Route.RECEIPT
+              ? Callback.ofReceipts(gateway, now, reader.receipts(call))
+              : Callback.ofMessages(gateway, now, reader.incoming(call));
+      endpoint.store().store(callback);
+      return reader.answer();
     } catch (ForgedCallException e) {
-      throw refuse(gateway, 403, e.getMessage(), "the token or the signature is wrong");
+      throw refuse(known, 403, e.getMessage(), "the token or the signature is wrong");
     } catch (OversizedCallException e) {
-      throw refuse(gateway, 413, e.getMessage(), String.valueOf(e.getMessage()));
+      throw refuse(known, 413, e.getMessage(), String.valueOf(e.getMessage()));
     } catch (BadInputException e) {
-      throw refuse(gateway, 400, e.reason(), e.reason());
+      throw refuse(known, 400, e.reason(), e.reason());
     } catch (IOException e) {
-      throw unavailable(gateway, Disk.describe(e));
+      throw unavailable(known, Disk.describe(e));
     } catch (UncheckedIOException e) {
-      throw unavailable(gateway, Disk.describe(Objects.requireNonNull(e.getCause())));
+      throw unavailable(known, Disk.describe(Objects.requireNonNull(e.getCause())));
     } catch (SettingsException e) {
-      throw unavailable(gateway, e.getMessage());
+      throw unavailable(known, e.getMessage());
     }
   }
 
-  private Optional<Callbacks> callbacksOf(Wiring wiring, String gateway) {
-    Reader reader = readers.get(gateway);
-    if (reader == null || !reader.settings().equals(wiring.settings())) {
-      Settings own = GatewayFactory.settingsByName(wiring.settings()).get(gateway);
-      if (own == null || !own.isSet(CallbackKeys.SECRET)) {
-        return Optional.empty();
-      }
-      reader =
-          new Reader(
-              wiring.settings(), GatewayFactory.transport(wiring, gateway, own, LOG::warning));
-      readers.put(gateway, reader);
-    }
-    return reader.transport().callbacks();
-  }
-
-  private Refusal unavailable(String gateway, @Nullable String cause) {
-    return refuse(gateway, 503, cause, "the call cannot be stored now: repeat it");
+  private Refusal unavailable(String known, @Nullable String cause) {
+    return refuse(known, 503, cause, "the call cannot be stored now: repeat it");
   }
 
   /** Strangers can call as often as they like, so they must not be able to fill the log. */
-  private Refusal refuse(String gateway, int status, @Nullable String cause, String told) {
-    String kind =
-        "A callback %sgot %d"
-            .formatted(readers.containsKey(gateway) ? "for " + gateway + " " : "", status);
+  private Refusal refuse(String known, int status, @Nullable String cause, String told) {
+    String kind = "A callback " + known + "got " + status;
     Instant now = Instant.now();
     Instant last = warned.get(kind);
     if (last == null || now.isAfter(last.plus(BETWEEN_WARNINGS))) {

@@ -23,7 +23,7 @@ public final class Spooler implements Closeable {
   private final Observer observer;
   private final ProgressLog log;
   private final RunningHooks hooks;
-  private final RunningReceipts receipts;
+  private final Pollers pollers;
   private @Nullable Built built;
   private volatile @Nullable LockedQueue queue;
   private volatile boolean stopping;
@@ -35,7 +35,7 @@ public final class Spooler implements Closeable {
     this.observer = observer;
     this.log = new ProgressLog(observer);
     this.hooks = new RunningHooks(log::announce);
-    this.receipts = new RunningReceipts(log::announce);
+    this.pollers = new Pollers(log::announce);
   }
 
   /** Checks every setting of a run. The gateways are kept for as long as the settings stay. */
@@ -68,6 +68,7 @@ public final class Spooler implements Closeable {
     try {
       // The hooks start before recovery does, so that a new one hears of what that finds.
       serveHooks(wiring);
+      pollReceipts(wiring);
     } catch (IOException | RuntimeException e) {
       try (member) {
         throw e;
@@ -86,13 +87,11 @@ public final class Spooler implements Closeable {
     hooks.update(wiring.settings(), wiring.layout(), wiring.openStore(), wiring.time().clock());
   }
 
-  /** Turns the queue's receipts into events from now until {@link #close}, if any are to come. */
-  public synchronized void followReceipts(Wiring wiring) throws IOException {
-    if (RunningReceipts.areWanted(wiring)) {
-      try (QueueStore store = wiring.store()) {
-        receipts.update(wiring, store);
-      }
-    }
+  /**
+   * Asks gateways for the queue's receipts from now until {@link #close}, if the settings say so.
+   */
+  public synchronized void pollReceipts(Wiring wiring) throws IOException {
+    pollers.update(wiring);
   }
 
   public synchronized void unlock() {
@@ -128,7 +127,7 @@ public final class Spooler implements Closeable {
     if (built != null) {
       built.gateways().close();
     }
-    receipts.close();
+    pollers.close();
     hooks.close();
   }
 }

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.textspool.app.AlertService;
+import org.textspool.app.CallbackFactory;
 import org.textspool.app.CallbackService;
 import org.textspool.app.JobControl;
 import org.textspool.app.PageServices;
@@ -75,11 +76,12 @@ final class Server {
   /** What the routes inject. */
   static List<Object> services(
       Supplier<Wiring> settings, PageServices page, JobStore jobs, Runs runs) {
+    CallbackFactory callbacks = new CallbackFactory();
     return List.of(
         new UseCases(settings),
         page,
         new QueueService(settings),
-        CallbackService.of(settings),
+        new CallbackService(gateway -> callbacks.endpoint(settings.get(), gateway)),
         JobControl.besideWatcher(() -> executions(jobs), settings, runs));
   }
 

@@ -1,120 +1,147 @@
 package org.textspool.inbound;
 
-import static java.util.Objects.requireNonNull;
-
-import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.textspool.events.HistoryPolicy;
 import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.Gateways;
-import org.textspool.spool.Doubts;
-import org.textspool.transport.TwoWay;
-import org.textspool.util.JsonText;
-import org.textspool.util.Time;
+import org.textspool.store.Database;
+import org.textspool.store.Deliveries;
+import org.textspool.store.Lease;
+import org.textspool.store.Receipts;
+import org.textspool.store.Store;
+import org.textspool.util.Printable;
+import org.textspool.util.Threads;
 
 /**
  * Asks gateways about the messages that have no final receipt, and stores the answers as if they
- * had come by callback. For one thread.
+ * had come by callback. One process on a queue does so at a time.
  *
  * <p>The gaps between questions about a message grow with its age, so one that never gets a receipt
  * costs a few dozen in all. The messages take turns, so none is passed over for good.
  */
-public final class ReceiptPoller {
-  /**
-   * Five requests a second, so that polling does not use up what the gateway allows for sending.
-   */
+public final class ReceiptPoller implements AutoCloseable {
+  /** Five requests a second, so that polling leaves the gateway's allowance to sending. */
   private static final long GAP_NANOS = 200_000_000;
 
+  private static final long LONGEST_REST_MILLIS = 15_000;
+  private static final long GRACE_MILLIS = 3000;
+
+  private final Database database;
+  private final Lease lease;
+  private final HistoryPolicy history;
   private final Gateways gateways;
-  private final Doubts store;
   private final Duration interval;
-  private final Time time;
+  private final Clock clock;
   private final Consumer<String> announce;
   private final Set<String> failing = new HashSet<>();
+  private final Thread thread = Threads.named("receipt-poll").newThread(this::poll);
+  private final CountDownLatch ending = new CountDownLatch(1);
+  private volatile boolean closed;
 
+  /**
+   * @param gateways its own, so that it takes no connection from a worker; closed with this
+   */
   public ReceiptPoller(
-      Gateways gateways, Doubts store, Duration interval, Time time, Consumer<String> announce) {
+      Store store,
+      HistoryPolicy history,
+      Gateways gateways,
+      Duration interval,
+      Clock clock,
+      Consumer<String> announce) {
+    this.database = store.database();
+    this.lease = new Lease(database, "receipt-poll", store.lease());
+    this.history = history;
     this.gateways = gateways;
-    this.store = store;
     this.interval = interval;
-    this.time = time;
+    this.clock = clock;
     this.announce = announce;
   }
 
-  /** The rest between two rounds. */
-  Duration rest() {
-    return Collections.min(List.of(interval.dividedBy(4), Duration.ofSeconds(15)));
+  public void start() {
+    thread.start();
   }
 
-  /** A gateway that fails to answer is left alone for the rest of the round. */
-  void round(ReceiptFollower follower, BooleanSupplier goOn) throws IOException {
-    Map<String, List<MessageIds>> batches = new HashMap<>();
-    Set<String> silent = new HashSet<>();
-    for (long key : follower.outstanding()) {
-      if (!goOn.getAsBoolean()) {
-        return;
-      }
-      JsonObject sent = follower.askAbout(key, delivery -> isDue(delivery, silent)).orElse(null);
-      if (sent != null) {
-        String gateway = sent.getString("gateway");
-        List<MessageIds> batch = batches.computeIfAbsent(gateway, name -> new ArrayList<>());
-        batch.add(new MessageIds(sent.getString("id"), JsonText.text(sent, "gatewayId")));
-        if (batch.size() >= abilitiesOf(gateway).lookUpsAtOnce()
-            && !ask(gateway, requireNonNull(batches.remove(gateway)))) {
-          silent.add(gateway);
-        }
-      }
-    }
-    for (Map.Entry<String, List<MessageIds>> batch : batches.entrySet()) {
-      ask(batch.getKey(), batch.getValue());
+  /** Gives the present round a few seconds more, so that short runs poll too. */
+  @Override
+  public void close() {
+    ending.countDown();
+    try (gateways) {
+      thread.join(GRACE_MILLIS);
+      closed = true;
+    } catch (InterruptedException e) {
+      closed = true;
+      Thread.currentThread().interrupt();
     }
   }
 
-  private boolean isDue(Delivery delivery, Set<String> silent) {
-    JsonObject sent = requireNonNull(delivery.sent());
-    TwoWay abilities = abilitiesOf(sent.getString("gateway"));
-    Duration ageThen = Duration.between(delivery.since(), delivery.askedAt());
-    Duration gap = Collections.max(List.of(interval, ageThen.dividedBy(2)));
-    return !delivery.told()
-        && abilities.canLookUp()
-        && (abilities.looksUpByOurId() || sent.containsKey("gatewayId"))
-        && !silent.contains(sent.getString("gateway"))
-        && !delivery.askedAt().plus(gap).isAfter(time.now());
-  }
-
-  private TwoWay abilitiesOf(String name) {
-    Gateway gateway = gateways.named(name);
-    return gateway == null ? TwoWay.NONE : gateway.transport().twoWay();
-  }
-
-  private boolean ask(String gateway, List<MessageIds> batch) throws IOException {
-    List<Receipt> answer;
+  private void poll() {
+    long rest = Math.min(interval.toMillis() / 4, LONGEST_REST_MILLIS);
     try {
-      answer = requireNonNull(gateways.named(gateway)).transport().lookUp(batch);
-    } catch (IOException e) {
-      if (failing.add(gateway)) {
+      do {
+        round();
+      } while (!ending.await(rest, TimeUnit.MILLISECONDS));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** The gateways take turns, and one that fails is left alone for the rest of the round. */
+  private void round() {
+    List<Gateway> busy = new ArrayList<>(gateways.all());
+    busy.removeIf(gateway -> !gateway.transport().twoWay().canLookUp());
+    while (!busy.isEmpty()) {
+      busy.removeIf(gateway -> closed || !takeTurn(gateway));
+    }
+  }
+
+  /** Answers whether there may be more to ask of it. */
+  private boolean takeTurn(Gateway gateway) {
+    try {
+      boolean asked = ask(gateway);
+      if (!asked) {
+        lease.release();
+      }
+      return asked;
+    } catch (IOException | RuntimeException e) {
+      if (!closed && failing.add(gateway.plan().name())) {
         announce.accept(
             "gateway %s cannot be asked for receipts, and will be again later: %s"
-                .formatted(gateway, e.getMessage()));
+                .formatted(gateway.plan().name(), Printable.line(String.valueOf(e.getMessage()))));
       }
       return false;
     }
-    failing.remove(gateway);
-    store.onReceipts(
-        gateway,
-        answer.stream().filter(receipt -> receipt.state() != Receipt.State.PASSING).toList());
+  }
+
+  private boolean ask(Gateway gateway) throws IOException {
+    Instant now = clock.instant();
+    int most = gateway.transport().twoWay().lookUpsAtOnce();
+    List<MessageIds> batch =
+        database.read(tx -> new Deliveries(tx).toPoll(gateway.plan().name(), interval, now, most));
+    if (batch.isEmpty() || !lease.hold()) {
+      return false;
+    }
+    // Before the question, so that one that always fails does not keep the others from their turn.
+    database.change(
+        Database.Durability.LAZY, tx -> new Deliveries(tx).markPolled(batch, interval, now));
+    List<Receipt> finals =
+        gateway.transport().lookUp(batch).stream()
+            .filter(receipt -> receipt.state() != Receipt.State.PASSING)
+            .toList();
+    Receipts.store(database, history, gateway.plan().name(), finals, clock.instant());
+    failing.remove(gateway.plan().name());
     LockSupport.parkNanos(GAP_NANOS);
     return true;
   }

@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
@@ -101,12 +103,30 @@ public record Deliveries(Transaction tx) {
   }
 
   /** The next question comes after half the message's age, and at least after the interval. */
-  public void markPolled(String id, Duration interval, Instant now) throws IOException {
-    long age = now.toEpochMilli() - tx.number("SELECT sent_at FROM delivery WHERE message = ?", id);
-    tx.update(
-        "UPDATE delivery SET poll_from = ? WHERE message = ?",
-        now.plusMillis(Math.max(0, age / 2 - interval.toMillis())),
-        id);
+  public void markPolled(List<MessageIds> messages, Duration interval, Instant now)
+      throws IOException {
+    for (MessageIds message : messages) {
+      long sentAt = tx.number("SELECT sent_at FROM delivery WHERE message = ?", message.id());
+      long longer = Math.max(0, (now.toEpochMilli() - sentAt) / 2 - interval.toMillis());
+      tx.update(
+          "UPDATE delivery SET poll_from = ? WHERE message = ?",
+          now.plusMillis(longer),
+          message.id());
+    }
+  }
+
+  /** The ids that evidence could still settle, the latest first, and when their requests left. */
+  public Map<String, Instant> inDoubt(String gateway, Instant since) throws IOException {
+    Map<String, Instant> left = new LinkedHashMap<>();
+    tx.query(
+            "SELECT id, left_at FROM message WHERE in_doubt > 0 AND left_at > ? AND gateway = ?"
+                + " AND doubt_wait > 0 AND confirmed = 0 AND state IN ('waiting', 'held', 'failed')"
+                + " ORDER BY left_at DESC",
+            row -> Map.entry(row.text("id"), row.time("left_at")),
+            since,
+            gateway)
+        .forEach(doubt -> left.put(doubt.getKey(), doubt.getValue()));
+    return left;
   }
 
   /** Our id for the latest message that got this one from its gateway; empty if none has. */

@@ -24,6 +24,21 @@ import org.textspool.message.Receipt;
 public record Receipts(Transaction tx, HistoryPolicy policy) {
   private static final Duration KEPT = Duration.ofDays(7);
 
+  /** Adds them all in one synced write. */
+  public static void store(
+      Database database, HistoryPolicy policy, String gateway, List<Receipt> receipts, Instant time)
+      throws IOException {
+    if (!receipts.isEmpty()) {
+      database.change(
+          Database.Durability.SYNCED,
+          tx -> {
+            for (Receipt receipt : receipts) {
+              new Receipts(tx, policy).add(gateway, receipt, time);
+            }
+          });
+    }
+  }
+
   /**
    * @param time when it reached us
    */
@@ -31,6 +46,8 @@ public record Receipts(Transaction tx, HistoryPolicy policy) {
     String id = receipt.id();
     if (id == null) {
       id = new Deliveries(tx).idOf(gateway, receipt.gatewayId());
+    } else if (receipt.provesTaken()) {
+      new Messages(tx).confirm(id, gateway, receipt.gatewayId());
     }
     Receipt.Part part = receipt.part();
     tx.update(

@@ -11,6 +11,7 @@ import jakarta.json.JsonReaderFactory;
 import jakarta.json.JsonString;
 import jakarta.json.bind.Jsonb;
 import jakarta.json.bind.JsonbBuilder;
+import jakarta.json.bind.JsonbException;
 import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonGenerator;
 import jakarta.json.stream.JsonGeneratorFactory;
@@ -74,6 +75,15 @@ public final class JsonText {
     return PROVIDER
         .createParserFactory(Map.of("org.eclipse.parsson.maxParsingLimit", Integer.MAX_VALUE))
         .createParser(text);
+  }
+
+  /** The reverse of {@link #of}. Empty if the text does not fit the record. */
+  public static <T> Optional<T> parse(String text, Class<T> type) {
+    try {
+      return Optional.ofNullable(Binding.JSONB.fromJson(text, type));
+    } catch (JsonbException | JsonException e) {
+      return Optional.empty();
+    }
   }
 
   /** Empty also if there is no such file. */

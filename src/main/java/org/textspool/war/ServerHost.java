@@ -46,11 +46,11 @@ final class ServerHost implements Runs.Host {
         spooler.serveHooks(wiring);
       }
       if (wiring.settings().isSet(Keys.QUEUE)) {
-        spooler.followReceipts(wiring);
+        spooler.pollReceipts(wiring);
       }
     } catch (IOException | SettingsException e) {
       LOG.warning(
-          "No hook is served and no receipt recorded before the first execution: "
+          "No hook is served and no receipt asked for before the first execution: "
               + (e instanceof IOException failure ? Disk.describe(failure) : e.getMessage()));
     }
   }

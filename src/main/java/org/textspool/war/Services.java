@@ -8,6 +8,7 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.logging.Logger;
+import org.textspool.app.CallbackFactory;
 import org.textspool.app.CallbackService;
 import org.textspool.app.JobControl;
 import org.textspool.app.PageServices;
@@ -55,7 +56,8 @@ public class Services {
   @Produces
   @Singleton
   CallbackService callbacks() {
-    return CallbackService.of(settings::wiring);
+    CallbackFactory factory = new CallbackFactory();
+    return new CallbackService(gateway -> factory.endpoint(settings.wiring(), gateway));
   }
 
   @Produces

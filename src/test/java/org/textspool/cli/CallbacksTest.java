@@ -24,11 +24,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.textspool.app.CallbackFactory;
 import org.textspool.app.CallbackService;
 import org.textspool.app.PageServices;
 import org.textspool.app.Stores;
 import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
+import org.textspool.inbound.Callback;
+import org.textspool.inbound.CallbackStore;
 import org.textspool.job.Runs;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Message;
@@ -36,6 +39,7 @@ import org.textspool.message.Receipt;
 import org.textspool.message.Recipient;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Settings;
+import org.textspool.spool.SpillFolder;
 import org.textspool.testing.TwoWayKannel;
 import org.textspool.transport.Request;
 import org.textspool.transport.Signatures;
@@ -65,11 +69,17 @@ class CallbacksTest {
     Supplier<Wiring> wiring = () -> new Wiring(() -> Settings.of(settings), stores);
     jobs = JobStore.open(wiring.get());
     List<Object> services = new ArrayList<>();
+    CallbackFactory factory = new CallbackFactory();
+    CallbackStore lists = new CallbackStore(new SpillFolder(wiring.get().layout()), this::store);
     services.add(
         new CallbackService(
-            wiring,
-            (unused, gateway, given) -> store(receipts, given),
-            (unused, gateway, given) -> store(incoming, given)));
+            gateway ->
+                factory
+                    .endpoint(wiring.get(), gateway)
+                    .map(
+                        real ->
+                            new CallbackService.Endpoint(
+                                real.reader(), real.settings(), lists, real.clock()))));
     services.addAll(Server.services(wiring, new PageServices(wiring), jobs, new Runs()));
     listener =
         new HttpListener(
@@ -85,11 +95,12 @@ class CallbacksTest {
     stores.close();
   }
 
-  private <T> void store(List<T> store, List<T> given) throws IOException {
+  private void store(Callback callback) throws IOException {
     if (failuresLeft.getAndDecrement() > 0) {
       throw new IOException("No space left on device");
     }
-    store.addAll(given);
+    receipts.addAll(callback.receipts());
+    incoming.addAll(callback.messages());
   }
 
   private void gateway(String name, String type) {

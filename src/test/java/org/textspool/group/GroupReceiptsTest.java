@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Files;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.textspool.app.ReceiptStore;
+import org.textspool.app.CallbackFactory;
 import org.textspool.app.Wiring;
+import org.textspool.inbound.Callback;
 import org.textspool.message.FileName;
 import org.textspool.message.Receipt;
 import org.textspool.testing.Cli;
@@ -20,8 +21,6 @@ import org.textspool.testing.Scene;
 import org.textspool.testing.TwoWayKannel;
 
 class GroupReceiptsTest extends Scene {
-  @AutoClose private final ReceiptStore callbacks = new ReceiptStore();
-
   @Test
   void twoNodesSettleEachDoubtOnceAndTellOfEachReceiptOnce() throws Exception {
     List<String> texts = queue.fill(30);
@@ -33,8 +32,12 @@ class GroupReceiptsTest extends Scene {
           bothNodes.await();
           String id =
               request.fields().get("dlr-url").replaceFirst(".*(" + FileName.ID + ").*", "$1");
-          callbacks.store(
-              listener, "default", List.of(Receipt.of(id, "", Receipt.State.DELIVERED, "")));
+          CallbackFactory.store(listener)
+              .store(
+                  Callback.ofReceipts(
+                      "default",
+                      Instant.now(),
+                      List.of(Receipt.of(id, "", Receipt.State.DELIVERED, ""))));
           return request.text().matches("m.?[37]")
               ? Response.CUT
               : Response.of(202, "0: Accepted for delivery");

@@ -9,12 +9,12 @@ import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.textspool.app.ReceiptStore;
+import org.textspool.app.CallbackFactory;
+import org.textspool.inbound.Callback;
 import org.textspool.message.Receipt;
 import org.textspool.message.ReceiptTerms;
 import org.textspool.spool.Attempt;
@@ -25,8 +25,6 @@ import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
 class DoubtWaitTest extends Scene {
-  @AutoClose private final ReceiptStore callbacks = new ReceiptStore();
-
   @BeforeEach
   void loseEveryReply() {
     drainer.set("doubt-wait", "2m");
@@ -206,6 +204,7 @@ class DoubtWaitTest extends Scene {
   }
 
   private void receive(Receipt receipt) throws IOException {
-    callbacks.store(drainer.wiring(), "default", List.of(receipt));
+    CallbackFactory.store(drainer.wiring())
+        .store(Callback.ofReceipts("default", drainer.clock.instant(), List.of(receipt)));
   }
 }
