@@ -23,7 +23,7 @@ public final class Searches {
   public static Search of(Wiring wiring) throws IOException {
     Store store = wiring.readStore();
     return new Search(
-        new Refresher(store),
+        new Refresher(store, wiring.layout(), wiring.reader(), wiring.time().clock()),
         new MessageFiles(wiring.layout(), wiring.reader(), wiring.charset(), wiring.numbers()),
         new History(store.database()),
         wiring.time().clock());

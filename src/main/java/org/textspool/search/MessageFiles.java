@@ -1,25 +1,25 @@
 package org.textspool.search;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.sql.SQLException;
-import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageReader;
 import org.textspool.format.Numbers;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
-import org.textspool.message.TextFit;
-import org.textspool.spool.Attempts;
-import org.textspool.spool.FileVersion;
+import org.textspool.spool.Claims;
 import org.textspool.spool.MessageState;
+import org.textspool.spool.Place;
 import org.textspool.spool.QueueFolder;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.StoredMessage;
-import org.textspool.store.Row;
+import org.textspool.store.MessageRow;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 
@@ -30,10 +30,11 @@ public record MessageFiles(
   /**
    * Empty if the file has gone.
    *
-   * @param row has all columns of {@code message}, and {@code standing}
+   * @param hasEvents whether the history knows the message
    */
-  Optional<StoredMessage> read(Row row) throws SQLException, IOException {
-    FileName name = new FileName(row.text("name"));
+  Optional<StoredMessage> read(MessageRow row, MessageState state, String reason, boolean hasEvents)
+      throws IOException {
+    FileName name = row.file().name();
     String fault = "";
     Message message = null;
     try {
@@ -45,73 +46,50 @@ public record MessageFiles(
     } catch (IOException e) {
       fault = QueueFolder.cannotRead(e);
     }
-    MessageState state = MessageState.labelled(row.text("standing"));
-    String reason = row.text("reason").isEmpty() ? fault : row.text("reason");
     return Optional.of(
         new StoredMessage(
             state,
             name,
-            new FileVersion(row.number("size"), row.number("modified")),
-            Instant.ofEpochSecond(0, row.number("queued_at")),
-            hasLastingId(row, name) ? row.text("id") : null,
+            row.file().version(),
+            row.file().queued(),
+            hasEvents || hasLastingId(row) ? row.id() : null,
             message,
-            state == MessageState.SCHEDULED || state == MessageState.SENDING ? "" : reason,
-            new Attempts(
-                row.count("requests"),
-                row.count("charged"),
-                row.count("in_doubt"),
-                0,
-                0,
-                null,
-                TextFit.NONE),
-            switch (state) {
-              case SCHEDULED -> row.timeOrNull("send_at");
-              case DEFERRED -> row.timeOrNull("retry_at");
-              default -> null;
-            }));
+            state == MessageState.WAITING ? fault : reason,
+            row.past().attempts(),
+            state == MessageState.SCHEDULED || state == MessageState.DEFERRED
+                ? row.notBefore()
+                : null));
   }
 
   /** Null for a sound message, and for a file that cannot be read. */
   public @Nullable RawContent rawContentOf(StoredMessage item) {
-    return item.message() == null ? rawContentOf(item.state().label(), item.name()) : null;
+    Place place = item.state().isShelved() ? Place.valueOf(item.state().name()) : Place.QUEUE;
+    return item.message() == null ? rawContentOf(place, item.name()) : null;
   }
 
-  @Nullable RawContent rawContentOf(String folder, FileName name) {
+  @Nullable RawContent rawContentOf(Place place, FileName name) {
     try {
-      byte[] content = QueueFolder.read(name.in(folder(folder)), MessageReader.MAX_BYTES);
+      byte[] content = QueueFolder.read(name.in(place.in(layout)), MessageReader.MAX_BYTES);
       return RawContent.of(Decoding.file(content, charset, Decoding.SET_CHARSET), name);
     } catch (IOException | BadInputException e) {
       return null;
     }
   }
 
-  /** A sender may move the file at any time, so it is looked for wherever it can have gone. */
-  private byte[] content(Row row) throws SQLException, IOException {
-    FileName name = new FileName(row.text("name"));
-    if (row.textOrNull("node") == null) {
-      return QueueFolder.read(name.in(folder(row.text("folder"))), MessageReader.MAX_BYTES);
-    }
-    Path claimed = name.in(layout.claimed().resolve(row.text("node")));
-    return QueueFolder.read(claimed, MessageReader.MAX_BYTES);
+  /** A producer may have used the name again since the file was claimed, so claims come first. */
+  private byte[] content(MessageRow row) throws IOException {
+    Optional<Path> claimed = Claims.pathOf(layout, row.id(), row.file().name());
+    Path arrived =
+        row.file().name().in(requireNonNullElse(row.state().place(), Place.QUEUE).in(layout));
+    return QueueFolder.read(
+        claimed.orElse(Files.exists(arrived) ? arrived : row.file().in(layout)),
+        MessageReader.MAX_BYTES);
   }
 
-  private Path folder(String label) {
-    return switch (label) {
-      case "failed" -> layout.failed().folder();
-      case "held" -> layout.held().folder();
-      default -> layout.root();
-    };
-  }
-
-  /**
-   * The id of an untried file may have been made up for this one look. It is given all the same if
-   * the file's name cannot be typed.
-   */
-  private static boolean hasLastingId(Row row, FileName name) throws SQLException {
-    return !row.text("state").equals("waiting")
-        || row.number("requests") > 0
-        || row.flag("released")
-        || name.embeddedId().filter(row.text("id")::equals).isPresent()
-        || !FileName.typed(name.toString()).equals(name);
+  /** The id of a file that nothing has dealt with may have been made up for this one look. */
+  private static boolean hasLastingId(MessageRow row) {
+    return row.past().wasTried()
+        || (row.endedAt() != null && !row.reason().isEmpty())
+        || row.file().name().embeddedId().filter(row.id()::equals).isPresent();
   }
 }

@@ -5,28 +5,40 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.textspool.message.FileName;
 import org.textspool.spool.MessageState;
+import org.textspool.spool.Place;
 import org.textspool.spool.StoredMessage;
+import org.textspool.store.MessageColumns;
 import org.textspool.store.Row;
 import org.textspool.store.Transaction;
 
 /** Questions about the messages that are on disk, at one moment. */
 record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
-  /** Takes the present time, and gives each row the label of its {@link MessageState}. */
+  /**
+   * Takes the present time, and gives each row its {@link MessageState} and its reason as shown.
+   */
   static final String FROM =
-      " FROM (SELECT *, CASE WHEN state <> 'waiting' THEN state WHEN send_at > ? THEN 'scheduled'"
-          + " WHEN retry_at IS NOT NULL THEN 'deferred' ELSE 'waiting' END"
-          + " AS standing FROM message) m";
+      """
+       FROM (SELECT *, CASE
+          WHEN standing = 'scheduled' OR standing = 'sending' THEN ''
+          WHEN reason = '' AND state <> 'waiting' THEN 'moved here by hand'
+          ELSE reason END AS why
+        FROM (SELECT *, CASE
+          WHEN state <> 'waiting' THEN state
+          WHEN send_at > ? THEN 'scheduled'
+          WHEN retry_at IS NOT NULL THEN 'deferred'
+          ELSE 'waiting' END AS standing FROM message) s) m\
+      """;
 
   /** The condition of the index {@code message_apart}, word for word. */
   static final String APART =
       "state = 'sending' OR state = 'failed' OR state = 'held' OR reason <> '' OR send_at IS NOT"
           + " NULL OR retry_at IS NOT NULL";
 
-  private static final String HAS_REASON =
-      "(" + APART + ") AND reason <> '' AND standing <> 'scheduled' AND standing <> 'sending'";
+  private static final String HAS_REASON = "why <> ''";
 
   Listing<StoredMessage> page(Set<MessageState> states, Filter filter, Page page)
       throws IOException {
@@ -67,7 +79,14 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
       tx.visit(
           "SELECT *" + FROM + where.sql(),
           row -> {
-            files.read(row).ifPresent(found::add);
+            boolean hasEvents = tx.exists("SELECT 1 FROM event WHERE message = ?", id);
+            files
+                .read(
+                    MessageColumns.read(row),
+                    MessageState.labelled(row.text("standing")),
+                    row.text("why"),
+                    hasEvents)
+                .ifPresent(found::add);
             return false;
           },
           where.values(now));
@@ -77,20 +96,17 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
 
   /** The commonest first. */
   List<Reasons.Reason> reasons(Set<MessageState> states, Filter filter) throws IOException {
-    Where where = where(states, filter).and(HAS_REASON);
+    Where where = where(states, filter).and(APART).and(HAS_REASON);
     Reasons reasons = new Reasons();
     tx.visit(
-        "SELECT standing, reason, count(*) AS total, min(queued_at) AS oldest"
+        "SELECT standing, why, count(*) AS total, min(queued_at) AS oldest"
             + FROM
             + where.sql()
-            + " GROUP BY standing, reason",
+            + " GROUP BY standing, why",
         row -> {
           if (isOfKind(row, filter)) {
             reasons.add(
-                row.text("standing"),
-                row.text("reason"),
-                row.number("total"),
-                row.number("oldest"));
+                row.text("standing"), row.text("why"), row.number("total"), row.number("oldest"));
           }
           return true;
         },
@@ -101,7 +117,7 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
   private List<String> ids(Where where, String order, Filter filter, int limit) throws IOException {
     List<String> ids = new ArrayList<>();
     tx.visit(
-        "SELECT id, standing, reason"
+        "SELECT id, standing, why"
             + FROM
             + where.sql()
             + order
@@ -117,13 +133,30 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
   }
 
   private Where where(Set<MessageState> states, Filter filter) throws IOException {
-    Where where = among(states, Where.messages(filter, senseless(filter)));
+    Where where =
+        among(states, Where.messages(filter, readingAlike(filter.names()), senseless(filter)));
     if (!states.contains(MessageState.WAITING)) {
       where.and(APART);
     }
     boolean asksWhy =
         filter.reasonKind() != null || (filter.reason() != null && !filter.reason().isEmpty());
-    return asksWhy ? where.and(HAS_REASON) : where;
+    return asksWhy ? where.and(APART).and(HAS_REASON) : where;
+  }
+
+  /** A name that is not UTF-8 can be given only as it reads, so its bytes have to be looked up. */
+  private List<FileName> readingAlike(Set<String> names) throws IOException {
+    List<FileName> found = new ArrayList<>(names.stream().map(FileName::typed).toList());
+    if (names.stream().anyMatch(name -> name.indexOf('\uFFFD') >= 0)) {
+      tx
+          .query(
+              "SELECT name FROM message WHERE name LIKE '%!%%' ESCAPE '!'",
+              row -> new FileName(row.text("name")))
+          .stream()
+          .filter(
+              name -> names.contains(name.toString()) || names.contains(name.original().toString()))
+          .forEach(found::add);
+    }
+    return found;
   }
 
   /** The row of a file that makes no message has no recipient and no ref, but the file may. */
@@ -133,7 +166,10 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
       tx.visit(
           "SELECT id, folder, name FROM message WHERE recipient IS NULL",
           row -> {
-            RawContent raw = files.rawContentOf(row.text("folder"), new FileName(row.text("name")));
+            RawContent raw =
+                files.rawContentOf(
+                    Place.valueOf(row.text("folder").toUpperCase(Locale.ROOT)),
+                    new FileName(row.text("name")));
             if (raw != null && raw.matches(filter, files.numbers())) {
               ids.add(row.text("id"));
             }
@@ -149,6 +185,6 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
 
   private static boolean isOfKind(Row row, Filter filter) throws SQLException {
     return filter.reasonKind() == null
-        || filter.reasonKind().equals(Reasons.kindOf(row.text("standing"), row.text("reason")));
+        || filter.reasonKind().equals(Reasons.kindOf(row.text("standing"), row.text("why")));
   }
 }

@@ -4,6 +4,7 @@ import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.events.MessageEvent;
 import org.textspool.message.FileName;
 import org.textspool.spool.MessageState;
+import org.textspool.spool.Place;
 import org.textspool.spool.StoredMessage;
 import org.textspool.store.Database;
 
@@ -65,9 +67,10 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
     return ask(refresher.store().database(), rows -> rows.idsAfter(after, states, filter, limit));
   }
 
-  /** Reads every file in these states, and holds only a few at a time. */
+  /** Reads every file in these states, holds only a few at a time, and changes nothing. */
   void forEach(Set<MessageState> states, Consumer<StoredMessage> action) throws IOException {
-    refresher.look(
+    refresher.inScratch(
+        EnumSet.of(Place.QUEUE),
         Set.of(),
         database -> {
           List<String> ids = List.of("");

@@ -28,18 +28,20 @@ final class Where {
   /**
    * For {@code message}, and for all of the filter but its kind of reason.
    *
+   * @param files what its names stand for
    * @param senseless the ids of files that make no message, but name what the filter asks for
    */
-  static Where messages(Filter filter, List<String> senseless) {
+  static Where messages(Filter filter, List<FileName> files, List<String> senseless) {
     Where where = new Where();
     if (!filter.names().isEmpty()) {
-      where.and(where.messageNamed(filter.names()));
+      where.and(where.messageNamed(filter.names(), files));
     }
     where.and(
-        where.content(filter, text -> where.messageNamed(Set.of(text)))
+        where.content(
+                filter, text -> where.messageNamed(Set.of(text), List.of(FileName.typed(text))))
             + " OR "
             + where.in("id", senseless));
-    where.reason(filter);
+    where.reason("why", filter);
     return where.during("queued_at", filter.period(), Where::nanos);
   }
 
@@ -58,7 +60,7 @@ final class Where {
         filter.reasonKind() == null
             ? where.content(filter, text -> where.eventNamed(Set.of(text)))
             : NEVER);
-    where.reason(filter);
+    where.reason("reason", filter);
     return where.during("time", filter.period(), time -> time);
   }
 
@@ -89,8 +91,8 @@ final class Where {
     return Stream.concat(Arrays.stream(before), values.stream()).toArray();
   }
 
-  private String messageNamed(Set<String> names) {
-    List<String> escaped = names.stream().map(name -> FileName.typed(name).escaped()).toList();
+  private String messageNamed(Set<String> names, List<FileName> files) {
+    List<String> escaped = files.stream().map(FileName::escaped).toList();
     return String.join(" OR ", in("id", idsAmong(names)), in("name", escaped), in("file", escaped));
   }
 
@@ -120,9 +122,9 @@ final class Where {
     return all.toString();
   }
 
-  private void reason(Filter filter) {
+  private void reason(String column, Filter filter) {
     if (filter.reason() != null && !filter.reason().isEmpty()) {
-      and(contains("reason", filter.reason()));
+      and(contains(column, filter.reason()));
     }
   }
 

@@ -82,10 +82,13 @@ public final class Claims {
   /** The node that has this message's file, if any has. */
   public static Optional<String> holderOf(QueueLayout layout, String id, FileName name)
       throws IOException {
-    return Disk.list(layout.claimed()).stream()
-        .filter(folder -> Files.exists(placeFor(id, name, folder), NOFOLLOW_LINKS))
-        .map(Claims::nodeOf)
-        .findFirst();
+    return folderWith(layout, id, name).map(Claims::nodeOf);
+  }
+
+  /** Where this message's file lies, if it is claimed. */
+  public static Optional<Path> pathOf(QueueLayout layout, String id, FileName name)
+      throws IOException {
+    return folderWith(layout, id, name).map(folder -> placeFor(id, name, folder));
   }
 
   public static List<Claim> lookInto(Path folder) throws IOException {
@@ -241,6 +244,13 @@ public final class Claims {
     if (isTooLong(claim.name())) {
       Files.deleteIfExists(folder.resolve(claim.id()));
     }
+  }
+
+  private static Optional<Path> folderWith(QueueLayout layout, String id, FileName name)
+      throws IOException {
+    return Disk.list(layout.claimed()).stream()
+        .filter(folder -> Files.exists(placeFor(id, name, folder), NOFOLLOW_LINKS))
+        .findFirst();
   }
 
   private static String nodeOf(Path folder) {

@@ -8,7 +8,7 @@ import org.textspool.message.LockOwner;
 import org.textspool.util.Processes;
 
 /**
- * Moves all of a queue's tables from one database to another. Both serve nothing else afterwards.
+ * Takes a queue's tables from one database to another. After a move both serve nothing else.
  *
  * <p>The source is locked for writing throughout, and its tables are dropped before the lock goes.
  * So a process that still has it open fails, and cannot write what nobody would read.
@@ -32,7 +32,7 @@ public record Transfer(Store source, Store target) {
                 Migrations.create(to, queue);
                 to.update("DELETE FROM queue");
                 for (String table : Migrations.tables()) {
-                  copy(table, from, to);
+                  copy(table, "", from, to);
                 }
                 to.update("UPDATE queue SET id = ?", queue);
                 continueNumbering(to, queue);
@@ -40,6 +40,28 @@ public record Transfer(Store source, Store target) {
           toTarget.run();
           source.dropTables(from);
         });
+  }
+
+  /** For a look: copies the messages, with the events of the untried ones, and locks nothing. */
+  public void copyMessages() throws IOException {
+    source
+        .database()
+        .read(
+            from ->
+                target
+                    .database()
+                    .write(
+                        Database.Durability.LAZY,
+                        to -> {
+                          copy("message", "", from, to);
+                          copy(
+                              "event",
+                              " WHERE message IN (SELECT id FROM message WHERE requests = 0 AND"
+                                  + " state = 'waiting')",
+                              from,
+                              to);
+                          return true;
+                        }));
   }
 
   private void refuseWhileSending(Transaction tx) throws IOException {
@@ -57,10 +79,11 @@ public record Transfer(Store source, Store target) {
     }
   }
 
-  private static void copy(String table, Transaction from, Transaction to) throws IOException {
+  private static void copy(String table, String where, Transaction from, Transaction to)
+      throws IOException {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     from.visit(
-        "SELECT * FROM " + table,
+        "SELECT * FROM " + table + where,
         row -> {
           rows.add(row.values());
           if (rows.size() == ROWS_AT_ONCE) {

@@ -108,9 +108,10 @@ CREATE INDEX message_in_doubt ON message (left_at) WHERE in_doubt > 0;
 CREATE INDEX message_apart ON message (state) WHERE state = 'sending' OR state = 'failed'
   OR state = 'held' OR reason <> '' OR send_at IS NOT NULL OR retry_at IS NOT NULL;
 
--- When a look last checked every file of a large queue, and the folders' times of change then.
+-- When a look last checked every file of a large folder, and the folder's time of change then.
 CREATE TABLE folder_check (
-  stamp TEXT NOT NULL,
+  folder TEXT NOT NULL PRIMARY KEY,
+  stamp BIGINT NOT NULL,
   checked_at BIGINT NOT NULL
 );
 

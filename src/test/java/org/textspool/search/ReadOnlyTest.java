@@ -38,6 +38,18 @@ class ReadOnlyTest extends Scene {
   }
 
   @Test
+  void aLargeQueueThatCannotBeWrittenIsCountedAllTheSame() throws Exception {
+    assumeTrue(Programs.isRoot());
+    drainer.run();
+    drainer.close();
+    queue.fill(Refresher.SMALL + 1);
+    Programs.run("chown", "-R", "nobody", queue);
+    String before = queue.everythingStored();
+    assertThat(cli.run(on("list")).expect(0).count("total")).isEqualTo(Refresher.SMALL + 1);
+    assertThat(queue.everythingStored()).isEqualTo(before);
+  }
+
+  @Test
   @Tag("slow")
   void aUserWhoMayOnlyReadIsAnsweredBesideARunAfterItsKillAndAfterItsEnd() throws Exception {
     assumeTrue(Programs.isRoot());

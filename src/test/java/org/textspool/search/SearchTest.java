@@ -1,6 +1,7 @@
 package org.textspool.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,6 +33,7 @@ import org.textspool.spool.MessageState;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
 import org.textspool.store.ReplyTable;
+import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 import org.textspool.util.JsonText;
@@ -52,8 +55,53 @@ class SearchTest extends Scene {
     Path held = Files.createDirectories(queue.root().resolve("held")).resolve("a.json");
     Files.move(file, held);
     assertThat(found(BOB)).containsExactly("a.json held");
+    assertThat(listed("reason", "BY HAND")).containsExactly("a.json");
     Files.delete(held);
     assertThat(search().counts().byState().values()).containsOnly(0L);
+  }
+
+  @Test
+  void aLookUnderOtherSettingsLeavesNoTraceInTheNext() throws Exception {
+    queue.add("national", "(202) 555-0101", "sendAt", "2999-01-01T00:00:00Z");
+    assertThat(search().counts().commonestReasons()).hasSize(1);
+    drainer.set("region", "US");
+    assertThat(found(ANN)).containsExactly("national.json scheduled");
+  }
+
+  @Test
+  void aMessageIsSendingWithItsTextUntilTheGatewayHasTakenIt() throws Exception {
+    CountDownLatch answer = new CountDownLatch(1);
+    gateway.answer(
+        seen -> {
+          answer.await();
+          return FakeGateway.Response.OK;
+        });
+    queue.add("a", ANN);
+    drainer.watch();
+    await().until(() -> gateway.requests().size() == 1);
+    MessageView shown = service().show("a.json").messages().get(0);
+    answer.countDown();
+    assertThat(List.of(shown.state(), shown.text())).containsExactly("sending", "a");
+    await().until(() -> queue.recorded("sent").size() == 1);
+    assertThat(search().counts().count(MessageState.SENDING)).isZero();
+    assertThat(found(ANN)).containsExactly("a.json sent");
+  }
+
+  @Test
+  void aLargeFolderIsCheckedAgainOnlyWhenItHasChangedOrAFileIsNamed() throws Exception {
+    Path file = queue.add("a", ANN, "ref", "first");
+    queue.fill(Refresher.SMALL);
+    drainer.clock.advance("1m");
+    assertThat(listed("ref", "first")).containsExactly("a.json");
+    Files.writeString(file, TestQueue.json(ANN, "a", "ref", "second"));
+    assertThat(listed("ref", "second")).isEmpty();
+    service().show("a.json");
+    assertThat(listed("ref", "second")).containsExactly("a.json");
+    Files.writeString(file, TestQueue.json(ANN, "a", "ref", "the third"));
+    drainer.clock.advance("3s");
+    assertThat(listed("ref", "the third")).containsExactly("a.json");
+    queue.add("b", ANN);
+    assertThat(search().counts().count(MessageState.WAITING)).isEqualTo(Refresher.SMALL + 2);
   }
 
   @Test
