@@ -1,13 +1,16 @@
 package org.textspool.app;
 
+import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Logger;
+import org.apache.commons.io.function.IOSupplier;
 import org.textspool.inbound.CallbackStore;
 import org.textspool.settings.CallbackKeys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.SpillFolder;
+import org.textspool.store.Database;
 import org.textspool.store.Receipts;
 import org.textspool.transport.Transport;
 
@@ -20,21 +23,28 @@ public final class CallbackFactory {
   /** Its transport never sends, and so has nothing to close. It lasts while the settings do. */
   private record Built(Settings settings, Transport transport, CallbackStore store) {}
 
-  /** Opens no database, since that may be away. */
+  /** Opens no database yet, since that may be away. */
   public static CallbackStore store(Wiring wiring) {
+    return store(wiring, () -> wiring.openStore().database());
+  }
+
+  static CallbackStore store(Wiring wiring, IOSupplier<Database> database) {
     return new CallbackStore(
         new SpillFolder(wiring.layout()),
-        callback -> {
-          if (!callback.messages().isEmpty()) {
-            wiring.replies().store(callback.gateway(), callback.messages(), callback.time());
+        call -> {
+          if (!call.messages().isEmpty()) {
+            wiring.replies(database.get()).store(call.gateway(), call.messages(), call.time());
           }
           Receipts.store(
-              wiring.openStore().database(),
-              wiring.history(),
-              callback.gateway(),
-              callback.receipts(),
-              callback.time());
+              database.get(), wiring.history(), call.gateway(), call.receipts(), call.time());
         });
+  }
+
+  /** For a server's timer. The spilled calls go first, since a reply may lack only those parts. */
+  public static void upkeep(Wiring wiring) throws IOException {
+    store(wiring).replay();
+    new SpillFolder(wiring.layout()).deleteOldDrafts(wiring.time().now());
+    wiring.replies().upkeep();
   }
 
   /** Empty unless a gateway of that name has a {@code callback-secret}. */

@@ -10,10 +10,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.textspool.group.Membership;
+import org.textspool.inbound.CallbackStore;
+import org.textspool.inbound.DoubtPoller;
 import org.textspool.job.AttemptRecorder;
-import org.textspool.job.DoubtLookUp;
 import org.textspool.job.DoubtSettler;
 import org.textspool.job.IdleDetector;
 import org.textspool.job.LiveCounts;
@@ -59,6 +61,8 @@ public final class LockedQueue {
   private final Run.Tools tools;
   private final Recovery recovery;
   private final DoubtSettler doubts;
+  private final DoubtPoller asking;
+  private final CallbackStore callbacks;
   private final StatusPublisher status;
   private final ScanLoop scanning;
   private final AtomicLong warnedAt =
@@ -82,7 +86,7 @@ public final class LockedQueue {
       Store store,
       Membership member,
       RunPlan plan,
-      DoubtLookUp lookUp,
+      Function<Database, CallbackStore> callbacksIn,
       Observer observer,
       Time time)
       throws IOException {
@@ -92,6 +96,7 @@ public final class LockedQueue {
     Clock clock = time.clock();
     log = new ProgressLog(observer);
     database = store.database().waiting(this::patience, this::warn);
+    callbacks = callbacksIn.apply(database);
     Planner planner = plan.planner();
     Validator validator = planner.validator();
     Mode mode = plan.run().mode();
@@ -99,9 +104,10 @@ public final class LockedQueue {
         new Scheduler(validator.rules(), validator.gateways(), plan.schedule().giveUpAfter(), time);
     Mover mover = new Mover(database, member, member.claims(), plan.sent(), log::notice);
     AttemptRecorder attempts =
-        new AttemptRecorder(database, member, planner, plan.history(), clock);
+        new AttemptRecorder(this::writeAttempt, member, planner, plan.history(), clock);
     OutcomeRecorder outcomes = new OutcomeRecorder(database, planner, plan.history(), clock);
     recovery = new Recovery(mover);
+    asking = new DoubtPoller(database, plan.history(), validator.gateways(), clock);
     doubts = new DoubtSettler(mover, outcomes, validator, log.stats(), clock);
     status =
         new StatusPublisher(
@@ -132,7 +138,7 @@ public final class LockedQueue {
     scanning.setOthersBusy(member.othersHaveClaims());
     tools =
         new Run.Tools(
-            new QueueReader.Tools(mover, attempts, lookUp, scanning::lookAgain),
+            new QueueReader.Tools(mover, attempts, asking::askAbout, scanning::lookAgain),
             new SendProcessor.Tools(plan.run().retries(), attempts, outcomes, mover),
             mover,
             scheduler);
@@ -143,13 +149,13 @@ public final class LockedQueue {
       Store store,
       Membership member,
       RunPlan plan,
-      DoubtLookUp lookUp,
+      Function<Database, CallbackStore> callbacksIn,
       Observer observer,
       Time time)
       throws IOException {
     LockedQueue queue;
     try {
-      queue = new LockedQueue(store, member, plan, lookUp, observer, time);
+      queue = new LockedQueue(store, member, plan, callbacksIn, observer, time);
     } catch (IOException | RuntimeException e) {
       try (member) {
         throw e;
@@ -158,6 +164,9 @@ public final class LockedQueue {
     queue.scanning.start();
     queue.every(HEARTBEAT, queue::beat);
     queue.every(HEARTBEAT, queue::recover);
+    if (queue.asking.canAsk()) {
+      queue.every(Duration.ofSeconds(1), () -> queue.asking.round(() -> queue.closing));
+    }
     queue.every(Duration.ofSeconds(1), new Pruning(queue.database, plan, time.clock())::step);
     return queue;
   }
@@ -270,7 +279,7 @@ public final class LockedQueue {
       plan.sent().prepare();
     }
     recovery.recover(doubts);
-    doubts.settleConfirmed();
+    settleDoubts();
     status.publish();
   }
 
@@ -289,7 +298,12 @@ public final class LockedQueue {
     settleDoubts();
   }
 
+  private <T> T writeAttempt(Database.Work<T> work) throws IOException {
+    return callbacks.writeAfterReplay(database, work);
+  }
+
   private void settleDoubts() throws IOException {
+    callbacks.replay();
     synchronized (doubts) {
       doubts.settleConfirmed();
     }

@@ -8,6 +8,7 @@ import org.textspool.store.Allowances;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
 import org.textspool.store.Messages;
+import org.textspool.store.Receipts;
 import org.textspool.store.SpentKeys;
 
 /** Deletes what has had its time, in writes that are short enough not to hold up sending. */
@@ -19,7 +20,7 @@ final class Pruning {
   private final RunPlan plan;
   private final Clock clock;
   private Instant nextRound = Instant.MIN;
-  private boolean eventsLeft;
+  private boolean rowsLeft;
 
   Pruning(Database database, RunPlan plan, Clock clock) {
     this.database = database;
@@ -32,7 +33,7 @@ final class Pruning {
     Instant now = clock.instant();
     if (!now.isBefore(nextRound)) {
       nextRound = now.plus(BETWEEN_ROUNDS);
-      eventsLeft = true;
+      rowsLeft = true;
       database.change(
           Database.Durability.LAZY,
           tx -> {
@@ -44,9 +45,13 @@ final class Pruning {
     if (plan.sent() != null) {
       plan.sent().sweep(now);
     }
-    for (int writes = 0; eventsLeft && writes < MOST_WRITES_IN_A_STEP; writes++) {
-      eventsLeft =
-          database.write(Database.Durability.LAZY, tx -> new Events(tx, plan.history()).prune(now));
+    for (int writes = 0; rowsLeft && writes < MOST_WRITES_IN_A_STEP; writes++) {
+      rowsLeft =
+          database.write(
+              Database.Durability.LAZY,
+              tx ->
+                  new Events(tx, plan.history()).prune(now)
+                      || new Receipts(tx, plan.history()).prune(now));
     }
   }
 }

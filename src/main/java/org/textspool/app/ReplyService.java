@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
-import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.function.IORunnable;
 import org.textspool.inbound.HandOver;
 import org.textspool.inbound.Keywords;
 import org.textspool.inbound.Replies;
@@ -52,13 +52,12 @@ public record ReplyService(
     settings.positiveDuration(ReplyKeys.PARTS_WAIT);
   }
 
-  /** Has the timer call {@link #upkeep} of the present service, at once and every few seconds. */
-  public static Future<?> scheduleUpkeep(
-      ScheduledExecutorService timer, IOSupplier<ReplyService> present) {
+  /** Has the timer run what calls {@link #upkeep}, at once and every few seconds. */
+  public static Future<?> scheduleUpkeep(ScheduledExecutorService timer, IORunnable upkeep) {
     AtomicReference<String> told = new AtomicReference<>("");
     return timer.scheduleWithFixedDelay(
         () -> {
-          String trouble = troubleOfUpkeep(present);
+          String trouble = troubleOfUpkeep(upkeep);
           if (!told.getAndSet(trouble).equals(trouble) && !trouble.isEmpty()) {
             Logger.getLogger("textspool")
                 .warning("replies cannot be handed over for now: " + trouble);
@@ -144,9 +143,9 @@ public record ReplyService(
   }
 
   /** A timer never runs a task again that has thrown. */
-  private static String troubleOfUpkeep(IOSupplier<ReplyService> present) {
+  private static String troubleOfUpkeep(IORunnable upkeep) {
     try {
-      present.get().upkeep();
+      upkeep.run();
       return "";
     } catch (SettingsException toldByTheRun) {
       return "";

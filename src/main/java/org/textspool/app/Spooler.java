@@ -74,7 +74,14 @@ public final class Spooler implements Closeable {
         throw e;
       }
     }
-    LockedQueue locked = LockedQueue.open(opened, member, plan, row -> {}, observer, wiring.time());
+    LockedQueue locked =
+        LockedQueue.open(
+            opened,
+            member,
+            plan,
+            database -> CallbackFactory.store(wiring, () -> database),
+            observer,
+            wiring.time());
     queue = locked;
     if (stopping) {
       locked.stop();

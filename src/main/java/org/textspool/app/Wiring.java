@@ -48,6 +48,7 @@ import org.textspool.spool.LocalStore;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueStore;
 import org.textspool.spool.SentFolder;
+import org.textspool.store.Database;
 import org.textspool.store.Store;
 import org.textspool.util.Time;
 
@@ -114,8 +115,12 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
   }
 
   public ReplyService replies() throws IOException {
+    return replies(openStore().database());
+  }
+
+  ReplyService replies(Database database) throws IOException {
     return new ReplyService(
-        openStore().database(),
+        database,
         new Replies.Rules(
             new Senders(numbers()),
             new Keywords(settings),

@@ -105,7 +105,8 @@ final class Server {
                 WebApp.of(users, services(loop::wiring, page, jobs, Container.runs())))) {
       CompletableFuture<Void> unused = signal.thenRun(listener::refuseNewRequests);
       useCases.scheduleUpkeep(timer);
-      Future<?> unusedUpkeep = ReplyService.scheduleUpkeep(timer, () -> loop.wiring().replies());
+      Future<?> unusedUpkeep =
+          ReplyService.scheduleUpkeep(timer, () -> CallbackFactory.upkeep(loop.wiring()));
       Future<?> unusedSampling = page.scheduleSampling(timer);
       greet(listener.url(), observer);
       if (!address.getAddress().isLoopbackAddress()) {

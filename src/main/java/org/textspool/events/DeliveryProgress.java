@@ -13,7 +13,7 @@ import org.textspool.util.JsonText;
 /**
  * How far receipts have been turned into events.
  *
- * @param cursor in the history and the {@link ReceiptLog}
+ * @param cursor in the history and the receipts
  * @param toldFrom where the history ended then: its later events are not in the stored state yet
  * @param counts of the events so far, by gateway and then by word
  */

@@ -51,12 +51,6 @@ public final class Follower {
     this.synced = new HashMap<>(cursor);
   }
 
-  /** One that also reads the {@link ReceiptLog}. */
-  public static Follower withReceipts(Path state, Map<String, Long> cursor, Clock clock) {
-    return new Follower(
-        state, List.of(EventLog.HISTORY, EventLog.HOOKS_ONLY, ReceiptLog.FOLDER), cursor, clock);
-  }
-
   /** The cursor that has every event so far behind it. */
   public static Map<String, Long> present(Path state) throws IOException {
     return before(state, LocalDate.MAX);

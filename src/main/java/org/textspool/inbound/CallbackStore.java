@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.textspool.spool.SpillFolder;
+import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
 
 /**
@@ -16,7 +18,7 @@ import org.textspool.store.DatabaseException;
  */
 public final class CallbackStore {
   private final SpillFolder spill;
-  private final Destination database;
+  private final Destination destination;
 
   /** Puts a callback into the database. */
   public interface Destination {
@@ -24,14 +26,14 @@ public final class CallbackStore {
     void write(Callback callback) throws IOException;
   }
 
-  public CallbackStore(SpillFolder spill, Destination database) {
+  public CallbackStore(SpillFolder spill, Destination destination) {
     this.spill = spill;
-    this.database = database;
+    this.destination = destination;
   }
 
   public void store(Callback callback) throws IOException {
     try {
-      database.write(callback);
+      destination.write(callback);
     } catch (DatabaseException e) {
       if (!e.isPassing()) {
         throw e;
@@ -40,9 +42,22 @@ public final class CallbackStore {
     }
   }
 
-  /** If so, no request may leave: one of them may be a STOP, or show that a message has gone. */
-  public boolean hasSpilled() throws IOException {
-    return !spill.waiting().isEmpty();
+  /**
+   * A synced write that sees every callback which has been acknowledged, since one may be a STOP or
+   * show that a message has gone. The folder is looked at inside the transaction, because that may
+   * have waited for the whole of an outage.
+   */
+  public <T> T writeAfterReplay(Database database, Database.Work<T> work) throws IOException {
+    while (true) {
+      Optional<T> result =
+          database.write(
+              Database.Durability.SYNCED,
+              tx -> spill.waiting().isEmpty() ? Optional.of(work.in(tx)) : Optional.empty());
+      if (result.isPresent()) {
+        return result.get();
+      }
+      replay();
+    }
   }
 
   /** Returns once all that had been spilled is in the database. */
@@ -54,7 +69,7 @@ public final class CallbackStore {
       } catch (NoSuchFileException replayedByAnother) {
         continue;
       }
-      database.write(callback);
+      destination.write(callback);
       Files.deleteIfExists(file);
     }
   }

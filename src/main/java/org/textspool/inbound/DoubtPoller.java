@@ -18,6 +18,7 @@ import org.textspool.routing.Gateway;
 import org.textspool.routing.Gateways;
 import org.textspool.store.Database;
 import org.textspool.store.Deliveries;
+import org.textspool.store.MessageRow;
 import org.textspool.store.Receipts;
 import org.textspool.transport.TwoWay;
 
@@ -43,6 +44,11 @@ public final class DoubtPoller {
     this.clock = clock;
   }
 
+  /** Whether any gateway can find a message whose reply was lost. */
+  public boolean canAsk() {
+    return gateways.all().stream().anyMatch(one -> one.transport().twoWay().looksUpByOurId());
+  }
+
   /** Called once a second, by one thread. The gaps between questions grow with a doubt's age. */
   public void round(BooleanSupplier closing) throws IOException {
     Instant now = clock.instant();
@@ -64,17 +70,20 @@ public final class DoubtPoller {
           Duration age = Duration.between(requireNonNull(doubts.remove(id)), now);
           nextAsked.put(id, now.plus(Collections.max(List.of(SHORTEST_GAP, age.dividedBy(2)))));
         }
-        ask(gateway.plan().name(), batch);
+        ask(gateway, batch);
       }
     }
   }
 
-  /** Asks at once, from any thread. A message that the gateway has is confirmed on return. */
-  public void ask(String name, List<String> ids) throws IOException {
-    Gateway gateway = gateways.named(name);
-    if (gateway == null) {
-      return;
+  /** Asks at once, from any thread. If the gateway has the message, it is confirmed on return. */
+  public void askAbout(MessageRow doubt) throws IOException {
+    Gateway gateway = gateways.named(requireNonNull(doubt.past().last()).gateway());
+    if (gateway != null) {
+      ask(gateway, List.of(doubt.id()));
     }
+  }
+
+  private void ask(Gateway gateway, List<String> ids) throws IOException {
     List<Receipt> answer;
     try {
       answer =
@@ -83,6 +92,6 @@ public final class DoubtPoller {
       // No answer is silence, which proves nothing and stops nothing.
       return;
     }
-    Receipts.store(database, history, name, answer, clock.instant());
+    Receipts.store(database, history, gateway.plan().name(), answer, clock.instant());
   }
 }

@@ -30,7 +30,12 @@ import org.textspool.store.Transaction;
  * one. Either is synced when it returns, and the row is then in this node's hand.
  */
 public record AttemptRecorder(
-    Database database, Membership member, Planner planner, HistoryPolicy history, Clock clock) {
+    Writer writer, Membership member, Planner planner, HistoryPolicy history, Clock clock) {
+
+  /** Makes a synced write, once every STOP and receipt that was acknowledged is in the database. */
+  public interface Writer {
+    <T> T write(Database.Work<T> work) throws IOException;
+  }
 
   /**
    * @param row null if it is no longer the claimed file's
@@ -41,7 +46,7 @@ public record AttemptRecorder(
   /** Without an attempt, the message is only looked at. */
   Result begin(ClaimedMessage claimed, @Nullable Attempt attempt, long execution)
       throws IOException {
-    return database.write(Database.Durability.SYNCED, tx -> begin(tx, claimed, attempt, execution));
+    return writer.write(tx -> begin(tx, claimed, attempt, execution));
   }
 
   private Result begin(

@@ -9,6 +9,7 @@ import jakarta.servlet.annotation.WebListener;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import org.textspool.app.CallbackFactory;
 import org.textspool.app.PageServices;
 import org.textspool.app.ReplyService;
 import org.textspool.app.UseCases;
@@ -26,7 +27,7 @@ public class Upkeep implements ServletContextListener {
   @Override
   public void contextInitialized(ServletContextEvent event) {
     tasks.addAll(useCases.scheduleUpkeep(timer));
-    tasks.add(ReplyService.scheduleUpkeep(timer, () -> settings.wiring().replies()));
+    tasks.add(ReplyService.scheduleUpkeep(timer, () -> CallbackFactory.upkeep(settings.wiring())));
     tasks.add(page.scheduleSampling(timer));
   }
 

@@ -20,6 +20,7 @@ import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TwoWayKannel;
 
+@org.junit.jupiter.api.Tag("slow")
 class GroupReceiptsTest extends Scene {
   @Test
   void twoNodesSettleEachDoubtOnceAndTellOfEachReceiptOnce() throws Exception {

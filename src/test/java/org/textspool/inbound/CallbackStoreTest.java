@@ -78,12 +78,12 @@ class CallbackStoreTest {
       away.store(call);
     }
     assertThatThrownBy(away::replay).isInstanceOf(DatabaseException.class);
-    assertThat(back.hasSpilled()).isTrue();
+    assertThat(spill.waiting()).hasSize(2);
 
     back.replay();
 
     assertThat(written).isEqualTo(calls);
-    assertThat(back.hasSpilled()).isFalse();
+    assertThat(spill.waiting()).isEmpty();
   }
 
   @Test
@@ -107,7 +107,7 @@ class CallbackStoreTest {
     Path draft =
         Files.writeString(
             Files.createDirectories(folder.resolve(".textspool/spill")).resolve("1-a.tmp"), "{");
-    assertThat(back.hasSpilled()).isFalse();
+    assertThat(spill.waiting()).isEmpty();
     spill.deleteOldDrafts(Instant.now());
     assertThat(draft).exists();
     spill.deleteOldDrafts(Instant.now().plusSeconds(3600));

@@ -40,7 +40,7 @@ class PollingTest extends Scene {
     drainer.clock.advance("1h");
     drainer.run();
     assertThat(questions()).isEmpty();
-    assertThat(queue.everythingStored()).doesNotContain("receiptAsked", "deliveries", "doubts");
+    assertThat(queue.history("in-doubt").toString()).doesNotContain("receiptAsked");
   }
 
   @Test

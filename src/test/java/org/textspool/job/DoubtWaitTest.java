@@ -50,7 +50,6 @@ class DoubtWaitTest extends Scene {
     assertThat(queue.waiting()).isEmpty();
     assertThat(queue.root().resolve("sent/a.json")).exists();
     assertThat(queue.history("sent").get(0).toString()).contains(id(), ANN, "r1", "confirmed");
-    assertThat(queue.root().resolve(".textspool/doubts")).isEmptyDirectory();
   }
 
   @ParameterizedTest
@@ -64,6 +63,21 @@ class DoubtWaitTest extends Scene {
         });
     assertThat(drainer.set("history", history).run().counts())
         .isEqualTo(new Counts(1, 0, 0, 0, 1, 0, 0, 0, 0));
+    assertThat(queue.waiting()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {429, 500, 503})
+  void aReceiptDuringAnAttemptThatIsThenTurnedDownDoesNotStrandTheMessage(int status)
+      throws Exception {
+    queue.add("a", ANN);
+    gateway.answer(
+        request -> {
+          receive(taken(id()));
+          return gateway.requests().size() == 1 ? Response.of(status, "") : Response.OK;
+        });
+    drainer.watch().advanceUntil("1s", () -> !queue.history("sent").isEmpty());
+    assertThat(drainer.stop().report().counts().sent()).isEqualTo(1);
     assertThat(queue.waiting()).isEmpty();
   }
 
