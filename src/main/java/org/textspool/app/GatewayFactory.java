@@ -27,13 +27,12 @@ import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.QueueStore;
 import org.textspool.transport.ProxyVariables;
 import org.textspool.transport.Transport;
 import org.textspool.transport.TransportFactory;
 
 /** Builds the gateways of a run, each with its place among the others and its pace. */
-record GatewayFactory(Wiring wiring, QueueStore store, Consumer<String> announce) {
+record GatewayFactory(Wiring wiring, Consumer<String> announce) {
 
   Gateways build() {
     Map<String, Settings> byName = settingsByName(wiring.settings());

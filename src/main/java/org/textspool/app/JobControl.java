@@ -1,28 +1,26 @@
 package org.textspool.app;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.job.Execution;
 import org.textspool.job.Executions;
-import org.textspool.job.LiveCounts;
 import org.textspool.job.Report;
 import org.textspool.job.Runs;
-import org.textspool.message.LockOwner;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.QueueStore;
 
 /** Starts, stops, restarts and lists the job's executions, and holds the rules for that. */
 public final class JobControl {
@@ -30,54 +28,39 @@ public final class JobControl {
   private static final List<String> OPEN_TO_CALLERS =
       List.of("workers", "rate", "in-doubt", "ordered", "timeout", "give-up-after");
 
-  private static final Duration STOP_TIMEOUT = Duration.ofMinutes(2);
-
   private final Supplier<Executions> executions;
-  private final Function<Map<String, String>, Wiring> settings;
+  private final @Nullable Consumer<Map<String, String>> settingsCheck;
+  private final IOSupplier<QueueOwners> owners;
   private final Runs runs;
   private final Instant deployed;
-  private final boolean watched;
   private long lastStarted = -1;
 
   /**
-   * @param settings gives the settings under an execution's parameters
+   * @param settingsCheck refuses wrong settings under an execution's parameters; null where a
+   *     watcher begins and ends the executions, so that callers only look
    * @param deployed an execution that began before this, and has left no counts, was killed
    */
   public JobControl(
       Supplier<Executions> executions,
-      Function<Map<String, String>, Wiring> settings,
+      @Nullable Consumer<Map<String, String>> settingsCheck,
+      IOSupplier<QueueOwners> owners,
       Runs runs,
       Instant deployed) {
-    this(executions, settings, runs, deployed, false);
-  }
-
-  private JobControl(
-      Supplier<Executions> executions,
-      Function<Map<String, String>, Wiring> settings,
-      Runs runs,
-      Instant deployed,
-      boolean watched) {
-    this.watched = watched;
     this.executions = executions;
-    this.settings = settings;
+    this.settingsCheck = settingsCheck;
+    this.owners = owners;
     this.runs = runs;
     this.deployed = deployed;
   }
 
   /** For a command, in whose process nothing runs yet. */
-  public JobControl(Executions executions, Function<Map<String, String>, Wiring> settings) {
-    this(() -> executions, settings, new Runs(), Instant.MIN);
-  }
-
-  /** For a process whose watcher begins and ends the executions, so that callers only look. */
-  public static JobControl besideWatcher(
-      Supplier<Executions> executions, Supplier<Wiring> settings, Runs runs) {
-    return new JobControl(executions, parameters -> settings.get(), runs, Instant.MIN, true);
+  public JobControl(Executions executions, QueueOwners owners) {
+    this(() -> executions, null, () -> owners, new Runs(), Instant.MIN);
   }
 
   /** Whether a watcher begins and ends the executions. */
   public boolean isWatched() {
-    return watched;
+    return settingsCheck == null;
   }
 
   public Execution show(long id) {
@@ -110,8 +93,8 @@ public final class JobControl {
   }
 
   /** The execution that a restart in the foreground continues: the one named, or the newest. */
-  public long toRestart(QueueStore store, OptionalLong named) throws IOException {
-    store.checkFree();
+  public long toRestart(OptionalLong named) throws IOException {
+    owners.get().checkFree();
     if (named.isPresent()) {
       checkRestartable(named.getAsLong());
       return named.getAsLong();
@@ -134,31 +117,13 @@ public final class JobControl {
     executions.get().operator().stop(id);
   }
 
-  /** Asks whoever drains the queue to finish, waits for that, and returns who it was. */
-  public static List<LockOwner> stopOwners(QueueStore store)
-      throws IOException, InterruptedException {
-    List<LockOwner> asked = store.owners();
-    for (LockOwner owner : asked) {
-      store.layout().prepare();
-      store.requestStop(owner);
-    }
-    long deadline = System.nanoTime() + STOP_TIMEOUT.toNanos();
-    while (!Collections.disjoint(store.owners(), asked)) {
-      if (System.nanoTime() - deadline > 0) {
-        throw new IOException("the run was asked to stop, and is still waiting for its requests");
-      }
-      Thread.sleep(100);
-    }
-    return asked;
-  }
-
   /** Whether an execution is on its way in this process. */
   public synchronized boolean isBusy() {
     return !runs.isIdle() || (lastStarted >= 0 && executions.get().show(lastStarted).isRunning());
   }
 
   private void checkNotWatched() {
-    if (watched) {
+    if (isWatched()) {
       throw new RefusedException(
           Rule.WRONG_EXECUTION_STATUS,
           "this server sends whatever is due, and starts and ends its executions itself: hold"
@@ -181,11 +146,8 @@ public final class JobControl {
     }
     Map<String, String> all = new HashMap<>(earlier);
     all.putAll(asked);
-    Wiring wiring = settings.apply(all);
-    try (QueueStore store = wiring.store()) {
-      checkSettings(wiring, store, asked.keySet());
-      store.checkFree();
-    }
+    checkSettings(all, asked.keySet());
+    owners.get().checkFree();
     if (isBusy()) {
       throw new RefusedException(
           Rule.WRONG_EXECUTION_STATUS, "an execution is running on this server");
@@ -193,9 +155,9 @@ public final class JobControl {
   }
 
   /** A wrong setting is the caller's fault only if the caller gave it. */
-  private static void checkSettings(Wiring wiring, QueueStore store, Set<String> asked) {
+  private void checkSettings(Map<String, String> all, Set<String> asked) {
     try {
-      wiring.check(store);
+      requireNonNull(settingsCheck).accept(all);
     } catch (SettingsException e) {
       String message = String.valueOf(e.getMessage());
       throw asked.stream().anyMatch(message::startsWith)
@@ -211,8 +173,8 @@ public final class JobControl {
         || !(stored.isRunning() || Executions.KILLED.equals(stored.report().problem()))) {
       return here.map(report -> stored.with(stored.status(), report)).orElse(stored);
     }
-    try (QueueStore store = settings.apply(Map.of()).store()) {
-      Optional<Execution> counted = new LiveCounts(store.layout()).complete(stored, store);
+    try {
+      Optional<Execution> counted = owners.get().complete(stored);
       // WildFly leaves a killed execution STARTED, and the standard API has no call to fail it.
       boolean killedEarly =
           stored.isRunning()

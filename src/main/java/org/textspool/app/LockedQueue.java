@@ -18,7 +18,6 @@ import org.textspool.inbound.DoubtPoller;
 import org.textspool.job.AttemptRecorder;
 import org.textspool.job.DoubtSettler;
 import org.textspool.job.IdleDetector;
-import org.textspool.job.LiveCounts;
 import org.textspool.job.Mode;
 import org.textspool.job.Mover;
 import org.textspool.job.Observer;
@@ -109,9 +108,7 @@ public final class LockedQueue {
     recovery = new Recovery(mover);
     asking = new DoubtPoller(database, plan.history(), validator.gateways(), clock);
     doubts = new DoubtSettler(mover, outcomes, validator, log.stats(), clock);
-    status =
-        new StatusPublisher(
-            member.claims().layout(), member.owner(), log.stats(), scheduler, validator, time);
+    status = new StatusPublisher(store, member.owner(), log.stats(), scheduler, validator, time);
     // Any other run names the files that it could not read in its report.
     Inspector inspector =
         new Inspector(
@@ -180,7 +177,7 @@ public final class LockedQueue {
   }
 
   /**
-   * @param key what {@link LiveCounts} knows the execution by
+   * @param key what the database knows the execution by
    */
   public synchronized Run begin(long execution, String key, BooleanSupplier runtimeSaysStop)
       throws IOException {
@@ -215,7 +212,7 @@ public final class LockedQueue {
     synchronized (this) {
       run = null;
       Run.Result result = ended.finish(scanning.leftWaiting(), notDue, deferred);
-      status.ended(result.report().problem());
+      status.ended(result.report());
       return result;
     }
   }

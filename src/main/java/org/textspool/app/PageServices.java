@@ -9,8 +9,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.textspool.search.Heartbeats;
-import org.textspool.spool.QueueStore;
+import org.textspool.search.Counters;
+import org.textspool.store.ExecutionCounts;
 
 /** The use cases that the page needs beside those of the command line. */
 public final class PageServices {
@@ -35,7 +35,7 @@ public final class PageServices {
 
   /** Newest first. */
   public List<JsonObject> commandLineRuns() throws IOException {
-    return new EndedRuns(settings.get().layout()).newest();
+    return settings.get().readStore().database().read(tx -> new ExecutionCounts(tx).ended());
   }
 
   /** Has the rate measured from now on, so that a page that is opened later has its past. */
@@ -48,10 +48,7 @@ public final class PageServices {
   private void sample() {
     try {
       Wiring wiring = settings.get();
-      try (QueueStore store = wiring.store()) {
-        Heartbeats heartbeats = Heartbeats.read(store, wiring.time().now());
-        rate.add(heartbeats.time(), heartbeats.sent());
-      }
+      rate.add(wiring.time().now(), wiring.readStore().database().read(Counters::read).sent());
     } catch (IOException | RuntimeException e) {
       Logger.getLogger("textspool").log(Level.FINE, "The rate cannot be measured now", e);
     }

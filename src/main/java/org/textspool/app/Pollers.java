@@ -35,7 +35,7 @@ final class Pollers {
           new ReceiptPoller(
               wiring.openStore(),
               wiring.history(),
-              wiring.gateways(wiring.store(), news -> {}),
+              wiring.gateways(news -> {}),
               interval,
               wiring.time().clock(),
               announce);

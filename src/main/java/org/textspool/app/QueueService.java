@@ -50,28 +50,24 @@ public final class QueueService {
 
   public Status status() throws IOException {
     Wiring wiring = settings.get();
-    try (QueueStore store = wiring.store()) {
-      QueueCounts counts = Searches.of(wiring).counts();
-      return Status.of(
-          store,
-          wiring.time().clock(),
-          counts,
-          Searches.quietUntil(wiring),
-          wiring.hooksToRead().list().hooks());
-    }
+    QueueCounts counts = Searches.of(wiring).counts();
+    return Status.of(
+        wiring.layout().root(),
+        heartbeats(wiring),
+        counts,
+        Searches.quietUntil(wiring),
+        wiring.hooksToRead().list().hooks());
   }
 
   /** Reads heartbeats, and no message file. */
   public Check check() throws IOException {
     Wiring wiring = settings.get();
-    try (QueueStore store = wiring.store()) {
-      return Check.of(
-          store,
-          wiring.time().clock(),
-          wiring.settings().isOn(Keys.WATCH),
-          times(wiring),
-          wiring.hooksToRead().list().hooks());
-    }
+    return Check.of(
+        wiring.layout().root(),
+        heartbeats(wiring),
+        wiring.settings().isOn(Keys.WATCH),
+        times(wiring),
+        wiring.hooksToRead().list().hooks());
   }
 
   /** Whether an execution would find anything to send or to recover. */
@@ -162,9 +158,7 @@ public final class QueueService {
 
   public DryRun.Result dryRun() throws IOException {
     Wiring wiring = settings.get();
-    try (QueueStore store = wiring.store()) {
-      return DryRun.of(Searches.of(wiring), wiring.check(store).validator());
-    }
+    return DryRun.of(Searches.of(wiring), wiring.check().validator());
   }
 
   /** Settings that name no gateway may just not be the run's, so then any possible name passes. */
@@ -186,6 +180,10 @@ public final class QueueService {
           "no gateway is named " + BadInputException.quoted(typed) + ": " + cure);
     }
     return name;
+  }
+
+  private static Heartbeats heartbeats(Wiring wiring) throws IOException {
+    return Heartbeats.read(wiring.readStore(), wiring.layout(), wiring.time().now());
   }
 
   private static Times times(Wiring wiring) {

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import jakarta.batch.runtime.BatchStatus;
 import java.io.IOException;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.textspool.job.Execution;
-import org.textspool.job.LiveCounts;
 import org.textspool.job.Mode;
+import org.textspool.job.Report;
 import org.textspool.job.Run;
 import org.textspool.job.Runs;
 import org.textspool.job.StopReason;
@@ -18,14 +21,16 @@ import org.textspool.message.LockOwner;
 import org.textspool.policy.OptOutException;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueBusyException;
-import org.textspool.spool.QueueStore;
+import org.textspool.store.Database;
+import org.textspool.store.ExecutionCounts;
+import org.textspool.util.JsonText;
 
 /**
  * Drains a queue in this process: in one execution, or under {@code watch} and {@code wait} many.
  */
 public final class RunLoop implements Runs.Host {
   private final Spooler spooler;
-  private final QueueStore store;
+
   private final JobRunner runner;
   private final Consumer<Execution> listener;
   private final AtomicReference<@Nullable Wiring> reloaded = new AtomicReference<>();
@@ -38,20 +43,16 @@ public final class RunLoop implements Runs.Host {
     /** Starts or restarts an execution on the owner's behalf, and waits for its end. */
     Execution execute(Runs.Host host, LockOwner owner, OptionalLong toRestart) throws IOException;
 
-    /** What {@link LiveCounts} knows the running execution by. */
+    /** What the database knows the running execution by. */
     String keyOf(long execution);
   }
 
   /** The listener is told of each execution as it ends. */
-  public RunLoop(
-      Spooler spooler,
-      Wiring wiring,
-      QueueStore store,
-      JobRunner runner,
-      Consumer<Execution> listener) {
+  public RunLoop(Spooler spooler, Wiring wiring, JobRunner runner, Consumer<Execution> listener) {
+
     this.spooler = spooler;
     this.wiring = wiring;
-    this.store = store;
+
     this.runner = runner;
     this.listener = listener;
   }
@@ -65,7 +66,7 @@ public final class RunLoop implements Runs.Host {
   public Execution run(OptionalLong toRestart) throws IOException, InterruptedException {
     Mode mode = wiring.mode();
     String role = mode == Mode.WATCH ? "watch" : "run";
-    LockedQueue queue = spooler.lock(wiring, store, role);
+    LockedQueue queue = spooler.lock(wiring, role);
     for (OptionalLong restart = toRestart; ; restart = OptionalLong.empty()) {
       try {
         Execution sum = drain(queue, mode, restart);
@@ -87,7 +88,7 @@ public final class RunLoop implements Runs.Host {
   public void reload() {
     try {
       Wiring next = wiring.reread();
-      next.check(store);
+      next.check();
       reloaded.set(next);
       spooler.queue().ifPresent(queue -> queue.halt(StopReason.DRAINED));
     } catch (SettingsException e) {
@@ -112,7 +113,7 @@ public final class RunLoop implements Runs.Host {
   private LockedQueue lockAgain(String role) throws IOException, InterruptedException {
     while (true) {
       try {
-        return spooler.lock(wiring, store, role);
+        return spooler.lock(wiring, role);
       } catch (QueueBusyException e) {
         if (spooler.isStopping()) {
           throw e;
@@ -133,7 +134,7 @@ public final class RunLoop implements Runs.Host {
       Execution execution =
           runner.execute(this, queue.owner(), first ? toRestart : OptionalLong.empty());
       first = false;
-      new EndedRuns(store.layout()).add(execution);
+      noteForServers(execution);
       listener.accept(execution);
       Run.Result result = latest;
       Execution sum =
@@ -153,6 +154,26 @@ public final class RunLoop implements Runs.Host {
     return halted.equals(StopReason.STOPPED) || mode == Mode.WATCH
         ? sum.with(BatchStatus.STOPPED, sum.report())
         : sum;
+  }
+
+  /** A failure is no reason to end a run, whose own repository has the execution. */
+  private void noteForServers(Execution execution) {
+    Report brief =
+        new Report(execution.report().counts(), List.of(), List.of(), execution.report().problem());
+    String json = JsonText.line(execution.with(execution.status(), brief)::writeTo);
+    try {
+      wiring
+          .openStore()
+          .database()
+          .change(
+              Database.Durability.LAZY,
+              tx -> {
+                new ExecutionCounts(tx).put(execution.key(), null, wiring.time().now(), json);
+                new ExecutionCounts(tx).prune();
+              });
+    } catch (IOException e) {
+      Logger.getLogger("textspool").log(Level.FINE, "The execution cannot be noted", e);
+    }
   }
 
   private boolean isLast(Execution execution, Mode mode) {

@@ -34,7 +34,7 @@ public final class SendRate {
   private record Sample(Instant time, long sent) {}
 
   synchronized void add(Instant time, long sent) {
-    // A crash can lose some of the count, and the clock can be set back.
+    // A restored database has a lower count, and the clock can be set back.
     samples.removeIf(
         old ->
             old.sent() > sent

@@ -11,7 +11,6 @@ import org.textspool.message.LockOwner;
 import org.textspool.routing.Gateways;
 import org.textspool.settings.Settings;
 import org.textspool.spool.QueueBusyException;
-import org.textspool.spool.QueueStore;
 import org.textspool.store.Store;
 
 /**
@@ -29,7 +28,7 @@ public final class Spooler implements Closeable {
   private volatile boolean stopping;
 
   /** Gateways, with what they were built from. */
-  private record Built(Settings settings, QueueStore store, Gateways gateways) {}
+  private record Built(Settings settings, Gateways gateways) {}
 
   public Spooler(Observer observer) {
     this.observer = observer;
@@ -39,28 +38,27 @@ public final class Spooler implements Closeable {
   }
 
   /** Checks every setting of a run. The gateways are kept for as long as the settings stay. */
-  public synchronized RunPlan prepare(Wiring wiring, QueueStore store) {
+  public synchronized RunPlan prepare(Wiring wiring) {
     Built last = built;
-    if (last != null && last.settings().equals(wiring.settings()) && last.store().equals(store)) {
-      return wiring.plan(last.gateways(), store);
+    if (last != null && last.settings().equals(wiring.settings())) {
+      return wiring.plan(last.gateways());
     }
-    Gateways gateways = wiring.gateways(store, log::announce);
-    RunPlan plan = wiring.plan(gateways, store);
+    Gateways gateways = wiring.gateways(log::announce);
+    RunPlan plan = wiring.plan(gateways);
     if (last != null) {
       last.gateways().close();
     }
-    built = new Built(wiring.settings(), store, gateways);
+    built = new Built(wiring.settings(), gateways);
     return plan;
   }
 
   /** Takes the queue's lock, and recovers from a crash if need be. */
-  public synchronized LockedQueue lock(Wiring wiring, QueueStore store, String role)
-      throws IOException {
+  public synchronized LockedQueue lock(Wiring wiring, String role) throws IOException {
     LockedQueue held = queue;
     if (held != null) {
-      throw QueueBusyException.heldBy(store.layout(), held.owner().describe());
+      throw QueueBusyException.heldBy(wiring.layout(), held.owner().describe());
     }
-    RunPlan plan = prepare(wiring, store);
+    RunPlan plan = prepare(wiring);
     UseCases.requests(wiring).recover();
     LockOwner owner = LockOwner.thisProcess(role, wiring.time().now());
     Store opened = wiring.openStore();

@@ -88,10 +88,8 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     return new QueueLayout(queue.toAbsolutePath());
   }
 
-  /** For a command that drains. It moves the queue into a group if {@code database} says so. */
-  public QueueStore storeToDrain() throws IOException {
-    openStore();
-    return store();
+  public QueueOwners owners() throws IOException {
+    return new QueueOwners(readStore(), layout());
   }
 
   /** The queue as it is now. */
@@ -158,12 +156,12 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
   }
 
   /** Checks the gateways' settings. Opens no connection. */
-  public Gateways gateways(QueueStore store, Consumer<String> announce) {
-    return new GatewayFactory(this, store, announce).build();
+  public Gateways gateways(Consumer<String> announce) {
+    return new GatewayFactory(this, announce).build();
   }
 
   /** Checks the other settings of a run. */
-  public RunPlan plan(Gateways gateways, QueueStore store) {
+  public RunPlan plan(Gateways gateways) {
     Duration giveUpAfter = settings.positiveDuration(Keys.GIVE_UP_AFTER);
     ScheduleSettings schedule =
         new ScheduleSettings(
@@ -199,9 +197,9 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
   }
 
   /** Checks every setting of a run, for one that is not about to begin. */
-  public RunPlan check(QueueStore store) {
-    try (Gateways gateways = gateways(store, news -> {})) {
-      return plan(gateways, store);
+  public RunPlan check() {
+    try (Gateways gateways = gateways(news -> {})) {
+      return plan(gateways);
     }
   }
 

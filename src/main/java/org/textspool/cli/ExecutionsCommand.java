@@ -33,7 +33,7 @@ final class ExecutionsCommand extends Subcommand.OnQueue {
     Times times = invocation.times();
     try (JobStore jobs = JobStore.open(invocation.wiring())) {
       List<Execution> newest =
-          new JobControl(jobs.executions(), parameters -> invocation.wiring())
+          new JobControl(jobs.executions(), invocation.wiring().owners())
               .newest(Math.min(limit, MOST));
       invocation.answer(
           object -> Execution.writeAll(object, newest),

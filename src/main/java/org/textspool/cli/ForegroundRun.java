@@ -14,8 +14,6 @@ import org.textspool.job.Execution;
 import org.textspool.job.Mode;
 import org.textspool.job.Observer;
 import org.textspool.routing.Gateways;
-import org.textspool.spool.LocalStore;
-import org.textspool.spool.QueueStore;
 
 /**
  * Drains a queue for {@code run}, {@code restart}, {@code serve} and {@code demo}, and reports on
@@ -29,8 +27,7 @@ final class ForegroundRun {
 
   /** Runs the loop, with whatever the command does beside it. Returns the sum of its executions. */
   interface Driver {
-    Execution run(RunLoop loop, QueueStore store, Observer observer)
-        throws IOException, InterruptedException;
+    Execution run(RunLoop loop, Observer observer) throws IOException, InterruptedException;
   }
 
   ForegroundRun(Invocation invocation, Map<String, String> given) {
@@ -51,7 +48,7 @@ final class ForegroundRun {
 
   /** Returns the exit code. */
   int drain(OptionalLong toRestart) throws IOException, InterruptedException {
-    return drain((loop, store, observer) -> loop.run(toRestart));
+    return drain((loop, observer) -> loop.run(toRestart));
   }
 
   int drain(Driver driver) throws IOException, InterruptedException {
@@ -60,9 +57,8 @@ final class ForegroundRun {
     Execution total;
     try (Display display = Display.open(invocation, wiring.layout(), mode);
         Spooler spooler = new Spooler(display)) {
-      // Checked on the folder alone, so that a wrong setting moves no queue into a group.
-      Gateways gateways =
-          spooler.prepare(wiring, new LocalStore(wiring.layout())).validator().gateways();
+      // Checked before the database is opened, so that a wrong setting moves no queue into a group.
+      Gateways gateways = spooler.prepare(wiring).validator().gateways();
       gateways.all().forEach(gateway -> Container.inBackground(gateway.transport()::warmUp));
       CompletableFuture<Void> unused =
           signal.thenRun(
@@ -70,14 +66,14 @@ final class ForegroundRun {
                 spooler.stop();
                 display.announce("stopping; the requests in flight will finish first");
               });
-      try (QueueStore store = wiring.storeToDrain();
-          EmbeddedRuntime runtime = new EmbeddedRuntime(wiring, given, spooler::isStopping)) {
-        RunLoop loop = new RunLoop(spooler, wiring, store, runtime, display::executionEnded);
+      wiring.openStore();
+      try (EmbeddedRuntime runtime = new EmbeddedRuntime(wiring, given, spooler::isStopping)) {
+        RunLoop loop = new RunLoop(spooler, wiring, runtime, display::executionEnded);
         if (mode == Mode.WATCH) {
           Signals.onHangUp(loop::reload);
           runtime.jobs();
         }
-        total = driver.run(loop, store, display);
+        total = driver.run(loop, display);
       }
     }
     Duration took = Duration.ofNanos(System.nanoTime() - began);

@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import org.jberet.operations.JobOperatorImpl;
 import org.jberet.repository.JdbcRepository;
 import org.jberet.repository.JobRepository;
+import org.textspool.app.QueueOwners;
 import org.textspool.app.Wiring;
 import org.textspool.job.Executions;
 import org.textspool.message.LockOwner;
@@ -25,7 +26,7 @@ import org.textspool.store.JobTables;
 final class JobStore implements Closeable {
   private static final long BETWEEN_TRIES_NANOS = 250_000_000;
 
-  private final Wiring wiring;
+  private final QueueOwners owners;
   private final JobTables tables;
   private final Supplier<Duration> patience;
 
@@ -38,8 +39,9 @@ final class JobStore implements Closeable {
    * @param patience how long a call waits for a database that is away
    */
   JobStore(Wiring wiring, Supplier<Duration> patience) throws IOException {
-    this.wiring = wiring;
+
     this.tables = JobTables.open(wiring.openStore());
+    this.owners = wiring.owners();
     this.patience = patience;
   }
 
@@ -97,7 +99,7 @@ final class JobStore implements Closeable {
   /** Holders are read second: an execution's is there before it begins, and until after its end. */
   private boolean failTheDead() throws IOException {
     List<Map.Entry<Long, String>> running = tables.running();
-    List<LockOwner> alive = running.isEmpty() ? List.of() : wiring.store().owners();
+    List<LockOwner> alive = running.isEmpty() ? List.of() : owners.all();
     for (Map.Entry<Long, String> execution : running) {
       if (alive.stream().noneMatch(holder -> execution.getValue().contains(holder.token()))) {
         tables.fail(execution.getKey());

@@ -1,7 +1,5 @@
 package org.textspool.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import jakarta.batch.operations.BatchRuntimeException;
 import java.io.IOException;
 import java.util.List;
@@ -15,6 +13,7 @@ import org.textspool.search.Check;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
+import org.textspool.util.Release;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
@@ -109,10 +108,7 @@ public final class Main {
       help |= chosen.isUsageHelpRequested();
     }
     if (parsed.isVersionHelpRequested()) {
-      console.say(
-          "textspool "
-              + requireNonNullElse(
-                  Main.class.getPackage().getImplementationVersion(), "unpackaged"));
+      console.say("textspool " + Release.VERSION);
       return Exit.OK;
     }
     CommandLine command = chosen.commandSpec().commandLine();

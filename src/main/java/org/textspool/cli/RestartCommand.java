@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.app.JobControl;
 import org.textspool.job.Executions;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.QueueStore;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -31,10 +30,9 @@ final class RestartCommand extends Subcommand.Sending {
             : OptionalLong.of(typed.matches("[0-9]{1,18}") ? Long.parseLong(typed) : -1);
     Map<String, String> given;
     long id;
-    try (QueueStore store = invocation.wiring().store();
-        JobStore jobs = JobStore.open(invocation.wiring())) {
+    try (JobStore jobs = JobStore.open(invocation.wiring())) {
       Executions executions = jobs.executions();
-      id = new JobControl(executions, invocation::wiring).toRestart(store, named);
+      id = new JobControl(executions, invocation.wiring().owners()).toRestart(named);
       given = executions.settingsOf(id);
     } catch (NoSuchJobExecutionException e) {
       throw new SettingsException("there is no such execution: 'textspool executions' lists them");

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,6 @@ import org.textspool.settings.Keys;
 import org.textspool.settings.ServerKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.QueueStore;
 import org.textspool.util.Disk;
 import org.textspool.util.Durations;
 import org.textspool.util.Threads;
@@ -82,16 +82,17 @@ final class Server {
         page,
         new QueueService(settings),
         new CallbackService(gateway -> callbacks.endpoint(settings.get(), gateway)),
-        JobControl.besideWatcher(() -> executions(jobs), settings, runs));
+        new JobControl(
+            () -> executions(jobs), null, () -> settings.get().owners(), runs, Instant.MIN));
   }
 
-  private Execution serve(RunLoop loop, QueueStore store, Observer observer)
+  private Execution serve(RunLoop loop, Observer observer)
       throws IOException, InterruptedException {
     Settings settings = loop.wiring().settings();
     InetSocketAddress address =
         settings.parsed(ServerKeys.LISTEN, HttpListener::addressOf).orElseThrow();
     AlertService.check(settings);
-    store.checkFree();
+    loop.wiring().owners().checkFree();
     UseCases useCases = new UseCases(loop::wiring);
     Users users = useCases.users();
     PageServices page = new PageServices(loop::wiring);
@@ -119,7 +120,7 @@ final class Server {
             "nobody can log in yet: "
                 + LoginFilter.HOW_TO_ADD
                 + " --queue "
-                + store.layout().root());
+                + loop.wiring().layout().root());
       }
       onListening.accept(listener.url());
       return keepSending(loop, observer);

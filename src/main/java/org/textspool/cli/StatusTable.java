@@ -12,7 +12,7 @@ import org.textspool.search.Heartbeats;
 import org.textspool.search.QueueCounts;
 import org.textspool.search.Reasons;
 import org.textspool.search.Status;
-import org.textspool.spool.GatewayStatus;
+import org.textspool.store.GatewayStatus;
 import org.textspool.util.Times;
 
 /** A status as rows for a person. */
@@ -34,7 +34,7 @@ record StatusTable(Status status, Times times) {
     }
     heartbeats.gateways().forEach(gateway -> rows.add(List.of("Gateway", describe(gateway))));
     status.hooks().forEach(hook -> rows.add(List.of("Hook", hook.describe(times))));
-    Instant success = heartbeats.lastSuccess();
+    Instant success = heartbeats.counters().lastSuccess();
     rows.add(List.of("Last success", success == null ? "never" : relative(success)));
     Instant due = counts.nextDue();
     if (due != null) {

@@ -2,10 +2,8 @@ package org.textspool.cli;
 
 import java.io.IOException;
 import java.util.List;
-import org.textspool.app.JobControl;
 import org.textspool.message.LockOwner;
 import org.textspool.settings.Keys;
-import org.textspool.spool.QueueStore;
 import org.textspool.util.Times;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,13 +16,11 @@ final class StopCommand extends Subcommand.OnQueue {
   @Override
   int run(Invocation invocation) throws IOException, InterruptedException {
     Times times = invocation.times();
-    try (QueueStore store = invocation.wiring().store()) {
-      List<LockOwner> stopped = JobControl.stopOwners(store);
-      invocation.answer(
-          object -> object.write("stopped", stopped.size()),
-          () -> print(stopped, times, invocation.console()));
-      return Exit.OK;
-    }
+    List<LockOwner> stopped = invocation.wiring().owners().stopAll();
+    invocation.answer(
+        object -> object.write("stopped", stopped.size()),
+        () -> print(stopped, times, invocation.console()));
+    return Exit.OK;
   }
 
   private static void print(List<LockOwner> stopped, Times times, Console console) {

@@ -59,7 +59,7 @@ public record Counts(
         .write(LIMITED, limited);
   }
 
-  static Counts from(JsonObject json) {
+  public static Counts from(JsonObject json) {
     return new Counts(
         JsonText.number(json, "sent"),
         JsonText.number(json, "deferred"),

@@ -1,5 +1,7 @@
 package org.textspool.job;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.batch.runtime.BatchStatus;
 import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
@@ -42,7 +44,16 @@ public record Execution(
         id, instance, other, exit, started, ended, otherReport, metrics, countsAsOf);
   }
 
-  Execution withCounts(Counts last, @Nullable Instant asOf) {
+  /** Ids alone are not enough, since each server and the command line count by themselves. */
+  public String key() {
+    return keyOf(id, requireNonNullElse(started, Instant.EPOCH));
+  }
+
+  static String keyOf(long id, Instant created) {
+    return created.getEpochSecond() + "-" + id;
+  }
+
+  public Execution withCounts(Counts last, @Nullable Instant asOf) {
     return new Execution(
         id,
         instance,

@@ -70,9 +70,9 @@ public record Executions(JobOperator operator) {
         null);
   }
 
-  /** What {@link LiveCounts} knows the execution by. */
+  /** What the database knows the execution by. */
   public String keyOf(long id) {
-    return LiveCounts.keyOf(id, operator.getJobExecution(id).getCreateTime().toInstant());
+    return Execution.keyOf(id, operator.getJobExecution(id).getCreateTime().toInstant());
   }
 
   /** Newest first. */

@@ -5,7 +5,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -13,7 +12,6 @@ import java.util.stream.Stream;
 import org.textspool.events.HookStatus;
 import org.textspool.message.FileName;
 import org.textspool.spool.QueueFolder;
-import org.textspool.spool.QueueStore;
 import org.textspool.util.Durations;
 import org.textspool.util.Times;
 
@@ -33,9 +31,13 @@ public record Check(Level level, String summary) {
    * @param watcherExpected the settings ask for a watcher, so it is a fault to have none
    */
   public static Check of(
-      QueueStore store, Clock clock, boolean watcherExpected, Times times, List<HookStatus> hooks)
+      Path queue,
+      Heartbeats heartbeats,
+      boolean watcherExpected,
+      Times times,
+      List<HookStatus> hooks)
       throws IOException {
-    Heartbeats heartbeats = Heartbeats.read(store, clock.instant());
+
     boolean idle = heartbeats.nodes().isEmpty();
     List<String> faults = heartbeats.faults(times);
     for (HookStatus hook : hooks) {
@@ -52,7 +54,7 @@ public record Check(Level level, String summary) {
           String.join("; ", faults));
     }
     if (idle) {
-      return isEmpty(store.layout().root())
+      return isEmpty(queue)
           ? new Check(Level.OK, "the queue is empty, and nothing is draining it")
           : new Check(Level.WARNING, "the queue has messages, and nothing is draining it");
     }
@@ -83,6 +85,7 @@ public record Check(Level level, String summary) {
   private static boolean canSend(Heartbeats heartbeats, boolean watcherExpected) {
     List<Heartbeats.GatewayState> gateways = heartbeats.gateways();
     return heartbeats.problem() == null
+        && heartbeats.fullDisk() == null
         && (heartbeats.nodes().isEmpty() ? !watcherExpected : heartbeats.isLive())
         && (gateways.isEmpty() || gateways.stream().anyMatch(gateway -> gateway.outage() == null));
   }

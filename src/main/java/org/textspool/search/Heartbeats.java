@@ -1,6 +1,7 @@
 package org.textspool.search;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -9,37 +10,43 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.textspool.group.Membership;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Outage;
-import org.textspool.spool.GatewayStatus;
-import org.textspool.spool.NodeStatus;
 import org.textspool.spool.QueueLayout;
-import org.textspool.spool.QueueStore;
+import org.textspool.store.GatewayStatus;
+import org.textspool.store.NodeStatus;
+import org.textspool.store.NodeStatuses;
+import org.textspool.store.Nodes;
+import org.textspool.store.Store;
 import org.textspool.util.Times;
 
 /**
  * What the owners of a queue have written about themselves. Reading it opens no message file.
  *
  * @param last what the latest owner left; in a group, the latest to have left it
+ * @param fullDisk a folder that textspool has to write to, and that has no space left
  */
-public record Heartbeats(Instant time, List<Node> nodes, NodeStatus last) {
+public record Heartbeats(
+    Instant time,
+    List<Node> nodes,
+    NodeStatuses.@Nullable Entry last,
+    Counters counters,
+    @Nullable Path fullDisk) {
   /** The name under which owners record the gateway of the unprefixed settings. */
   public static final String UNNAMED_GATEWAY = "default";
 
-  /** Five heartbeats, so that one slow write is no alarm. */
-  private static final Duration STALLED_AFTER = NodeStatus.HEARTBEAT.multipliedBy(5);
+  /** Many heartbeats, so that one slow write is no alarm. */
+  private static final Duration STALLED_AFTER = Duration.ofSeconds(10);
 
-  /**
-   * A process that holds the queue now.
-   *
-   * @param heartbeat null for release 0.1.0, which has none
-   */
-  public record Node(
-      LockOwner owner, NodeStatus status, @Nullable Instant heartbeat, boolean stalled) {
+  /** Less than a few pages of the database. */
+  private static final long NEXT_TO_FULL = 64 << 10;
+
+  /** A process that holds the queue now. */
+  public record Node(LockOwner owner, NodeStatus status, Instant heartbeat, boolean stalled) {
     public @Nullable Instant stalledSince() {
       return stalled ? heartbeat : null;
     }
@@ -57,27 +64,47 @@ public record Heartbeats(Instant time, List<Node> nodes, NodeStatus last) {
       @Nullable Instant upSince,
       Map<String, Long> attempts) {}
 
-  public static Heartbeats read(QueueStore store, Instant now) throws IOException {
-    QueueLayout layout = store.layout();
-    List<LockOwner> owners = store.owners();
-    NodeStatus last = NodeStatus.read(NodeStatus.fileOf(layout));
-    if (owners.isEmpty() && last.running()) {
-      // A run that has begun since the first look is no crash.
-      owners = store.owners();
-    }
+  public static Heartbeats read(Store store, QueueLayout layout, Instant now) throws IOException {
+    Heartbeats seen = look(store, layout, now);
+    // A run that has begun in the middle of the first look is no crash.
+    return seen.hasCrashed() ? look(store, layout, now) : seen;
+  }
 
-    List<Node> nodes = new ArrayList<>();
-    for (LockOwner owner : owners) {
-      NodeStatus status = store.statusOf(owner);
-      Instant beat = status.heartbeat();
-      // Until a new owner's first write, the file is still the previous one's.
-      if (beat != null && beat.isBefore(owner.since())) {
-        beat = owner.since();
-      }
-      nodes.add(
-          new Node(owner, status, beat, beat != null && beat.plus(STALLED_AFTER).isBefore(now)));
-    }
-    return new Heartbeats(now, nodes, last);
+  private static Heartbeats look(Store store, QueueLayout layout, Instant now) throws IOException {
+    List<LockOwner> owners = Membership.owners(store, layout);
+    Path full =
+        Stream.concat(Stream.of(layout.root()), store.file().map(Path::getParent).stream())
+            .filter(
+                folder ->
+                    folder.toFile().getTotalSpace() > 0
+                        && folder.toFile().getUsableSpace() < NEXT_TO_FULL)
+            .findFirst()
+            .orElse(null);
+    return store
+        .database()
+        .read(
+            tx -> {
+              List<NodeStatuses.Entry> entries = new NodeStatuses(tx).all();
+              List<Node> nodes =
+                  new Nodes(tx)
+                      .all().stream()
+                          .filter(node -> owners.contains(node.owner()))
+                          .map(node -> nodeOf(node, entries))
+                          .toList();
+              return new Heartbeats(
+                  now, nodes, entries.isEmpty() ? null : entries.get(0), Counters.read(tx), full);
+            });
+  }
+
+  private static Node nodeOf(Nodes.Node node, List<NodeStatuses.Entry> entries) {
+    NodeStatus status =
+        entries.stream()
+            .filter(entry -> entry.node().equals(node.owner().token()))
+            .map(NodeStatuses.Entry::status)
+            .findFirst()
+            .orElse(NodeStatus.NONE);
+    return new Node(
+        node.owner(), status, node.heartbeat(), node.silent().compareTo(STALLED_AFTER) > 0);
   }
 
   /** Whether anyone is at work. If not, what is known of the gateways is as last seen. */
@@ -89,36 +116,17 @@ public record Heartbeats(Instant time, List<Node> nodes, NodeStatus last) {
     return nodes.stream().anyMatch(node -> !node.stalled() && node.owner().role().equals("watch"));
   }
 
-  /** By all runs so far; a crash can lose a little of the count. */
-  public long sent() {
-    return (last.running() && !nodes.isEmpty() ? last.sentBefore() : last.sentEver())
-        + nodes.stream()
-            .map(Node::status)
-            .filter(NodeStatus::running)
-            .mapToLong(NodeStatus::sent)
-            .sum();
-  }
-
-  public @Nullable Instant lastSuccess() {
-    return Stream.concat(Stream.of(last), current())
-        .map(NodeStatus::lastSuccess)
-        .filter(Objects::nonNull)
-        .max(Comparator.naturalOrder())
-        .orElse(null);
-  }
-
-  /** The newest heartbeat, of the last owner if there is none now. */
+  /** The newest heartbeat, or the last owner's last word if there is none now. */
   public @Nullable Instant lastSeen() {
-    return current()
-        .map(NodeStatus::heartbeat)
-        .filter(Objects::nonNull)
+    return nodes.stream()
+        .map(Node::heartbeat)
         .max(Comparator.naturalOrder())
-        .orElse(null);
+        .orElse(last == null ? null : last.written());
   }
 
   /** Why the last execution failed. */
   public @Nullable String problem() {
-    if (nodes.isEmpty() && last.running()) {
+    if (hasCrashed()) {
       return "its process ended without a word";
     }
     return current().map(NodeStatus::problem).filter(Objects::nonNull).findFirst().orElse(null);
@@ -148,14 +156,20 @@ public record Heartbeats(Instant time, List<Node> nodes, NodeStatus last) {
                   .orElse(null);
           gateways.add(
               new GatewayState(
-                  name, outage, outage == null ? upSince : null, attempts(name, seen)));
+                  name, outage, outage == null ? upSince : null, counters.attemptsAt(name)));
         });
     return gateways;
   }
 
-  /** What is wrong, in a sentence each: gateways that are down, stalled owners, a failed run. */
+  /**
+   * What is wrong, in a sentence each: a full disk, gateways that are down, stalled owners, a
+   * failed run.
+   */
   public List<String> faults(Times times) {
     List<String> faults = new ArrayList<>();
+    if (fullDisk != null) {
+      faults.add("the disk is full: " + fullDisk + " has no space left");
+    }
     for (GatewayState gateway : gateways()) {
       Outage outage = gateway.outage();
       if (outage != null) {
@@ -172,7 +186,8 @@ public record Heartbeats(Instant time, List<Node> nodes, NodeStatus last) {
     }
     for (Node node : nodes) {
       Instant since = node.stalledSince();
-      if (since != null) {
+      // A heartbeat cannot be written to a full disk, and that is the cause to name.
+      if (since != null && fullDisk == null) {
         faults.add(
             "stalled since %s: process %d on %s holds the queue and has no heartbeat"
                 .formatted(times.of(since), node.owner().pid(), node.owner().host()));
@@ -185,26 +200,13 @@ public record Heartbeats(Instant time, List<Node> nodes, NodeStatus last) {
     return faults;
   }
 
-  /** An owner adds its own to the counts of those before it only when it leaves. */
-  private Map<String, Long> attempts(String name, List<GatewayStatus> seen) {
-    Map<String, Long> sum = new TreeMap<>();
-    last.gateways().stream()
-        .filter(gateway -> gateway.name().equals(name))
-        .forEach(
-            gateway ->
-                sum.putAll(
-                    last.running() && !nodes.isEmpty()
-                        ? gateway.attemptsBefore()
-                        : gateway.attemptsEver()));
-    if (nodes.stream().anyMatch(node -> node.status().running())) {
-      seen.forEach(
-          gateway ->
-              gateway.attempts().forEach((outcome, count) -> sum.merge(outcome, count, Long::sum)));
-    }
-    return sum;
+  private boolean hasCrashed() {
+    return nodes.isEmpty() && last != null && last.status().running();
   }
 
   private Stream<NodeStatus> current() {
-    return nodes.isEmpty() ? Stream.of(last) : nodes.stream().map(Node::status);
+    return nodes.isEmpty()
+        ? Stream.ofNullable(last).map(NodeStatuses.Entry::status)
+        : nodes.stream().map(Node::status);
   }
 }

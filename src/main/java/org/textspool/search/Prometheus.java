@@ -30,8 +30,9 @@ import org.textspool.events.DeliveryProgress;
 import org.textspool.events.Event;
 import org.textspool.events.HookStatus;
 import org.textspool.message.Priority;
-import org.textspool.spool.GatewayStatus;
 import org.textspool.spool.QueueLayout;
+import org.textspool.store.GatewayStatus;
+import org.textspool.util.Release;
 
 /** A status as Prometheus metrics. */
 public final class Prometheus {
@@ -48,6 +49,10 @@ public final class Prometheus {
   /** In the text format. */
   public static String render(Status status) throws IOException {
     Prometheus page = new Prometheus(status);
+    page.gauge(
+        "build_info",
+        "Always 1, with the release as a label.",
+        Map.of(page.queue.add("version", Release.VERSION), 1));
     page.addMessages(status.counts());
     page.addRuns(status.heartbeats());
     page.addNodes(status.heartbeats());
@@ -96,7 +101,8 @@ public final class Prometheus {
   }
 
   private void addRuns(Heartbeats heartbeats) {
-    counter("sent", "Messages that a gateway has taken.", Map.of(queue, heartbeats.sent()));
+    counter(
+        "sent", "Messages that a gateway has taken.", Map.of(queue, heartbeats.counters().sent()));
     gauge(
         "nodes",
         "Processes that are draining the queue.",
@@ -112,7 +118,7 @@ public final class Prometheus {
     gauge(
         "last_success_timestamp_seconds",
         "When a gateway last took a message.",
-        time(heartbeats.lastSuccess()));
+        time(heartbeats.counters().lastSuccess()));
   }
 
   private void addNodes(Heartbeats heartbeats) {
@@ -121,10 +127,8 @@ public final class Prometheus {
     Map<Labels, Number> concurrency = new HashMap<>();
     for (Heartbeats.Node node : heartbeats.nodes()) {
       Labels labels = queue.add("node", node.owner().host() + ":" + node.owner().pid());
-      Instant heartbeat = node.heartbeat();
-      if (heartbeat != null) {
-        ages.put(labels, Math.max(0, Duration.between(heartbeat, heartbeats.time()).toSeconds()));
-      }
+      ages.put(
+          labels, Math.max(0, Duration.between(node.heartbeat(), heartbeats.time()).toSeconds()));
       for (GatewayStatus gateway : node.status().gateways()) {
         Labels pace = labels.add("gateway", gateway.name());
         Optional.ofNullable(gateway.pace().perSecond()).ifPresent(rate -> rates.put(pace, rate));
@@ -133,7 +137,7 @@ public final class Prometheus {
     }
     gauge(
         "heartbeat_age_seconds",
-        "Time since a process that holds the queue wrote its status.",
+        "Time since a process that holds the queue wrote its heartbeat.",
         ages);
     gauge("pace_per_second", "The rate being kept, where one applies.", rates);
     gauge("pace_concurrency", "The requests allowed in flight.", concurrency);

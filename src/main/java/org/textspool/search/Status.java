@@ -2,9 +2,7 @@ package org.textspool.search;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -12,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.events.HookStatus;
 import org.textspool.message.Priority;
 import org.textspool.spool.MessageState;
-import org.textspool.spool.QueueStore;
 import org.textspool.util.Times;
 
 /**
@@ -26,17 +23,18 @@ public record Status(
     Heartbeats heartbeats,
     @Nullable Instant quietUntil,
     List<HookStatus> hooks) {
-  /** Takes counts that may be older, since counting a huge queue takes a while. */
   public static Status of(
-      QueueStore store, Clock clock, QueueCounts counts, QuietUntil quiet, List<HookStatus> hooks)
-      throws IOException {
-    Heartbeats heartbeats = Heartbeats.read(store, clock.instant());
+      Path queue,
+      Heartbeats heartbeats,
+      QueueCounts counts,
+      QuietUntil quiet,
+      List<HookStatus> hooks) {
     // An owner's own quiet hours count, whatever this command's settings say.
     Instant quietUntil =
         heartbeats.nodes().isEmpty()
             ? quiet.of(counts.hasDue(Priority.HIGH) ? Priority.HIGH : Priority.NORMAL)
             : heartbeats.nodes().get(0).status().quietHoursEnd();
-    return new Status(store.layout().root(), counts, heartbeats, quietUntil, hooks);
+    return new Status(queue, counts, heartbeats, quietUntil, hooks);
   }
 
   /** What a person most needs to know. */

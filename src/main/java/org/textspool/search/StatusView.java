@@ -8,7 +8,8 @@ import org.textspool.events.HookStatus;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Outage;
 import org.textspool.pacing.Pace;
-import org.textspool.spool.GatewayStatus;
+import org.textspool.store.GatewayStatus;
+import org.textspool.util.Release;
 import org.textspool.util.Times;
 
 /**
@@ -18,6 +19,7 @@ import org.textspool.util.Times;
  */
 public record StatusView(
     String queue,
+    String version,
     Instant time,
     String diagnosis,
     Map<String, Long> counts,
@@ -41,7 +43,7 @@ public record StatusView(
       long pid,
       String user,
       Instant since,
-      @Nullable Instant heartbeat,
+      Instant heartbeat,
       @Nullable Instant stalledSince,
       long sent,
       List<PaceView> gateways) {}
@@ -71,6 +73,7 @@ public record StatusView(
     Instant lastSeen = heartbeats.isLive() ? null : heartbeats.lastSeen();
     return new StatusView(
         status.queue().toString(),
+        Release.VERSION,
         heartbeats.time(),
         status.diagnosis(Times.UTC),
         counts.byState(),
@@ -79,9 +82,9 @@ public record StatusView(
         counts.commonestReasons(),
         counts.nextDue(),
         status.quietUntil(),
-        heartbeats.sent(),
+        heartbeats.counters().sent(),
         heartbeats.isWatched(),
-        heartbeats.lastSuccess(),
+        heartbeats.counters().lastSuccess(),
         heartbeats.problem(),
         heartbeats.nodes().stream().map(StatusView::view).toList(),
         heartbeats.gateways().stream().map(gateway -> view(gateway, lastSeen)).toList(),

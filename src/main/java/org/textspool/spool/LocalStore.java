@@ -32,11 +32,6 @@ public record LocalStore(QueueLayout layout) implements QueueStore {
   }
 
   @Override
-  public NodeStatus statusOf(LockOwner owner) throws IOException {
-    return NodeStatus.read(NodeStatus.fileOf(layout));
-  }
-
-  @Override
   public void requestStop(LockOwner owner) throws IOException {
     FileQueueLock.requestStop(layout, owner);
   }

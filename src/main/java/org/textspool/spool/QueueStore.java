@@ -31,9 +31,6 @@ public interface QueueStore extends Closeable {
   /** Those who drain the queue now. */
   List<LockOwner> owners() throws IOException;
 
-  /** What one of those has last published. */
-  NodeStatus statusOf(LockOwner owner) throws IOException;
-
   void requestStop(LockOwner owner) throws IOException;
 
   EventLog history(HistoryPolicy policy, Clock clock);

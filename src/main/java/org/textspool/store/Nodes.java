@@ -2,6 +2,7 @@ package org.textspool.store;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.textspool.message.LockOwner;
 
@@ -13,7 +14,12 @@ public record Nodes(Transaction tx) {
    * @param evicted it has ended or was taken for dead, and its messages await recovery
    */
   public record Node(
-      LockOwner owner, int workers, Duration silent, Duration overdue, boolean evicted) {}
+      LockOwner owner,
+      int workers,
+      Instant heartbeat,
+      Duration silent,
+      Duration overdue,
+      boolean evicted) {}
 
   public void join(LockOwner owner, int workers) throws IOException {
     tx.update(
@@ -87,6 +93,7 @@ public record Nodes(Transaction tx) {
                     row.text("user_name"),
                     row.time("since")),
                 row.count("workers"),
+                row.time("heartbeat"),
                 Duration.ofMillis(row.number("silent")),
                 Duration.ofMillis(Math.min(row.number("silent"), row.number("served"))),
                 row.flag("evicted")));

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -72,6 +73,11 @@ public final class Store implements Closeable {
 
   public Database database() {
     return database;
+  }
+
+  /** Empty unless it is a SQLite file. */
+  public Optional<Path> file() {
+    return engine() instanceof Sqlite sqlite ? Optional.of(sqlite.file()) : Optional.empty();
   }
 
   /** Whether several nodes may send at once. */

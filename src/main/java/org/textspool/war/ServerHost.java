@@ -1,11 +1,7 @@
 package org.textspool.war;
 
-import static java.util.Objects.requireNonNull;
-
 import jakarta.batch.runtime.BatchStatus;
 import java.io.IOException;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Logger;
 import org.textspool.app.LockedQueue;
 import org.textspool.app.Spooler;
@@ -16,7 +12,6 @@ import org.textspool.job.Run;
 import org.textspool.job.Runs;
 import org.textspool.settings.Keys;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.QueueStore;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
 
@@ -27,7 +22,6 @@ final class ServerHost implements Runs.Host {
   private final ServerSettings settings;
   private final Executions executions;
   private final Spooler spooler = new Spooler(LOG::warning);
-  private final Map<Run, QueueStore> stores = new ConcurrentHashMap<>();
 
   ServerHost(ServerSettings settings, Executions executions) {
     this.settings = settings;
@@ -59,20 +53,12 @@ final class ServerHost implements Runs.Host {
   public synchronized Run begin(long execution) throws IOException {
     Wiring wiring = settings.wiring(executions.settingsOf(execution));
     String key = executions.keyOf(execution);
-    QueueStore store = wiring.storeToDrain();
-    LockedQueue queue = null;
+    LockedQueue queue = spooler.lock(wiring, "server");
     try {
-      queue = spooler.lock(wiring, store, "server");
-      Run run = queue.begin(execution, key, () -> isStopping(execution));
-      stores.put(run, store);
-      return run;
+      return queue.begin(execution, key, () -> isStopping(execution));
     } catch (IOException | RuntimeException e) {
-      try (store) {
-        if (queue != null) {
-          spooler.unlock();
-        }
-        throw e;
-      }
+      spooler.unlock();
+      throw e;
     }
   }
 
@@ -80,11 +66,7 @@ final class ServerHost implements Runs.Host {
   public synchronized Run.Result end(Run run) {
     Run.Result result = spooler.queue().orElseThrow().end(run);
     spooler.unlock();
-    try {
-      requireNonNull(stores.remove(run)).close();
-    } catch (IOException e) {
-      LOG.warning(Disk.describe(e));
-    }
+
     Report report = result.report();
     LOG.info("Execution " + run.execution() + ": " + JsonText.line(report.counts()::writeTo));
     if (report.problem() != null) {

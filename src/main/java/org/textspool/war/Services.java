@@ -70,7 +70,12 @@ public class Services {
   @Produces
   @Singleton
   JobControl jobs(Runs runs) {
-    return new JobControl(Services::executions, settings::wiring, runs, Instant.now());
+    return new JobControl(
+        Services::executions,
+        parameters -> settings.wiring(parameters).check(),
+        () -> settings.wiring().owners(),
+        runs,
+        Instant.now());
   }
 
   static Executions executions() {

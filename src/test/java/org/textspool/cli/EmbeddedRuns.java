@@ -9,7 +9,6 @@ import org.textspool.app.RunLoop;
 import org.textspool.app.Spooler;
 import org.textspool.app.Wiring;
 import org.textspool.job.Execution;
-import org.textspool.spool.QueueStore;
 
 /** The command line's batch runtime, for tests that drain a queue in their own JVM. */
 public final class EmbeddedRuns {
@@ -22,9 +21,8 @@ public final class EmbeddedRuns {
   public static Execution run(Spooler spooler, Wiring wiring, Consumer<RunLoop> started)
       throws IOException, InterruptedException {
     try (spooler;
-        QueueStore store = wiring.storeToDrain();
         EmbeddedRuntime runtime = new EmbeddedRuntime(wiring, Map.of(), spooler::isStopping)) {
-      RunLoop loop = new RunLoop(spooler, wiring, store, runtime, execution -> {});
+      RunLoop loop = new RunLoop(spooler, wiring, runtime, execution -> {});
       started.accept(loop);
       return loop.run(OptionalLong.empty());
     }

@@ -74,7 +74,7 @@ class RestartTest extends Scene {
       Executions executions = jobs.executions();
       assertThat(
               new JobControl(
-                      () -> executions, parameters -> drainer.wiring(), new Runs(), Instant.MAX)
+                      () -> executions, null, drainer.wiring()::owners, new Runs(), Instant.MAX)
                   .show(1)
                   .isRunning())
           .isTrue();

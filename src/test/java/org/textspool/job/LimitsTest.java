@@ -174,7 +174,7 @@ class LimitsTest extends Scene {
   })
   void aWrongLimitNamesItsCure(String name, String value, String cure) {
     Wiring wiring = drainer.set(name, value).wiring();
-    assertThatThrownBy(() -> wiring.check(wiring.store()))
+    assertThatThrownBy(wiring::check)
         .isInstanceOf(SettingsException.class)
         .hasMessageContaining(cure);
   }

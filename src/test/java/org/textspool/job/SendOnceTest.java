@@ -49,7 +49,7 @@ class SendOnceTest extends Scene {
   void joinTheGroup() throws Exception {
     if (inGroup) {
       postgres = postgres == null ? new Postgres() : postgres;
-      drainer.set("database", postgres.url()).wiring().storeToDrain().close();
+      drainer.set("database", postgres.url()).wiring().openStore();
     }
   }
 

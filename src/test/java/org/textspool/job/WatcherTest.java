@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
@@ -20,7 +21,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.app.Spooler;
 import org.textspool.cli.EmbeddedRuns;
-import org.textspool.spool.NodeStatus;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
@@ -168,15 +168,10 @@ class WatcherTest extends Scene {
         new FutureTask<>(() -> EmbeddedRuns.run(spooler, drainer.wiring(), loop -> {}));
     new Thread(run).start();
     blocked.await();
-    drainer.clock.advance("1m");
-    await()
-        .until(
-            () ->
-                drainer
-                    .clock
-                    .now()
-                    .equals(
-                        NodeStatus.read(NodeStatus.fileOf(drainer.wiring().layout())).heartbeat()));
+    Callable<Long> heartbeat =
+        () -> queue.query("SELECT heartbeat FROM node", row -> row.number("heartbeat")).get(0);
+    long before = heartbeat.call();
+    await().until(heartbeat, beat -> beat > before);
     console.release(100);
     assertThat(run.get().report().counts().sent()).isEqualTo(1);
   }

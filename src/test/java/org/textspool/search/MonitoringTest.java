@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.textspool.testing.TestQueue.ANN;
 
 import jakarta.json.JsonObject;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,20 +15,22 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.textspool.group.Membership;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Outage;
 import org.textspool.pacing.Pace;
-import org.textspool.spool.FileQueueLock;
-import org.textspool.spool.GatewayStatus;
-import org.textspool.spool.NodeStatus;
-import org.textspool.spool.QueueLayout;
-import org.textspool.spool.QueueStore;
+import org.textspool.store.Database;
+import org.textspool.store.GatewayStatus;
+import org.textspool.store.NodeStatus;
+import org.textspool.store.NodeStatuses;
 import org.textspool.testing.Cli;
+import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 
-/** The owner here is a lock and a status file, so that each test says exactly what it wrote. */
+/** The owner here is a member that sends nothing, so that each test says exactly what it wrote. */
 class MonitoringTest extends Scene {
   private static final Instant NOON = Instant.parse("2020-06-01T12:00:00Z");
   private static final Outage NO_CREDIT = new Outage(NOON, "HTTP 402 | no credit");
@@ -37,11 +38,13 @@ class MonitoringTest extends Scene {
   /** A heartbeat that is fresh however slowly the test runs. */
   private static final Instant FRESH = Instant.now().plus(Duration.ofDays(1));
 
-  private Closeable lock = () -> {};
+  private Membership member;
 
   @AfterEach
   void release() throws IOException {
-    lock.close();
+    if (member != null) {
+      member.close();
+    }
   }
 
   @Test
@@ -90,34 +93,22 @@ class MonitoringTest extends Scene {
   @Test
   void stallingTakesOverTenSecondsOfTheOwnersOwnSilence() throws Exception {
     watch();
-    QueueStore store = drainer.wiring().store();
-    write(true, NOON.plusSeconds(5), null);
-    assertThat(Heartbeats.read(store, NOON.plusSeconds(15)).isWatched()).isTrue();
-    assertThat(Heartbeats.read(store, NOON.plusMillis(15_001)).isWatched()).isFalse();
-    write(false, NOON.minusSeconds(3600), null);
-    assertThat(Heartbeats.read(store, NOON.plusSeconds(1)).isWatched())
-        .as("the previous owner's file")
-        .isTrue();
-    write(true, null, null);
-    assertThat(Heartbeats.read(store, FRESH).isWatched())
-        .as("a release without heartbeats")
-        .isTrue();
+    write(true, Instant.now().minusSeconds(7), null);
+    assertThat(drainer.service().status().heartbeats().isWatched()).isTrue();
+    write(true, Instant.now().minusMillis(10_100), null);
+    assertThat(drainer.service().status().heartbeats().isWatched()).isFalse();
   }
 
   @Test
-  void aGroupsGatewayIsDownIfOneNodeSaysSoAndEachAttemptCountsOnce() {
+  void aGroupsGatewayIsDownIfOneNodeSaysSo() {
     LockOwner owner = LockOwner.thisProcess("watch", NOON);
     List<Heartbeats.Node> nodes =
         List.of(
+            new Heartbeats.Node(owner, status(true, null, gateway("main", null)), NOON, false),
             new Heartbeats.Node(
-                owner, status(true, NOON, null, gateway("main", null)), NOON, false),
-            new Heartbeats.Node(
-                owner, status(true, NOON, null, gateway("main", NO_CREDIT)), NOON, false));
-    assertThat(
-            new Heartbeats(NOON, nodes, status(false, NOON, null, gateway("main", null)))
-                .gateways())
-        .containsExactly(
-            new Heartbeats.GatewayState("main", NO_CREDIT, null, Map.of("sent", 12L + 2 + 2)));
+                owner, status(true, null, gateway("main", NO_CREDIT)), NOON, false));
+    assertThat(new Heartbeats(NOON, nodes, null, new Counters(List.of()), null).gateways())
+        .containsExactly(new Heartbeats.GatewayState("main", NO_CREDIT, null, Map.of()));
   }
 
   @Test
@@ -130,7 +121,7 @@ class MonitoringTest extends Scene {
     check(0);
     write(true, FRESH, NOON, gateway("default", null));
     assertThat(check(1)).contains("a due message has waited");
-    lock.close();
+    member.close();
     assertThat(check(2)).contains("ended without a word");
     write(false, FRESH, null, gateway("default", null));
     cli.set("TEXTSPOOL_WATCH", "true");
@@ -146,8 +137,43 @@ class MonitoringTest extends Scene {
     check(3, "--time-zone", "Nowhere");
     assertThat(cli.run("status", "--check").expect(3).out()).contains("queue is not set");
     write(false, NOON, null);
-    Files.writeString(NodeStatus.fileOf(drainer.wiring().layout()), "{}");
+    drainer.wiring().openStore().dropTables();
     check(3);
+  }
+
+  @Test
+  void theReleaseIsThatOfTheBuild() throws Exception {
+    String version = cli.run(on("status")).json().getString("version");
+
+    assertThat(Files.readString(Path.of("pom.xml")))
+        .containsPattern("<artifactId>textspool</artifactId>\\s*<version>" + version + "<");
+    assertThat(metrics()).contains(sample("build_info{queue=Q,version=\"" + version + "\"} 1.0"));
+  }
+
+  @Test
+  @Tag("slow")
+  void afterKillsTheCountersEqualTheHistory() throws Exception {
+    queue.fill(400);
+    gateway.answer(request -> Response.okAfter(20));
+    for (int kill = 0; kill < 3; kill++) {
+      int before = gateway.acceptedCount();
+      Cli.Child doomed = start("--workers", 8);
+      awaitAccepted(before + 40);
+      doomed.kill();
+      assertThat(metrics())
+          .contains(sample("sent_total{queue=Q} " + queue.history("sent").size() + ".0"));
+    }
+    drainer.set("workers", "16").run();
+
+    int doubts = queue.history("in-doubt").size();
+    assertThat(doubts).isPositive();
+    assertThat(metrics())
+        .contains(
+            sample("sent_total{queue=Q} 400.0"),
+            sample(
+                "gateway_attempts_total{gateway=\"default\",outcome=\"in-doubt\",queue=Q} "
+                    + doubts
+                    + ".0"));
   }
 
   @Test
@@ -191,36 +217,42 @@ class MonitoringTest extends Scene {
   }
 
   private void watch() throws IOException {
-    QueueLayout layout = drainer.wiring().layout();
-    layout.prepare();
-    lock = FileQueueLock.acquire(layout, LockOwner.thisProcess("watch", NOON));
+    member =
+        Membership.join(
+            drainer.wiring().openStore(),
+            drainer.wiring().layout(),
+            LockOwner.thisProcess("watch", NOON),
+            1);
   }
 
   private void write(
       boolean running, Instant heartbeat, Instant oldestDue, GatewayStatus... gateways)
       throws IOException {
-    QueueLayout layout = drainer.wiring().layout();
-    layout.prepare();
-    Files.writeString(
-        NodeStatus.fileOf(layout), status(running, heartbeat, oldestDue, gateways).toJson());
+    drainer
+        .wiring()
+        .openStore()
+        .database()
+        .change(
+            Database.Durability.LAZY,
+            tx -> {
+              new NodeStatuses(tx)
+                  .put(
+                      member == null ? "gone" : member.token(),
+                      heartbeat,
+                      status(running, oldestDue, gateways));
+              tx.update("UPDATE node SET heartbeat = ?", heartbeat);
+              tx.update(
+                  "INSERT INTO counter VALUES ('sent', 'main', 12, ?) ON CONFLICT DO NOTHING",
+                  NOON);
+            });
   }
 
-  private static NodeStatus status(
-      boolean running, Instant heartbeat, Instant oldestDue, GatewayStatus... gateways) {
-    return new NodeStatus(
-        running, heartbeat, 2, 10, NOON, null, null, oldestDue, List.of(gateways));
+  private static NodeStatus status(boolean running, Instant oldestDue, GatewayStatus... gateways) {
+    return new NodeStatus(running, 2, null, null, oldestDue, List.of(gateways));
   }
 
   private static GatewayStatus gateway(String name, Outage outage) {
-    return new GatewayStatus(
-        name,
-        new Pace(5.0, 4, "the set rate"),
-        null,
-        outage,
-        null,
-        Map.of("sent", 2L),
-        Map.of("sent", 10L),
-        Map.of());
+    return new GatewayStatus(name, new Pace(5.0, 4, "the set rate"), null, outage, null, Map.of());
   }
 
   private String text(Object... options) throws Exception {

@@ -1,0 +1,56 @@
+package org.textspool.search;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.textspool.events.Event;
+import org.textspool.store.Transaction;
+
+/**
+ * How many events of each kind there have ever been. They are counted in the write that records
+ * them.
+ */
+public record Counters(List<Count> all) {
+  /** The gateway is empty for an event that involved none. */
+  public record Count(String kind, String gateway, long total, Instant latest) {}
+
+  public static Counters read(Transaction tx) throws IOException {
+    return new Counters(
+        tx.query(
+            "SELECT * FROM counter",
+            row ->
+                new Count(
+                    row.text("kind"),
+                    row.text("gateway"),
+                    row.number("total"),
+                    row.time("latest"))));
+  }
+
+  public long sent() {
+    return of(Event.SENT).mapToLong(Count::total).sum();
+  }
+
+  public @Nullable Instant lastSuccess() {
+    return of(Event.SENT).map(Count::latest).max(Comparator.naturalOrder()).orElse(null);
+  }
+
+  /** A gateway's requests, by the history's word for their outcome. */
+  Map<String, Long> attemptsAt(String gateway) {
+    Map<String, Long> attempts = new TreeMap<>();
+    EnumSet.range(Event.SENT, Event.DENIED).stream()
+        .flatMap(this::of)
+        .filter(count -> count.gateway().equals(gateway))
+        .forEach(count -> attempts.put(count.kind(), count.total()));
+    return attempts;
+  }
+
+  private Stream<Count> of(Event kind) {
+    return all.stream().filter(count -> count.kind().equals(kind.label()));
+  }
+}
