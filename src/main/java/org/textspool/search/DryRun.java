@@ -26,6 +26,7 @@ import org.textspool.routing.Gateway;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.QueueFolder;
 import org.textspool.spool.StoredMessage;
+import org.textspool.store.Past;
 import org.textspool.transport.Submission;
 import org.textspool.util.BadInputException;
 
@@ -122,7 +123,8 @@ public final class DryRun {
             .max(Comparator.naturalOrder())
             .orElseThrow();
     Instant due = validator.rules().nextOpening(wanted, message.schedule().priority());
-    Validation validation = validator.validate(message, item.queuedAt(), null, due);
+    Validation validation =
+        validator.validate(message, item.queuedAt(), Past.of(item.attempts(), null), due);
     if (validation instanceof Validation.Unsendable refused) {
       problem(item, refused.reason());
     } else if (validation instanceof Validation.Sendable sendable) {
