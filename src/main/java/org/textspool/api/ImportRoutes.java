@@ -12,8 +12,8 @@ import jakarta.ws.rs.core.SecurityContext;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.io.InputStream;
-import org.textspool.app.PageServices;
 import org.textspool.app.Uploads;
+import org.textspool.app.UseCases;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 
@@ -21,7 +21,7 @@ import org.textspool.util.JsonText;
 @Path("imports")
 @RequestScoped
 public class ImportRoutes {
-  @Inject PageServices page;
+  @Inject UseCases useCases;
   @Context UriInfo uri;
 
   @POST
@@ -31,7 +31,7 @@ public class ImportRoutes {
         Bodies.large(
             body,
             Uploads.MOST_BYTES,
-            csv -> JsonText.of(page.uploads().check(csv, uri.getQueryParameters())));
+            csv -> JsonText.of(useCases.uploads().check(csv, uri.getQueryParameters())));
     return Response.ok(answer, Bodies.TYPE).build();
   }
 
@@ -41,7 +41,7 @@ public class ImportRoutes {
         Bodies.large(
             body,
             Uploads.MOST_BYTES,
-            csv -> JsonText.of(page.uploads().queue(csv, uri.getQueryParameters())));
+            csv -> JsonText.of(useCases.uploads().queue(csv, uri.getQueryParameters())));
     return Response.ok(answer, Bodies.TYPE).status(Response.Status.CREATED).build();
   }
 
@@ -49,6 +49,7 @@ public class ImportRoutes {
   @Path("{id}")
   public Response takeBack(@PathParam("id") String id, @Context SecurityContext caller)
       throws IOException, BadInputException {
-    return Bodies.view(page.uploads().takeBack(id, caller.getUserPrincipal().getName())).build();
+    return Bodies.view(useCases.actions().takeBack(id, caller.getUserPrincipal().getName()))
+        .build();
   }
 }

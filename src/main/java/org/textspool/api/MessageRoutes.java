@@ -26,10 +26,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.textspool.app.Action;
 import org.textspool.app.ActionRequest;
 import org.textspool.app.OwnedIds;
-import org.textspool.app.PageServices;
-import org.textspool.app.PickedMessages;
+import org.textspool.app.Pick;
 import org.textspool.app.QueueService;
 import org.textspool.app.Role;
 import org.textspool.app.Selection;
@@ -38,7 +38,6 @@ import org.textspool.format.JsonElements;
 import org.textspool.format.MessageReader;
 import org.textspool.search.Filter;
 import org.textspool.search.Page;
-import org.textspool.spool.Action;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 
@@ -48,7 +47,7 @@ import org.textspool.util.JsonText;
 public class MessageRoutes {
   @Inject QueueService queue;
   @Inject UseCases useCases;
-  @Inject PageServices page;
+
   @Context UriInfo uri;
   @Context SecurityContext caller;
 
@@ -111,7 +110,7 @@ public class MessageRoutes {
     JsonObject request = Bodies.object(body);
     String user = caller.getUserPrincipal().getName();
     if (request.containsKey("messages")) {
-      return Bodies.view(page.picked().act(action, picks(request), user)).build();
+      return Bodies.view(useCases.actions().act(action, picks(request), user)).build();
     }
     Map<String, List<String>> asked = new HashMap<>();
     request.forEach((key, value) -> asked.put(key, texts(value)));
@@ -128,18 +127,19 @@ public class MessageRoutes {
       all = false;
     }
     return Bodies.view(
-            queue.act(
-                new ActionRequest(action, selection(asked), all, count -> yes, gateway, user)))
+            useCases
+                .actions()
+                .act(new ActionRequest(action, selection(asked), all, count -> yes, gateway, user)))
         .build();
   }
 
-  private static Set<PickedMessages.Pick> picks(JsonObject request) throws BadInputException {
+  private static Set<Pick> picks(JsonObject request) throws BadInputException {
     if (request.size() > 1 || !(request.get("messages") instanceof JsonArray messages)) {
       throw new BadInputException("messages must be an array, with nothing beside it");
     }
-    Set<PickedMessages.Pick> picks = new HashSet<>();
+    Set<Pick> picks = new HashSet<>();
     for (JsonValue message : messages) {
-      picks.add(PickedMessages.Pick.from(message));
+      picks.add(Pick.from(message));
     }
     return picks;
   }

@@ -2,7 +2,6 @@ package org.textspool.app;
 
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
-import org.textspool.spool.Action;
 
 /**
  * A person's wish to retry, hold or drop messages.

@@ -9,8 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageList;
 import org.textspool.format.MessageReader;
@@ -102,12 +100,7 @@ public final class EnqueueService {
               + messages.stream().map(each -> each.to().address()).toList();
       lists.enqueue(Sha256.hex(command.getBytes(UTF_8)), contents, byId);
     }
-    try {
-      lists.recover();
-    } catch (IOException e) {
-      // These messages are queued, and a failure now would have them queued again.
-      Logger.getLogger("textspool").log(Level.FINE, "What others left is left to a run", e);
-    }
+    lists.recover();
   }
 
   /** Changes nothing. */

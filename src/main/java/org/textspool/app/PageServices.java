@@ -21,14 +21,6 @@ public final class PageServices {
     this.settings = settings;
   }
 
-  public Uploads uploads() {
-    return new Uploads(settings);
-  }
-
-  public PickedMessages picked() {
-    return new PickedMessages(settings);
-  }
-
   public SendRate.View rate() {
     return rate.view(settings.get().time().now());
   }

@@ -73,7 +73,7 @@ public record SearchService(Search search, ZoneId zone, QuietUntil quiet) {
     return search.history().database().read(tx -> UsageReport.of(tx, period, zone, by));
   }
 
-  private Filter filterOf(Selection selection) throws BadInputException {
+  Filter filterOf(Selection selection) throws BadInputException {
     return Filter.parse(
         selection.names(),
         selection.filters(),

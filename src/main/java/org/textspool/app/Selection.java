@@ -9,7 +9,6 @@ import org.textspool.app.RefusedException.Rule;
 import org.textspool.search.Filter;
 import org.textspool.search.Outcomes;
 import org.textspool.spool.MessageState;
-import org.textspool.util.BadInputException;
 
 /**
  * Which messages a person asked for, as typed.
@@ -45,10 +44,6 @@ public record Selection(List<String> names, Set<String> states, Map<String, Stri
     Set<MessageState> chosen = EnumSet.copyOf(allowed);
     chosen.removeIf(state -> !states.isEmpty() && !states.contains(state.label()));
     return chosen;
-  }
-
-  Filter filter(Wiring wiring) throws BadInputException {
-    return Filter.parse(names, filters, wiring.numbers(), zoneOf(wiring), wiring.time().now());
   }
 
   /** With no time-zone, times are printed in UTC, so they are read so too. */

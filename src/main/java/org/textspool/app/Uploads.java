@@ -1,6 +1,7 @@
 package org.textspool.app;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -9,14 +10,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.CsvTable;
 import org.textspool.format.TypedTime;
 import org.textspool.search.CsvCheck;
 import org.textspool.search.CsvListener;
 import org.textspool.search.Preview;
-import org.textspool.spool.Action;
 import org.textspool.util.BadInputException;
 
 /** Imports a CSV file that arrives over HTTP, with the options of {@code enqueue --csv}. */
@@ -39,7 +38,8 @@ public final class Uploads {
   private static final Set<String> CHOICES =
       Set.of("to-column", "date-order", "where", "skip-bad-rows", "skip-repeats", "again");
 
-  private final Supplier<Wiring> settings;
+  private final ImportService imports;
+  private final Charset charset;
 
   /**
    * What an import would do. It has either a problem, or a result and a preview.
@@ -56,8 +56,9 @@ public final class Uploads {
     T of(Path file) throws IOException, BadInputException;
   }
 
-  Uploads(Supplier<Wiring> settings) {
-    this.settings = settings;
+  Uploads(ImportService imports, Charset charset) {
+    this.imports = imports;
+    this.charset = charset;
   }
 
   /** Queues nothing. */
@@ -68,7 +69,7 @@ public final class Uploads {
         file -> {
           ImportRequest request = request(file, options, true);
           List<String> columns = List.of();
-          try (CsvTable table = CsvTable.open(file, settings.get().charset(), request.toColumn())) {
+          try (CsvTable table = CsvTable.open(file, charset, request.toColumn())) {
             columns = table.header();
             ImportService.Imported result = run(request);
             return new Checked(columns, null, result, result.preview());
@@ -90,17 +91,10 @@ public final class Uploads {
     return result;
   }
 
-  /** Drops all of the import that is unsent. */
-  public Views.Acted takeBack(String id, String user) throws IOException, BadInputException {
-    Selection all = new Selection(List.of(), Set.of(), Map.of());
-    return new ImportService(settings)
-        .takeBack(id, new ActionRequest(Action.DROP, all, true, count -> true, null, user));
-  }
-
   /** The temporary file's name would tell the caller nothing. */
   private ImportService.Imported run(ImportRequest request) throws IOException, BadInputException {
     try {
-      return new ImportService(settings).importCsv(request, new Unheard());
+      return imports.importCsv(request, new Unheard());
     } catch (BadInputException e) {
       throw new BadInputException(e.reason().replace(request.file() + ": ", ""));
     }

@@ -49,6 +49,25 @@ public final class UseCases {
     return new AlertService(intake(), enqueueing(), present.get().settings());
   }
 
+  public ImportService imports() {
+    Wiring wiring = present.get();
+    return new ImportService(
+        wiring.layout().root(),
+        wiring.settings(),
+        wiring.time().clock(),
+        id -> messageActions(wiring).noteTakenBack(id));
+  }
+
+  public Uploads uploads() {
+    return new Uploads(imports(), present.get().charset());
+  }
+
+  public ActionService actions() throws IOException {
+    Wiring wiring = present.get();
+    MessageActions actions = messageActions(wiring);
+    return new ActionService(new QueueService(() -> wiring).search(), actions, wiring.settings());
+  }
+
   /** Whether a message could be stored now. */
   public boolean isReady() {
     try {
@@ -70,6 +89,15 @@ public final class UseCases {
   static RequestEnqueuer requests(Wiring wiring) throws IOException {
     return new RequestEnqueuer(
         wiring.layout(), () -> wiring.openStore().database(), wiring.time().clock());
+  }
+
+  private static MessageActions messageActions(Wiring wiring) throws IOException {
+    return new MessageActions(
+        wiring.openStore(),
+        wiring.layout(),
+        wiring.reader(),
+        wiring.history(),
+        wiring.time().clock());
   }
 
   /** Throws nothing, which would cancel every later round. */

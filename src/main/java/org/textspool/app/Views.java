@@ -5,7 +5,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.textspool.search.MessageView;
 import org.textspool.search.Reasons;
-import org.textspool.spool.Action;
 import org.textspool.spool.StoredMessage;
 
 /** The answers of {@link QueueService}. Their members are those of {@code --json} and the API. */

@@ -2,10 +2,9 @@ package org.textspool.cli;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import org.textspool.app.Action;
 import org.textspool.app.ActionRequest;
-import org.textspool.app.ImportService;
 import org.textspool.app.Views;
-import org.textspool.spool.Action;
 import org.textspool.util.BadInputException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,7 +65,7 @@ abstract class ActionCommand extends Subcommand.OnQueue {
         throws IOException, BadInputException {
       return importId == null
           ? super.act(invocation, request)
-          : new ImportService(invocation::wiring).takeBack(importId, request);
+          : invocation.useCases().actions().takeBack(importId, request);
     }
 
     @Override
@@ -90,7 +89,7 @@ abstract class ActionCommand extends Subcommand.OnQueue {
 
   Views.Acted act(Invocation invocation, ActionRequest request)
       throws IOException, BadInputException {
-    return invocation.queue().act(request);
+    return invocation.useCases().actions().act(request);
   }
 
   @Override

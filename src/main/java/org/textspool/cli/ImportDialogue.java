@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import org.textspool.app.ImportRequest;
-import org.textspool.app.ImportService;
 import org.textspool.app.ImportService.Imported;
 import org.textspool.search.CsvCheck;
 import org.textspool.search.CsvListener;
@@ -34,7 +33,7 @@ final class ImportDialogue implements CsvListener {
   }
 
   int run() throws IOException, BadInputException {
-    Imported result = new ImportService(invocation::wiring).importCsv(request, this);
+    Imported result = invocation.useCases().imports().importCsv(request, this);
     result.warnings().forEach(this::warn);
     Preview.Result preview = result.preview();
     if (preview == null) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.textspool.app.QueueService;
 import org.textspool.app.Stores;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.settings.Sources;
 import org.textspool.util.JsonText;
@@ -38,6 +39,11 @@ record Invocation(
   QueueService queue() {
     Wiring wiring = wiring();
     return new QueueService(() -> wiring);
+  }
+
+  UseCases useCases() {
+    Wiring wiring = wiring();
+    return new UseCases(() -> wiring);
   }
 
   /** Prints the JSON if that was asked for, and otherwise the text. */

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.textspool.app.Role;
-import org.textspool.app.UseCases;
 import org.textspool.app.Users;
 import org.textspool.util.BadInputException;
 import picocli.CommandLine.Command;
@@ -17,7 +16,7 @@ import picocli.CommandLine.Parameters;
 final class UserCommand extends CommandGroup {
 
   private static Users users(Invocation invocation) throws IOException {
-    return new UseCases(invocation::wiring).users();
+    return invocation.useCases().users();
   }
 
   @Command(

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -15,7 +13,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.textspool.format.MessageReader;
 import org.textspool.group.Membership;
 import org.textspool.message.FileName;
 import org.textspool.spool.Claim;
@@ -32,7 +29,6 @@ import org.textspool.store.Messages;
 import org.textspool.store.Past;
 import org.textspool.store.Transaction;
 import org.textspool.util.Printable;
-import org.textspool.util.Sha256;
 
 /**
  * Does the file operations that rows owe: deletes a file, or moves it to where its state says.
@@ -95,7 +91,7 @@ public record Mover(
    * @param node the one in whose folder it lies
    */
   void giveBack(Claim claim, String node) throws IOException {
-    String sha256 = hashOf(claim.path());
+    String sha256 = QueueFolder.hashOf(claim.path());
     Optional<MessageRow> row =
         database.write(
             Database.Durability.SYNCED,
@@ -217,19 +213,8 @@ public record Mover(
   }
 
   private static boolean hasContentOf(MessageRow row, Path path) throws IOException {
-    String sha256 = hashOf(path);
+    String sha256 = QueueFolder.hashOf(path);
     return !sha256.isEmpty() && sha256.equals(row.file().sha256());
-  }
-
-  /** Empty for a file that cannot be read. */
-  private static String hashOf(Path path) throws IOException {
-    try {
-      return FileVersion.of(path).isEmpty()
-          ? ""
-          : Sha256.hex(QueueFolder.read(path, MessageReader.MAX_BYTES));
-    } catch (NoSuchFileException | AccessDeniedException e) {
-      return "";
-    }
   }
 
   private void clear(Transaction tx, List<Moved> done) throws IOException {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.policy.Planner;
+import org.textspool.spool.Enqueuer;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.Place;
 import org.textspool.spool.QueueFolder;
@@ -89,6 +90,9 @@ public final class Pickup {
 
   /** Looks at these files, which need not exist. */
   public Result look(Place place, Collection<FileName> names) throws IOException {
+    if (planner != null) {
+      Enqueuer.tidy(layout.root(), names, clock);
+    }
     List<FileName> all = names.stream().filter(QueueFolder::isMessageName).toList();
     List<FileName> unfinished = new ArrayList<>();
     int changes = 0;

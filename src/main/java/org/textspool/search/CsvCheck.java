@@ -88,7 +88,7 @@ public final class CsvCheck {
         .toList();
   }
 
-  String identity() {
+  public String identity() {
     return identity;
   }
 

@@ -201,7 +201,7 @@ public final class Claims {
   /** Deletes the folder unless it holds a message, and answers whether it did. */
   public boolean removeIfEmpty() throws IOException {
     boolean empty =
-        Files.isDirectory(folder) && lookInto(folder).isEmpty() && !Splitter.isAtWork(folder);
+        Files.isDirectory(folder) && lookInto(folder).isEmpty() && !new Splitter(this).isAtWork();
     if (empty) {
       PathUtils.deleteDirectory(folder);
       Disk.sync(layout.claimed());

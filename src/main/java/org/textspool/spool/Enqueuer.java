@@ -14,9 +14,11 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.commons.io.FileUtils;
 import org.textspool.format.JsonFormat;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
@@ -64,6 +66,22 @@ public final class Enqueuer {
       throw e;
     }
     Disk.sync(queue);
+  }
+
+  /**
+   * Finishes or clears away what an {@code enqueue} that died has left under any of these names.
+   */
+  public static void tidy(Path queue, Collection<FileName> names, Clock clock) throws IOException {
+    for (FileName name : names) {
+      if (name.escaped().equals(ListEnqueuer.FOLDER)) {
+        new ListEnqueuer(new Enqueuer(queue, clock), clock).recover();
+      } else if (name.escaped().startsWith(DRAFT) && name.escaped().endsWith(".tmp")) {
+        Instant abandoned = clock.instant().minus(StagedFiles.ABANDONED_AFTER);
+        FileVersion.of(name.in(queue))
+            .filter(draft -> draft.modified().isBefore(abandoned))
+            .ifPresent(draft -> FileUtils.deleteQuietly(name.in(queue).toFile()));
+      }
+    }
   }
 
   public boolean hasRoom() throws IOException {

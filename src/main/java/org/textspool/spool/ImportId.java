@@ -29,7 +29,8 @@ public record ImportId(String name) {
   /** The number among the import's messages, or empty if this is none of them. */
   public OptionalInt rowOf(StoredMessage message) {
     // A file that was corrected by hand has a new id, and the first still in its name.
-    return Stream.concat(Stream.ofNullable(message.id()), message.name().embeddedId().stream())
+    return Stream.concat(
+            Stream.ofNullable(message.id()), message.name().original().embeddedId().stream())
         .map(MESSAGE::matcher)
         .filter(id -> id.matches() && id.group(3).equals(name))
         .mapToInt(id -> Integer.parseInt(id.group(1) + id.group(2), 16))

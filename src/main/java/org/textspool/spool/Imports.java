@@ -1,6 +1,7 @@
 package org.textspool.spool;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,16 +9,16 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.textspool.util.Disk;
 
 /**
  * What a queue's {@code .imports} folder remembers. An identity is the hash of a file's messages.
  *
- * <p>Guarantee: a row is noted as taken back only once its message is deleted, so a new import of
+ * <p>Guarantee: a row is noted as taken back only once its message is dropped, so a new import of
  * such rows doubles nobody.
  */
 public record Imports(Path queue) {
@@ -56,17 +57,32 @@ public record Imports(Path queue) {
   }
 
   /** Every number has seven digits, so one that was cut off is not read as another. */
-  public void noteTakenBack(ImportId id, IntStream rows) throws IOException {
+  public void noteTakenBack(ImportId id, List<Integer> rows) throws IOException {
     String lines =
-        rows.mapToObj(row -> String.format(Locale.ROOT, "\n%07d", row))
+        rows.stream()
+            .map(row -> String.format(Locale.ROOT, "\n%07d", row))
             .collect(Collectors.joining());
     Files.writeString(takenBackFile(id), lines, StandardOpenOption.APPEND);
     Disk.sync(takenBackFile(id));
   }
 
+  /** Whether the database may know of rows that were taken back and are not noted here yet. */
+  public boolean isBeingTakenBack(ImportId id) {
+    return Files.exists(takingBackMark(id));
+  }
+
+  public void beginTakingBack(ImportId id) throws IOException {
+    Files.write(takingBackMark(id), new byte[0]);
+    Disk.sync(folder());
+  }
+
+  public void endTakingBack(ImportId id) throws IOException {
+    Files.deleteIfExists(takingBackMark(id));
+  }
+
   /** Deletes the texts of imports that were cut off before their commit and not run again. */
   public void discardAbandoned(Enqueuer files, Instant now) throws IOException {
-    if (Files.isWritable(folder())) {
+    if (Files.isDirectory(folder(), NOFOLLOW_LINKS) && Files.isWritable(folder())) {
       for (StagedFiles staged : StagedFiles.in(files, folder())) {
         if (staged.isDraft() && staged.isAbandoned(now)) {
           staged.discard();
@@ -96,6 +112,10 @@ public record Imports(Path queue) {
 
   Path idFile(String identity) {
     return folder().resolve(identity + ".id");
+  }
+
+  private Path takingBackMark(ImportId id) {
+    return folder().resolve(id.name() + ".taking-back");
   }
 
   Path takenBackFile(ImportId id) {

@@ -1,6 +1,7 @@
 package org.textspool.spool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -37,6 +38,8 @@ public record ListEnqueuer(Enqueuer files, Clock clock) {
   /** After this the same command is taken for a new one, such as the next day's. */
   private static final Duration TICKET_KEPT = Duration.ofHours(12);
 
+  static final String FOLDER = ".enqueuing";
+
   private static final String TICKET = ".ids";
   private static final int TRIES = 20;
 
@@ -72,14 +75,16 @@ public record ListEnqueuer(Enqueuer files, Clock clock) {
   }
 
   /** Publishes what was committed, and clears away the drafts of commands that have died. */
-  public void recover() throws IOException {
+  public void recover() {
     try {
-      if (Files.isWritable(folder())) {
+      if (Files.isDirectory(folder(), NOFOLLOW_LINKS)) {
         finishOrClearAll();
         removeFolderIfEmpty();
       }
-    } catch (NoSuchFileException | AccessDeniedException e) {
-      Logger.getLogger("textspool").log(Level.FINE, "It is finished, or for its user to finish", e);
+    } catch (IOException e) {
+      // It has just been finished, or is another user's. Neither is a reason for the caller to
+      // fail.
+      Logger.getLogger("textspool").log(Level.FINE, "What an enqueue left is left for later", e);
     }
   }
 
@@ -207,6 +212,6 @@ public record ListEnqueuer(Enqueuer files, Clock clock) {
   }
 
   private Path folder() {
-    return files.queue().resolve(".enqueuing");
+    return files.queue().resolve(FOLDER);
   }
 }

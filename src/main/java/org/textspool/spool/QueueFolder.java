@@ -4,7 +4,9 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -12,8 +14,10 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.io.IOUtils;
+import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.util.Disk;
+import org.textspool.util.Sha256;
 
 /** The public part of a queue, where producers write. Looking here changes nothing. */
 public record QueueFolder(Path folder) {
@@ -45,6 +49,15 @@ public record QueueFolder(Path folder) {
   public static String cannotRead(IOException failure) {
     return "user %s cannot read it (%s): give that user or its group read access"
         .formatted(System.getProperty("user.name"), Disk.cause(failure));
+  }
+
+  /** Empty for a file that cannot be read. */
+  public static String hashOf(Path path) throws IOException {
+    try {
+      return FileVersion.of(path).isEmpty() ? "" : Sha256.hex(read(path, MessageReader.MAX_BYTES));
+    } catch (NoSuchFileException | AccessDeniedException e) {
+      return "";
+    }
   }
 
   public byte[] read(FileName name, int limit) throws IOException {

@@ -1,16 +1,12 @@
 package org.textspool.spool;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
-import org.apache.commons.io.file.PathUtils;
 import org.textspool.message.FileName;
 import org.textspool.util.Disk;
 
@@ -18,16 +14,13 @@ import org.textspool.util.Disk;
  * Replaces a file for several recipients by a file for each.
  *
  * <p>Guarantee: wherever this is cut off, {@link #recover} leaves in the queue either the file or
- * each of its parts once, and never both. The file is claimed, and its parts are written to a draft
- * folder beside the claim. Renaming that folder is the commit point: before it, the draft is thrown
- * away, and after it, the parts that are still there are moved on and the claim is deleted.
+ * each of its parts once, and never both. The file is claimed, and its parts are staged beside the
+ * claim, which is deleted once they are committed.
  *
  * <p>All of it lies in the owner's folder of claims. So a node that takes over that folder gets the
  * unfinished work with it, and an owner that was only asleep can take no further step.
  */
 public final class Splitter {
-  private static final String DRAFT = ".splitting-";
-  private static final String READY = ".split-";
 
   private final Claims own;
   private final Runnable afterStep;
@@ -58,87 +51,75 @@ public final class Splitter {
       return List.of();
     }
     afterStep.run();
-    Path claims = own.folder();
-    Path draft = claims.resolve(DRAFT + claim.id());
-    Path ready = claims.resolve(READY + claim.id());
+    StagedFiles staged = new StagedFiles(files(), own.folder(), nameFor(claim));
     try {
-      write(Files.createDirectory(draft), name, version, parts);
+      staged.begin();
+      for (byte[] part : parts) {
+        afterStep.run();
+        staged.add(name.aliasFor(UUID.randomUUID().toString()), part, version.modified());
+      }
+      staged.sync();
+      afterStep.run();
       // The claim must be on disk first, or a power cut could leave both the file and its parts.
-      Disk.sync(own.layout().root());
-      Disk.sync(claims);
-      Files.move(draft, ready, ATOMIC_MOVE);
+      own.sync(Set.of(Place.QUEUE));
+      staged.commit();
     } catch (IOException e) {
-      discard(draft);
+      staged.discard();
       own.putBackAs(claim, claim.id());
       throw e;
     }
     afterStep.run();
-    return finish(ready, List.of(claim));
+    return finish(staged, List.of(claim));
   }
 
   /** Comes before the recovery of claims, which then puts back a file that was not split. */
   public void recover() throws IOException {
-    Path claims = own.folder();
-    for (Path entry : Disk.list(claims)) {
-      String name = FileName.of(entry).escaped();
-      if (name.startsWith(DRAFT)) {
-        discard(entry);
-      } else if (name.startsWith(READY)) {
+    for (StagedFiles staged : unfinished()) {
+      staged.discard();
+      if (staged.isReady()) {
         finish(
-            entry,
-            Claims.lookInto(claims).stream()
-                .filter(claim -> name.equals(READY + claim.id()))
+            staged,
+            Claims.lookInto(own.folder()).stream()
+                .filter(claim -> staged.name().equals(nameFor(claim)))
                 .toList());
       }
     }
   }
 
-  static boolean isAtWork(Path claims) throws IOException {
-    return Disk.list(claims).stream()
-        .anyMatch(entry -> FileName.of(entry).escaped().startsWith(READY));
-  }
-
-  private void write(Path draft, FileName name, FileVersion version, List<byte[]> parts)
-      throws IOException {
-    Enqueuer files = new Enqueuer(own.layout().root(), Clock.systemUTC());
-    for (byte[] content : parts) {
-      afterStep.run();
-      files.write(
-          name.aliasFor(UUID.randomUUID().toString()).in(draft), content, version.modified());
-    }
-    for (Path part : Disk.list(draft)) {
-      Disk.sync(part);
-    }
-    Disk.sync(draft);
-    afterStep.run();
+  boolean isAtWork() throws IOException {
+    return unfinished().stream().anyMatch(StagedFiles::isReady);
   }
 
   /** The whole file is absent if an earlier try got as far as deleting it. */
-  private List<FileName> finish(Path ready, List<Claim> whole) throws IOException {
-    Path queue = own.layout().root();
-    Path claims = own.folder();
-    Disk.sync(claims);
-    List<FileName> names = new ArrayList<>();
-    for (Path part : Disk.list(ready)) {
-      FileName name = FileName.of(part);
-      Files.move(part, name.in(queue), ATOMIC_MOVE);
-      names.add(name);
-      afterStep.run();
-    }
-    Disk.sync(queue);
+  private List<FileName> finish(StagedFiles staged, List<Claim> whole) throws IOException {
+    Disk.sync(own.folder());
     for (Claim claim : whole) {
       own.delete(claim);
-
       afterStep.run();
     }
-    Disk.sync(claims);
-    Files.delete(ready);
+    List<FileName> names = new ArrayList<>();
+    staged.publish(
+        part -> {
+          names.add(part);
+          afterStep.run();
+        });
+    // This fails if the folder has been taken over, and the work with it.
+    Disk.sync(own.folder());
     return names;
   }
 
-  private static void discard(Path draft) throws IOException {
-    if (Files.exists(draft)) {
-      PathUtils.deleteDirectory(draft);
-    }
+  /** A claimed file's own name may end as that of staged files does. */
+  private List<StagedFiles> unfinished() throws IOException {
+    return StagedFiles.in(files(), own.folder()).stream()
+        .filter(staged -> staged.name().startsWith("."))
+        .toList();
+  }
+
+  private Enqueuer files() throws IOException {
+    return new Enqueuer(own.layout().root(), Clock.systemUTC());
+  }
+
+  private static String nameFor(Claim claim) {
+    return ".split-" + claim.id();
   }
 }

@@ -1,5 +1,6 @@
 package org.textspool.spool;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
 import java.io.IOException;
@@ -29,7 +30,7 @@ import org.textspool.util.Disk;
  */
 public final class StagedFiles {
   /** After this long without a new file, a draft whose writer cannot be asked counts as left. */
-  private static final Duration ABANDONED_AFTER = Duration.ofMinutes(10);
+  static final Duration ABANDONED_AFTER = Duration.ofMinutes(10);
 
   private static final Pattern ENDING = Pattern.compile("\\.(draft|ready|discarded)$");
   private static final int SYNCED_TOGETHER = 1000;
@@ -52,7 +53,7 @@ public final class StagedFiles {
   /** Those in a folder that are neither published nor discarded to the end. */
   public static List<StagedFiles> in(Enqueuer files, Path folder) throws IOException {
     return Disk.list(folder).stream()
-        .map(entry -> ENDING.matcher(String.valueOf(entry.getFileName())))
+        .map(entry -> ENDING.matcher(FileName.of(entry).escaped()))
         .filter(Matcher::find)
         .map(entry -> new StagedFiles(files, folder, entry.replaceFirst("")))
         .toList();
@@ -103,12 +104,12 @@ public final class StagedFiles {
   }
 
   public boolean isDraft() {
-    return Files.exists(draft);
+    return Files.isDirectory(draft, NOFOLLOW_LINKS);
   }
 
   /** Whether they are committed, and not yet published to the end. */
   public boolean isReady() {
-    return Files.exists(ready);
+    return Files.isDirectory(ready, NOFOLLOW_LINKS);
   }
 
   /** Also true if there is no draft. */
@@ -141,8 +142,11 @@ public final class StagedFiles {
   public void discard() throws IOException {
     Path discarded = folder.resolve(name + ".discarded");
     do {
-      for (Path file : Disk.list(discarded)) {
-        Files.deleteIfExists(file);
+      // A producer's link must not have files deleted elsewhere.
+      if (Files.isDirectory(discarded, NOFOLLOW_LINKS)) {
+        for (Path file : Disk.list(discarded)) {
+          Files.deleteIfExists(file);
+        }
       }
       Files.deleteIfExists(discarded);
     } while (renamed(draft, discarded));

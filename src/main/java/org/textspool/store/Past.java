@@ -64,6 +64,10 @@ public record Past(
         confirmed && counts.inDoubt() > 0);
   }
 
+  Past unreleased() {
+    return new Past(attempts, last, retryAt, deferredBy, boundTo, false, confirmed);
+  }
+
   /**
    * A fresh start, granted by a person. What may have arrived stays on record.
    *

@@ -433,4 +433,11 @@ CREATE TABLE request_key (
   keep_until BIGINT NOT NULL
 );
 
+-- The rows of an import that drop --import has dropped, until the folder .imports has them too.
+CREATE TABLE taken_back (
+  import_id TEXT NOT NULL,
+  number BIGINT NOT NULL,
+  PRIMARY KEY (import_id, number)
+) WITHOUT ROWID;
+
 -- (end of accounts and requests)

@@ -19,14 +19,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.textspool.app.Wiring;
+import org.textspool.app.Action;
 import org.textspool.search.Filter;
 import org.textspool.spool.KeyCheck;
-import org.textspool.spool.MessageActions;
 import org.textspool.spool.MessageState;
-import org.textspool.spool.QueueStore;
 import org.textspool.spool.StoredMessage;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
@@ -40,10 +38,6 @@ import org.textspool.testing.TestQueue;
 class SendOnceTest extends Scene {
   @AutoClose private static Postgres postgres;
   @Parameter boolean inGroup;
-
-  private interface Verb {
-    void apply(MessageActions actions, List<StoredMessage> messages) throws IOException;
-  }
 
   @BeforeEach
   void joinTheGroup() throws Exception {
@@ -133,7 +127,7 @@ class SendOnceTest extends Scene {
     copy("second", "hello");
     copy("first", "hello");
     assertThat(drainer.run().counts().duplicate()).isEqualTo(2);
-    act(MessageState.HELD, "first", (actions, messages) -> actions.retry(messages, null));
+    act(MessageState.HELD, "first", Action.RETRY);
     assertThat(drainer.run().counts().sent()).isEqualTo(1);
   }
 
@@ -145,7 +139,7 @@ class SendOnceTest extends Scene {
     gateway.answer(request -> Response.OK);
     copy("second", "hello");
     drainer.run();
-    act(MessageState.FAILED, "first", (actions, messages) -> actions.retry(messages, null));
+    act(MessageState.FAILED, "first", Action.RETRY);
     drainer.run();
     assertThat(queue.recorded("sent")).containsExactly("second");
     assertThat(queue.recorded("duplicate")).containsExactly("first");
@@ -158,7 +152,7 @@ class SendOnceTest extends Scene {
     copy("third", "at noon");
     assertThat(drainer.run().counts().held()).isEqualTo(2);
     assertThat(queue.reasonOf("held/second.json")).isEqualTo(KeyCheck.CORRECTION);
-    act(MessageState.HELD, "", (actions, messages) -> actions.retry(messages, null));
+    act(MessageState.HELD, "", Action.RETRY);
     drainer.run();
     copy("again", "at noon");
     assertThat(drainer.run().counts().duplicate()).isEqualTo(1);
@@ -171,7 +165,7 @@ class SendOnceTest extends Scene {
     copy("first", "at nine", "sendAt", later);
     copy("second", "at ten", "sendAt", later);
     drainer.run();
-    act(MessageState.HELD, "second", (actions, messages) -> actions.retry(messages, null));
+    act(MessageState.HELD, "second", Action.RETRY);
     drainer.clock.advance("2h");
     drainer.run();
     assertThat(gateway.texts()).containsExactly("at ten");
@@ -179,25 +173,19 @@ class SendOnceTest extends Scene {
   }
 
   @ParameterizedTest
-  @CsvSource({"drop, 0", "hold, 0", "take back, 1"})
-  void whatAPersonSetAsideBeforeAnyRunKeepsItsKeyUnlessItWasTakenBack(String verb, int sent)
-      throws Exception {
+  @EnumSource(names = {"DROP", "HOLD"})
+  void whatAPersonSetAsideBeforeAnyRunKeepsItsKey(Action action) throws Exception {
     copy("first", "hello");
-    act(
-        MessageState.WAITING,
-        "first",
-        verb.equals("hold")
-            ? MessageActions::hold
-            : (actions, messages) -> actions.drop(messages, verb.equals("take back")));
+    act(MessageState.WAITING, "first", action);
     copy("first", "hello");
-    assertThat(drainer.run().counts()).isEqualTo(new Counts(sent, 0, 0, 0, 0, 0, 0, 1 - sent, 0));
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(0, 0, 0, 0, 0, 0, 0, 1, 0));
   }
 
   @Test
   void droppingTheSecondCopyLeavesTheFirstToGo() throws Exception {
     copy("first", "hello");
     copy("second", "hello");
-    act(MessageState.WAITING, "second", MessageActions::drop);
+    act(MessageState.WAITING, "second", Action.DROP);
     drainer.run();
     assertThat(queue.recorded("sent")).containsExactly("first");
   }
@@ -229,17 +217,11 @@ class SendOnceTest extends Scene {
     return queue.put(name + ".json", TestQueue.json(ANN, text, all));
   }
 
-  private void act(MessageState state, String start, Verb verb) throws IOException {
-    Wiring wiring = drainer.wiring();
-    try (QueueStore store = wiring.store();
-        MessageActions actions =
-            new MessageActions(store, wiring.history(), drainer.clock, "ann")) {
-      List<StoredMessage> chosen = new ArrayList<>();
-      chosen.addAll(drainer.finder().items(Set.of(state), Filter.ANY, 1000).shown());
-      chosen.removeIf(message -> !message.file().startsWith(start));
-      chosen.sort(StoredMessage.OLDEST_FIRST);
-      assertThat(chosen).isNotEmpty();
-      verb.apply(actions, chosen);
-    }
+  private void act(MessageState state, String start, Action action) throws IOException {
+    List<StoredMessage> chosen =
+        new ArrayList<>(drainer.finder().items(Set.of(state), Filter.ANY, 1000).shown());
+    chosen.removeIf(message -> !message.file().startsWith(start));
+    assertThat(chosen).isNotEmpty();
+    drainer.actions().actions().apply(action, chosen, null, "ann");
   }
 }

@@ -14,11 +14,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.textspool.app.ActionService;
 import org.textspool.app.QueueService;
 import org.textspool.app.RunLoop;
 import org.textspool.app.Searches;
 import org.textspool.app.Spooler;
 import org.textspool.app.Stores;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.cli.EmbeddedRuns;
 import org.textspool.job.Execution;
@@ -61,6 +63,10 @@ public final class Drainer implements AutoCloseable {
   public Wiring wiring() {
     Supplier<Settings> sources = () -> Sources.layered(settings, Map.of());
     return new Wiring(sources.get(), sources, clock, stores);
+  }
+
+  public ActionService actions() throws IOException {
+    return new UseCases(this::wiring).actions();
   }
 
   public QueueService service() {

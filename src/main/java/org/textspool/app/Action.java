@@ -1,9 +1,10 @@
-package org.textspool.spool;
+package org.textspool.app;
 
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
 import org.textspool.events.Event;
+import org.textspool.spool.MessageState;
 
 /** What a person can do to a message, with the states in which that makes sense. */
 public enum Action {

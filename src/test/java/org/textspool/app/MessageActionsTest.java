@@ -1,4 +1,4 @@
-package org.textspool.spool;
+package org.textspool.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.textspool.testing.TestQueue.ANN;
@@ -10,8 +10,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
-import org.textspool.app.Wiring;
 import org.textspool.search.Filter;
+import org.textspool.spool.StoredMessage;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
@@ -98,15 +98,7 @@ class MessageActionsTest extends Scene {
   }
 
   private List<StoredMessage> act(Action action, List<StoredMessage> items) throws IOException {
-    Wiring wiring = drainer.wiring();
-    try (MessageActions actions =
-        new MessageActions(wiring.store(), wiring.history(), drainer.clock, "tester")) {
-      return switch (action) {
-        case RETRY -> actions.retry(items, null);
-        case HOLD -> actions.hold(items);
-        case DROP -> actions.drop(items);
-      };
-    }
+    return drainer.actions().actions().apply(action, items, null, "tester");
   }
 
   private List<String> ids() {

@@ -1,0 +1,129 @@
+package org.textspool.app;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.textspool.app.RefusedException.Rule;
+import org.textspool.search.Filter;
+import org.textspool.search.Heartbeats;
+import org.textspool.search.Page;
+import org.textspool.settings.GatewayKeys;
+import org.textspool.settings.Settings;
+import org.textspool.spool.ImportId;
+import org.textspool.spool.Imports;
+import org.textspool.spool.MessageState;
+import org.textspool.spool.StoredMessage;
+import org.textspool.util.BadInputException;
+
+/** Chooses the messages that a person wants retried, held or dropped, and has that done. */
+public record ActionService(SearchService searching, MessageActions actions, Settings settings) {
+  /** Nothing changes unless every name is found. */
+  public Views.Acted act(ActionRequest request) throws IOException, BadInputException {
+    Action action = request.action();
+    Selection selection = request.selection();
+    if (selection.isEmpty() && !request.all()) {
+      throw new RefusedException(Rule.NOTHING_CHOSEN, "say which messages: by name, by a filter");
+    }
+    Filter filter = searching.filterOf(selection);
+    String gateway = request.gateway() == null ? null : gatewayNamed(request.gateway());
+    List<StoredMessage> chosen = find(selection.statesAmong(action.appliesTo()), filter);
+    Optional<String> missing = filter.firstNameMissingFrom(chosen);
+    if (missing.isPresent()) {
+      throw new RefusedException(
+          Rule.NAME_NOT_AMONG_CHOSEN,
+          "there is nothing to " + action.label() + " under the name " + missing.get());
+    }
+    confirm(request, chosen.size());
+    return Views.Acted.of(
+        action, chosen.size(), actions.apply(action, chosen, gateway, request.user()), gateway);
+  }
+
+  /**
+   * Acts on the very messages that a person saw, and on none that has since taken their names. One
+   * that has changed or gone counts as missed, and the others are dealt with all the same.
+   */
+  public Views.Acted act(Action action, Set<Pick> picks, String user) throws IOException {
+    if (picks.isEmpty()) {
+      return Views.Acted.of(action, 0, List.of(), null);
+    }
+    Filter named = Filter.named(picks.stream().map(Pick::name).collect(Collectors.toSet()));
+    List<StoredMessage> chosen =
+        find(action.appliesTo(), named).stream()
+            .filter(item -> Pick.naming(item).anyMatch(picks::contains))
+            .toList();
+    return Views.Acted.of(
+        action,
+        Math.max(picks.size(), chosen.size()),
+        actions.apply(action, chosen, null, user),
+        null);
+  }
+
+  /**
+   * Drops the import's messages that the request chooses, so that they can be imported anew. One
+   * that may have arrived is dropped too, but still counts as sent.
+   */
+  public Views.Acted takeBack(String typedId, ActionRequest request)
+      throws IOException, BadInputException {
+    ImportId id =
+        ImportId.parse(typedId)
+            .filter(new Imports(actions.layout().root())::knows)
+            .orElseThrow(
+                () ->
+                    new BadInputException(
+                        "this queue has no import "
+                            + BadInputException.quoted(typedId)
+                            + ": give the id that enqueue --csv printed"));
+    Selection selection = request.selection();
+    List<StoredMessage> chosen =
+        find(selection.statesAmong(Action.DROP.appliesTo()), searching.filterOf(selection)).stream()
+            .filter(message -> id.rowOf(message).isPresent())
+            .toList();
+    confirm(request, chosen.size());
+    return Views.Acted.of(
+        Action.DROP, chosen.size(), actions.takeBack(id, chosen, request.user()), null);
+  }
+
+  /** Drops all of the import that is unsent. */
+  public Views.Acted takeBack(String typedId, String user) throws IOException, BadInputException {
+    Selection all = new Selection(List.of(), Set.of(), Map.of());
+    return takeBack(typedId, new ActionRequest(Action.DROP, all, true, count -> true, null, user));
+  }
+
+  private List<StoredMessage> find(Set<MessageState> states, Filter filter) throws IOException {
+    actions.recover();
+    return searching.search().items(states, filter, Page.ALL).shown();
+  }
+
+  private static void confirm(ActionRequest request, int count) {
+    if (request.action() == Action.DROP && count > 1 && !request.confirmed().test(count)) {
+      throw new RefusedException(
+          Rule.NOT_CONFIRMED, "nothing was dropped; to delete all " + count + " unsent");
+    }
+  }
+
+  /** Settings that name no gateway may just not be the run's, so then any possible name passes. */
+  private String gatewayNamed(String typed) throws BadInputException {
+    String name = typed.strip().toLowerCase(Locale.ROOT);
+    Set<String> names = new TreeSet<>(settings.gatewayNames());
+    String chosen = settings.text(GatewayKeys.GATEWAY).orElse("").strip().toLowerCase(Locale.ROOT);
+    if (!names.isEmpty()
+        && !names.contains(chosen)
+        && (!chosen.isEmpty() || settings.isSet(GatewayKeys.URL))) {
+      names.add(Heartbeats.UNNAMED_GATEWAY);
+    }
+    if (names.isEmpty() ? !name.matches("[a-z0-9]+") : !names.contains(name)) {
+      String cure =
+          names.isEmpty()
+              ? "a name has only letters and digits"
+              : "use one of " + String.join(", ", names);
+      throw new BadInputException(
+          "no gateway is named " + BadInputException.quoted(typed) + ": " + cure);
+    }
+    return name;
+  }
+}

@@ -1,0 +1,231 @@
+package org.textspool.app;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import org.textspool.events.HistoryPolicy;
+import org.textspool.format.MessageReader;
+import org.textspool.group.Membership;
+import org.textspool.job.Mover;
+import org.textspool.job.Recovery;
+import org.textspool.message.LockOwner;
+import org.textspool.schedule.Pickup;
+import org.textspool.spool.DeadLetterFolder;
+import org.textspool.spool.ImportId;
+import org.textspool.spool.Imports;
+import org.textspool.spool.Place;
+import org.textspool.spool.QueueFolder;
+import org.textspool.spool.QueueLayout;
+import org.textspool.spool.StoredMessage;
+import org.textspool.store.Database;
+import org.textspool.store.Events;
+import org.textspool.store.ManualChanges;
+import org.textspool.store.MessageRow;
+import org.textspool.store.Nodes;
+import org.textspool.store.Store;
+import org.textspool.store.TakenBack;
+
+/**
+ * Retries, holds and drops messages, also during a run.
+ *
+ * <p>Guarantee: a message's new state and its event are one synced write, which a worker's attempt
+ * either precedes or loses to. The file follows, and if the command dies first, the next command or
+ * run moves it. Each verb returns the messages that it got to before a run or another person did.
+ */
+public record MessageActions(
+    Store store, QueueLayout layout, MessageReader reader, HistoryPolicy history, Clock clock) {
+  /** Few enough that a sender never waits long for its own write. */
+  private static final int AT_A_TIME = 250;
+
+  private interface Change {
+    MessageRow of(ManualChanges changes, MessageRow row, Chosen chosen) throws IOException;
+  }
+
+  /**
+   * @param sha256 only for the retry of a file that may have been corrected
+   */
+  private record Chosen(StoredMessage message, String sha256) {}
+
+  private record Changed(StoredMessage message, String formerId, MessageRow row) {}
+
+  /** Finishes what commands that died had in hand, so that a choice sees where things stand. */
+  public void recover() throws IOException {
+    if (store.database().read(tx -> new Nodes(tx).all()).stream()
+        .anyMatch(node -> node.owner().role().equals(Membership.COMMAND))) {
+      try (Membership member = join()) {
+        new Recovery(moverOf(member)).recover();
+      }
+    }
+  }
+
+  /**
+   * @param gateway for a retry, the only one that they then go through
+   */
+  public List<StoredMessage> apply(
+      Action action, List<StoredMessage> messages, @Nullable String gateway, String user)
+      throws IOException {
+    return apply(
+        action,
+        messages,
+        user,
+        (changes, row, chosen) ->
+            switch (action) {
+              case RETRY -> changes.retry(row, chosen.sha256(), gateway);
+              case HOLD -> changes.hold(row, user);
+              case DROP -> changes.drop(row, true);
+            });
+  }
+
+  /** Drops them so that they can be imported anew, but for those that may have arrived. */
+  List<StoredMessage> takeBack(ImportId id, List<StoredMessage> messages, String user)
+      throws IOException {
+    Imports imports = new Imports(layout.root());
+    imports.beginTakingBack(id);
+    List<StoredMessage> done =
+        apply(
+            Action.DROP,
+            messages,
+            user,
+            (changes, row, chosen) -> {
+              boolean unsent = row.past().attempts().inDoubt() == 0;
+              if (unsent) {
+                new TakenBack(changes.tx()).add(id, id.rowOf(chosen.message()).orElseThrow());
+              }
+              return changes.drop(row, !unsent);
+            });
+    noteTakenBack(id);
+    imports.endTakingBack(id);
+    return done;
+  }
+
+  /**
+   * Tells the next import of the rows that have been dropped so far. Can be cut off and repeated.
+   */
+  void noteTakenBack(ImportId id) throws IOException {
+    List<Integer> rows = store.database().read(tx -> new TakenBack(tx).of(id));
+    new Imports(layout.root()).noteTakenBack(id, rows);
+    for (int from = 0; from < rows.size(); from += 10 * AT_A_TIME) {
+      List<Integer> some = rows.subList(from, Math.min(rows.size(), from + 10 * AT_A_TIME));
+      store.database().change(Database.Durability.SYNCED, tx -> new TakenBack(tx).remove(id, some));
+    }
+  }
+
+  private List<StoredMessage> apply(
+      Action action, List<StoredMessage> messages, String user, Change change) throws IOException {
+    List<StoredMessage> done = new ArrayList<>();
+    if (messages.isEmpty()) {
+      return done;
+    }
+    try (Membership member = join()) {
+      for (int from = 0; from < messages.size(); from += AT_A_TIME) {
+        List<Chosen> some =
+            lookAt(messages.subList(from, Math.min(messages.size(), from + AT_A_TIME)), action);
+        List<Changed> changed =
+            store
+                .database()
+                .write(
+                    Database.Durability.SYNCED,
+                    tx -> {
+                      member.showLife(tx);
+                      return change(
+                          new ManualChanges(tx, member.token(), clock.instant()),
+                          some,
+                          change,
+                          action,
+                          user);
+                    });
+        done.addAll(move(changed, moverOf(member)));
+      }
+    }
+    return done;
+  }
+
+  /** The person may have thought for a while, so the rows are brought in line with the files. */
+  private List<Chosen> lookAt(List<StoredMessage> messages, Action action) throws IOException {
+    Pickup pickup = new Pickup(store.database(), layout, reader, clock);
+    for (Place place : Place.values()) {
+      pickup.look(
+          place,
+          messages.stream()
+              .filter(each -> placeOf(each) == place)
+              .map(StoredMessage::name)
+              .toList());
+    }
+    List<Chosen> chosen = new ArrayList<>();
+    for (StoredMessage message : messages) {
+      boolean correctable = action == Action.RETRY && message.state().isShelved();
+      chosen.add(
+          new Chosen(
+              message,
+              correctable
+                  ? QueueFolder.hashOf(message.name().in(placeOf(message).in(layout)))
+                  : ""));
+    }
+    return chosen;
+  }
+
+  private List<Changed> change(
+      ManualChanges changes, List<Chosen> some, Change change, Action action, String user)
+      throws IOException {
+    List<Changed> changed = new ArrayList<>();
+    for (Chosen chosen : some) {
+      StoredMessage stored = chosen.message();
+      MessageRow before =
+          changes.atRest(placeOf(stored), stored.name(), stored.version()).orElse(null);
+      if (before != null) {
+        MessageRow row = change.of(changes, before, chosen);
+        new Events(changes.tx(), history)
+            .add(
+                row.event(action.event(), changes.now(), stored.message(), row.facts().sender())
+                    .doneBy(user));
+        changed.add(new Changed(stored, before.id(), row));
+      }
+    }
+    return changed;
+  }
+
+  private List<StoredMessage> move(List<Changed> changed, Mover mover) throws IOException {
+    for (Changed each : changed) {
+      if (!each.formerId().equals(each.row().id())) {
+        MessageRow.File file = each.row().file();
+        new DeadLetterFolder(file.place().in(layout)).removeReasonOf(file.name(), each.formerId());
+      }
+    }
+    Set<String> stayed = new HashSet<>();
+    for (Mover.Moved moved :
+        mover.finish(changed.stream().map(each -> new Mover.Move(each.row(), null)).toList())) {
+      // Its producer has changed the file in this very moment, and so made a new message of it.
+      if (!moved.found() && Files.exists(moved.row().file().in(layout))) {
+        stayed.add(moved.row().id());
+      }
+    }
+    return changed.stream()
+        .filter(each -> !stayed.contains(each.row().id()))
+        .map(Changed::message)
+        .toList();
+  }
+
+  private Membership join() throws IOException {
+    return Membership.join(
+        store, layout, LockOwner.thisProcess(Membership.COMMAND, clock.instant()), 0);
+  }
+
+  private Mover moverOf(Membership member) {
+    return new Mover(
+        store.database(), member, member.claims(), null, Logger.getLogger("textspool")::warning);
+  }
+
+  private static Place placeOf(StoredMessage message) {
+    return switch (message.state()) {
+      case FAILED -> Place.FAILED;
+      case HELD -> Place.HELD;
+      default -> Place.QUEUE;
+    };
+  }
+}
