@@ -164,7 +164,9 @@ public final class LockedQueue {
     if (queue.asking.canAsk()) {
       queue.every(Duration.ofSeconds(1), () -> queue.asking.round(() -> queue.closing));
     }
-    queue.every(Duration.ofSeconds(1), new Pruning(queue.database, plan, time.clock())::step);
+    queue.every(
+        Duration.ofSeconds(1),
+        new Pruning(queue.database, plan, time.clock(), queue.log::announce)::step);
     return queue;
   }
 

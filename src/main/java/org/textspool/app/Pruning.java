@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Consumer;
+import org.textspool.hooks.HookExpiry;
 import org.textspool.store.Allowances;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
+import org.textspool.store.HookTable;
 import org.textspool.store.Messages;
 import org.textspool.store.Receipts;
 import org.textspool.store.SpentKeys;
@@ -19,10 +22,12 @@ final class Pruning {
   private final Database database;
   private final RunPlan plan;
   private final Clock clock;
+  private final Consumer<String> announce;
   private Instant nextRound = Instant.MIN;
   private boolean rowsLeft;
 
-  Pruning(Database database, RunPlan plan, Clock clock) {
+  Pruning(Database database, RunPlan plan, Clock clock, Consumer<String> announce) {
+    this.announce = announce;
     this.database = database;
     this.plan = plan;
     this.clock = clock;
@@ -41,6 +46,9 @@ final class Pruning {
             new Allowances(tx).prune(now);
             new Messages(tx).pruneWithdrawn(now, plan.planner().guard().limits().dedupFor());
           });
+      if (!database.read(tx -> new HookTable(tx).names()).isEmpty()) {
+        new HookExpiry(database, plan.history(), announce).apply(now);
+      }
     }
     if (plan.sent() != null) {
       plan.sent().sweep(now);

@@ -1,4 +1,4 @@
-/** The history: what happened to each message, as lines that are only ever appended. */
+/** What can happen to a message, as values that the history and hooks share. */
 @NullMarked
 package org.textspool.events;
 

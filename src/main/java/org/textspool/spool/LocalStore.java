@@ -1,11 +1,8 @@
 package org.textspool.spool;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import org.textspool.events.EventLog;
-import org.textspool.events.HistoryPolicy;
 import org.textspool.message.LockOwner;
 import org.textspool.pacing.EvenLimiter;
 import org.textspool.pacing.Limiter;
@@ -34,16 +31,6 @@ public record LocalStore(QueueLayout layout) implements QueueStore {
   @Override
   public void requestStop(LockOwner owner) throws IOException {
     FileQueueLock.requestStop(layout, owner);
-  }
-
-  @Override
-  public EventLog history(HistoryPolicy policy, Clock clock) {
-    return new EventLog(layout.state("history"), policy, clock, "");
-  }
-
-  @Override
-  public HookLock hookLock(Path folder, Clock clock) {
-    return new FileHookLock(folder);
   }
 
   @Override

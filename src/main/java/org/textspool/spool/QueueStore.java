@@ -5,8 +5,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import org.textspool.events.EventLog;
-import org.textspool.events.HistoryPolicy;
 import org.textspool.message.LockOwner;
 import org.textspool.pacing.Limiter;
 import org.textspool.pacing.Rate;
@@ -32,11 +30,6 @@ public interface QueueStore extends Closeable {
   List<LockOwner> owners() throws IOException;
 
   void requestStop(LockOwner owner) throws IOException;
-
-  EventLog history(HistoryPolicy policy, Clock clock);
-
-  /** The lock of the hook with this folder. It still works once this store is closed. */
-  HookLock hookLock(Path folder, Clock clock);
 
   /** Needs no lock on the queue. The caller closes it. */
   Ledger ledger(Clock clock);

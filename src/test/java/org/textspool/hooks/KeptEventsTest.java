@@ -5,8 +5,6 @@ import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 
 import jakarta.json.JsonObject;
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.textspool.app.Spooler;
@@ -23,24 +21,26 @@ class KeptEventsTest extends HookScene {
     drainer.set("history", "off").run();
     assertThat(cli.run(on("list"), "--events").expect(0).out()).doesNotContain(ANN);
     drainer.clock.advance("29d");
-    assertThat(prune()).isEmpty();
     shop.answer(request -> Response.OK);
     drainer.run();
-    prune();
+    drainer.close();
     assertThat(shop.acceptedCount()).isOne();
     assertThat(queue.everythingStored()).doesNotContain(ANN);
   }
 
   @Test
-  void pruningWaitsForAHookUpToItsLimitAndThenSaysSo() throws Exception {
+  void aRunWithoutTheHookDeletesWhatHasWaitedTooLongAndSaysSo() throws Exception {
     drainer.set("history", "1d").run();
     queue.add("a", ANN);
     new Drainer(queue, gateway.url()).run();
-    drainer.clock.advance("29d");
-    assertThat(prune()).isEmpty();
-    assertThat(status().backlog()).isOne();
-    drainer.clock.advance("3d");
-    assertThat(prune()).singleElement().asString().contains("hook shop", "deleted");
+    Drainer without = new Drainer(queue, gateway.url()).set("history", "1d");
+    without.clock.advance("32d");
+
+    try (without) {
+      without.watch();
+      await().until(() -> without.news.toString().contains("hook shop has not taken the events"));
+    }
+
     assertThat(List.of(status().backlog(), status().lostDays())).containsExactly(0L, 1L);
   }
 
@@ -68,7 +68,7 @@ class KeptEventsTest extends HookScene {
     assertThat(first.getString("id")).isEqualTo(shop.requests().get(0).header("webhook-id"));
     assertThat(first.getJsonObject("event")).isEqualTo(shop.requests().get(0).json());
 
-    shop.answer(request -> summary(request).endsWith("m0") ? Response.OK : Response.of(422, "no"));
+    shop.answer(request -> summary(request).endsWith("m1") ? Response.OK : Response.of(422, "no"));
     assertThat(hook("resend", "shop").json().getInt("events")).isEqualTo(2);
     drainer.run();
 
@@ -90,13 +90,5 @@ class KeptEventsTest extends HookScene {
 
     assertThat(hook("list").json().getJsonArray("hooks")).isEmpty();
     assertThat(hook("resend", "shop").expect(2).out()).contains("no hook named");
-  }
-
-  private List<String> prune() throws IOException {
-    List<String> news = new ArrayList<>();
-    Wiring wiring = drainer.wiring();
-    new HookExpiry(wiring.openStore().database(), wiring.history(), news::add)
-        .apply(drainer.clock.now());
-    return news;
   }
 }
