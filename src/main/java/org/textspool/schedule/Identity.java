@@ -51,8 +51,7 @@ record Identity(Transaction tx, QueueLayout layout, @Nullable Planner planner, I
     }
     MessageRow known = sameAs(fresh.file(), others);
     if (known == null || isEditedAfterAnAttempt(known, fresh.file())) {
-      MessageRow row =
-          messages.find(fresh.id()).isEmpty() ? fresh : fresh.named(UUID.randomUUID().toString());
+      MessageRow row = isIdTaken(fresh) ? fresh.named(UUID.randomUUID().toString()) : fresh;
       if (known != null) {
         messages.delete(known);
       }
@@ -71,6 +70,16 @@ record Identity(Transaction tx, QueueLayout layout, @Nullable Planner planner, I
         new Messages(tx).withdraw(row, now);
       }
     }
+  }
+
+  /** A file that comes back under the id that has spent its key is another message. */
+  private boolean isIdTaken(MessageRow fresh) throws IOException {
+    Long key = fresh.facts().keyHash();
+    return new Messages(tx).find(fresh.id()).isPresent()
+        || (key != null
+            && new SpentKeys(tx)
+                .since(key, Instant.EPOCH).stream()
+                    .anyMatch(spent -> spent.message().equals(fresh.id())));
   }
 
   private List<MessageRow> candidatesFor(MessageRow fresh) throws IOException {

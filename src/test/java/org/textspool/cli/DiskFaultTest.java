@@ -23,6 +23,7 @@ import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
+import org.textspool.util.Disk;
 
 class DiskFaultTest extends Scene {
   @Test
@@ -32,13 +33,14 @@ class DiskFaultTest extends Scene {
     Path claimed = queue.root().resolve(".textspool/claimed");
     gateway.answer(
         request -> {
-          Programs.run("chmod", "a-w", claimed);
+          Programs.run("chmod", "a-w", Disk.list(claimed).get(0));
           return Response.OK;
         });
     assertThat(run().expect(1).json().getString("problem"))
         .contains("a.json was sent but cannot be deleted");
-    run().expect(1);
-    Programs.run("chmod", "u+w", claimed);
+    assertThat(run().expect(0).json().getJsonArray("notices").toString())
+        .contains("cannot be deleted");
+    Programs.run("chmod", "-R", "u+w", claimed);
     run().expect(0);
     assertThat(gateway.requests()).hasSize(1);
     assertThat(claimed).isEmptyDirectory();

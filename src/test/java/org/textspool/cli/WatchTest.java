@@ -21,7 +21,7 @@ class WatchTest extends Scene {
   @ParameterizedTest
   @ValueSource(strings = {"on", "off"})
   void aWatcherMissesNothingInABurstWithOrWithoutFileEvents(String events) throws Exception {
-    Cli.Child watcher = watch("--file-events", events, "--look-ahead", 200);
+    Cli.Child watcher = watch("--file-events", events);
     List<String> texts = queue.fill(2500);
     awaitAccepted(texts.size());
     watcher.signal("TERM");

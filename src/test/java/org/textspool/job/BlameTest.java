@@ -41,7 +41,8 @@ class BlameTest extends Scene {
     assertThat(run.report().problem()).isNull();
     assertThat(run.report().counts()).isEqualTo(new Counts(good, 0, 1, 0, 0, 0, 0, 0, 0));
     assertThat(run.metrics())
-        .containsEntry("READ_COUNT", good + 1L)
+        .containsEntry("READ_COUNT", (long) gateway.requests().size())
+        .containsEntry("WRITE_COUNT", (long) good)
         .containsEntry("PROCESS_SKIP_COUNT", 1L);
     assertThat(queue.reasonOf("failed/bad.json")).startsWith("HTTP 403: blocked");
   }
@@ -148,14 +149,14 @@ class BlameTest extends Scene {
 
   @ParameterizedTest
   @ValueSource(ints = {403, 500})
-  void aMessageToCompareWithIsFoundBeyondTheLookAhead(int status) throws Exception {
+  void aMessageToCompareWithIsFoundFarBackInTheQueue(int status) throws Exception {
     for (int i = 0; i < 600; i++) {
       queue.put("x" + i + ".json", TestQueue.json("+447700900%03d".formatted(i), "bad"));
     }
     queue.add("good", ANN);
     gateway.answer(
         request -> request.text().equals("bad") ? Response.of(status, "no") : Response.OK);
-    drainer.set("look-ahead", "20").set("give-up-after", "5s").run();
+    drainer.set("give-up-after", "5s").run();
     assertThat(gateway.texts()).containsExactly("good");
   }
 

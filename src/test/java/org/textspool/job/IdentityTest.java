@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.message.FileName;
+import org.textspool.store.Database;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
@@ -94,21 +95,24 @@ class IdentityTest extends Scene {
   }
 
   @Test
-  void aMessageThatWasSentCountsSoThoughTheHistoryCannotBeWritten() throws Exception {
+  void aMessageThatWasSentCountsSoThoughThatCannotBeRecordedAndIsThenInDoubt() throws Exception {
     queue.add("a", ANN);
-    Path history = queue.root().resolve(".textspool/history");
+    Database database = drainer.set("in-doubt", "hold").wiring().openStore().database();
     gateway.answer(
         request -> {
-          Files.writeString(history, "");
+          database.change(
+              Database.Durability.LAZY,
+              tx -> tx.update("ALTER TABLE event RENAME COLUMN text TO gone"));
           return Response.OK;
         });
     Execution failed = drainer.execute();
     assertThat(failed.report().problem()).contains("cannot keep the queue's records");
     assertThat(List.of(failed.report().counts().sent(), failed.metrics().get("WRITE_COUNT")))
         .containsOnly(1L);
-    Files.delete(history);
+    database.change(
+        Database.Durability.LAZY, tx -> tx.update("ALTER TABLE event RENAME COLUMN gone TO text"));
     drainer.run();
-    assertThat(queue.recorded("sent")).isEqualTo(gateway.texts()).containsExactly("a");
+    assertThat(queue.recorded("in-doubt")).isEqualTo(gateway.texts()).containsExactly("a");
   }
 
   private void moveBack(String name) throws IOException {

@@ -25,12 +25,6 @@ import org.textspool.testing.TestQueue;
 import org.textspool.util.JsonText;
 
 class LimitsTest extends Scene {
-  @Test
-  void withoutAKeyOrALimitNothingIsCreated() throws Exception {
-    queue.fill(3);
-    drainer.run();
-    assertThat(queue.everythingStored()).doesNotContain("/ledger");
-  }
 
   @ParameterizedTest
   @ValueSource(strings = {"true", "false"})
@@ -97,12 +91,12 @@ class LimitsTest extends Scene {
   }
 
   @Test
-  void aStormBeyondTheLookAheadAtASlowRateDelaysNobodyAndIsNotClaimed() throws Exception {
+  void aStormAtASlowRateDelaysNobodyAndIsNotClaimed() throws Exception {
     storm(300);
     queue.add("bob", BOB);
     Path last = queue.root().resolve("s299.json");
     Object changed = Files.getAttribute(last, "unix:ctime");
-    drainer.set("recipient-rate", "1/h").set("rate", "1/min").set("look-ahead", "20").run();
+    drainer.set("recipient-rate", "1/h").set("rate", "1/min").run();
     assertThat(gateway.texts()).containsExactly("s0", "bob");
     assertThat(Duration.ofNanos(drainer.clock.nanos())).isLessThan(Duration.ofSeconds(90));
     drainer.clock.advance("1h");

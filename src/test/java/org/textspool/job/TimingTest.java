@@ -38,7 +38,7 @@ class TimingTest extends Scene {
   }
 
   @Test
-  void anUrgentArrivalOvertakesABacklogBeyondTheLookAhead() throws Exception {
+  void anUrgentArrivalOvertakesABacklog() throws Exception {
     queue.fill(400);
     gateway.answer(
         request -> {
@@ -47,7 +47,7 @@ class TimingTest extends Scene {
           }
           return Response.okAfter(gateway.texts().contains("urgent") ? 0 : 50);
         });
-    drainer.set("look-ahead", "100").run();
+    drainer.run();
     assertThat(gateway.texts().indexOf("urgent")).isBetween(5, 50);
   }
 
@@ -58,8 +58,7 @@ class TimingTest extends Scene {
       queue.add("later" + i, ANN, "sendAt", tomorrow);
     }
     queue.add("now", ANN);
-    assertThat(drainer.set("look-ahead", "10").run().counts())
-        .isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 1000, 0, 0));
+    assertThat(drainer.run().counts()).isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 1000, 0, 0));
     drainer.clock.advance("1d");
     assertThat(drainer.run().counts().sent()).isEqualTo(1000);
   }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,6 +21,8 @@ public abstract class Scene {
     Awaitility.setDefaultPollInterval(Duration.ofMillis(20));
   }
 
+  private static Postgres postgres;
+
   @TempDir protected Path folder;
   @AutoClose protected final FakeGateway gateway = new FakeGateway();
   protected final Cli cli = new Cli();
@@ -27,15 +30,28 @@ public abstract class Scene {
   protected Drainer drainer;
 
   @BeforeEach
-  protected void makeQueue() throws IOException {
+  protected void makeQueue() throws IOException, InterruptedException {
     queue = TestQueue.in(folder);
     drainer = new Drainer(queue, gateway.url());
+    if (getClass().isAnnotationPresent(OnPostgres.class)) {
+      postgres = postgres == null ? new Postgres() : postgres;
+      cli.set("TEXTSPOOL_DATABASE", postgres.url());
+      drainer.set("database", postgres.url()).wiring().openStore();
+    }
   }
 
   @AfterEach
   protected void endRuns() throws Exception {
     cli.close();
     drainer.close();
+  }
+
+  @AfterAll
+  static void stopPostgres() throws IOException, InterruptedException {
+    if (postgres != null) {
+      postgres.close();
+      postgres = null;
+    }
   }
 
   /** The arguments of a command on this queue, with JSON for an answer. */

@@ -1,4 +1,4 @@
-package org.textspool.spool;
+package org.textspool.testing;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -31,14 +31,14 @@ import java.util.Set;
 import org.textspool.util.Disk;
 
 /** The real file system, with a call before each operation that a test can make fail. */
-final class FaultyFileSystem extends FileSystemProvider {
+public final class FaultyFileSystem extends FileSystemProvider {
   private static final FileSystem REAL = FileSystems.getDefault();
 
   private final Step step;
   private final FileSystem self = new Shell();
 
   /** Throws to make the operation fail. */
-  interface Step {
+  public interface Step {
     void next() throws IOException;
   }
 
@@ -46,11 +46,11 @@ final class FaultyFileSystem extends FileSystemProvider {
     Path real();
   }
 
-  FaultyFileSystem(Step step) {
+  public FaultyFileSystem(Step step) {
     this.step = step;
   }
 
-  Path wrap(Path real) {
+  public Path wrap(Path real) {
     InvocationHandler handler =
         (proxy, method, arguments) ->
             switch (method.getName()) {
