@@ -6,7 +6,7 @@
 
   <groupId>org.textspool</groupId>
   <artifactId>textspool</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>war</packaging>
 
   <name>textspool</name>

@@ -27,6 +27,7 @@ class ArchitectureTest {
           "cli war",
           "api sandbox",
           "app",
+          "upgrade",
           "job search hooks inbound",
           "schedule group",
           "policy",
@@ -95,7 +96,7 @@ class ArchitectureTest {
   void onlyTheSpoolMovesAFile() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("org.textspool.spool")
+        .resideOutsideOfPackages("org.textspool.spool", "org.textspool.upgrade")
         .and()
         .doNotBelongToAnyOf(Disk.class)
         .should()

@@ -20,6 +20,7 @@ import org.textspool.store.DatabaseException;
 import org.textspool.store.JobTables;
 import org.textspool.store.Store;
 import org.textspool.store.Transfer;
+import org.textspool.upgrade.Upgrade;
 
 /**
  * Opens a queue's database, and creates or moves it where that is due.
@@ -57,6 +58,28 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
     layout.hasKnownFormat();
     layout.prepare();
     return alone(this::moveBack);
+  }
+
+  void upgrade(Upgrade upgrade) throws IOException {
+    layout.prepare();
+    alone(() -> layout.needsUpgrade() && importOldRecords(upgrade));
+  }
+
+  /** The queue's folder may be no place for a database, so one that is named is filled directly. */
+  private boolean importOldRecords(Upgrade upgrade) throws IOException {
+    StorePlace place = named(StorePlace.of(layout));
+    if (place.id() == null
+        && database.isSet()
+        && database.file() != null
+        && !Files.exists(layout.database())) {
+      place = newPlace(place);
+    }
+    try (Store store = connect(place)) {
+      refuseAnotherQueues(store, place);
+      upgrade.run(store, place);
+    }
+    place.finishMove();
+    return true;
   }
 
   private boolean prepare(boolean toSend) throws IOException {

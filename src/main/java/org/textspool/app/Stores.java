@@ -2,15 +2,20 @@ package org.textspool.app;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.logging.Logger;
 import org.apache.commons.io.IOUtils;
+import org.textspool.format.FormatSettings;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.StorePlace;
 import org.textspool.store.Store;
+import org.textspool.upgrade.Upgrade;
 
 /** The databases that a process has open: one for each queue, shared by all its threads. */
 public final class Stores implements Closeable {
@@ -18,6 +23,7 @@ public final class Stores implements Closeable {
   private final ReadOnlyStores readOnly = new ReadOnlyStores();
 
   private final boolean sends;
+  private final Consumer<String> announce;
   private final Map<QueueLayout, Open> open = new HashMap<>();
   private boolean closed;
 
@@ -25,16 +31,21 @@ public final class Stores implements Closeable {
 
   /** For a process that sends. It verifies a database, and moves it to where the settings say. */
   public Stores() {
-    this(true);
+    this(true, Logger.getLogger("textspool")::info);
   }
 
-  private Stores(boolean sends) {
+  /**
+   * @param sends false for a command, which takes each database where it is
+   * @param announce is told how the upgrade of an earlier release's queue goes
+   */
+  public Stores(boolean sends, Consumer<String> announce) {
     this.sends = sends;
+    this.announce = announce;
   }
 
   /** For a command that sends nothing, and so takes each database where it is. */
   public static Stores forCommand() {
-    return new Stores(false);
+    return new Stores(false, Logger.getLogger("textspool")::info);
   }
 
   /** Creates the database of a queue that has never been used. */
@@ -49,8 +60,7 @@ public final class Stores implements Closeable {
       return known.store();
     }
     close(layout);
-    StoreOpener opener = new StoreOpener(layout, new DatabaseSettings(settings));
-    Store store = opener.open(sends);
+    Store store = upgraded(layout, settings).open(sends);
     open.put(layout, new Open(store, setting, StorePlace.of(layout)));
     return store;
   }
@@ -65,7 +75,7 @@ public final class Stores implements Closeable {
   /** Brings the database back into the queue's folder, and returns the id that it had. */
   synchronized String leaveGroup(QueueLayout layout, Settings settings) throws IOException {
     close(layout);
-    return new StoreOpener(layout, new DatabaseSettings(settings)).leave();
+    return upgraded(layout, settings).leave();
   }
 
   /** Runs the action while this process holds up no other writer of its queue. */
@@ -81,6 +91,15 @@ public final class Stores implements Closeable {
     closed = true;
     IOUtils.close(open.values().stream().map(Open::store).toArray(Closeable[]::new));
     open.clear();
+  }
+
+  private StoreOpener upgraded(QueueLayout layout, Settings settings) throws IOException {
+    StoreOpener opener = new StoreOpener(layout, new DatabaseSettings(settings));
+    if (layout.needsUpgrade()) {
+      opener.upgrade(
+          new Upgrade(layout, new FormatSettings(settings).reader(), Clock.systemUTC(), announce));
+    }
+    return opener;
   }
 
   private void close(QueueLayout layout) throws IOException {

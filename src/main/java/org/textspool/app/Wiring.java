@@ -95,6 +95,9 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
   /** The queue as it is now. */
   public QueueStore store() throws IOException {
     QueueLayout layout = layout();
+    if (layout.needsUpgrade()) {
+      readStore();
+    }
     layout.hasKnownFormat();
     return new LocalStore(layout);
   }

@@ -117,7 +117,7 @@ public final class Main {
       return Exit.OK;
     }
     Subcommand subcommand = command.getCommand();
-    try (Stores stores = subcommand.sends() ? new Stores() : Stores.forCommand()) {
+    try (Stores stores = new Stores(subcommand.sends(), console::warn)) {
       if (!subcommand.sends()) {
         Signals.stopOnlyBetweenWrites(stores);
       }

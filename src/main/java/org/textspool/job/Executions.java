@@ -39,6 +39,8 @@ public record Executions(JobOperator operator) {
         settings.put(name, parameters.getProperty(name));
       }
     }
+    // An execution from before the upgrade may have this setting, which is no more.
+    settings.remove("look-ahead");
     return settings;
   }
 

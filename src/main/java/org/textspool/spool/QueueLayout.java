@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
@@ -70,25 +71,45 @@ public record QueueLayout(Path root) {
 
   /** From here on a queue without its database is a damaged one, and not a new one. */
   public void markAsUsed() throws IOException {
-    Disk.replace(state("format"), FORMAT + "\n");
-    for (Path changed : List.of(state("format"), state(), root)) {
+    markFormat(FORMAT);
+  }
+
+  public void markFormat(String format) throws IOException {
+    Path draft = Files.writeString(state(".format.tmp"), format + "\n");
+    Disk.sync(draft);
+    Files.move(draft, state("format"), StandardCopyOption.ATOMIC_MOVE);
+    for (Path changed : List.of(state(), root)) {
       Disk.sync(changed);
     }
   }
 
   /** False for a queue that no run has touched. Refuses one that a later release wrote. */
   public boolean hasKnownFormat() throws IOException {
-    String found;
-    try {
-      found = Files.readString(state("format")).strip();
-    } catch (NoSuchFileException e) {
-      return false;
+    if (needsUpgrade()) {
+      throw new IOException(
+          "an earlier release wrote this queue, and only user %s can upgrade it: run 'textspool status' as that user"
+              .formatted(Files.getOwner(state()).getName()));
     }
+    String found = format();
     if (!found.isEmpty() && !found.equals(FORMAT)) {
       throw new IOException(
           "%s has format %s, and this textspool reads format %s: upgrade textspool"
               .formatted(state(), found, FORMAT));
     }
     return !found.isEmpty();
+  }
+
+  /** Whether an earlier release wrote the queue, or its upgrade was cut off. */
+  public boolean needsUpgrade() throws IOException {
+    return format().matches("1|2-importing|2-clearing");
+  }
+
+  /** Empty for a queue that no run has touched. */
+  public String format() throws IOException {
+    try {
+      return Files.readString(state("format")).strip();
+    } catch (NoSuchFileException e) {
+      return "";
+    }
   }
 }

@@ -19,12 +19,7 @@ public record Events(Transaction tx, HistoryPolicy policy) {
   public void add(MessageEvent happened) throws IOException {
     MessageEvent event = policy.withText() ? happened : happened.withoutText();
     MessageEvent.Request request = event.request();
-    tx.update(
-        "INSERT INTO counter AS c VALUES (?, ?, 1, ?) ON CONFLICT (kind, gateway) DO UPDATE"
-            + " SET total = c.total + 1, latest = excluded.latest",
-        event.kind().label(),
-        request == null ? "" : request.gateway(),
-        event.time());
+    count(tx, event);
     if (!policy.isOff()) {
       insert(tx, event);
     }
@@ -48,6 +43,17 @@ public record Events(Transaction tx, HistoryPolicy policy) {
                         + " 1000)",
                     now.minus(keep))
                 + new ReplyTable(tx).prune(now.minus(keep));
+  }
+
+  /** Adds to the counters alone. */
+  public static void count(Transaction tx, MessageEvent event) throws IOException {
+    MessageEvent.Request request = event.request();
+    tx.update(
+        "INSERT INTO counter AS c VALUES (?, ?, 1, ?) ON CONFLICT (kind, gateway) DO UPDATE"
+            + " SET total = c.total + 1, latest = excluded.latest",
+        event.kind().label(),
+        request == null ? "" : request.gateway(),
+        event.time());
   }
 
   /** Adds to the history alone. */

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -98,6 +99,18 @@ public final class Store implements Closeable {
           if (!hasTables(tx)) {
             Migrations.create(tx, queue);
           }
+        });
+  }
+
+  /** As {@link #create}, in place of the tables that an earlier try has filled in part. */
+  public void recreate(String queue) throws IOException {
+    database.change(
+        Database.Durability.SYNCED,
+        tx -> {
+          for (String table : hasTables(tx) ? Migrations.tables() : Set.<String>of()) {
+            tx.execute("DROP TABLE " + table);
+          }
+          Migrations.create(tx, queue);
         });
   }
 
