@@ -10,6 +10,7 @@ import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import org.textspool.app.QueueService;
 import org.textspool.app.Role;
+import org.textspool.app.UseCases;
 import org.textspool.search.Prometheus;
 import org.textspool.search.StatusView;
 
@@ -18,12 +19,19 @@ import org.textspool.search.StatusView;
 @RequestScoped
 public class StatusRoutes {
   @Inject QueueService queue;
+  @Inject UseCases useCases;
 
   @GET
   @Path("status")
   public Response status(@Context SecurityContext caller) throws IOException {
     return Bodies.view(StatusView.of(queue.status(), caller.isUserInRole(Role.OPERATOR.onServer())))
         .build();
+  }
+
+  @GET
+  @Path("check")
+  public Response check() throws IOException {
+    return Bodies.view(useCases.check()).build();
   }
 
   @GET

@@ -11,10 +11,12 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.Enqueuer;
+import org.textspool.store.DatabaseException;
+import org.textspool.util.Disk;
 
 /**
- * Builds the use cases that queue messages or act on them. A front end asks for one at each
- * request, since a server's settings can change.
+ * Builds the use cases that queue messages, act on them or check them. A front end asks for one at
+ * each request, since a server's settings can change.
  */
 public final class UseCases {
   private final Supplier<Wiring> present;
@@ -66,6 +68,16 @@ public final class UseCases {
     Wiring wiring = present.get();
     MessageActions actions = messageActions(wiring);
     return new ActionService(new QueueService(() -> wiring).search(), actions, wiring.settings());
+  }
+
+  /** A database that cannot be used is among the findings. */
+  public QueueCheck.Result check() throws IOException {
+    Wiring wiring = present.get();
+    try {
+      return new QueueCheck(wiring.readStore(), wiring.layout()).run();
+    } catch (DatabaseException e) {
+      return new QueueCheck.Result(false, List.of(Disk.describe(e) + "."), List.of());
+    }
   }
 
   /** Whether a message could be stored now. */

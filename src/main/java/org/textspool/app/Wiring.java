@@ -44,9 +44,7 @@ import org.textspool.settings.SettingsException;
 import org.textspool.settings.Timetable;
 import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.IncomingFolder;
-import org.textspool.spool.LocalStore;
 import org.textspool.spool.QueueLayout;
-import org.textspool.spool.QueueStore;
 import org.textspool.spool.SentFolder;
 import org.textspool.store.Database;
 import org.textspool.store.Store;
@@ -90,16 +88,6 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
 
   public QueueOwners owners() throws IOException {
     return new QueueOwners(readStore(), layout());
-  }
-
-  /** The queue as it is now. */
-  public QueueStore store() throws IOException {
-    QueueLayout layout = layout();
-    if (layout.needsUpgrade()) {
-      readStore();
-    }
-    layout.hasKnownFormat();
-    return new LocalStore(layout);
   }
 
   /** The queue's database, which stays open for the process. */

@@ -17,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop executions status list show find report events retry hold drop opt-out hook user leave-group completion"
+          "demo sandbox enqueue run serve restart stop executions status check list show find report events retry hold drop opt-out hook user leave-group completion"
               .split(" "));
 
   @Option(
@@ -88,6 +88,7 @@ final class Parser extends CommandGroup {
       case "stop" -> new StopCommand();
       case "executions" -> new ExecutionsCommand();
       case "status" -> new StatusCommand();
+      case "check" -> new CheckCommand();
       case "list" -> new ListCommand();
       case "show" -> new ShowCommand();
       case "find" -> new FindCommand();

@@ -193,7 +193,7 @@ public final class Membership implements Closeable {
     nodes.join(owner, workers);
   }
 
-  private static boolean isAlive(Nodes.Node node, Store store, QueueLayout layout)
+  public static boolean isAlive(Nodes.Node node, Store store, QueueLayout layout)
       throws IOException {
     LockOwner owner = node.owner();
     if (node.evicted()) {

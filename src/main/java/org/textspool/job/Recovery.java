@@ -64,16 +64,21 @@ public final class Recovery {
 
   /** Fails if the folders show a node that the database does not know. */
   public void checkNothingIsLost() throws IOException {
-    QueueLayout layout = mover.claims().layout();
+    for (Path folder : unknownFolders(mover.database(), mover.claims().layout())) {
+      throw lostWrites(folder);
+    }
+  }
+
+  /** The folders of claims whose nodes the database does not know. */
+  public static List<Path> unknownFolders(Database database, QueueLayout layout)
+      throws IOException {
     // Listed before and after, so that no node that comes or goes meanwhile is taken for one.
     Set<String> unknown = new HashSet<>(Claims.all(layout).keySet());
-    for (Nodes.Node node : mover.database().read(tx -> new Nodes(tx).all())) {
+    for (Nodes.Node node : database.read(tx -> new Nodes(tx).all())) {
       unknown.remove(node.owner().token());
     }
     unknown.retainAll(Claims.all(layout).keySet());
-    for (String node : unknown) {
-      throw lostWrites(layout.claimed().resolve(node));
-    }
+    return unknown.stream().map(layout.claimed()::resolve).toList();
   }
 
   private void recover(Nodes.Node dead, InFlight inFlight) throws IOException {

@@ -1,7 +1,5 @@
 package org.textspool.spool;
 
-import static java.util.Objects.requireNonNullElse;
-
 import jakarta.json.JsonObject;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -26,20 +24,6 @@ public record ReasonFile(
     String sha256,
     @Nullable String boundTo) {
   private static final Pattern ID = Pattern.compile(FileName.ID);
-
-  /** The entry is null for a message that was never tried. */
-  static ReasonFile of(
-      String id, Instant time, String reason, String sha256, @Nullable JournalEntry entry) {
-    return entry == null
-        ? new ReasonFile(id, time, reason, Attempts.NONE, sha256, "")
-        : new ReasonFile(
-            id,
-            time,
-            reason,
-            entry.attempts(),
-            sha256,
-            entry.attempts().inDoubt() > 0 ? requireNonNullElse(entry.boundTo(), "") : "");
-  }
 
   String toJson(FileName file) {
     return JsonText.pretty(

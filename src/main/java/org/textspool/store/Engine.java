@@ -21,6 +21,6 @@ interface Engine extends Closeable {
         row -> row.text("name"));
   }
 
-  /** Looks for damage, as far as that is cheap. */
-  default void verify() throws IOException {}
+  /** Looks for damage: everywhere, or else as far as that is cheap. */
+  default void verify(boolean whole) throws IOException {}
 }

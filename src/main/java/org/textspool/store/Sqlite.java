@@ -90,8 +90,8 @@ final class Sqlite implements Engine, Dialect {
 
   /** A large file would delay each start by seconds, so there it covers only who has opted out. */
   @Override
-  public void verify() throws IOException {
-    String scope = Files.size(file) <= LARGEST_VERIFIED ? "1" : "opt_out";
+  public void verify(boolean whole) throws IOException {
+    String scope = whole || Files.size(file) <= LARGEST_VERIFIED ? "1" : "opt_out";
     String finding =
         read(tx ->
                 tx.first(

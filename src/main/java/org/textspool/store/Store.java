@@ -128,7 +128,12 @@ public final class Store implements Closeable {
 
   /** Fails if it finds the database damaged. */
   public void verify() throws IOException {
-    database.engine().verify();
+    database.engine().verify(false);
+  }
+
+  /** As {@link #verify}, however long it takes. */
+  public void verifyWhole() throws IOException {
+    database.engine().verify(true);
   }
 
   /** Runs the action while this process holds up no other writer. */

@@ -11,6 +11,7 @@ import org.jboss.arquillian.container.test.api.Deployment;
 import org.jboss.arquillian.test.api.ArquillianResource;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.junit.jupiter.api.Test;
+import org.textspool.group.Membership;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Programs;
 
@@ -29,10 +30,15 @@ class UndeployIT extends ServerScene {
     deployer.deploy("war");
     JsonObject running = post("executions", "");
     await().until(() -> gateway.requests().size() >= 4);
-    long server = drainer.wiring().store().owners().get(0).pid();
+    long server =
+        Membership.owners(drainer.wiring().readStore(), drainer.wiring().layout()).get(0).pid();
     assertThat(threadsOf(server)).contains("\"textspool-");
     deployer.undeploy("war");
-    await().until(() -> drainer.wiring().store().owners().isEmpty());
+    await()
+        .until(
+            () ->
+                Membership.owners(drainer.wiring().readStore(), drainer.wiring().layout())
+                    .isEmpty());
     await()
         .untilAsserted(
             () -> assertThat(threadsOf(server)).doesNotContain("\"textspool-", "org.textspool"));
