@@ -12,6 +12,7 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -50,8 +51,11 @@ public final class QueueCounts {
 
   static QueueCounts of(MessageQueries rows) throws IOException {
     QueueCounts counts = new QueueCounts(rows.now(), rows.reasons(MessageState.all(), Filter.ANY));
-    counts.countUntimed(rows.tx());
-    counts.countOthers(rows.tx());
+    for (long due : List.of(-1L, 0L, Long.MAX_VALUE)) {
+      counts.countUntimed(rows.tx(), due);
+    }
+    counts.countOthers(rows.tx(), UNTIMED + " AND due > 0 AND due < " + Long.MAX_VALUE);
+    counts.countOthers(rows.tx(), "(" + MessageQueries.APART + ") AND NOT (" + UNTIMED + ")");
     return counts;
   }
 
@@ -108,44 +112,54 @@ public final class QueueCounts {
     return reasons.stream().limit(REASONS_SHOWN).toList();
   }
 
-  /** The bulk of a backlog, which one pass over an index counts without sorting it. */
-  private void countUntimed(Transaction tx) throws IOException {
-    StringBuilder sql = new StringBuilder("SELECT count(*) AS within" + AGES.size());
-    for (int age = 0; age < AGES.size(); age++) {
-      sql.append(", count(*) FILTER (WHERE queued_at > ?) AS within").append(age);
+  /** The bulk of a backlog is counted by ranges of {@code message_in_order}, with no sorting. */
+  private void countUntimed(Transaction tx, long dueMark) throws IOException {
+    String from = " FROM message WHERE state = 'waiting' AND due = " + dueMark;
+    String next = "SELECT route" + from + " AND route > ? ORDER BY route LIMIT 1";
+    Optional<String> route = Optional.of("");
+    while (route.isPresent()) {
+      for (Priority priority : PRIORITIES) {
+        for (String tried : List.of("(1 = 0)", "(1 = 1)")) {
+          String range =
+              "%s AND %s AND route = ? AND (requests > 0) = %s AND priority = %s"
+                  .formatted(from, UNTIMED, tried, PRIORITIES.indexOf(priority));
+          countRange(tx, range, route.get(), priority);
+        }
+      }
+      route = tx.first(next, row -> row.text("route"), route.get());
     }
-    for (int rank = 0; rank < PRIORITIES.size(); rank++) {
-      sql.append(", min(queued_at) FILTER (WHERE priority = %s) AS first%1$s".formatted(rank));
-    }
-    tx.visit(
-        sql + " FROM message WHERE " + UNTIMED,
-        this::addUntimed,
-        AGES.stream().map(age -> Where.nanos(now.minus(age))).toArray());
   }
 
-  private boolean addUntimed(Row row) throws SQLException {
-    long younger = 0;
+  private void countRange(Transaction tx, String range, String route, Priority priority)
+      throws IOException {
+    Optional<Long> first =
+        tx.first(
+            "SELECT queued_at" + range + " ORDER BY queued_at LIMIT 1",
+            row -> row.number("queued_at"),
+            route);
+    if (first.isEmpty()) {
+      return;
+    }
+    due.add(priority);
+    noteAge(priority, Instant.ofEpochSecond(0, first.get()));
+    long youngest = Long.MAX_VALUE;
     for (int age = 0; age < byAge.length; age++) {
-      byAge[age] += row.number("within" + age) - younger;
-      younger = row.number("within" + age);
+      long limit = age < AGES.size() ? Where.nanos(now.minus(AGES.get(age))) : Long.MIN_VALUE;
+      long count =
+          tx.number(
+              "SELECT count(*)" + range + " AND queued_at > ? AND queued_at <= ?",
+              route,
+              limit,
+              youngest);
+      byAge[age] += count;
+      counts.merge(MessageState.WAITING, count, Long::sum);
+      youngest = limit;
     }
-    counts.merge(MessageState.WAITING, younger, Long::sum);
-    for (int rank = 0; rank < PRIORITIES.size(); rank++) {
-      Long first = row.numberOrNull("first" + rank);
-      if (first != null) {
-        due.add(PRIORITIES.get(rank));
-        noteAge(PRIORITIES.get(rank), Instant.ofEpochSecond(0, first));
-      }
-    }
-    return false;
   }
 
   /** A message that waited for its send time is not late by that wait. */
-  private void countOthers(Transaction tx) throws IOException {
-    Where where =
-        MessageQueries.among(MessageState.all(), new Where())
-            .and(MessageQueries.APART)
-            .and("NOT (" + UNTIMED + ")");
+  private void countOthers(Transaction tx, String condition) throws IOException {
+    Where where = MessageQueries.among(MessageState.all(), new Where()).and(condition);
     tx.visit(
         """
         SELECT standing, priority, count(*) AS total, min(since) AS oldest,
