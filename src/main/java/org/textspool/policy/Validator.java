@@ -20,7 +20,7 @@ import org.textspool.store.Past;
 /** Checks a message: once to give it its place in line, and again at the moment of sending. */
 public record Validator(
     MessageReader reader, SendingRules rules, Gateways gateways, TextFitting fitting) {
-  static final String OPTED_OUT = "the recipient is on the opt-out list";
+  public static final String OPTED_OUT = "the recipient is on the opt-out list";
 
   public Validation validate(Message written, Instant queuedAt, Past past, Instant now) {
     Instant deadline = rules.deadline(written.schedule(), queuedAt);

@@ -26,6 +26,8 @@ import org.textspool.routing.Gateway;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.QueueFolder;
 import org.textspool.spool.StoredMessage;
+import org.textspool.store.Database;
+import org.textspool.store.OptOutTable;
 import org.textspool.store.Past;
 import org.textspool.transport.Submission;
 import org.textspool.util.BadInputException;
@@ -35,6 +37,7 @@ public final class DryRun {
   private static final int MOST_NAMED = 100;
 
   private final Validator validator;
+  private final Database database;
   private final Instant now;
   private final Map<Gateway, Long> loads = new HashMap<>();
   private final TextCosts costs = new TextCosts();
@@ -81,24 +84,27 @@ public final class DryRun {
       @Nullable Double seconds,
       @Nullable String sampleRequest) {}
 
-  private DryRun(Validator validator, Instant now) {
+  private DryRun(Validator validator, Database database, Instant now) {
+    this.database = database;
     this.validator = validator;
     this.now = now;
   }
 
   public static Result of(Search search, Validator validator) throws IOException {
-    DryRun dryRun = new DryRun(validator, search.clock().instant());
+    DryRun dryRun = new DryRun(validator, search.history().database(), search.clock().instant());
     search.forEach(MessageState.unsent(), item -> dryRun.add(item, search.files().layout().root()));
     return dryRun.result();
   }
 
-  private void add(StoredMessage item, Path queue) {
+  private void add(StoredMessage item, Path queue) throws IOException {
     MessageList list = read(item, queue);
     if (list == null) {
       problem(item, item.reason());
       return;
     }
-    list.messages().forEach(message -> add(item, message));
+    for (Message message : list.messages()) {
+      add(item, message);
+    }
     list.bad().forEach(bad -> problem(item, bad.reason()));
   }
 
@@ -116,7 +122,7 @@ public final class DryRun {
     }
   }
 
-  private void add(StoredMessage item, Message message) {
+  private void add(StoredMessage item, Message message) throws IOException {
     Instant wanted =
         Stream.of(now, item.dueAt(), message.schedule().sendAt())
             .filter(Objects::nonNull)
@@ -127,6 +133,8 @@ public final class DryRun {
         validator.validate(message, item.queuedAt(), Past.of(item.attempts(), null), due);
     if (validation instanceof Validation.Unsendable refused) {
       problem(item, refused.reason());
+    } else if (database.read(tx -> new OptOutTable(tx).isInForce(message.to().address()))) {
+      problem(item, Validator.OPTED_OUT);
     } else if (validation instanceof Validation.Sendable sendable) {
       count(sendable, due, requireNonNullElse(item.id(), UUID.randomUUID().toString()));
     }

@@ -10,8 +10,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.MessageEvent;
 import org.textspool.message.FileName;
@@ -68,7 +68,7 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
   }
 
   /** Reads every file in these states, holds only a few at a time, and changes nothing. */
-  void forEach(Set<MessageState> states, Consumer<StoredMessage> action) throws IOException {
+  void forEach(Set<MessageState> states, IOConsumer<StoredMessage> action) throws IOException {
     refresher.inScratch(
         EnumSet.of(Place.QUEUE),
         Set.of(),
@@ -78,7 +78,7 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
             String last = ids.get(ids.size() - 1);
             List<String> next =
                 ask(database, rows -> rows.idsAfter(last, states, Filter.ANY, READ_AT_A_TIME));
-            ask(database, rows -> rows.load(next)).forEach(action);
+            IOConsumer.forEach(ask(database, rows -> rows.load(next)).stream(), action);
             ids = next;
           }
           return true;
