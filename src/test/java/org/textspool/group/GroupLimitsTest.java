@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.job.Counts;
 import org.textspool.testing.Cli;
@@ -17,6 +18,7 @@ import org.textspool.testing.Postgres;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
+@Tag("slow")
 class GroupLimitsTest extends Scene {
   @AutoClose private static Postgres postgres;
 

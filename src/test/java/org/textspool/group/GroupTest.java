@@ -15,20 +15,26 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.search.Filter;
 import org.textspool.spool.MessageState;
 import org.textspool.spool.StoredMessage;
 import org.textspool.testing.Cli;
+import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Postgres;
 import org.textspool.testing.Scene;
 
 /** Real JVMs on one folder and one PostgreSQL, checked against the gateway's own log. */
+@Tag("slow")
 class GroupTest extends Scene {
   private static final int WORKERS = 8;
 
@@ -102,6 +108,80 @@ class GroupTest extends Scene {
   }
 
   @Test
+  void threeNodesSendEachRecipientsMessagesInOrderAndOneAtATime() throws Exception {
+    List<String> texts = queue.fill(450);
+    Set<String> inFlight = ConcurrentHashMap.newKeySet();
+    List<String> overlapping = new CopyOnWriteArrayList<>();
+    gateway.gather(3 * WORKERS);
+    gateway.answer(
+        request -> {
+          String to = request.fields().get("to");
+          if (!inFlight.add(to)) {
+            overlapping.add(request.text());
+          }
+          Thread.sleep(20);
+          inFlight.remove(to);
+          return Response.OK;
+        });
+
+    finish(threeNodes("--ordered"), texts);
+
+    assertThat(overlapping).isEmpty();
+    assertThat(gateway.texts()).hasSameSizeAs(texts);
+    assertInOrder();
+  }
+
+  @Test
+  void aNodeThatFreezesInTheMiddleOfAWriteHoldsUpNobodyForGood() throws Exception {
+    List<String> texts = queue.fill(600);
+    gateway.gather(3 * WORKERS);
+    List<Cli.Child> nodes = threeNodes("--ordered");
+    awaitAccepted(3 * WORKERS + 1);
+    Cli.Child frozen = nodes.get(0);
+    await()
+        .until(
+            () -> {
+              frozen.signal("STOP");
+              Thread.sleep(200);
+              boolean writing =
+                  !queue
+                      .query(
+                          "SELECT 1 FROM pg_locks l JOIN pg_stat_activity a USING (pid) WHERE"
+                              + " l.locktype = 'advisory' AND l.granted AND a.state_change <"
+                              + " clock_timestamp() - interval '190 ms'",
+                          row -> true)
+                      .isEmpty();
+              if (!writing) {
+                frozen.signal("CONT");
+              }
+              return writing;
+            });
+
+    nodes.get(1).finish().expect(0);
+    nodes.get(2).finish().expect(0);
+    assertThat(Set.copyOf(gateway.texts())).hasSameSizeAs(texts);
+    assertInOrder();
+    frozen.signal("CONT");
+    finish(nodes, texts);
+  }
+
+  @Test
+  void threeNodesTogetherKeepTheRateAndUseMostOfIt() throws Exception {
+
+    List<Cli.Child> nodes = threeNodes("--rate", "40/s", "--watch");
+    await().until(() -> queue.query("SELECT 1 FROM node_status", row -> true).size() == 3);
+    List<String> texts = queue.fill(400);
+    awaitAccepted(400);
+    cli.run(on("stop")).expect(0);
+    finish(nodes, texts);
+
+    // Requests that leave on time can still arrive in a bunch, so this is over five seconds.
+    List<Long> times = gateway.requests().stream().map(FakeGateway.Seen::nanos).sorted().toList();
+    assertThat(Duration.ofNanos(times.get(399) - times.get(199)))
+        .isBetween(Duration.ofSeconds(5), Duration.ofSeconds(8));
+  }
+
+  @Test
   void withoutTheDatabaseNodesStopSendingAndThenCarryOn() throws Exception {
     List<String> texts = queue.fill(400);
     List<Cli.Child> nodes = busyNodes();
@@ -164,6 +244,15 @@ class GroupTest extends Scene {
     assertThat(cli.run(on("stop")).count("stopped")).isEqualTo(3);
     finish(nodes, List.of("a"));
     assertThat(gateway.requests()).hasSize(4);
+  }
+
+  /** A recipient's texts are m1, m91, m181 and so on. */
+  private void assertInOrder() {
+    gateway.texts().stream()
+        .map(text -> Integer.valueOf(text.substring(1)))
+        .collect(Collectors.groupingBy(number -> number % 90))
+        .values()
+        .forEach(numbers -> assertThat(numbers).isSorted());
   }
 
   private static void setReadOnly(String value) {
