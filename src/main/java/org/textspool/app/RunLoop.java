@@ -2,6 +2,7 @@ package org.textspool.app;
 
 import static java.util.Objects.requireNonNullElse;
 
+import jakarta.batch.operations.BatchRuntimeException;
 import jakarta.batch.runtime.BatchStatus;
 import java.io.IOException;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.job.Execution;
 import org.textspool.job.Mode;
@@ -23,14 +25,18 @@ import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.store.Database;
 import org.textspool.store.ExecutionCounts;
+import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
 
 /**
  * Drains a queue in this process: in one execution, or under {@code watch} and {@code wait} many.
  */
 public final class RunLoop implements Runs.Host {
-  private final Spooler spooler;
+  /** How SQLite and the kernel tell of a full disk. */
+  private static final Pattern NO_SPACE =
+      Pattern.compile("No space left|disk is full|quota exceeded");
 
+  private final Spooler spooler;
   private final JobRunner runner;
   private final Consumer<Execution> listener;
   private final AtomicReference<@Nullable Wiring> reloaded = new AtomicReference<>();
@@ -49,10 +55,8 @@ public final class RunLoop implements Runs.Host {
 
   /** The listener is told of each execution as it ends. */
   public RunLoop(Spooler spooler, Wiring wiring, JobRunner runner, Consumer<Execution> listener) {
-
     this.spooler = spooler;
     this.wiring = wiring;
-
     this.runner = runner;
     this.listener = listener;
   }
@@ -70,9 +74,16 @@ public final class RunLoop implements Runs.Host {
     for (OptionalLong restart = toRestart; ; restart = OptionalLong.empty()) {
       try {
         Execution sum = drain(queue, mode, restart);
-        if (spooler.isStopping()
-            || !(sum.status() == BatchStatus.FAILED ? rejoins(queue) : reloads(queue))) {
+        boolean goesOn =
+            sum.status() == BatchStatus.FAILED
+                ? rejoins(queue) || waitsForSpace(sum.report().problem())
+                : reloads(queue);
+        if (spooler.isStopping() || !goesOn) {
           return sum;
+        }
+      } catch (IOException | BatchRuntimeException e) {
+        if (!waitsForSpace(e.getMessage())) {
+          throw e;
         }
       } finally {
         spooler.unlock();
@@ -109,18 +120,38 @@ public final class RunLoop implements Runs.Host {
     return result;
   }
 
-  /** Another run may have taken the queue in the moment when it was free. */
+  /**
+   * Another run may have taken the queue in the moment when it was free, or the disk may still be
+   * full.
+   */
   private LockedQueue lockAgain(String role) throws IOException, InterruptedException {
     while (true) {
       try {
-        return spooler.lock(wiring, role);
-      } catch (QueueBusyException e) {
-        if (spooler.isStopping()) {
+        if (!Disk.isFull(wiring.layout().root()) || spooler.isStopping()) {
+          return spooler.lock(wiring, role);
+        }
+      } catch (IOException e) {
+        if (spooler.isStopping()
+            || !(e instanceof QueueBusyException || isForWantOfSpace(e.getMessage()))) {
           throw e;
         }
-        Thread.sleep(500);
       }
+      Thread.sleep(500);
     }
+  }
+
+  /** A watcher outlasts a full disk, as it does any other outage. */
+  private boolean waitsForSpace(@Nullable String problem) {
+    boolean waits =
+        wiring.mode() == Mode.WATCH && !spooler.isStopping() && isForWantOfSpace(problem);
+    if (waits) {
+      spooler.announce("the queue's disk is full; sending goes on as soon as there is space");
+    }
+    return waits;
+  }
+
+  private boolean isForWantOfSpace(@Nullable String problem) {
+    return NO_SPACE.matcher(String.valueOf(problem)).find() || Disk.isFull(wiring.layout().root());
   }
 
   private Execution drain(LockedQueue queue, Mode mode, OptionalLong toRestart)

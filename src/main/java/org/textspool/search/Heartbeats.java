@@ -22,6 +22,7 @@ import org.textspool.store.NodeStatus;
 import org.textspool.store.NodeStatuses;
 import org.textspool.store.Nodes;
 import org.textspool.store.Store;
+import org.textspool.util.Disk;
 import org.textspool.util.Times;
 
 /**
@@ -41,9 +42,6 @@ public record Heartbeats(
 
   /** Many heartbeats, so that one slow write is no alarm. */
   private static final Duration STALLED_AFTER = Duration.ofSeconds(10);
-
-  /** Less than a few pages of the database. */
-  private static final long NEXT_TO_FULL = 64 << 10;
 
   /** A process that holds the queue now. */
   public record Node(LockOwner owner, NodeStatus status, Instant heartbeat, boolean stalled) {
@@ -74,10 +72,7 @@ public record Heartbeats(
     List<LockOwner> owners = Membership.owners(store, layout);
     Path full =
         Stream.concat(Stream.of(layout.root()), store.file().map(Path::getParent).stream())
-            .filter(
-                folder ->
-                    folder.toFile().getTotalSpace() > 0
-                        && folder.toFile().getUsableSpace() < NEXT_TO_FULL)
+            .filter(folder -> folder.toFile().getTotalSpace() > 0 && Disk.isFull(folder))
             .findFirst()
             .orElse(null);
     return store

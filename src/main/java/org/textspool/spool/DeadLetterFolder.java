@@ -74,7 +74,11 @@ public record DeadLetterFolder(Path folder) {
       return false;
     }
     try {
-      Files.writeString(reasonFileOf(name), why.toJson(name), StandardOpenOption.CREATE_NEW);
+      Files.writeString(
+          reasonFileOf(name),
+          why.toJson(name),
+          StandardOpenOption.CREATE_NEW,
+          StandardOpenOption.SYNC);
       return true;
     } catch (FileAlreadyExistsException e) {
       // Our own reservation, if a crash came before the rename.

@@ -35,8 +35,6 @@ import org.textspool.util.Disk;
  */
 public final class Enqueuer {
   private static final String DRAFT = ".textspool-";
-  private static final long LEAST_FREE_BYTES = 1024 * 1024;
-
   private final Path queue;
   private final Clock clock;
   private final PosixFileAttributes folder;
@@ -85,7 +83,7 @@ public final class Enqueuer {
   }
 
   public boolean hasRoom() throws IOException {
-    return Files.isWritable(queue) && Files.getFileStore(queue).getUsableSpace() > LEAST_FREE_BYTES;
+    return Files.isWritable(queue) && !Disk.isFull(queue);
   }
 
   public static byte[] contentOf(Message message) throws BadInputException {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.jdbc4.JDBC4Connection;
+import org.textspool.util.Disk;
 import org.textspool.util.Printable;
 import org.textspool.util.SqliteLibrary;
 
@@ -20,8 +21,6 @@ import org.textspool.util.SqliteLibrary;
 final class Sqlite implements Engine, Dialect {
   private static final int PRIMARY_CODE = 0xff;
   private static final int MOST_IDLE_READERS = 4;
-  private static final long NEXT_TO_FULL = 1 << 20;
-
   private static final long LARGEST_VERIFIED = 32 << 20;
 
   private final Path file;
@@ -133,8 +132,7 @@ final class Sqlite implements Engine, Dialect {
       return DatabaseException.passing(file + " is kept locked by another process", failure);
     }
     // Only a write to the log or to the file itself is reported as a full disk.
-    if (code == SQLiteErrorCode.SQLITE_FULL
-        || file.resolveSibling("").toFile().getUsableSpace() < NEXT_TO_FULL) {
+    if (code == SQLiteErrorCode.SQLITE_FULL || Disk.isFull(file.resolveSibling(""))) {
       return DatabaseException.passing(file + ": No space left on device", failure);
     }
     return DatabaseException.lasting(

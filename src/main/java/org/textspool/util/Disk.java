@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 
 /** The few file operations that the JDK has no single call for. */
 public final class Disk {
+  private static final long NEXT_TO_FULL = 1 << 20;
+
   private Disk() {}
 
   /** Makes a file's content, or the renames and deletions in a folder, survive a power cut. */
@@ -34,6 +36,11 @@ public final class Disk {
     } finally {
       Files.deleteIfExists(draft);
     }
+  }
+
+  /** Whether there is too little space left to count on a write. False if that cannot be told. */
+  public static boolean isFull(Path folder) {
+    return folder.toFile().getTotalSpace() > 0 && folder.toFile().getUsableSpace() < NEXT_TO_FULL;
   }
 
   /** A folder's entries by name, and none if it does not exist. */

@@ -16,7 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.message.FileName;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
@@ -25,6 +28,7 @@ import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 import org.textspool.util.Disk;
 
+@Tag("slow")
 class DiskFaultTest extends Scene {
   @Test
   void aFileThatCannotBeDeletedIsReportedAndNeverSentAgain() throws Exception {
@@ -103,12 +107,7 @@ class DiskFaultTest extends Scene {
 
   @Test
   void aDiskThatFillsStopsTheRunAndLosesNothing() throws Exception {
-    assumeTrue(
-        new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", queue.toString())
-                .start()
-                .waitFor()
-            == 0,
-        "needs the right to mount");
+    mountSmallDisk();
     try {
       List<String> texts = queue.fill(300);
       Path ballast = queue.root().resolve(".ballast");
@@ -124,7 +123,8 @@ class DiskFaultTest extends Scene {
             }
             return Response.OK;
           });
-      assertThat(run().expect(1).json().getString("problem")).containsIgnoringCase("space");
+      assertThat(run("--give-up-after", "1s").expect(1).json().getString("problem"))
+          .containsIgnoringCase("space");
       int before = gateway.requests().size();
       assertThat(before).isLessThan(300);
       // A run that ends removes its working files, which can leave enough room for the next.
@@ -135,7 +135,8 @@ class DiskFaultTest extends Scene {
       assertThat(gateway.requests()).hasSize(before);
       Files.delete(ballast);
       run().expect(0);
-      assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
+      assertThat(gateway.texts()).containsAll(texts);
+      assertThat(queue.recorded("in-doubt")).containsAll(gateway.duplicates());
     } finally {
       Programs.run("umount", "-l", queue);
     }
@@ -173,6 +174,53 @@ class DiskFaultTest extends Scene {
     assertThat(gateway.texts()).doesNotHaveDuplicates().doesNotContain("outside");
     assertThat(queue.reasonOf("failed/huge.json")).contains("over the limit of 64 KiB");
     assertThat(queue.root().resolve("pipe.json")).exists();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWatcherNamesAFullDiskAndGoesOnWhenItIsFreed(boolean inMidRun) throws Exception {
+    mountSmallDisk();
+    try {
+      Path ballast = queue.root().resolve(".ballast");
+      Path waiting = Files.createDirectory(queue.root().resolve(".waiting"));
+      List<String> texts = new TestQueue(waiting).fill(200);
+      gateway.answer(
+          request -> {
+            if (inMidRun && request.text().equals("m50")) {
+              fillDisk(ballast);
+            }
+            return Response.OK;
+          });
+      Cli.Child watcher = start("--watch");
+      await().until(() -> cli.run(on("status")).out().contains("\"watch\""));
+      if (!inMidRun) {
+        fillDisk(ballast);
+      }
+      for (Path file : Disk.list(waiting)) {
+        Files.createLink(queue.root().resolve(file.getFileName()), file);
+      }
+      await()
+          .until(
+              () ->
+                  Files.readString(watcher.err()).matches("(?s).*(No space left|disk is full).*"));
+      assertThat(gateway.acceptedCount()).isLessThan(200);
+      Files.delete(ballast);
+      await().until(() -> queue.recorded("sent").size() == 200);
+      assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
+      watcher.signal("TERM");
+      watcher.finish().expect(0);
+    } finally {
+      Programs.run("umount", "-l", queue);
+    }
+  }
+
+  private void mountSmallDisk() throws IOException, InterruptedException {
+    assumeTrue(
+        new ProcessBuilder("mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", queue.toString())
+                .start()
+                .waitFor()
+            == 0,
+        "needs the right to mount");
   }
 
   private static void fillDisk(Path ballast) {
