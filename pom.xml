@@ -13,6 +13,8 @@
   <description>Drains a directory of text messages through an HTTP SMS gateway.</description>
 
   <properties>
+    <!-- Tests with this tag are left to Failsafe. -->
+    <quick.excludes>slow</quick.excludes>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Unchanged sources give an unchanged jar, which keeps the class-data archive valid. -->
@@ -443,6 +445,7 @@
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <!-- Much of a test's time goes on waiting for other processes. -->
           <forkCount>3</forkCount>
+          <excludedGroups>${quick.excludes}</excludedGroups>
         </configuration>
       </plugin>
       <plugin>
@@ -463,7 +466,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The same tests twice. Arquillian takes only one adapter on a class path. -->
+      <!-- The slow tests, and then the WAR's twice. Arquillian takes only one adapter on a class path. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
@@ -471,6 +474,22 @@
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
         </configuration>
         <executions>
+          <execution>
+            <id>slow</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*Test.java</include>
+              </includes>
+              <groups>slow</groups>
+              <forkCount>3</forkCount>
+              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <summaryFile>${project.build.directory}/failsafe-reports/slow-summary.xml</summaryFile>
+            </configuration>
+          </execution>
           <execution>
             <id>wildfly</id>
             <goals>

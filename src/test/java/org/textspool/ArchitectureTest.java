@@ -14,11 +14,13 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.nio.file.Files;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.Test;
+import org.textspool.store.Transaction;
 import org.textspool.util.Disk;
 
 class ArchitectureTest {
@@ -31,7 +33,8 @@ class ArchitectureTest {
           "job search hooks inbound",
           "schedule group",
           "policy",
-          "routing spool store",
+          "routing store",
+          "spool",
           "transport",
           "pacing format events",
           "message settings",
@@ -106,6 +109,21 @@ class ArchitectureTest {
                 call ->
                     call.getTargetOwner().isEquivalentTo(Files.class)
                         && call.getName().matches("move|createLink")))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheStoreAndTheSearchHoldSql() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..store..", "..search..", "..upgrade..")
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "that runs a statement",
+                call ->
+                    call.getTargetOwner().isEquivalentTo(Transaction.class)
+                        || call.getTargetOwner().isAssignableTo(Statement.class)))
         .check(PRODUCT);
   }
 

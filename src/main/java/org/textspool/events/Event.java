@@ -3,9 +3,9 @@ package org.textspool.events;
 import java.util.Locale;
 import org.textspool.message.SendResult;
 
-/** What can happen to a message. The labels are stored, in the journal and the history. */
+/** What can happen to a message. The labels are stored, in the database. */
 public enum Event {
-  /** A request is about to leave. Only the journal has this. */
+  /** A request is about to leave. Only a message's row has this. */
   SENDING,
   SENT,
   THROTTLED,

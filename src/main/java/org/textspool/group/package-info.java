@@ -1,6 +1,4 @@
-/**
- * The PostgreSQL forms of the journal, the lock and the limiter, for several nodes on one queue.
- */
+/** Who sends from a queue, who is dead, and the rate that several nodes share. */
 @NullMarked
 package org.textspool.group;
 

@@ -63,7 +63,9 @@ final class Sqlite implements Engine, Dialect {
     try {
       if (fresh) {
         tx.execute("PRAGMA journal_mode = WAL");
-        tx.execute("PRAGMA wal_autocheckpoint = 4000");
+        // A long log spares syncs, but must not be what fills a small disk.
+        long pages = Math.min(4000, file.resolveSibling("").toFile().getUsableSpace() / 65_536);
+        tx.execute("PRAGMA wal_autocheckpoint = " + Math.max(100, pages));
         tx.execute("PRAGMA journal_size_limit = 33554432");
         tx.execute("PRAGMA cache_size = -16384");
         // What is deleted is overwritten, wherever that costs no further write.
