@@ -11,7 +11,6 @@ import java.util.stream.Collectors;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.search.Filter;
 import org.textspool.search.Heartbeats;
-import org.textspool.search.Page;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.ImportId;
@@ -96,7 +95,7 @@ public record ActionService(SearchService searching, MessageActions actions, Set
 
   private List<StoredMessage> find(Set<MessageState> states, Filter filter) throws IOException {
     actions.recover();
-    return searching.search().items(states, filter, Page.ALL).shown();
+    return searching.search().current(states, filter);
   }
 
   private static void confirm(ActionRequest request, int count) {

@@ -153,7 +153,7 @@ public record MessageActions(
       pickup.look(
           place,
           messages.stream()
-              .filter(each -> placeOf(each) == place)
+              .filter(each -> each.state().place() == place)
               .map(StoredMessage::name)
               .toList());
     }
@@ -164,7 +164,7 @@ public record MessageActions(
           new Chosen(
               message,
               correctable
-                  ? QueueFolder.hashOf(message.name().in(placeOf(message).in(layout)))
+                  ? QueueFolder.hashOf(message.name().in(message.state().place().in(layout)))
                   : ""));
     }
     return chosen;
@@ -177,7 +177,7 @@ public record MessageActions(
     for (Chosen chosen : some) {
       StoredMessage stored = chosen.message();
       MessageRow before =
-          changes.atRest(placeOf(stored), stored.name(), stored.version()).orElse(null);
+          changes.atRest(stored.state().place(), stored.name(), stored.version()).orElse(null);
       if (before != null) {
         MessageRow row = change.of(changes, before, chosen);
         new Events(changes.tx(), history)
@@ -219,13 +219,5 @@ public record MessageActions(
   private Mover moverOf(Membership member) {
     return new Mover(
         store.database(), member, member.claims(), null, Logger.getLogger("textspool")::warning);
-  }
-
-  private static Place placeOf(StoredMessage message) {
-    return switch (message.state()) {
-      case FAILED -> Place.FAILED;
-      case HELD -> Place.HELD;
-      default -> Place.QUEUE;
-    };
   }
 }

@@ -63,8 +63,7 @@ public record MessageFiles(
 
   /** Null for a sound message, and for a file that cannot be read. */
   public @Nullable RawContent rawContentOf(StoredMessage item) {
-    Place place = item.state().isShelved() ? Place.valueOf(item.state().name()) : Place.QUEUE;
-    return item.message() == null ? rawContentOf(place, item.name()) : null;
+    return item.message() == null ? rawContentOf(item.state().place(), item.name()) : null;
   }
 
   @Nullable RawContent rawContentOf(Place place, FileName name) {

@@ -46,17 +46,13 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
     String order =
         page.reversed() ? " ORDER BY queued_at DESC, name DESC" : " ORDER BY queued_at, name";
     if (filter.reasonKind() != null) {
-      List<String> all = ids(where, order, filter, Integer.MAX_VALUE);
+      List<String> all = ids(where, order, filter);
       return new Listing<>(
           all.size(),
           load(all.stream().skip(page.offset()).limit(page.limit()).toList()),
           page.end());
     }
-    List<String> ids =
-        tx.query(
-            "SELECT id" + FROM + where.sql() + order + page.sql(),
-            row -> row.text("id"),
-            where.values(now));
+    List<String> ids = ids(where, order + page.sql(), filter);
     return new Listing<>(
         page.isAll(ids)
             ? ids.size()
@@ -65,10 +61,10 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
         page.end());
   }
 
-  /** In the order of their ids, which no change to a message disturbs. */
-  List<String> idsAfter(String id, Set<MessageState> states, Filter filter, int limit)
-      throws IOException {
-    return ids(where(states, filter).and("id > ?", id), " ORDER BY id", filter, limit);
+  /** In the order of their ids, so that each page costs the same. */
+  List<String> idsAfter(String id, Set<MessageState> states, int limit) throws IOException {
+    Where where = among(states, new Where()).and("id > ?", id);
+    return ids(where, " ORDER BY id LIMIT " + limit, Filter.ANY);
   }
 
   /** Leaves out those whose files have gone. */
@@ -114,19 +110,18 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
     return reasons.commonestFirst();
   }
 
-  private List<String> ids(Where where, String order, Filter filter, int limit) throws IOException {
+  private List<String> ids(Where where, String order, Filter filter) throws IOException {
     List<String> ids = new ArrayList<>();
     tx.visit(
-        "SELECT id, standing, why"
+        (filter.reasonKind() == null ? "SELECT id" : "SELECT id, standing, why")
             + FROM
             + where.sql()
-            + order
-            + (filter.reasonKind() == null ? " LIMIT " + limit : ""),
+            + order,
         row -> {
           if (isOfKind(row, filter)) {
             ids.add(row.text("id"));
           }
-          return ids.size() < limit;
+          return true;
         },
         where.values(now));
     return ids;

@@ -86,7 +86,7 @@ public record Refresher(Store store, QueueLayout layout, MessageReader reader, C
     }
   }
 
-  private void refresh(Database database, Set<Place> places, Set<String> names) throws IOException {
+  void refresh(Database database, Set<Place> places, Set<String> names) throws IOException {
     Pickup pickup = new Pickup(database, layout, reader, clock);
     pickup.pass(places);
     List<FileName> named = names.stream().flatMap(Refresher::filesFor).toList();

@@ -57,14 +57,21 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
   }
 
   /**
-   * One page of the messages that an action is to deal with, in the order of their ids. It takes
-   * the rows as they are, so the caller brings them in line with the files first.
-   *
-   * @param after the last id of the page before, or empty for the first page
+   * All that match, as an action needs them: every file is checked first, however many there are,
+   * unless the filter names only ids and those are all where their rows say.
    */
-  public List<String> chosen(Set<MessageState> states, Filter filter, String after, int limit)
-      throws IOException {
-    return ask(refresher.store().database(), rows -> rows.idsAfter(after, states, filter, limit));
+  public List<StoredMessage> current(Set<MessageState> states, Filter filter) throws IOException {
+    if (filter.namesOnlyIds()) {
+      List<StoredMessage> known = items(states, filter, Page.ALL).shown();
+      if (filter.firstNameMissingFrom(known).isEmpty()) {
+        return known;
+      }
+    }
+    Set<Place> places = EnumSet.noneOf(Place.class);
+    states.forEach(state -> places.add(state.place()));
+    Database database = refresher.store().database();
+    refresher.refresh(database, places, Set.of());
+    return ask(database, rows -> rows.page(states, filter, Page.ALL)).shown();
   }
 
   /** Reads every file in these states, holds only a few at a time, and changes nothing. */
@@ -76,8 +83,7 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
           List<String> ids = List.of("");
           while (!ids.isEmpty()) {
             String last = ids.get(ids.size() - 1);
-            List<String> next =
-                ask(database, rows -> rows.idsAfter(last, states, Filter.ANY, READ_AT_A_TIME));
+            List<String> next = ask(database, rows -> rows.idsAfter(last, states, READ_AT_A_TIME));
             IOConsumer.forEach(ask(database, rows -> rows.load(next)).stream(), action);
             ids = next;
           }

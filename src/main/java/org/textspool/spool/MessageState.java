@@ -34,6 +34,11 @@ public enum MessageState {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  /** Where its file lies, or lay before it was claimed. */
+  public Place place() {
+    return isShelved() ? Place.valueOf(name()) : Place.QUEUE;
+  }
+
   public boolean isShelved() {
     return this == FAILED || this == HELD;
   }

@@ -1,7 +1,6 @@
 package org.textspool.spool;
 
 import java.time.Instant;
-import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
@@ -23,10 +22,6 @@ public record StoredMessage(
     String reason,
     Attempts attempts,
     @Nullable Instant dueAt) {
-  public static final Comparator<StoredMessage> OLDEST_FIRST =
-      Comparator.<StoredMessage>comparingLong(item -> item.version.modifiedNanos())
-          .thenComparing(StoredMessage::name);
-
   /** The name that the application gave it. */
   public String file() {
     return name.original().toString();

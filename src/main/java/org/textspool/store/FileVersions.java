@@ -49,8 +49,10 @@ public record FileVersions(Transaction tx) {
   public List<FileName> namesExcept(Place place, Predicate<FileName> seen, int most)
       throws IOException {
     List<FileName> names = new ArrayList<>();
+    // Naming the state lets an index spare failed/ and held/ a pass over the whole backlog.
+    String shelved = place == Place.QUEUE ? "" : " AND state = '" + place.label() + "'";
     tx.visit(
-        "SELECT name FROM message WHERE folder = ?" + AT_REST,
+        "SELECT name FROM message WHERE folder = ?" + AT_REST + shelved,
         row -> {
           FileName name = new FileName(row.text("name"));
           return seen.test(name) || (names.add(name) && names.size() < most);

@@ -29,6 +29,7 @@ import org.textspool.events.MessageEvent;
 import org.textspool.message.FileName;
 import org.textspool.message.Priority;
 import org.textspool.message.Reply;
+import org.textspool.settings.Keys;
 import org.textspool.spool.MessageState;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
@@ -100,8 +101,22 @@ class SearchTest extends Scene {
     Files.writeString(file, TestQueue.json(ANN, "a", "ref", "the third"));
     drainer.clock.advance("3s");
     assertThat(listed("ref", "the third")).containsExactly("a.json");
+    Files.writeString(file, TestQueue.json(ANN, "a", "ref", "to be held"));
+    assertThat(
+            cli.run(
+                    on("hold"),
+                    "--ref",
+                    "to be held",
+                    drainer
+                        .wiring()
+                        .settings()
+                        .text(Keys.DATABASE)
+                        .map(url -> List.of("--database", url))
+                        .orElse(List.of()))
+                .count("done"))
+        .isOne();
     queue.add("b", ANN);
-    assertThat(search().counts().count(MessageState.WAITING)).isEqualTo(Refresher.SMALL + 2);
+    assertThat(search().counts().count(MessageState.WAITING)).isEqualTo(Refresher.SMALL + 1);
   }
 
   @Test
