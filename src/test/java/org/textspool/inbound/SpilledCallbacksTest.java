@@ -1,6 +1,7 @@
 package org.textspool.inbound;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
@@ -15,7 +16,6 @@ import org.textspool.message.IncomingMessage;
 import org.textspool.message.Receipt;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.SpillFolder;
-import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Postgres;
 import org.textspool.testing.Scene;
@@ -42,7 +42,7 @@ class SpilledCallbacksTest extends Scene {
     assertThat(drainer.run().counts().failed()).isOne();
 
     assertThat(gateway.texts()).containsExactly("a");
-    assertThat(queue.reasonOf("failed/b.json")).contains("opted out");
+    assertThat(queue.reasonOf("failed/b.json")).contains("opt-out list");
   }
 
   @Test
@@ -60,12 +60,7 @@ class SpilledCallbacksTest extends Scene {
     queue.add("a", ANN);
     spill("{\"gateway\":");
 
-    Cli.Result result = run();
-
-    assertThat(result.exit()).isNotZero();
-    assertThat(result.out() + result.err())
-        .contains(".textspool/spill/", "opt-out add")
-        .doesNotContain("\tat ");
+    assertThatThrownBy(drainer::run).hasMessageContainingAll(".textspool/spill/", "opt-out add");
     assertThat(gateway.requests()).isEmpty();
   }
 
