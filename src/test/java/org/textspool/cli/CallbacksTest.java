@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.textspool.app.CallbackFactory;
@@ -187,6 +188,7 @@ class CallbacksTest {
   }
 
   @Test
+  @Tag("slow")
   void aRealKannelGivesReceiptsAndRepliesAndRepeatsACallThatFailed() throws Exception {
     try (TwoWayKannel kannel =
         new TwoWayKannel(Files.createDirectory(folder.resolve(".kannel")), listener.url())

@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Programs;
@@ -26,6 +27,7 @@ import org.textspool.testing.TwoWayKannel;
 import org.textspool.util.Durations;
 
 /** A real {@code serve} and a real Kannel. {@code scripts/kill-test receipts} raises the kills. */
+@Tag("slow")
 class KannelReceiptsTest extends Scene {
   private static final int KILLS = Integer.getInteger("kills", 3);
   private static final int WORKERS = 8;

@@ -7,9 +7,9 @@ import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.app.CallbackFactory;
-import org.textspool.app.Wiring;
 import org.textspool.inbound.Callback;
 import org.textspool.message.FileName;
 import org.textspool.message.Receipt;
@@ -20,12 +20,11 @@ import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TwoWayKannel;
 
-@org.junit.jupiter.api.Tag("slow")
+@Tag("slow")
 class GroupReceiptsTest extends Scene {
   @Test
   void twoNodesSettleEachDoubtOnceAndTellOfEachReceiptOnce() throws Exception {
     List<String> texts = queue.fill(30);
-    Wiring listener = drainer.wiring();
     CountDownLatch bothNodes = new CountDownLatch(2);
     gateway.answer(
         request -> {
@@ -33,7 +32,7 @@ class GroupReceiptsTest extends Scene {
           bothNodes.await();
           String id =
               request.fields().get("dlr-url").replaceFirst(".*(" + FileName.ID + ").*", "$1");
-          CallbackFactory.store(listener)
+          CallbackFactory.store(drainer.wiring())
               .store(
                   Callback.ofReceipts(
                       "default",
@@ -47,6 +46,7 @@ class GroupReceiptsTest extends Scene {
         .set("TEXTSPOOL_PASSWORD", "kannel-password")
         .set("TEXTSPOOL_CALLBACK_SECRET", TwoWayKannel.SECRET);
     try (Postgres postgres = new Postgres()) {
+      drainer.set("database", postgres.url());
       List<Object> options =
           List.of(
               "--watch",
@@ -75,10 +75,10 @@ class GroupReceiptsTest extends Scene {
         node.signal("TERM");
         node.finish().expect(0);
       }
+      assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
+      assertThat(queue.history("in-doubt")).hasSize(6);
+      assertThat(queue.recorded("sent")).containsExactlyInAnyOrderElementsOf(texts);
+      assertThat(queue.recorded("delivered")).containsExactlyInAnyOrderElementsOf(texts);
     }
-    assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
-    assertThat(queue.history("in-doubt")).hasSize(6);
-    assertThat(queue.recorded("sent")).containsExactlyInAnyOrderElementsOf(texts);
-    assertThat(queue.recorded("delivered")).containsExactlyInAnyOrderElementsOf(texts);
   }
 }

@@ -7,6 +7,11 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -16,8 +21,10 @@ import org.textspool.message.IncomingMessage;
 import org.textspool.message.Receipt;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.SpillFolder;
+import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Postgres;
+import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 import org.textspool.util.Disk;
 
@@ -99,6 +106,53 @@ class SpilledCallbacksTest extends Scene {
       assertThat(gateway.texts()).containsExactly("a");
       assertThat(queue.failed()).containsExactly("b.json");
       assertThat(queue.root().resolve(".textspool/spill")).isEmptyDirectory();
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void aStopThatServeAcknowledgedInAnOutageOutlivesItsKill() throws Exception {
+    int port = Programs.freePort();
+    try (Postgres postgres = new Postgres()) {
+      Cli.Child serve =
+          cli.set("TEXTSPOOL_CALLBACK_SECRET", "s3cret")
+              .start(
+                  on("serve"),
+                  "--url",
+                  gateway.url(),
+                  "--database",
+                  postgres.url(),
+                  "--listen",
+                  port,
+                  "--incoming-from-at",
+                  "from",
+                  "--incoming-text-at",
+                  "text");
+      queue.add("a", BOB);
+      await().until(() -> queue.waiting().isEmpty() && queue.recorded("sent").contains("a"));
+      postgres.stop();
+
+      URI call =
+          URI.create(
+              "http://127.0.0.1:"
+                  + port
+                  + "/callbacks/default/incoming?token=s3cret&text=STOP&from="
+                  + ANN.replace("+", "%2B"));
+      // Twilio waits for no longer.
+      HttpRequest request = HttpRequest.newBuilder(call).timeout(Duration.ofSeconds(15)).build();
+      long t0 = System.nanoTime();
+      assertThat(
+              HttpClient.newHttpClient()
+                  .send(request, HttpResponse.BodyHandlers.discarding())
+                  .statusCode())
+          .isEqualTo(200);
+      System.out.println("TOOK " + (System.nanoTime() - t0) / 1000000);
+      serve.kill();
+      postgres.start();
+      queue.add("b", ANN);
+
+      assertThat(drainer.set("database", postgres.url()).run().counts().failed()).isOne();
+      assertThat(gateway.texts()).containsExactly("a");
     }
   }
 
