@@ -12,6 +12,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
@@ -105,16 +107,17 @@ public final class ReceiptPoller implements AutoCloseable {
     while (!busy.isEmpty()) {
       busy.removeIf(gateway -> closed || !takeTurn(gateway));
     }
+    try {
+      lease.release();
+    } catch (IOException e) {
+      Logger.getLogger("textspool").log(Level.FINE, "The turn to poll is left to expire", e);
+    }
   }
 
   /** Answers whether there may be more to ask of it. */
   private boolean takeTurn(Gateway gateway) {
     try {
-      boolean asked = ask(gateway);
-      if (!asked) {
-        lease.release();
-      }
-      return asked;
+      return ask(gateway);
     } catch (IOException | RuntimeException e) {
       if (!closed && failing.add(gateway.plan().name())) {
         announce.accept(

@@ -6,6 +6,7 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import jakarta.json.JsonObject;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.textspool.job.Counts;
+import org.textspool.store.Lease;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.FakeGateway.Seen;
@@ -87,6 +89,38 @@ class PollingTest extends Scene {
     assertThat(gateway.requests())
         .filteredOn(request -> request.method().equals("POST"))
         .hasSize(1);
+  }
+
+  @Test
+  void nothingIsAskedWhileAnotherProcessHasTheTurn() throws Exception {
+    queue.add("a", ANN);
+    drainer.set("receipt-poll", "1m").run();
+    drainer.clock.advance("1m");
+    Lease other =
+        new Lease(drainer.wiring().openStore().database(), "receipt-poll", Duration.ofSeconds(8));
+    assertThat(other.hold()).isTrue();
+    drainer.run();
+    assertThat(questions()).isEmpty();
+
+    other.release();
+    drainer.run();
+    assertThat(questions()).hasSize(1);
+  }
+
+  @Test
+  void aGatewayThatCannotBeAskedIsNamedAndAskedAgainLater() throws Exception {
+    queue.add("a", ANN);
+    drainer.set("receipt-poll", "1m").run();
+    states.put(gateway.requests().get(0).json().getString("id"), "Delivered");
+    gateway.answer(request -> Response.of(500, ""));
+    drainer.clock.advance("1m");
+    drainer.run();
+    assertThat(drainer.news).anyMatch(news -> news.contains("cannot be asked for receipts"));
+
+    gateway.answer(this::answer);
+    drainer.clock.advance("1m");
+    drainer.run();
+    assertThat(queue.recorded("delivered")).containsExactly("a");
   }
 
   @Test

@@ -140,13 +140,11 @@ class SpilledCallbacksTest extends Scene {
                   + ANN.replace("+", "%2B"));
       // Twilio waits for no longer.
       HttpRequest request = HttpRequest.newBuilder(call).timeout(Duration.ofSeconds(15)).build();
-      long t0 = System.nanoTime();
       assertThat(
               HttpClient.newHttpClient()
                   .send(request, HttpResponse.BodyHandlers.discarding())
                   .statusCode())
           .isEqualTo(200);
-      System.out.println("TOOK " + (System.nanoTime() - t0) / 1000000);
       serve.kill();
       postgres.start();
       queue.add("b", ANN);
