@@ -13,14 +13,13 @@ import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.textspool.app.UseCases;
 import org.textspool.util.BadInputException;
 
 /** The webhook of Alertmanager and Grafana. Recipients come from the URL, never from an alert. */
 @Path("alerts")
 @RequestScoped
 public class AlertRoutes {
-  @Inject UseCases useCases;
+  @Inject Backend backend;
   @Context SecurityContext caller;
 
   @POST
@@ -43,7 +42,9 @@ public class AlertRoutes {
         .type(Bodies.TYPE)
         .entity(
             Bodies.large(
-                body, bytes -> useCases.alerts().page(user, Bodies.object(bytes), to, template)))
+                body,
+                bytes ->
+                    backend.useCases().alerts().page(user, Bodies.object(bytes), to, template)))
         .build();
   }
 }

@@ -5,13 +5,14 @@ import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
-import org.textspool.app.UseCases;
+import java.io.IOException;
+import org.textspool.settings.SettingsException;
 
 /** MicroProfile Health's answers. Anyone may ask, so they say nothing but up or down. */
 @Path("")
 @RequestScoped
 public class HealthRoutes {
-  @Inject UseCases useCases;
+  @Inject Backend backend;
 
   @GET
   @Path("live")
@@ -23,7 +24,11 @@ public class HealthRoutes {
   @GET
   @Path("ready")
   public Response ready() {
-    return answer("queue", useCases.isReady());
+    try {
+      return answer("queue", backend.useCases().hasRoom());
+    } catch (IOException | SettingsException e) {
+      return answer("queue", false);
+    }
   }
 
   private static Response answer(String check, boolean up) {

@@ -11,7 +11,6 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
-import org.textspool.app.QueueService;
 import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 
@@ -19,11 +18,11 @@ import org.textspool.util.BadInputException;
 @Path("hooks")
 @RequestScoped
 public class HookRoutes {
-  @Inject QueueService queue;
+  @Inject Backend backend;
 
   @GET
   public Response list() throws IOException {
-    return Bodies.view(queue.hooksToRead().list()).build();
+    return Bodies.view(backend.useCases().hooksToRead().list()).build();
   }
 
   @GET
@@ -33,25 +32,26 @@ public class HookRoutes {
       @QueryParam("limit") @DefaultValue("100") int limit,
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
-    return Bodies.view(queue.hooksToRead().show(name, Page.of(offset, Bodies.limit(limit))))
+    return Bodies.view(
+            backend.useCases().hooksToRead().show(name, Page.of(offset, Bodies.limit(limit))))
         .build();
   }
 
   @POST
   @Path("{name}/resend")
   public Response resend(@PathParam("name") String name) throws IOException {
-    return Bodies.view(queue.hooks().resend(name)).build();
+    return Bodies.view(backend.useCases().hooks().resend(name)).build();
   }
 
   @POST
   @Path("{name}/clear")
   public Response clear(@PathParam("name") String name) throws IOException {
-    return Bodies.view(queue.hooks().clear(name)).build();
+    return Bodies.view(backend.useCases().hooks().clear(name)).build();
   }
 
   @DELETE
   @Path("{name}")
   public Response remove(@PathParam("name") String name) throws IOException {
-    return Bodies.view(queue.hooks().remove(name)).build();
+    return Bodies.view(backend.useCases().hooks().remove(name)).build();
   }
 }

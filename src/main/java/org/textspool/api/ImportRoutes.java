@@ -13,7 +13,6 @@ import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.io.InputStream;
 import org.textspool.app.Uploads;
-import org.textspool.app.UseCases;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 
@@ -21,7 +20,7 @@ import org.textspool.util.JsonText;
 @Path("imports")
 @RequestScoped
 public class ImportRoutes {
-  @Inject UseCases useCases;
+  @Inject Backend backend;
   @Context UriInfo uri;
 
   @POST
@@ -31,7 +30,7 @@ public class ImportRoutes {
         Bodies.large(
             body,
             Uploads.MOST_BYTES,
-            csv -> JsonText.of(useCases.uploads().check(csv, uri.getQueryParameters())));
+            csv -> JsonText.of(backend.useCases().uploads().check(csv, uri.getQueryParameters())));
     return Response.ok(answer, Bodies.TYPE).build();
   }
 
@@ -41,7 +40,7 @@ public class ImportRoutes {
         Bodies.large(
             body,
             Uploads.MOST_BYTES,
-            csv -> JsonText.of(useCases.uploads().queue(csv, uri.getQueryParameters())));
+            csv -> JsonText.of(backend.useCases().uploads().queue(csv, uri.getQueryParameters())));
     return Response.ok(answer, Bodies.TYPE).status(Response.Status.CREATED).build();
   }
 
@@ -49,7 +48,8 @@ public class ImportRoutes {
   @Path("{id}")
   public Response takeBack(@PathParam("id") String id, @Context SecurityContext caller)
       throws IOException, BadInputException {
-    return Bodies.view(useCases.actions().takeBack(id, caller.getUserPrincipal().getName()))
+    return Bodies.view(
+            backend.useCases().actions().takeBack(id, caller.getUserPrincipal().getName()))
         .build();
   }
 }

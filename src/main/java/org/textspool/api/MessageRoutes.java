@@ -30,10 +30,8 @@ import org.textspool.app.Action;
 import org.textspool.app.ActionRequest;
 import org.textspool.app.OwnedIds;
 import org.textspool.app.Pick;
-import org.textspool.app.QueueService;
 import org.textspool.app.Role;
 import org.textspool.app.Selection;
-import org.textspool.app.UseCases;
 import org.textspool.format.JsonElements;
 import org.textspool.format.MessageReader;
 import org.textspool.search.Filter;
@@ -45,8 +43,7 @@ import org.textspool.util.JsonText;
 @Path("messages")
 @RequestScoped
 public class MessageRoutes {
-  @Inject QueueService queue;
-  @Inject UseCases useCases;
+  @Inject Backend backend;
 
   @Context UriInfo uri;
   @Context SecurityContext caller;
@@ -59,7 +56,11 @@ public class MessageRoutes {
     Map<String, List<String>> asked = new HashMap<>(uri.getQueryParameters());
     asked.remove("limit");
     asked.remove("offset");
-    return Bodies.view(queue.search().list(selection(asked), Page.of(offset, Bodies.limit(limit))))
+    return Bodies.view(
+            backend
+                .useCases()
+                .search()
+                .list(selection(asked), Page.of(offset, Bodies.limit(limit))))
         .build();
   }
 
@@ -71,7 +72,7 @@ public class MessageRoutes {
         && !OwnedIds.isOwner(caller.getUserPrincipal().getName(), name)) {
       throw new Problem(Response.Status.NOT_FOUND, "you have queued no message with that id");
     }
-    return Bodies.view(queue.show(name)).build();
+    return Bodies.view(backend.useCases().show(name)).build();
   }
 
   @POST
@@ -85,7 +86,7 @@ public class MessageRoutes {
               if (bytes.length > MessageReader.MAX_BYTES && !JsonElements.isArray(bytes)) {
                 throw Bodies.tooLarge(MessageReader.MAX_BYTES);
               }
-              return useCases.intake().post(user, key, bytes);
+              return backend.useCases().intake().post(user, key, bytes);
             });
     Response.ResponseBuilder created =
         Response.status(Response.Status.CREATED).type(Bodies.TYPE).entity(answer);
@@ -110,7 +111,7 @@ public class MessageRoutes {
     JsonObject request = Bodies.object(body);
     String user = caller.getUserPrincipal().getName();
     if (request.containsKey("messages")) {
-      return Bodies.view(useCases.actions().act(action, picks(request), user)).build();
+      return Bodies.view(backend.useCases().actions().act(action, picks(request), user)).build();
     }
     Map<String, List<String>> asked = new HashMap<>();
     request.forEach((key, value) -> asked.put(key, texts(value)));
@@ -127,7 +128,8 @@ public class MessageRoutes {
       all = false;
     }
     return Bodies.view(
-            useCases
+            backend
+                .useCases()
                 .actions()
                 .act(new ActionRequest(action, selection(asked), all, count -> yes, gateway, user)))
         .build();

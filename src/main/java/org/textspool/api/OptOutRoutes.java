@@ -19,7 +19,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Set;
-import org.textspool.app.QueueService;
 import org.textspool.app.Uploads;
 import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
@@ -29,7 +28,7 @@ import org.textspool.util.JsonText;
 @Path("opt-outs")
 @RequestScoped
 public class OptOutRoutes {
-  @Inject QueueService queue;
+  @Inject Backend backend;
   @Context SecurityContext caller;
 
   @GET
@@ -38,13 +37,15 @@ public class OptOutRoutes {
       @QueryParam("limit") @DefaultValue("100") int limit,
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
-    return Bodies.view(queue.optOuts().list(query, Page.of(offset, Bodies.limit(limit)))).build();
+    return Bodies.view(
+            backend.useCases().optOuts().list(query, Page.of(offset, Bodies.limit(limit))))
+        .build();
   }
 
   @GET
   @Path("all")
   public Response listAll() throws IOException {
-    StreamingOutput all = queue.optOuts()::writeAll;
+    StreamingOutput all = backend.useCases().optOuts()::writeAll;
     return Response.ok(all, Bodies.TYPE).build();
   }
 
@@ -59,7 +60,10 @@ public class OptOutRoutes {
             Uploads.MOST_BYTES,
             file ->
                 JsonText.of(
-                    queue.optOuts().addAll(() -> new ByteArrayInputStream(file), reason, user)));
+                    backend
+                        .useCases()
+                        .optOuts()
+                        .addAll(() -> new ByteArrayInputStream(file), reason, user)));
     return Response.ok(answer, Bodies.TYPE).build();
   }
 
@@ -72,7 +76,8 @@ public class OptOutRoutes {
     }
     JsonValue reason = asked.getOrDefault("reason", JsonValue.NULL);
     String why = reason.equals(JsonValue.NULL) ? "" : Bodies.text(reason);
-    return Bodies.view(queue.optOuts().add(number, why, caller.getUserPrincipal().getName()))
+    return Bodies.view(
+            backend.useCases().optOuts().add(number, why, caller.getUserPrincipal().getName()))
         .status(Response.Status.CREATED)
         .build();
   }
@@ -80,6 +85,8 @@ public class OptOutRoutes {
   @DELETE
   @Path("{number}")
   public Response remove(@PathParam("number") String number) throws IOException, BadInputException {
-    return Bodies.view(queue.optOuts().remove(number, caller.getUserPrincipal().getName())).build();
+    return Bodies.view(
+            backend.useCases().optOuts().remove(number, caller.getUserPrincipal().getName()))
+        .build();
   }
 }

@@ -12,16 +12,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
 import org.textspool.app.JobControl;
-import org.textspool.app.PageServices;
 import org.textspool.app.Role;
-import org.textspool.app.UseCases;
 
 /** Who is signed in, the send rate, the command line's runs, and the preview of a message. */
 @Path("")
 @RequestScoped
 public class PageRoutes {
-  @Inject PageServices page;
-  @Inject UseCases useCases;
+  @Inject Backend backend;
   @Inject JobControl job;
 
   @GET
@@ -38,18 +35,18 @@ public class PageRoutes {
   @GET
   @Path("rate")
   public Response rate() {
-    return Bodies.view(page.rate()).build();
+    return Bodies.view(backend.rate()).build();
   }
 
   @GET
   @Path("command-line-runs")
   public Response commandLineRuns() throws IOException {
-    return Bodies.view(Map.of("executions", page.commandLineRuns())).build();
+    return Bodies.view(Map.of("executions", backend.useCases().commandLineRuns())).build();
   }
 
   @POST
   @Path("preview")
   public Response preview(InputStream body) throws IOException {
-    return Bodies.view(useCases.drafts().preview(Bodies.object(body))).build();
+    return Bodies.view(backend.useCases().drafts().preview(Bodies.object(body))).build();
   }
 }

@@ -8,7 +8,6 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
-import org.textspool.app.QueueService;
 import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 
@@ -16,7 +15,7 @@ import org.textspool.util.BadInputException;
 @Path("replies")
 @RequestScoped
 public class ReplyRoutes {
-  @Inject QueueService queue;
+  @Inject Backend backend;
 
   @GET
   public Response list(
@@ -24,6 +23,8 @@ public class ReplyRoutes {
       @QueryParam("limit") @DefaultValue("100") int limit,
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
-    return Bodies.view(queue.replies().list(from, Page.of(offset, Bodies.limit(limit)))).build();
+    return Bodies.view(
+            backend.useCases().replies().list(from, Page.of(offset, Bodies.limit(limit))))
+        .build();
   }
 }

@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.textspool.app.QueueService;
 import org.textspool.app.SearchService;
 import org.textspool.app.Selection;
+import org.textspool.app.UseCases;
 import org.textspool.search.Filter;
 import org.textspool.search.Page;
 import org.textspool.search.UsageReport;
@@ -30,7 +30,7 @@ import org.textspool.util.BadInputException;
 @Path("")
 @RequestScoped
 public class SearchRoutes {
-  @Inject QueueService queue;
+  @Inject Backend backend;
   @Context UriInfo uri;
 
   @GET
@@ -40,7 +40,9 @@ public class SearchRoutes {
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
     String query = asked(Set.of("q", "limit", "offset")).getOrDefault("q", "");
-    return Bodies.view(queue.search().find(query, Page.of(offset, Bodies.limit(limit)))).build();
+    return Bodies.view(
+            backend.useCases().search().find(query, Page.of(offset, Bodies.limit(limit))))
+        .build();
   }
 
   @GET
@@ -51,7 +53,7 @@ public class SearchRoutes {
     if (!format.matches("json|csv")) {
       throw new BadInputException("format must be json or csv");
     }
-    UsageReport report = queue.search().report(asked);
+    UsageReport report = backend.useCases().search().report(asked);
     return format.equals("json")
         ? Bodies.view(report).build()
         : Response.ok(report.toCsv(), "text/csv;charset=UTF-8")
@@ -62,7 +64,7 @@ public class SearchRoutes {
   @GET
   @Path("events")
   public Response events() throws IOException, BadInputException {
-    QueueService.EventLines events = queue.events(asked(Set.of("since", "until")));
+    UseCases.EventLines events = backend.useCases().events(asked(Set.of("since", "until")));
     StreamingOutput body =
         out -> {
           for (List<String> lines = events.next(); !lines.isEmpty(); lines = events.next()) {
@@ -79,7 +81,10 @@ public class SearchRoutes {
     Map<String, String> filters = asked(Filter.OPTIONS, "state");
     filters.remove("state");
     return Bodies.view(
-            queue.search().reasons(new Selection(List.of(), Set.copyOf(states), filters)))
+            backend
+                .useCases()
+                .search()
+                .reasons(new Selection(List.of(), Set.copyOf(states), filters)))
         .build();
   }
 

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.textspool.app.Role;
-import org.textspool.app.UseCases;
 import org.textspool.format.MessageList;
 import org.textspool.util.BadInputException;
 
@@ -27,7 +26,7 @@ import org.textspool.util.BadInputException;
 @RequestScoped
 public class SendsmsRoute {
 
-  @Inject UseCases useCases;
+  @Inject Backend backend;
 
   @GET
   public Response send(@Context HttpServletRequest request) throws IOException, ServletException {
@@ -42,8 +41,9 @@ public class SendsmsRoute {
     }
     try {
       List<String> to = query.recipients();
-      MessageList list = useCases.enqueueing().read(query.members(Instant.now()), to, null);
-      useCases.intake().post(user, list);
+      MessageList list =
+          backend.useCases().enqueueing().read(query.members(Instant.now()), to, null);
+      backend.useCases().intake().post(user, list);
       String denied =
           list.bad().stream().map(MessageList.BadRecipient::to).collect(Collectors.joining(" "));
       return answer(

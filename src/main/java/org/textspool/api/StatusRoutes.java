@@ -8,9 +8,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
-import org.textspool.app.QueueService;
 import org.textspool.app.Role;
-import org.textspool.app.UseCases;
 import org.textspool.search.Prometheus;
 import org.textspool.search.StatusView;
 
@@ -18,20 +16,21 @@ import org.textspool.search.StatusView;
 @Path("")
 @RequestScoped
 public class StatusRoutes {
-  @Inject QueueService queue;
-  @Inject UseCases useCases;
+  @Inject Backend backend;
 
   @GET
   @Path("status")
   public Response status(@Context SecurityContext caller) throws IOException {
-    return Bodies.view(StatusView.of(queue.status(), caller.isUserInRole(Role.OPERATOR.onServer())))
+    return Bodies.view(
+            StatusView.of(
+                backend.useCases().status(), caller.isUserInRole(Role.OPERATOR.onServer())))
         .build();
   }
 
   @GET
   @Path("check")
   public Response check() throws IOException {
-    return Bodies.view(useCases.check()).build();
+    return Bodies.view(backend.useCases().check()).build();
   }
 
   @GET
@@ -43,7 +42,9 @@ public class StatusRoutes {
   @GET
   @Path("metrics")
   public Response metrics() throws IOException {
-    return Response.ok(Prometheus.render(queue.status()), "text/plain;version=0.0.4;charset=UTF-8")
+    return Response.ok(
+            Prometheus.render(backend.useCases().status()),
+            "text/plain;version=0.0.4;charset=UTF-8")
         .build();
   }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How fast messages have gone in the last hour, from samples of how many have gone in all. */
 public final class SendRate {
-  static final Duration STEP = Duration.ofSeconds(5);
+  public static final Duration STEP = Duration.ofSeconds(5);
 
   private static final Duration KEPT = Duration.ofHours(1);
   private static final Duration LONGEST_WINDOW = Duration.ofMinutes(1);
@@ -53,7 +53,7 @@ public final class SendRate {
     samples.add(new Sample(time, sent));
   }
 
-  synchronized View view(Instant now) {
+  public synchronized View view(Instant now) {
     Point last = points.peekLast();
     boolean recent = last != null && last.time().isAfter(now.minus(STEP.multipliedBy(3)));
     return new View(last != null && recent ? last.perMinute() : null, List.copyOf(points));

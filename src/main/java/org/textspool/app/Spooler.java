@@ -59,7 +59,7 @@ public final class Spooler implements Closeable {
       throw QueueBusyException.heldBy(wiring.layout(), held.owner().describe());
     }
     RunPlan plan = prepare(wiring);
-    UseCases.requests(wiring).recover();
+    new UseCases(wiring).recoverRequests();
     LockOwner owner = LockOwner.thisProcess(role, wiring.time().now());
     Store opened = wiring.openStore();
     Membership member = Membership.join(opened, wiring.layout(), owner, plan.run().workers());

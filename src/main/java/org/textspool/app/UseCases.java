@@ -1,40 +1,126 @@
 package org.textspool.app;
 
+import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
-import java.util.logging.Level;
-import java.util.logging.Logger;
-import org.textspool.settings.SettingsException;
+import java.util.Map;
+import org.textspool.message.Priority;
+import org.textspool.search.Check;
+import org.textspool.search.Counters;
+import org.textspool.search.DryRun;
+import org.textspool.search.EventStream;
+import org.textspool.search.Heartbeats;
+import org.textspool.search.Page;
+import org.textspool.search.QueueCounts;
+import org.textspool.search.QuietUntil;
+import org.textspool.search.Status;
+import org.textspool.settings.Keys;
 import org.textspool.spool.Enqueuer;
+import org.textspool.spool.MessageState;
 import org.textspool.store.DatabaseException;
+import org.textspool.store.ExecutionCounts;
+import org.textspool.store.Store;
+import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
+import org.textspool.util.Times;
 
 /**
- * Builds the use cases that queue messages, act on them or check them. A front end asks for one at
- * each request, since a server's settings can change.
+ * Builds the use cases from one set of settings. The command line and the API only translate to and
+ * from them.
  */
-public final class UseCases {
-  private final Supplier<Wiring> present;
-
-  private interface Upkeep {
-    void run(RequestEnqueuer requests) throws IOException;
+public record UseCases(Wiring wiring) {
+  /** Gives some lines at each call, and none at the end. */
+  public interface EventLines {
+    List<String> next() throws IOException;
   }
 
-  public UseCases(Supplier<Wiring> present) {
-    this.present = present;
+  public Status status() throws IOException {
+
+    QueueCounts counts = Searches.of(wiring).counts();
+    return Status.of(
+        wiring.layout().root(),
+        heartbeats(),
+        counts,
+        Searches.quietUntil(wiring),
+        wiring.hooksToRead().list().hooks());
+  }
+
+  /** Reads heartbeats, and no message file. */
+  public Check health() throws IOException {
+
+    return Check.of(
+        wiring.layout().root(),
+        heartbeats(),
+        wiring.settings().isOn(Keys.WATCH),
+        new Times(wiring.zone().orElse(null)),
+        wiring.hooksToRead().list().hooks());
+  }
+
+  /** Whether an execution would find anything to send or to recover. */
+  public boolean hasDue() throws IOException {
+
+    QuietUntil quiet = Searches.quietUntil(wiring);
+    QueueCounts counts = Searches.of(wiring).counts();
+    return counts.count(MessageState.SENDING) > 0
+        || Arrays.stream(Priority.values())
+            .anyMatch(priority -> counts.hasDue(priority) && quiet.of(priority) == null);
+  }
+
+  public SearchService search() throws IOException {
+
+    return new SearchService(
+        Searches.of(wiring), Selection.zoneOf(wiring), Searches.quietUntil(wiring));
+  }
+
+  /** The history from {@code since} until {@code until}, as JSON Lines. */
+  public EventLines events(Map<String, String> options) throws IOException, BadInputException {
+
+    EventStream stream = Searches.events(wiring, options);
+    Store store = wiring.readStore();
+    return () -> stream.next(store.database());
+  }
+
+  public Views.Found list(Selection selection, int limit) throws IOException, BadInputException {
+    return search().list(selection, Page.first(limit));
+  }
+
+  public Views.Timeline show(String nameOrId) throws IOException {
+    return search().show(nameOrId);
+  }
+
+  public OptOutService optOuts() throws IOException {
+    return wiring.optOuts();
+  }
+
+  public ReplyService replies() throws IOException {
+    return wiring.replies();
+  }
+
+  public HookService hooksToRead() throws IOException {
+    return wiring.hooksToRead();
+  }
+
+  public HookService hooks() throws IOException {
+    return wiring.hooks();
+  }
+
+  public DryRun.Result dryRun() throws IOException {
+
+    return DryRun.of(Searches.of(wiring), wiring.check().validator());
+  }
+
+  private Heartbeats heartbeats() throws IOException {
+    return Heartbeats.read(wiring.readStore(), wiring.layout(), wiring.time().now());
   }
 
   public Users users() throws IOException {
-    return new Users(present.get().openStore().database());
+    return new Users(wiring.openStore().database());
   }
 
   public EnqueueService enqueueing() {
-    Wiring wiring = present.get();
+
     return new EnqueueService(
         wiring.layout().root(), wiring.reader(), wiring.settings(), wiring.time().clock());
   }
@@ -44,35 +130,35 @@ public final class UseCases {
   }
 
   public IntakeService intake() throws IOException {
-    return new IntakeService(enqueueing(), requests(present.get()));
+    return new IntakeService(enqueueing(), requests());
   }
 
   public AlertService alerts() throws IOException {
-    return new AlertService(intake(), enqueueing(), present.get().settings());
+    return new AlertService(intake(), enqueueing(), wiring.settings());
   }
 
   public ImportService imports() {
-    Wiring wiring = present.get();
+
     return new ImportService(
         wiring.layout().root(),
         wiring.settings(),
         wiring.time().clock(),
-        id -> messageActions(wiring).noteTakenBack(id));
+        id -> messageActions().noteTakenBack(id));
   }
 
   public Uploads uploads() {
-    return new Uploads(imports(), present.get().charset());
+    return new Uploads(imports(), wiring.charset());
   }
 
   public ActionService actions() throws IOException {
-    Wiring wiring = present.get();
-    MessageActions actions = messageActions(wiring);
-    return new ActionService(new QueueService(() -> wiring).search(), actions, wiring.settings());
+
+    MessageActions actions = messageActions();
+    return new ActionService(search(), actions, wiring.settings());
   }
 
   /** A database that cannot be used is among the findings. */
   public QueueCheck.Result check() throws IOException {
-    Wiring wiring = present.get();
+
     try {
       return new QueueCheck(wiring.readStore(), wiring.layout()).run();
     } catch (DatabaseException e) {
@@ -81,46 +167,39 @@ public final class UseCases {
   }
 
   /** Whether a message could be stored now. */
-  public boolean isReady() {
-    try {
-      return new Enqueuer(present.get().layout().root(), Clock.systemUTC()).hasRoom();
-    } catch (IOException | SettingsException e) {
-      return false;
-    }
+  public boolean hasRoom() throws IOException {
+    return new Enqueuer(wiring.layout().root(), Clock.systemUTC()).hasRoom();
   }
 
-  /** Has requests finished that a crash cut off, on any node, and old keys forgotten. */
-  public List<Future<?>> scheduleUpkeep(ScheduledExecutorService timer) {
-    return List.of(
-        timer.scheduleWithFixedDelay(
-            () -> attempt(RequestEnqueuer::recover), 1, 10, TimeUnit.SECONDS),
-        timer.scheduleWithFixedDelay(
-            () -> attempt(RequestEnqueuer::forgetExpiredKeys), 1, 60, TimeUnit.MINUTES));
+  /** The command line's latest executions, newest first. */
+  public List<JsonObject> commandLineRuns() throws IOException {
+    return wiring.readStore().database().read(tx -> new ExecutionCounts(tx).ended());
   }
 
-  static RequestEnqueuer requests(Wiring wiring) throws IOException {
+  public void sample(SendRate rate) throws IOException {
+    rate.add(wiring.time().now(), wiring.readStore().database().read(Counters::read).sent());
+  }
+
+  /** Finishes the requests that a crash cut off, on any node. */
+  public void recoverRequests() throws IOException {
+    requests().recover();
+  }
+
+  public void forgetExpiredKeys() throws IOException {
+    requests().forgetExpiredKeys();
+  }
+
+  private RequestEnqueuer requests() throws IOException {
     return new RequestEnqueuer(
         wiring.layout(), () -> wiring.openStore().database(), wiring.time().clock());
   }
 
-  private static MessageActions messageActions(Wiring wiring) throws IOException {
+  private MessageActions messageActions() throws IOException {
     return new MessageActions(
         wiring.openStore(),
         wiring.layout(),
         wiring.reader(),
         wiring.history(),
         wiring.time().clock());
-  }
-
-  /** Throws nothing, which would cancel every later round. */
-  private void attempt(Upkeep task) {
-    try {
-      task.run(requests(present.get()));
-    } catch (SettingsException e) {
-      Logger.getLogger("textspool").log(Level.FINE, "There is no queue to look after yet", e);
-    } catch (IOException | RuntimeException e) {
-      Logger.getLogger("textspool")
-          .warning("The stored requests cannot be tidied, which will be tried again: " + e);
-    }
   }
 }

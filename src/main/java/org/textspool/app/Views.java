@@ -7,7 +7,7 @@ import org.textspool.search.MessageView;
 import org.textspool.search.Reasons;
 import org.textspool.spool.StoredMessage;
 
-/** The answers of {@link QueueService}. Their members are those of {@code --json} and the API. */
+/** The answers of {@link UseCases}. Their members are those of {@code --json} and the API. */
 public final class Views {
   private Views() {}
 

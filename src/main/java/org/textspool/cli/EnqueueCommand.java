@@ -94,7 +94,7 @@ final class EnqueueCommand extends Subcommand.OnQueue {
     if (!members.containsKey("text")) {
       members.put("text", standardInput(invocation.console(), wiring.charset()));
     }
-    EnqueueService service = new UseCases(() -> wiring).enqueueing();
+    EnqueueService service = new UseCases(wiring).enqueueing();
     MessageList list = service.read(members, message.to, dateOrder());
     list.messages().get(0).notices().forEach(invocation.console()::warn);
     list.bad().forEach(bad -> invocation.console().warn("left out: " + bad.reason()));

@@ -26,7 +26,8 @@ final class FindCommand extends Subcommand.OnQueue {
   @Override
   int run(Invocation invocation) throws IOException, BadInputException {
     Times times = invocation.times();
-    Search.Matches found = invocation.queue().search().find(String.join(" ", words), paging.page());
+    Search.Matches found =
+        invocation.useCases().search().find(String.join(" ", words), paging.page());
     invocation.show(found, () -> print(found, times, invocation.console()));
     return Exit.OK;
   }

@@ -3,7 +3,6 @@ package org.textspool.cli;
 import jakarta.json.stream.JsonGenerator;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.textspool.app.QueueService;
 import org.textspool.app.Stores;
 import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
@@ -36,14 +35,8 @@ record Invocation(
     return new Times(wiring().zone().orElse(null));
   }
 
-  QueueService queue() {
-    Wiring wiring = wiring();
-    return new QueueService(() -> wiring);
-  }
-
   UseCases useCases() {
-    Wiring wiring = wiring();
-    return new UseCases(() -> wiring);
+    return new UseCases(wiring());
   }
 
   /** Prints the JSON if that was asked for, and otherwise the text. */

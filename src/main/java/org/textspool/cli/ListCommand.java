@@ -58,7 +58,7 @@ final class ListCommand extends Subcommand.OnQueue {
                 .filter(state -> !(sent && state.equals(Selection.EVENTS)))
                 .toArray(String[]::new));
     Times times = invocation.times();
-    SearchService search = invocation.queue().search();
+    SearchService search = invocation.useCases().search();
     if (byReason) {
       Views.Grouped grouped = search.reasons(selection);
       invocation.show(grouped, () -> print(grouped, times, invocation.console()));

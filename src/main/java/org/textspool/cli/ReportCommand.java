@@ -56,7 +56,7 @@ final class ReportCommand extends Subcommand.OnQueue {
           .ifPresent(value -> options.put(name, value));
     }
     Times times = invocation.times();
-    UsageReport report = invocation.queue().search().report(options);
+    UsageReport report = invocation.useCases().search().report(options);
     if (csv) {
       invocation.console().out().print(report.toCsv());
     } else {

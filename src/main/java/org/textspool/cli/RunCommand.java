@@ -25,7 +25,7 @@ final class RunCommand extends Subcommand.Sending {
     if (!dryRun) {
       return new ForegroundRun(invocation, invocation.given()).drain(OptionalLong.empty());
     }
-    DryRun.Result result = invocation.queue().dryRun();
+    DryRun.Result result = invocation.useCases().dryRun();
     invocation.show(result, () -> print(result, invocation));
     return result.unsendable() > 0 ? Exit.SOME_LEFT : Exit.OK;
   }

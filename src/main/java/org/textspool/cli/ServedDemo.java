@@ -51,7 +51,7 @@ final class ServedDemo {
               "history-text",
               "true");
       Wiring wiring = new Wiring(() -> Settings.of(own), invocation.stores());
-      String password = new UseCases(() -> wiring).users().add(USER, Role.OPERATOR);
+      String password = new UseCases(wiring).users().add(USER, Role.OPERATOR);
       SampleTraffic traffic = new SampleTraffic(wiring);
       traffic.begin();
       Future<?> unused = timer.scheduleWithFixedDelay(() -> feed(traffic), 1, 1, TimeUnit.SECONDS);

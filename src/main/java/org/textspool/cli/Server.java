@@ -13,22 +13,17 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import org.textspool.api.Backend;
 import org.textspool.app.AlertService;
 import org.textspool.app.CallbackFactory;
 import org.textspool.app.CallbackService;
 import org.textspool.app.JobControl;
-import org.textspool.app.PageServices;
-import org.textspool.app.QueueService;
-import org.textspool.app.ReplyService;
 import org.textspool.app.RunLoop;
 import org.textspool.app.UseCases;
 import org.textspool.app.Users;
-import org.textspool.app.Wiring;
 import org.textspool.job.Execution;
 import org.textspool.job.Executions;
 import org.textspool.job.Observer;
@@ -74,16 +69,17 @@ final class Server {
   }
 
   /** What the routes inject. */
-  static List<Object> services(
-      Supplier<Wiring> settings, PageServices page, JobStore jobs, Runs runs) {
+  static List<Object> services(Backend backend, JobStore jobs, Runs runs) {
     CallbackFactory callbacks = new CallbackFactory();
     return List.of(
-        new UseCases(settings),
-        page,
-        new QueueService(settings),
-        new CallbackService(gateway -> callbacks.endpoint(settings.get(), gateway)),
+        backend,
+        new CallbackService(gateway -> callbacks.endpoint(backend.useCases().wiring(), gateway)),
         new JobControl(
-            () -> executions(jobs), null, () -> settings.get().owners(), runs, Instant.MIN));
+            () -> executions(jobs),
+            null,
+            () -> backend.useCases().wiring().owners(),
+            runs,
+            Instant.MIN));
   }
 
   private Execution serve(RunLoop loop, Observer observer)
@@ -93,9 +89,8 @@ final class Server {
         settings.parsed(ServerKeys.LISTEN, HttpListener::addressOf).orElseThrow();
     AlertService.check(settings);
     loop.wiring().owners().checkFree();
-    UseCases useCases = new UseCases(loop::wiring);
-    Users users = useCases.users();
-    PageServices page = new PageServices(loop::wiring);
+    Backend backend = new Backend(() -> new UseCases(loop.wiring()));
+    Users users = backend.useCases().users();
     ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("intake"));
     try (ServerLog unusedLog = new ServerLog(observer);
         JobStore jobs = JobStore.open(loop.wiring());
@@ -103,12 +98,9 @@ final class Server {
             new HttpListener(
                 address,
                 HttpLimits.STATED,
-                WebApp.of(users, services(loop::wiring, page, jobs, Container.runs())))) {
+                WebApp.of(users, services(backend, jobs, Container.runs())))) {
       CompletableFuture<Void> unused = signal.thenRun(listener::refuseNewRequests);
-      useCases.scheduleUpkeep(timer);
-      Future<?> unusedUpkeep =
-          ReplyService.scheduleUpkeep(timer, () -> CallbackFactory.upkeep(loop.wiring()));
-      Future<?> unusedSampling = page.scheduleSampling(timer);
+      backend.scheduleUpkeep(timer);
       greet(listener.url(), observer);
       if (!address.getAddress().isLoopbackAddress()) {
         observer.announce(

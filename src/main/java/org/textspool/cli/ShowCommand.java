@@ -23,7 +23,7 @@ final class ShowCommand extends Subcommand.OnQueue {
   @Override
   int run(Invocation invocation) throws IOException {
     Times times = invocation.times();
-    Views.Timeline timeline = invocation.queue().show(SelectionOptions.bareName(name));
+    Views.Timeline timeline = invocation.useCases().show(SelectionOptions.bareName(name));
     invocation.show(timeline, () -> print(timeline, times, invocation.console()));
     return Exit.OK;
   }

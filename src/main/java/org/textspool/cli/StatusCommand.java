@@ -35,10 +35,10 @@ final class StatusCommand extends Subcommand.OnQueue {
       if (prometheus) {
         throw new SettingsException("--check and --prometheus exclude each other: choose one");
       }
-      return report(invocation.queue().check(), json, console);
+      return report(invocation.useCases().health(), json, console);
     }
     Times times = invocation.times();
-    Status status = invocation.queue().status();
+    Status status = invocation.useCases().status();
     if (json) {
       console.say(JsonText.of(StatusView.of(status, null)));
     } else if (prometheus) {

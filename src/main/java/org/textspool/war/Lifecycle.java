@@ -8,10 +8,13 @@ import jakarta.servlet.ServletContextListener;
 import jakarta.servlet.annotation.WebListener;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.textspool.api.Backend;
 import org.textspool.app.JobControl;
 import org.textspool.app.Spooler;
 import org.textspool.job.Runs;
@@ -21,10 +24,11 @@ import org.textspool.job.Runs;
 public class Lifecycle implements ServletContextListener {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-  private @Nullable Future<?> ticking;
+  private final List<Future<?>> tasks = new ArrayList<>();
   private @Nullable Spooler spooler;
 
   @Inject ServerSettings settings;
+  @Inject Backend backend;
   @Inject Runs runs;
   @Inject JobControl job;
   @Resource ManagedScheduledExecutorService timer;
@@ -35,17 +39,18 @@ public class Lifecycle implements ServletContextListener {
     spooler = host.spooler();
     host.serveHooks();
     runs.hostIn(host);
-    ticking =
+    tasks.addAll(backend.scheduleUpkeep(timer));
+    tasks.add(
         timer.scheduleWithFixedDelay(
-            new ScheduledStart(settings, job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS);
+            new ScheduledStart(settings, job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS));
   }
 
   @Override
   public void contextDestroyed(ServletContextEvent event) {
-    if (ticking == null || spooler == null) {
+    if (spooler == null) {
       return;
     }
-    ticking.cancel(false);
+    tasks.forEach(task -> task.cancel(false));
     spooler.stop();
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!runs.isIdle() && System.nanoTime() - deadline < 0) {

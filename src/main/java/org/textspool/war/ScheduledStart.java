@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
 import org.textspool.app.JobControl;
-import org.textspool.app.QueueService;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.util.Disk;
 
@@ -69,7 +69,7 @@ final class ScheduledStart implements Runnable {
   }
 
   private void startIfUseful(Wiring wiring) throws IOException {
-    if (!busy.getAsBoolean() && new QueueService(() -> wiring).hasDue()) {
+    if (!busy.getAsBoolean() && new UseCases(wiring).hasDue()) {
       starter.start();
     }
   }

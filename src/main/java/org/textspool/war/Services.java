@@ -8,11 +8,10 @@ import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.logging.Logger;
+import org.textspool.api.Backend;
 import org.textspool.app.CallbackFactory;
 import org.textspool.app.CallbackService;
 import org.textspool.app.JobControl;
-import org.textspool.app.PageServices;
-import org.textspool.app.QueueService;
 import org.textspool.app.Stores;
 import org.textspool.app.UseCases;
 import org.textspool.job.Executions;
@@ -43,14 +42,8 @@ public class Services {
 
   @Produces
   @Singleton
-  QueueService queue() {
-    return new QueueService(settings::wiring);
-  }
-
-  @Produces
-  @Singleton
-  UseCases useCases() {
-    return new UseCases(settings::wiring);
+  Backend backend() {
+    return new Backend(() -> new UseCases(settings.wiring()));
   }
 
   @Produces
@@ -58,12 +51,6 @@ public class Services {
   CallbackService callbacks() {
     CallbackFactory factory = new CallbackFactory();
     return new CallbackService(gateway -> factory.endpoint(settings.wiring(), gateway));
-  }
-
-  @Produces
-  @Singleton
-  PageServices page() {
-    return new PageServices(settings::wiring);
   }
 
   /** Made at deployment, when {@link Lifecycle} asks for it. */

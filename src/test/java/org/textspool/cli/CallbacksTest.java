@@ -25,9 +25,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.textspool.api.Backend;
 import org.textspool.app.CallbackFactory;
 import org.textspool.app.CallbackService;
-import org.textspool.app.PageServices;
 import org.textspool.app.Stores;
 import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
@@ -81,12 +81,13 @@ class CallbacksTest {
                         real ->
                             new CallbackService.Endpoint(
                                 real.reader(), real.settings(), lists, real.clock()))));
-    services.addAll(Server.services(wiring, new PageServices(wiring), jobs, new Runs()));
+    services.addAll(
+        Server.services(new Backend(() -> new UseCases(wiring.get())), jobs, new Runs()));
     listener =
         new HttpListener(
             HttpListener.addressOf("0"),
             HttpLimits.STATED,
-            WebApp.of(new UseCases(wiring).users(), services));
+            WebApp.of(new UseCases(wiring.get()).users(), services));
   }
 
   @AfterEach

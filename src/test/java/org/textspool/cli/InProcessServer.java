@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
-import org.textspool.app.PageServices;
+import org.textspool.api.Backend;
 import org.textspool.app.Stores;
 import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
@@ -44,8 +44,8 @@ public final class InProcessServer implements AutoCloseable {
                     patience,
                     patience),
             WebApp.of(
-                new UseCases(wiring).users(),
-                Server.services(wiring, new PageServices(wiring), jobs, new Runs())));
+                new UseCases(wiring.get()).users(),
+                Server.services(new Backend(() -> new UseCases(wiring.get())), jobs, new Runs())));
   }
 
   public String url() {

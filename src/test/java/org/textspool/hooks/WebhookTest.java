@@ -81,7 +81,7 @@ class WebhookTest extends HookScene {
     drainer.clock.advance("1d");
     drainer.run();
     assertThat(status().backlog()).isEqualTo(6);
-    assertThat(drainer.service().check().summary())
+    assertThat(drainer.service().health().summary())
         .contains("hook shop: 6 events waiting", "last error");
     assertThat(Prometheus.render(drainer.service().status()))
         .containsPattern("textspool_hook_backlog\\{hook=\"shop\".*} 6");

@@ -15,7 +15,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.textspool.app.ActionService;
-import org.textspool.app.QueueService;
 import org.textspool.app.RunLoop;
 import org.textspool.app.Searches;
 import org.textspool.app.Spooler;
@@ -66,11 +65,11 @@ public final class Drainer implements AutoCloseable {
   }
 
   public ActionService actions() throws IOException {
-    return new UseCases(this::wiring).actions();
+    return service().actions();
   }
 
-  public QueueService service() {
-    return new QueueService(this::wiring);
+  public UseCases service() {
+    return new UseCases(wiring());
   }
 
   /** Lists the messages that are on disk. */
