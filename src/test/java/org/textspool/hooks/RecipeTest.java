@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
@@ -23,6 +24,7 @@ import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 
 /** Runs the recipe of docs/hooks.md from the page's own text. */
+@Tag("slow")
 class RecipeTest extends Scene {
   private static final int ORDERS = 30;
 
