@@ -35,12 +35,6 @@ public record Attempt(
     return result == Event.IN_DOUBT && !terms.doubtWait().isZero();
   }
 
-  /** Stands in the journal for a person's {@code retry}. */
-  static Attempt retried(Instant now) {
-    return new Attempt(
-        Event.RETRIED, now, 0, "", InDoubtPolicy.RESEND, "", null, ReceiptTerms.NONE);
-  }
-
   public Attempt answered(SendResult answer) {
     String id = answer instanceof SendResult.Accepted accepted ? accepted.gatewayId() : gatewayId;
     return new Attempt(

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
-import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
 
 /**
@@ -48,15 +47,6 @@ public record DeadLetterFolder(Path folder) {
     return name.byteLength() > LONGEST_NAME
         ? Optional.empty()
         : JsonText.read(reasonFileOf(name)).flatMap(ReasonFile::from);
-  }
-
-  /** Tells whether the reason has changed, without reading it. */
-  public Optional<FileVersion> reasonVersion(FileName name) throws IOException {
-    return name.byteLength() > LONGEST_NAME ? Optional.empty() : FileVersion.of(reasonFileOf(name));
-  }
-
-  void replaceReason(FileName name, ReasonFile why) throws IOException {
-    Disk.replace(reasonFileOf(name), why.toJson(name));
   }
 
   /**

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.stream.Stream;
 import org.textspool.util.Disk;
 
 /** Where things are in a queue directory. */
@@ -38,11 +37,6 @@ public record QueueLayout(Path root) {
   /** Holds a folder of claimed files for each node of a group. */
   public Path nodes() {
     return state("nodes");
-  }
-
-  /** Every folder that can hold claimed files. */
-  public List<Path> claimFolders() throws IOException {
-    return Stream.concat(Stream.of(claimed()), Disk.list(nodes()).stream()).toList();
   }
 
   public DeadLetterFolder failed() {

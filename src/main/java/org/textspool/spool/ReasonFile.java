@@ -13,8 +13,7 @@ import org.textspool.util.JsonText;
  * Why a message is in {@code failed/} or {@code held/}, and what a retry needs to know of its past.
  *
  * @param sha256 of the file, so that a retry keeps the id only for unchanged content
- * @param boundTo the only gateway that it may use; empty for any, and null if release 0.1.0 wrote
- *     it
+ * @param boundTo the only gateway that it may use; empty or null for any
  */
 public record ReasonFile(
     String id,

@@ -160,19 +160,23 @@ public record Messages(Transaction tx) {
         "UPDATE message SET node = ? WHERE id = ? AND node = ?", holder, row.id(), row.node());
   }
 
-  /** The file has come to rest where it belongs. Any other that had that place has gone. */
+  /**
+   * The file has come to rest where it belongs. Any other that had that place has gone. Does
+   * nothing if a worker has taken the move over meanwhile.
+   */
   public void arrived(MessageRow row, Place place, FileName name) throws IOException {
-    for (MessageRow other : named(name)) {
-      if (other.node() == null && other.file().place() == place) {
+    int own =
+        tx.update(
+            "UPDATE message SET node = NULL, folder = ?, name = ? WHERE id = ? AND node = ?",
+            place.label(),
+            name.escaped(),
+            row.id(),
+            row.node());
+    for (MessageRow other : own == 0 ? List.<MessageRow>of() : named(name)) {
+      if (!other.id().equals(row.id()) && other.node() == null && other.file().place() == place) {
         delete(other);
       }
     }
-    tx.update(
-        "UPDATE message SET node = NULL, folder = ?, name = ? WHERE id = ? AND node = ?",
-        place.label(),
-        name.escaped(),
-        row.id(),
-        row.node());
   }
 
   /** The file has been deleted, or was nowhere to be found. */

@@ -10,8 +10,13 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
+import org.textspool.message.FileName;
 import org.textspool.search.Filter;
+import org.textspool.spool.Place;
 import org.textspool.spool.StoredMessage;
+import org.textspool.store.Database;
+import org.textspool.store.MessageRow;
+import org.textspool.store.Messages;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
@@ -43,6 +48,7 @@ class MessageActionsTest extends Scene {
     drainer.run();
     assertThat(gateway.texts()).containsExactly("corrected");
     assertThat(ids()).doesNotHaveDuplicates();
+    assertThat(queue.root().resolve("failed")).isEmptyDirectory();
   }
 
   @Test
@@ -91,6 +97,37 @@ class MessageActionsTest extends Scene {
     assertThat(queue.history("held")).isNotEmpty();
     assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);
     assertThat(Set.copyOf(ids())).hasSameSizeAs(texts);
+  }
+
+  @Test
+  void aMoveThatAWorkerTookOverAndFinishedCostsTheMessageNothing() throws Exception {
+    queue.add("a", ANN);
+    act(Action.HOLD, find(Action.HOLD));
+    drainer
+        .wiring()
+        .openStore()
+        .database()
+        .change(
+            Database.Durability.LAZY,
+            tx -> {
+              Messages messages = new Messages(tx);
+              MessageRow row = messages.named(new FileName("a.json")).get(0);
+              messages.arrived(row.inHandOf("a slower command"), Place.HELD, row.file().name());
+              assertThat(messages.find(row.id())).contains(row);
+            });
+  }
+
+  @Test
+  void aFileKeepsItsNameUnlessThatIsTaken() throws Exception {
+    queue.add("a", ANN);
+    queue.add("b", ANN);
+    act(Action.HOLD, find(Action.HOLD));
+    queue.put("b.json", TestQueue.json(ANN, "successor"));
+    act(Action.RETRY, find(Action.RETRY));
+    assertThat(queue.root().resolve("a.json")).exists();
+    assertThat(queue.root().resolve("b.json")).content().contains("successor");
+    drainer.run();
+    assertThat(gateway.texts()).containsExactly("a", "b", "successor");
   }
 
   private List<StoredMessage> find(Action action) throws IOException {

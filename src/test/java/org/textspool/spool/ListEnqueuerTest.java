@@ -8,8 +8,10 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -79,6 +81,24 @@ class ListEnqueuerTest extends Scene {
       assertThat(Disk.list(staging)).noneMatch(Files::isDirectory);
     }
     assertThat(queue.root().resolve(".textspool")).doesNotExist();
+  }
+
+  @Test
+  void aRunRemovesOldDraftsAndFollowsNoLink() throws Exception {
+    Path old = queue.put(".textspool-1.tmp", "text");
+    Files.setLastModifiedTime(old, FileTime.from(Instant.now().minusSeconds(3600)));
+    Path young = queue.put(".textspool-2.tmp", "text");
+    Path staging = queue.root().resolve(".enqueuing");
+    Files.writeString(
+        Files.createDirectories(staging.resolve("a.draft")).resolve("m.json"), "text");
+    Path elsewhere = Files.createDirectory(folder.resolve("elsewhere"));
+    Path foreign =
+        Files.writeString(elsewhere.resolve("kept.json"), TestQueue.json(TestQueue.ANN, "x"));
+    Files.createSymbolicLink(staging.resolve("b.draft"), elsewhere);
+    Files.createSymbolicLink(staging.resolve("c.ready"), elsewhere);
+    drainer.run();
+    assertThat(List.of(old, staging.resolve("a.draft"))).noneMatch(Files::exists);
+    assertThat(List.of(young, foreign)).allMatch(Files::exists);
   }
 
   private List<String> dieBeforeReporting() {
