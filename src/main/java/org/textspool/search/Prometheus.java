@@ -26,11 +26,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.textspool.events.DeliveryProgress;
 import org.textspool.events.Event;
 import org.textspool.events.HookStatus;
 import org.textspool.message.Priority;
-import org.textspool.spool.QueueLayout;
 import org.textspool.store.GatewayStatus;
 import org.textspool.util.Release;
 
@@ -158,19 +156,18 @@ public final class Prometheus {
     counter("gateway_attempts", "Requests, by gateway and outcome.", attempts);
   }
 
-  private void addReceipts(Status status) throws IOException {
-    Map<String, Map<String, Long>> counts = new HashMap<>();
-    status.heartbeats().gateways().forEach(gateway -> counts.put(gateway.name(), Map.of()));
-    DeliveryProgress.read(new QueueLayout(status.queue()).state())
-        .ifPresent(progress -> counts.putAll(progress.counts()));
+  private void addReceipts(Status status) {
+    List<String> states = List.of(Outcomes.DELIVERED, Outcomes.UNDELIVERED);
     Map<Labels, Number> totals = new HashMap<>();
-    counts.forEach(
-        (gateway, byState) -> {
-          for (String state : List.of(Outcomes.DELIVERED, Outcomes.UNDELIVERED)) {
-            totals.put(
-                queue.add("gateway", gateway).add("state", state), byState.getOrDefault(state, 0L));
-          }
-        });
+    for (Heartbeats.GatewayState gateway : status.heartbeats().gateways()) {
+      states.forEach(
+          state -> totals.put(queue.add("gateway", gateway.name()).add("state", state), 0));
+    }
+    for (Counters.Count count : status.heartbeats().counters().all()) {
+      if (states.contains(count.kind())) {
+        totals.put(queue.add("gateway", count.gateway()).add("state", count.kind()), count.total());
+      }
+    }
     counter("receipts", "Messages with a final receipt, by gateway and state.", totals);
   }
 
