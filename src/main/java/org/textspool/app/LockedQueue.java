@@ -8,7 +8,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -48,13 +47,11 @@ import org.textspool.util.Time;
 /** A queue while this process sends from it: its parts put together, and the tasks around them. */
 public final class LockedQueue {
   private static final Duration HEARTBEAT = Duration.ofMillis(250);
-  private static final Duration PATIENCE_WHEN_STOPPING = Duration.ofSeconds(3);
-  private static final Duration BETWEEN_WARNINGS = Duration.ofMinutes(1);
-
   private final Membership member;
   private final RunPlan plan;
   private final ProgressLog log;
   private final Time time;
+  private final Patience patience;
   private final Database database;
   private final Scheduler scheduler;
   private final Run.Tools tools;
@@ -64,15 +61,12 @@ public final class LockedQueue {
   private final CallbackStore callbacks;
   private final StatusPublisher status;
   private final ScanLoop scanning;
-  private final AtomicLong warnedAt =
-      new AtomicLong(System.nanoTime() - BETWEEN_WARNINGS.toNanos());
 
   /** A thread for each task, so that no slow disk or blocked console delays the heartbeat. */
   private final ScheduledExecutorService tasks =
       Executors.newScheduledThreadPool(4, Threads.named("upkeep"));
 
   private volatile @Nullable Run run;
-  private volatile boolean closing;
 
   /** Set once no further execution may start under this lock. */
   private volatile @Nullable StopReason halted;
@@ -81,7 +75,8 @@ public final class LockedQueue {
     void run() throws IOException;
   }
 
-  private LockedQueue(
+  /** Recovers from a crash if need be. */
+  LockedQueue(
       Store store,
       Membership member,
       RunPlan plan,
@@ -94,7 +89,8 @@ public final class LockedQueue {
     this.time = time;
     Clock clock = time.clock();
     log = new ProgressLog(observer);
-    database = store.database().waiting(this::patience, this::warn);
+    patience = new Patience(plan.patience(), log::announce);
+    database = patience.with(store.database());
     callbacks = callbacksIn.apply(database);
     Planner planner = plan.planner();
     Validator validator = planner.validator();
@@ -138,36 +134,8 @@ public final class LockedQueue {
             new QueueReader.Tools(mover, attempts, asking::askAbout, scanning::lookAgain),
             new SendProcessor.Tools(plan.run().retries(), attempts, outcomes, mover),
             mover,
-            scheduler);
-  }
-
-  /** Recovers from a crash if need be. Ends the membership if it fails. */
-  static LockedQueue open(
-      Store store,
-      Membership member,
-      RunPlan plan,
-      Function<Database, CallbackStore> callbacksIn,
-      Observer observer,
-      Time time)
-      throws IOException {
-    LockedQueue queue;
-    try {
-      queue = new LockedQueue(store, member, plan, callbacksIn, observer, time);
-    } catch (IOException | RuntimeException e) {
-      try (member) {
-        throw e;
-      }
-    }
-    queue.scanning.start();
-    queue.every(HEARTBEAT, queue::beat);
-    queue.every(HEARTBEAT, queue::recover);
-    if (queue.asking.canAsk()) {
-      queue.every(Duration.ofSeconds(1), () -> queue.asking.round(() -> queue.closing));
-    }
-    queue.every(
-        Duration.ofSeconds(1),
-        new Pruning(queue.database, plan, time.clock(), queue.log::announce)::step);
-    return queue;
+            scheduler,
+            feeder::wake);
   }
 
   public LockOwner owner() {
@@ -203,7 +171,7 @@ public final class LockedQueue {
     long notDue = 0;
     long deferred = 0;
     try {
-      settleDoubts();
+      doubts.settleConfirmed();
       Priority lowest = plan.planner().validator().rules().lowestOpen(time.now());
       notDue = database.read(tx -> new Backlog(tx).countNotDue(lowest));
       deferred = database.read(tx -> new Backlog(tx).countDeferred());
@@ -229,15 +197,12 @@ public final class LockedQueue {
     return database.read(tx -> new Backlog(tx).isAnyDeferredOrKeptBack());
   }
 
-  /** Lets the requests in flight finish, and starts no more. */
-  void stop() {
-    closing = true;
-    halt(StopReason.STOPPED);
-  }
-
   /** Ends the execution, if there is one, and lets no other begin under this lock. */
   synchronized void halt(StopReason reason) {
     halted = reason.or(halted);
+    if (!reason.equals(StopReason.DRAINED)) {
+      patience.shorten();
+    }
     Optional.ofNullable(run).ifPresent(running -> running.stop(reason));
   }
 
@@ -252,7 +217,7 @@ public final class LockedQueue {
 
   /** A failure is announced and not thrown, since it would hide the report of what was sent. */
   void close() {
-    closing = true;
+    patience.shorten();
     Threads.finish(tasks);
     try (member) {
       scanning.close();
@@ -262,6 +227,16 @@ public final class LockedQueue {
           "the queue's records were not closed cleanly, so the next run will recover: "
               + Disk.describe(e));
     }
+  }
+
+  void start() {
+    scanning.start();
+    every(HEARTBEAT, this::beat);
+    every(HEARTBEAT, this::recover);
+    if (asking.canAsk()) {
+      every(Duration.ofSeconds(1), () -> asking.round(tasks::isShutdown));
+    }
+    every(Duration.ofSeconds(1), new Pruning(database, plan, time.clock(), log::announce)::step);
   }
 
   private void prepare() throws IOException {
@@ -278,13 +253,13 @@ public final class LockedQueue {
       plan.sent().prepare();
     }
     recovery.recover(doubts);
-    settleDoubts();
+    doubts.settleConfirmed();
     status.publish();
   }
 
   private void beat() throws IOException {
     if (member.beat(database)) {
-      stop();
+      halt(StopReason.STOPPED);
     }
     status.publish();
   }
@@ -294,33 +269,11 @@ public final class LockedQueue {
       scanning.requestPass();
     }
     scanning.setOthersBusy(member.othersHaveClaims());
-    settleDoubts();
+    doubts.settleConfirmed();
   }
 
   private <T> T writeAttempt(Database.Work<T> work) throws IOException {
     return callbacks.writeAfterReplay(database, work);
-  }
-
-  private void settleDoubts() throws IOException {
-    callbacks.replay();
-    synchronized (doubts) {
-      doubts.settleConfirmed();
-    }
-  }
-
-  private Duration patience() {
-    boolean ending = closing || halted().filter(StopReason::isFailure).isPresent();
-    return ending && plan.patience().compareTo(PATIENCE_WHEN_STOPPING) > 0
-        ? PATIENCE_WHEN_STOPPING
-        : plan.patience();
-  }
-
-  private void warn(String cause) {
-    long last = warnedAt.get();
-    long now = System.nanoTime();
-    if (now - last >= BETWEEN_WARNINGS.toNanos() && warnedAt.compareAndSet(last, now)) {
-      log.announce("nothing is sent until it can be recorded: " + cause);
-    }
   }
 
   private void every(Duration period, Task task) {

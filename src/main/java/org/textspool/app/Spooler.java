@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.group.Membership;
 import org.textspool.job.Observer;
 import org.textspool.job.ProgressLog;
+import org.textspool.job.StopReason;
 import org.textspool.message.LockOwner;
 import org.textspool.routing.Gateways;
 import org.textspool.settings.Settings;
@@ -63,26 +64,28 @@ public final class Spooler implements Closeable {
     LockOwner owner = LockOwner.thisProcess(role, wiring.time().now());
     Store opened = wiring.openStore();
     Membership member = Membership.join(opened, wiring.layout(), owner, plan.run().workers());
+    LockedQueue locked;
     try {
       // The hooks start before recovery does, so that a new one hears of what that finds.
       serveHooks(wiring);
       pollReceipts(wiring);
+      locked =
+          new LockedQueue(
+              opened,
+              member,
+              plan,
+              database -> CallbackFactory.store(wiring, () -> database),
+              observer,
+              wiring.time());
     } catch (IOException | RuntimeException e) {
       try (member) {
         throw e;
       }
     }
-    LockedQueue locked =
-        LockedQueue.open(
-            opened,
-            member,
-            plan,
-            database -> CallbackFactory.store(wiring, () -> database),
-            observer,
-            wiring.time());
+    locked.start();
     queue = locked;
     if (stopping) {
-      locked.stop();
+      locked.halt(StopReason.STOPPED);
     }
     return locked;
   }
@@ -111,7 +114,7 @@ public final class Spooler implements Closeable {
   public void stop() {
     stopping = true;
     hooks.stop();
-    Optional.ofNullable(queue).ifPresent(LockedQueue::stop);
+    Optional.ofNullable(queue).ifPresent(held -> held.halt(StopReason.STOPPED));
   }
 
   public boolean isStopping() {

@@ -69,7 +69,7 @@ public record DoubtSettler(
   }
 
   /** Each file is claimed as a worker would claim it, so only one of the two gets it. */
-  public void settleConfirmed() throws IOException {
+  public synchronized void settleConfirmed() throws IOException {
     for (MessageRow seen : mover.database().read(tx -> new Messages(tx).confirmed())) {
       Claim claim;
       try {

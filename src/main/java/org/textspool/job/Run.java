@@ -39,9 +39,15 @@ public final class Run {
   /**
    * What each artifact works with. The runtime makes the artifacts, so they cannot be given it in
    * their constructors.
+   *
+   * @param refill has the scheduler filled afresh, since the order may have changed
    */
   public record Tools(
-      QueueReader.Tools reader, SendProcessor.Tools processor, Mover writer, Scheduler scheduler) {}
+      QueueReader.Tools reader,
+      SendProcessor.Tools processor,
+      Mover writer,
+      Scheduler scheduler,
+      Runnable refill) {}
 
   /**
    * An execution's end.

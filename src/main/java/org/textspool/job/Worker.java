@@ -120,7 +120,7 @@ final class Worker {
     run.stats().count(outcome, row);
     log.ended(shard, state, message.addressee(), outcome, row.reason());
     if (message.row().plan().line() != null) {
-      scheduler.demand();
+      tools.refill().run();
     }
   }
 
@@ -141,7 +141,7 @@ final class Worker {
     }
     if (outcome == Outcome.UNTRIED || message.row().plan().line() != null) {
       release(message.assignment());
-      scheduler.demand();
+      tools.refill().run();
     }
   }
 

@@ -8,6 +8,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.textspool.policy.Planner;
@@ -38,6 +40,7 @@ public final class Feeder {
   private final Clock clock;
   private final boolean ordered;
   private final @Nullable String notDeferredBy;
+  private final Semaphore demand = new Semaphore(0);
   private final AtomicLong wanted = new AtomicLong();
   private volatile long served;
   private volatile boolean begun;
@@ -67,7 +70,9 @@ public final class Feeder {
 
   /** For one thread. Waits until there may be news, and then refills. */
   public void round() throws IOException, InterruptedException {
-    scheduler.awaitDemand(Math.max(LEAST_REST_NANOS, rest));
+    if (demand.tryAcquire(Math.max(LEAST_REST_NANOS, rest), TimeUnit.NANOSECONDS)) {
+      demand.drainPermits();
+    }
     if (!begun) {
       return;
     }
@@ -87,7 +92,7 @@ public final class Feeder {
   }
 
   public void wake() {
-    scheduler.demand();
+    demand.release();
   }
 
   Clock clock() {
@@ -121,14 +126,14 @@ public final class Feeder {
 
   /** Answers false if there is more to do at once. */
   private boolean refill(Instant now) throws IOException {
-    Scheduler.Demand demand = scheduler.beginRefill();
-    troubleSeen = demand.troubled() ? System.nanoTime() : troubleSeen;
-    int size = isInTrouble() ? IN_TROUBLE : Math.max(USUAL, 4 * demand.workers());
+    Scheduler.Demand need = scheduler.beginRefill();
+    troubleSeen = need.troubled() ? System.nanoTime() : troubleSeen;
+    int size = isInTrouble() ? IN_TROUBLE : Math.max(USUAL, 4 * need.workers());
     boolean read = allRead;
     Backlog.Rules rules =
         new Backlog.Rules(
             ordered && !read ? null : validator.rules().lowestOpen(now), read, ordered, now);
-    Batch first = database.read(tx -> new Batch(demand.known()).fill(tx, rules, 0, size));
+    Batch first = database.read(tx -> new Batch(need.known()).fill(tx, rules, 0, size));
     if (read && !allRead) {
       return false;
     }
@@ -140,7 +145,7 @@ public final class Feeder {
       depth = 0;
     } else if (depth > 0 || scheduler.isStuckOn(first.entries.values())) {
       depth = Math.max(depth, size);
-      Batch further = database.read(tx -> new Batch(demand.known()).fill(tx, rules, depth, size));
+      Batch further = database.read(tx -> new Batch(need.known()).fill(tx, rules, depth, size));
       if (scheduler.isStuckOn(further.entries.values())) {
         searching = further.full;
         depth = searching ? depth + size : 0;
@@ -148,7 +153,7 @@ public final class Feeder {
         first.entries.putAll(further.entries);
       }
     }
-    scheduler.refill(first.entries, size / 2);
+    scheduler.refill(first.entries, size / 2, this::wake);
     return first.crowded.isEmpty() && !searching;
   }
 

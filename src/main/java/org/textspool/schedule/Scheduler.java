@@ -13,8 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
@@ -44,7 +42,6 @@ public final class Scheduler {
   /** Only the first of the waiting workers looks, so a change wakes one thread, not a thousand. */
   private final Deque<Condition> waiting = new ArrayDeque<>();
 
-  private final Semaphore demand = new Semaphore(0);
   private final Window window = new Window();
   private final Set<Ticket> unanswered = new HashSet<>();
   private final NextMessage next;
@@ -55,6 +52,7 @@ public final class Scheduler {
   private int workers;
   private long assignments;
   private long refillAt;
+  private Runnable onLow = () -> {};
 
   /**
    * @param known the entries that are here, by id
@@ -211,17 +209,6 @@ public final class Scheduler {
     return read(gateways::problems);
   }
 
-  /** Has the feeder look now, since the order may have changed. */
-  public void demand() {
-    demand.release();
-  }
-
-  void awaitDemand(long nanos) throws InterruptedException {
-    if (demand.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
-      demand.drainPermits();
-    }
-  }
-
   Demand beginRefill() {
     return read(
         () ->
@@ -234,11 +221,12 @@ public final class Scheduler {
   }
 
   /** It asks for more once it has given out so many. */
-  void refill(Map<String, QueueEntry> found, int lastsFor) {
+  void refill(Map<String, QueueEntry> found, int lastsFor, Runnable askForMore) {
     change(
         () -> {
           window.refill(found);
           refillAt = assignments + lastsFor;
+          onLow = askForMore;
           filled = true;
         });
   }
@@ -266,7 +254,7 @@ public final class Scheduler {
       unanswered.add(given.ticket());
     }
     if (++assignments == refillAt) {
-      demand();
+      onLow.run();
     }
     return given;
   }
