@@ -189,13 +189,10 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
   }
 
   private Store existing(StorePlace place, boolean verified) throws IOException {
-    Path file = place.file();
-    // SQLite would create a missing file, and delete the log of an empty one.
-    if (file != null && (!Files.exists(file) || Files.size(file) == 0)) {
-      throw DatabaseException.damaged(file + (Files.exists(file) ? " is empty" : " is missing"));
-    }
+
     Store store = connect(place);
     try {
+      store.checkPresent();
       store.open();
       refuseAnotherQueues(store, place);
       if (verified) {

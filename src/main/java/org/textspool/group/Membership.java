@@ -109,6 +109,7 @@ public final class Membership implements Closeable {
 
   /** Shows life. To be called several times a second. Answers whether a stop has been asked for. */
   public boolean beat(Database database) throws IOException {
+    store.checkPresent();
     if (System.nanoTime() - lastBeat > Math.min(1_000_000_000, store.lease().toNanos() / 8)) {
       lastBeat = System.nanoTime();
       database.change(Database.Durability.LAZY, this::showLife);

@@ -126,6 +126,17 @@ public final class Store implements Closeable {
     }
   }
 
+  /**
+   * Fails if its file is missing or empty. SQLite would take that for a new database, and would not
+   * notice it of one that is open.
+   */
+  public void checkPresent() throws IOException {
+    Path file = file().orElse(null);
+    if (file != null && (!Files.exists(file) || Files.size(file) == 0)) {
+      throw DatabaseException.damaged(file + (Files.exists(file) ? " is empty" : " is missing"));
+    }
+  }
+
   /** Fails if it finds the database damaged. */
   public void verify() throws IOException {
     database.engine().verify(false);

@@ -3,6 +3,7 @@ package org.textspool.app;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,6 +83,17 @@ class DamagedDatabaseTest extends Scene {
     Files.delete(database);
 
     assertRefused();
+  }
+
+  @Test
+  void aWatcherStopsWhenItsDatabaseIsDeletedUnderIt() throws Exception {
+    drainer.watch();
+    await().until(() -> queue.waiting().isEmpty());
+
+    Files.delete(database);
+
+    assertThat(drainer.finish().report().problem())
+        .contains("textspool.db is missing", "restore it");
   }
 
   @Test
