@@ -193,8 +193,17 @@ public final class LockedQueue {
     return log.stats().hasNews() || scheduler.isAnyDue();
   }
 
-  boolean isAnyDeferredOrKeptBack() throws IOException {
-    return database.read(tx -> new Backlog(tx).isAnyDeferredOrKeptBack());
+  /** After a no, {@link #awaitWork} knows of all that a doubt which was just settled has let go. */
+  boolean isAnyDeferredOrKeptBack() throws IOException, InterruptedException {
+    if (database.read(tx -> new Backlog(tx).isAnyDeferredOrKeptBack())) {
+      return true;
+    }
+    settleDoubts();
+    scanning.requestPass();
+    while (!scanning.isCaughtUp() && halted().isEmpty()) {
+      scanning.awaitRefill();
+    }
+    return false;
   }
 
   /** Ends the execution, if there is one, and lets no other begin under this lock. */
