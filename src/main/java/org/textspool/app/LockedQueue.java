@@ -171,7 +171,7 @@ public final class LockedQueue {
     long notDue = 0;
     long deferred = 0;
     try {
-      doubts.settleConfirmed();
+      settleDoubts();
       Priority lowest = plan.planner().validator().rules().lowestOpen(time.now());
       notDue = database.read(tx -> new Backlog(tx).countNotDue(lowest));
       deferred = database.read(tx -> new Backlog(tx).countDeferred());
@@ -262,7 +262,7 @@ public final class LockedQueue {
       plan.sent().prepare();
     }
     recovery.recover(doubts);
-    doubts.settleConfirmed();
+    settleDoubts();
     status.publish();
   }
 
@@ -278,6 +278,14 @@ public final class LockedQueue {
       scanning.requestPass();
     }
     scanning.setOthersBusy(member.othersHaveClaims());
+    settleDoubts();
+  }
+
+  /**
+   * The evidence may lie in the spill folder, and no attempt may be coming that would replay it.
+   */
+  private void settleDoubts() throws IOException {
+    callbacks.replay();
     doubts.settleConfirmed();
   }
 

@@ -63,6 +63,13 @@ class SpilledCallbacksTest extends Scene {
   }
 
   @Test
+  void aRunWithNothingToSendReplaysToo() throws Exception {
+    spill(STOP.formatted(drainer.clock.instant(), ANN));
+    drainer.run();
+    assertThat(Disk.list(queue.root().resolve("incoming"))).hasSize(1);
+  }
+
+  @Test
   void aDamagedFileStopsSendingAndIsNamed() throws Exception {
     queue.add("a", ANN);
     spill("{\"gateway\":");
