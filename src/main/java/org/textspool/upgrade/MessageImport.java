@@ -207,24 +207,15 @@ final class MessageImport {
                 .add(
                     row.with(
                         new Past(
-                            why.attempts(), doubt, null, null, bindingOf(why, tx), false, false)));
+                            why.attempts(),
+                            doubt,
+                            null,
+                            null,
+                            OldEntry.bindingOf(why, tx),
+                            false,
+                            false)));
           });
     }
-  }
-
-  /**
-   * The oldest reason files do not say which gateway may have the message, but the history does.
-   */
-  private static @Nullable String bindingOf(ReasonFile why, Transaction tx) throws IOException {
-    String noted = why.boundTo();
-    if (noted != null || why.attempts().inDoubt() == 0) {
-      return "".equals(noted) ? null : noted;
-    }
-    return tx.first(
-            "SELECT gateway FROM event WHERE message = ? AND kind = 'in-doubt' ORDER BY seq DESC",
-            row -> row.text("gateway"),
-            why.id())
-        .orElse(null);
   }
 
   /**

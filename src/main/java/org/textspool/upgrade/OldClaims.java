@@ -42,17 +42,8 @@ record OldClaims(QueueLayout layout) {
       if (name.startsWith(SPLIT)) {
         finishSplit(entry, name.substring(SPLIT.length()));
       }
-      if (name.startsWith(".")) {
-        Upgrade.delete(entry);
-      }
     }
-    for (Map.Entry<Path, FileName> claim : claims().entrySet()) {
-      // A file was put back by a link and then an unlink.
-      Path twin = claim.getValue().in(layout.root());
-      if (Files.exists(twin) && Files.isSameFile(twin, claim.getKey())) {
-        Files.delete(claim.getKey());
-      }
-    }
+    deleteLeftovers();
     for (Path batch : Disk.list(layout.state("requests/staging"))) {
       finishRequest(batch);
     }
@@ -65,9 +56,12 @@ record OldClaims(QueueLayout layout) {
   Map<Path, FileName> claims() throws IOException {
     Map<Path, FileName> claims = new TreeMap<>();
     for (Path entry : Disk.list(folder())) {
+      if (Importer.nameOf(entry).startsWith(".")) {
+        continue;
+      }
       if (Files.isDirectory(entry)) {
         Disk.list(entry).forEach(file -> claims.put(file, FileName.of(file)));
-      } else {
+      } else if (Importer.nameOf(entry).length() > NODE.length() + 1) {
         claims.put(entry, new FileName(FileName.of(entry).escaped().substring(NODE.length() + 1)));
       }
     }
@@ -76,6 +70,22 @@ record OldClaims(QueueLayout layout) {
 
   String idOf(Path claim) {
     return folder().relativize(claim).toString().substring(0, NODE.length());
+  }
+
+  private void deleteLeftovers() throws IOException {
+    for (Map.Entry<Path, FileName> claim : claims().entrySet()) {
+      // A file was put back by a link and then an unlink.
+      Path twin = claim.getValue().in(layout.root());
+      if (Files.exists(twin) && Files.isSameFile(twin, claim.getKey())) {
+        Files.delete(claim.getKey());
+      }
+    }
+    for (Path entry : Disk.list(folder())) {
+      if (Importer.nameOf(entry).startsWith(".")
+          || (Files.isDirectory(entry) && Disk.list(entry).isEmpty())) {
+        Upgrade.delete(entry);
+      }
+    }
   }
 
   /** A file for several recipients had been replaced by its parts, which were being queued. */

@@ -14,9 +14,11 @@ import org.textspool.spool.FileVersion;
 import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.Place;
 import org.textspool.spool.QueueLayout;
+import org.textspool.spool.ReasonFile;
 import org.textspool.store.MessageRow;
 import org.textspool.store.MessageRow.State;
 import org.textspool.store.Past;
+import org.textspool.store.Transaction;
 import org.textspool.util.JsonText;
 
 /** A line of the journal: all that was known about a message that had been tried. */
@@ -84,6 +86,21 @@ record OldEntry(JsonObject json) {
                     "",
                     null,
                     new ReceiptTerms(true, Duration.ofMillis(JsonText.number(doubt, "wait")))))
+        .orElse(null);
+  }
+
+  /**
+   * The oldest reason files do not say which gateway may have the message, but the history does.
+   */
+  static @Nullable String bindingOf(ReasonFile why, Transaction tx) throws IOException {
+    String noted = why.boundTo();
+    if (noted != null || why.attempts().inDoubt() == 0) {
+      return "".equals(noted) ? null : noted;
+    }
+    return tx.first(
+            "SELECT gateway FROM event WHERE message = ? AND kind = 'in-doubt' ORDER BY seq DESC",
+            row -> row.text("gateway"),
+            why.id())
         .orElse(null);
   }
 

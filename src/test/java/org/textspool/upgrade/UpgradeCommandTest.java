@@ -76,7 +76,7 @@ class UpgradeCommandTest {
     try (FileChannel lock = FileChannel.open(old.state("lock"), StandardOpenOption.WRITE)) {
       lock.lock();
 
-      assertThat(cli.run("list", "--queue", old.queue()).expect(1).err())
+      assertThat(cli.start("list", "--queue", old.queue()).finish().expect(1).err())
           .contains("on node uses it with an earlier release");
     }
 

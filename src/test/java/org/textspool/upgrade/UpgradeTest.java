@@ -69,6 +69,12 @@ class UpgradeTest {
               new OldGroup(null, Files.readString(old.state("group")).strip()).indexFolder());
       Files.writeString(index.resolve("history-2.db"), TestQueue.ANN);
 
+      Path optOuts = old.state("opt-outs.jsonl");
+      String whole = Files.exists(optOuts) ? Files.readString(optOuts) : "";
+      Files.writeString(optOuts, whole + "This cuts the first try off near its end.");
+      assertThatThrownBy(drainer.wiring()::openStore).hasMessageContaining("mend or remove");
+      Files.writeString(optOuts, whole);
+
       goesOn(old, drainer);
 
       assertThat(index).doesNotExist();
