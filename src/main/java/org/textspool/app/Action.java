@@ -4,7 +4,7 @@ import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
 import org.textspool.events.Event;
-import org.textspool.spool.MessageState;
+import org.textspool.search.MessageState;
 
 /** What a person can do to a message, with the states in which that makes sense. */
 public enum Action {

@@ -11,12 +11,12 @@ import java.util.stream.Collectors;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.search.Filter;
 import org.textspool.search.Heartbeats;
+import org.textspool.search.MessageState;
+import org.textspool.search.StoredMessage;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.ImportId;
 import org.textspool.spool.Imports;
-import org.textspool.spool.MessageState;
-import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
 
 /** Chooses the messages that a person wants retried, held or dropped, and has that done. */
@@ -80,7 +80,7 @@ public record ActionService(SearchService searching, MessageActions actions, Set
     Selection selection = request.selection();
     List<StoredMessage> chosen =
         find(selection.statesAmong(Action.DROP.appliesTo()), searching.filterOf(selection)).stream()
-            .filter(message -> id.rowOf(message).isPresent())
+            .filter(message -> id.rowOf(message.id(), message.name()).isPresent())
             .toList();
     confirm(request, chosen.size());
     return Views.Acted.of(

@@ -16,13 +16,13 @@ import org.textspool.job.Mover;
 import org.textspool.job.Recovery;
 import org.textspool.message.LockOwner;
 import org.textspool.schedule.Pickup;
+import org.textspool.search.StoredMessage;
 import org.textspool.spool.DeadLetterFolder;
 import org.textspool.spool.ImportId;
 import org.textspool.spool.Imports;
 import org.textspool.spool.Place;
 import org.textspool.spool.QueueFolder;
 import org.textspool.spool.QueueLayout;
-import org.textspool.spool.StoredMessage;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
 import org.textspool.store.ManualChanges;
@@ -95,7 +95,9 @@ public record MessageActions(
             (changes, row, chosen) -> {
               boolean unsent = row.past().attempts().inDoubt() == 0;
               if (unsent) {
-                new TakenBack(changes.tx()).add(id, id.rowOf(chosen.message()).orElseThrow());
+                new TakenBack(changes.tx())
+                    .add(
+                        id, id.rowOf(chosen.message().id(), chosen.message().name()).orElseThrow());
               }
               return changes.drop(row, !unsent);
             });

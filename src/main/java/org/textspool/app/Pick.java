@@ -5,7 +5,7 @@ import jakarta.json.JsonValue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.search.MessageView;
-import org.textspool.spool.StoredMessage;
+import org.textspool.search.StoredMessage;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 

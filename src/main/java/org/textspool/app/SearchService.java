@@ -11,15 +11,15 @@ import java.util.Set;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.search.Filter;
 import org.textspool.search.Listing;
+import org.textspool.search.MessageState;
 import org.textspool.search.MessageView;
 import org.textspool.search.Page;
 import org.textspool.search.Period;
 import org.textspool.search.Query;
 import org.textspool.search.QuietUntil;
 import org.textspool.search.Search;
+import org.textspool.search.StoredMessage;
 import org.textspool.search.UsageReport;
-import org.textspool.spool.MessageState;
-import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
 
 /** The use cases that only look: list, show, find and report. */

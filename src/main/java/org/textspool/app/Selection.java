@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.search.Filter;
+import org.textspool.search.MessageState;
 import org.textspool.search.Outcomes;
-import org.textspool.spool.MessageState;
 
 /**
  * Which messages a person asked for, as typed.

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.textspool.search.MessageView;
 import org.textspool.search.Reasons;
-import org.textspool.spool.StoredMessage;
+import org.textspool.search.StoredMessage;
 
 /** The answers of {@link UseCases}. Their members are those of {@code --json} and the API. */
 public final class Views {

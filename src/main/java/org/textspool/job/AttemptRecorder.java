@@ -14,7 +14,7 @@ import org.textspool.policy.Clearance;
 import org.textspool.policy.Planner;
 import org.textspool.policy.SendGuard;
 import org.textspool.policy.Validation;
-import org.textspool.spool.Attempt;
+import org.textspool.store.Attempt;
 import org.textspool.store.Backlog;
 import org.textspool.store.Database;
 import org.textspool.store.Events;

@@ -18,7 +18,7 @@ import org.textspool.policy.Validation;
 import org.textspool.routing.Assessment;
 import org.textspool.routing.Gateway;
 import org.textspool.schedule.RetryState;
-import org.textspool.spool.Attempt;
+import org.textspool.store.Attempt;
 import org.textspool.store.DatabaseException;
 import org.textspool.store.MessageRow;
 import org.textspool.transport.Submission;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.InDoubtPolicy;
 import org.textspool.message.ReceiptTerms;
 import org.textspool.settings.DeliveryKeys;
 import org.textspool.settings.Settings;
-import org.textspool.spool.InDoubtPolicy;
 import org.textspool.transport.TwoWay;
 
 /**

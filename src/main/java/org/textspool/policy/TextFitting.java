@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.function.Predicate;
+import org.textspool.message.Attempts;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
 import org.textspool.message.TextFit;
 import org.textspool.message.Transliteration;
 import org.textspool.settings.MessageKeys;
 import org.textspool.settings.Settings;
-import org.textspool.spool.Attempts;
 import org.textspool.transport.Transport;
 
 /**

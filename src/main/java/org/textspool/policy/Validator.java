@@ -8,13 +8,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.format.MessageReader;
+import org.textspool.message.InDoubtPolicy;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Segments;
 import org.textspool.routing.Gateway;
 import org.textspool.routing.Gateways;
-import org.textspool.spool.Attempt;
-import org.textspool.spool.InDoubtPolicy;
+import org.textspool.store.Attempt;
 import org.textspool.store.Past;
 
 /** Checks a message: once to give it its place in line, and again at the moment of sending. */

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
 import org.textspool.message.FileName;
 import org.textspool.message.Recipient;
-import org.textspool.spool.StoredMessage;
 import org.textspool.util.BadInputException;
 
 /**

@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.MessageEvent;
-import org.textspool.spool.MessageState;
 
 /**
  * A message of the past or the present, as {@code find} gives it.

@@ -6,7 +6,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
-import org.textspool.spool.StoredMessage;
 
 /**
  * A message on disk, as {@code --json} and the API give it. {@code show} keeps this order.

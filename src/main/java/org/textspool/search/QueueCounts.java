@@ -19,7 +19,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
-import org.textspool.spool.MessageState;
 import org.textspool.store.Row;
 import org.textspool.store.Transaction;
 import org.textspool.util.Durations;

@@ -4,8 +4,6 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
-import org.textspool.spool.MessageState;
-import org.textspool.spool.StoredMessage;
 
 /** The end of the quiet hours that hold a message back now. */
 public interface QuietUntil {

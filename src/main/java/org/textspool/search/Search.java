@@ -15,9 +15,7 @@ import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.MessageEvent;
 import org.textspool.message.FileName;
-import org.textspool.spool.MessageState;
 import org.textspool.spool.Place;
-import org.textspool.spool.StoredMessage;
 import org.textspool.store.Database;
 
 /** Answers questions about a queue's messages, and joins what is on disk with the history. */

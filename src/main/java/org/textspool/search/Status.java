@@ -9,7 +9,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.HookStatus;
 import org.textspool.message.Priority;
-import org.textspool.spool.MessageState;
 import org.textspool.util.Times;
 
 /**

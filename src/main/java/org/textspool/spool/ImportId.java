@@ -7,6 +7,8 @@ import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.FileName;
 
 /**
  * Names an import. Each of its messages has this name and its row's number in its own id, so they
@@ -27,10 +29,9 @@ public record ImportId(String name) {
   }
 
   /** The number among the import's messages, or empty if this is none of them. */
-  public OptionalInt rowOf(StoredMessage message) {
+  public OptionalInt rowOf(@Nullable String messageId, FileName file) {
     // A file that was corrected by hand has a new id, and the first still in its name.
-    return Stream.concat(
-            Stream.ofNullable(message.id()), message.name().original().embeddedId().stream())
+    return Stream.concat(Stream.ofNullable(messageId), file.original().embeddedId().stream())
         .map(MESSAGE::matcher)
         .filter(id -> id.matches() && id.group(3).equals(name))
         .mapToInt(id -> Integer.parseInt(id.group(1) + id.group(2), 16))

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Attempts;
 import org.textspool.message.FileName;
 import org.textspool.util.JsonText;
 

@@ -9,13 +9,12 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
+import org.textspool.message.Attempts;
 import org.textspool.message.FileName;
+import org.textspool.message.InDoubtPolicy;
 import org.textspool.message.Priority;
 import org.textspool.message.ReceiptTerms;
-import org.textspool.spool.Attempt;
-import org.textspool.spool.Attempts;
 import org.textspool.spool.FileVersion;
-import org.textspool.spool.InDoubtPolicy;
 import org.textspool.spool.Place;
 
 /** How a {@link MessageRow} lies in its table. */

@@ -9,9 +9,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Attempts;
 import org.textspool.message.FileName;
-import org.textspool.spool.Attempt;
-import org.textspool.spool.Attempts;
 import org.textspool.spool.Place;
 import org.textspool.store.MessageRow.State;
 

@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Attempts;
+import org.textspool.message.InDoubtPolicy;
 import org.textspool.message.SendResult;
 import org.textspool.message.TextFit;
-import org.textspool.spool.Attempt;
-import org.textspool.spool.Attempts;
-import org.textspool.spool.InDoubtPolicy;
 
 /**
  * What has been tried with a message, and what follows from that.

@@ -9,11 +9,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.message.FileName;
 import org.textspool.search.Filter;
+import org.textspool.search.StoredMessage;
 import org.textspool.spool.Place;
-import org.textspool.spool.StoredMessage;
 import org.textspool.store.Database;
 import org.textspool.store.MessageRow;
 import org.textspool.store.Messages;
@@ -73,6 +74,7 @@ class MessageActionsTest extends Scene {
     assertThat(gateway.texts()).containsExactly("successor");
   }
 
+  @Tag("slow")
   @Test
   void holdingAndRetryingDuringARunSendsEachMessageOnce() throws Exception {
     List<String> texts = queue.fill(600);

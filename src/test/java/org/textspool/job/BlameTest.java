@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.search.Filter;
-import org.textspool.spool.MessageState;
+import org.textspool.search.MessageState;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;

@@ -30,7 +30,6 @@ import org.textspool.message.FileName;
 import org.textspool.message.Priority;
 import org.textspool.message.Reply;
 import org.textspool.settings.Keys;
-import org.textspool.spool.MessageState;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
 import org.textspool.store.ReplyTable;

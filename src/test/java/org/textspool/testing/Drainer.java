@@ -26,11 +26,11 @@ import org.textspool.job.Execution;
 import org.textspool.job.Report;
 import org.textspool.search.Filter;
 import org.textspool.search.Listing;
+import org.textspool.search.MessageState;
 import org.textspool.search.Page;
+import org.textspool.search.StoredMessage;
 import org.textspool.settings.Settings;
 import org.textspool.settings.Sources;
-import org.textspool.spool.MessageState;
-import org.textspool.spool.StoredMessage;
 
 /** The real job in this JVM, on a clock that does not move by itself. */
 public final class Drainer implements AutoCloseable {

@@ -1,10 +1,9 @@
-package org.textspool.spool;
+package org.textspool.message;
 
 import jakarta.json.JsonObject;
 import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.TextFit;
 import org.textspool.util.JsonText;
 
 /**

@@ -1,9 +1,11 @@
-package org.textspool.spool;
+package org.textspool.search;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Attempts;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
+import org.textspool.spool.FileVersion;
 
 /**
  * A message file as it was when someone looked.

@@ -1,8 +1,9 @@
-package org.textspool.spool;
+package org.textspool.store;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
+import org.textspool.message.InDoubtPolicy;
 import org.textspool.message.ReceiptTerms;
 import org.textspool.message.SendResult;
 

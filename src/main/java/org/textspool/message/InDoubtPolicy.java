@@ -1,4 +1,4 @@
-package org.textspool.spool;
+package org.textspool.message;
 
 import java.util.Locale;
 import java.util.Optional;

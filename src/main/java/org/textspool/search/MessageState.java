@@ -1,8 +1,9 @@
-package org.textspool.spool;
+package org.textspool.search;
 
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
+import org.textspool.spool.Place;
 
 /** Where a message on disk stands. */
 public enum MessageState {
