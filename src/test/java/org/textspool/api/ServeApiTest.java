@@ -86,7 +86,7 @@ class ServeApiTest extends Scene implements AccessContract, CallbackContract, In
 
   @Test
   void aFailureToStoreGets503AndIsNotRemembered() throws Exception {
-    Path obstacle = Files.createFile(queue.root().resolve(".textspool/requests"));
+    Path obstacle = Files.createFile(queue.root().resolve(".textspool/staging"));
     assertProblem(
         api().call("sender", "messages", TestQueue.json(ANN, "a"), "Idempotency-Key", "k"), 503);
     Files.delete(obstacle);
