@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +16,9 @@ import org.textspool.group.Membership;
 import org.textspool.job.Mover;
 import org.textspool.job.Recovery;
 import org.textspool.message.LockOwner;
+import org.textspool.message.Message;
 import org.textspool.schedule.Pickup;
+import org.textspool.search.MessageState;
 import org.textspool.search.StoredMessage;
 import org.textspool.spool.DeadLetterFolder;
 import org.textspool.spool.ImportId;
@@ -70,6 +73,10 @@ public record MessageActions(
   public List<StoredMessage> apply(
       Action action, List<StoredMessage> messages, @Nullable String gateway, String user)
       throws IOException {
+    if (action == Action.DROP && messages.stream().anyMatch(MessageActions::hasKey)) {
+      // A drop spends a key only if no older copy has it, and that may not have been picked up yet.
+      new Pickup(store.database(), layout, reader, clock).pass(EnumSet.allOf(Place.class));
+    }
     return apply(
         action,
         messages,
@@ -221,5 +228,10 @@ public record MessageActions(
   private Mover moverOf(Membership member) {
     return new Mover(
         store.database(), member, member.claims(), null, Logger.getLogger("textspool")::warning);
+  }
+
+  private static boolean hasKey(StoredMessage stored) {
+    Message message = stored.message();
+    return message != null && message.dedupKey() != null && stored.state() != MessageState.FAILED;
   }
 }

@@ -7,11 +7,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
+import org.textspool.testing.Postgres;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
@@ -85,6 +87,25 @@ class QueueCheckTest extends Scene {
     }
     sender.kill();
     check(0);
+  }
+
+  @Tag("slow")
+  @Test
+  void aGroupsQueueIsWellAfterAKeyedImportWasTakenBackAndQueuedAnew() throws Exception {
+    try (Postgres postgres = new Postgres()) {
+      cli.set("TEXTSPOOL_DATABASE", postgres.url());
+      run().expect(0);
+      Path sheet =
+          Files.writeString(folder.resolve("a.csv"), "to,text\n" + TestQueue.ANN + ",hi\n");
+      List<Object> importing = List.of("--csv", sheet, "--dedup-key", "k");
+      String id = cli.run(on("enqueue"), importing).expect(0).json().getString("import");
+      assertThat(check(0)).contains("not picked up yet: 1");
+      assertThat(cli.run(on("drop"), "--import", id).expect(0).count("done")).isEqualTo(1);
+      cli.run(on("enqueue"), importing).expect(0);
+      run().expect(0);
+      assertThat(gateway.texts()).containsExactly("hi");
+      assertThat(check(0)).isEqualTo("All is well.\n");
+    }
   }
 
   private String check(int exit) throws Exception {
