@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.textspool.app.SearchService;
 import org.textspool.app.Selection;
-import org.textspool.app.UseCases;
+import org.textspool.search.EventStream;
 import org.textspool.search.Filter;
 import org.textspool.search.Page;
 import org.textspool.search.UsageReport;
@@ -64,10 +64,12 @@ public class SearchRoutes {
   @GET
   @Path("events")
   public Response events() throws IOException, BadInputException {
-    UseCases.EventLines events = backend.useCases().events(asked(Set.of("since", "until")));
+    EventStream events = backend.useCases().events(asked(Set.of("since", "until")));
+    // Read before the answer begins, so that a database that is away gives an error.
+    List<String> first = events.next();
     StreamingOutput body =
         out -> {
-          for (List<String> lines = events.next(); !lines.isEmpty(); lines = events.next()) {
+          for (List<String> lines = first; !lines.isEmpty(); lines = events.next()) {
             out.write((String.join("\n", lines) + "\n").getBytes(UTF_8));
           }
         };

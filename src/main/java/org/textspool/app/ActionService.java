@@ -9,8 +9,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.textspool.app.RefusedException.Rule;
+import org.textspool.routing.GatewayPlan;
 import org.textspool.search.Filter;
-import org.textspool.search.Heartbeats;
 import org.textspool.search.MessageState;
 import org.textspool.search.StoredMessage;
 import org.textspool.settings.GatewayKeys;
@@ -113,7 +113,7 @@ public record ActionService(SearchService searching, MessageActions actions, Set
     if (!names.isEmpty()
         && !names.contains(chosen)
         && (!chosen.isEmpty() || settings.isSet(GatewayKeys.URL))) {
-      names.add(Heartbeats.UNNAMED_GATEWAY);
+      names.add(GatewayPlan.DEFAULT);
     }
     if (names.isEmpty() ? !name.matches("[a-z0-9]+") : !names.contains(name)) {
       String cure =

@@ -10,6 +10,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.textspool.group.Membership;
 import org.textspool.inbound.CallbackStore;
@@ -70,10 +71,6 @@ public final class LockedQueue {
 
   /** Set once no further execution may start under this lock. */
   private volatile @Nullable StopReason halted;
-
-  private interface Task {
-    void run() throws IOException;
-  }
 
   /** Recovers from a crash if need be. */
   LockedQueue(
@@ -293,7 +290,7 @@ public final class LockedQueue {
     return callbacks.writeAfterReplay(database, work);
   }
 
-  private void every(Duration period, Task task) {
+  private void every(Duration period, IORunnable task) {
     Runnable guarded =
         () -> {
           try {

@@ -1,6 +1,5 @@
 package org.textspool.app;
 
-import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -44,10 +43,5 @@ public record Selection(List<String> names, Set<String> states, Map<String, Stri
     Set<MessageState> chosen = EnumSet.copyOf(allowed);
     chosen.removeIf(state -> !states.isEmpty() && !states.contains(state.label()));
     return chosen;
-  }
-
-  /** With no time-zone, times are printed in UTC, so they are read so too. */
-  static ZoneId zoneOf(Wiring wiring) {
-    return wiring.zone().orElse(ZoneId.of("UTC"));
   }
 }

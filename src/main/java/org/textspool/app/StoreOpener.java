@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.commons.io.function.IOSupplier;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueLayout;
@@ -31,10 +32,6 @@ import org.textspool.upgrade.Upgrade;
 record StoreOpener(QueueLayout layout, DatabaseSettings database) {
   /** A file's lock is the whole process's, so its threads have to take turns for it. */
   private static final Object OPENING = new Object();
-
-  private interface Step<T> {
-    T run() throws IOException;
-  }
 
   Store open(boolean toSend) throws IOException {
     boolean used = layout.hasKnownFormat();
@@ -229,13 +226,13 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
   }
 
   /** Several nodes may start at once. The first does the work, and the others wait for it. */
-  private <T> T alone(Step<T> step) throws IOException {
+  private <T> T alone(IOSupplier<T> step) throws IOException {
     synchronized (OPENING) {
       try (FileChannel channel =
           FileChannel.open(
               layout.state("opening"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
         channel.lock();
-        return step.run();
+        return step.get();
       }
     }
   }

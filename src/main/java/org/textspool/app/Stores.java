@@ -2,6 +2,7 @@ package org.textspool.app;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,12 +21,16 @@ import org.textspool.upgrade.Upgrade;
 /** The databases that a process has open: one for each queue, shared by all its threads. */
 public final class Stores implements Closeable {
 
-  private final ReadOnlyStores readOnly = new ReadOnlyStores();
-
   private final boolean sends;
   private final Consumer<String> announce;
   private final Map<QueueLayout, Open> open = new HashMap<>();
+
+  /** Those of other users' queues, and stand-ins for those of new queues. */
+  private final Map<Looked, Store> readOnly = new HashMap<>();
+
   private boolean closed;
+
+  private record Looked(QueueLayout layout, boolean used) {}
 
   private record Open(Store store, Optional<String> setting, StorePlace place) {}
 
@@ -41,11 +46,6 @@ public final class Stores implements Closeable {
   public Stores(boolean sends, Consumer<String> announce) {
     this.sends = sends;
     this.announce = announce;
-  }
-
-  /** For a command that sends nothing, and so takes each database where it is. */
-  public static Stores forCommand() {
-    return new Stores(false, Logger.getLogger("textspool")::info);
   }
 
   /** Creates the database of a queue that has never been used. */
@@ -67,9 +67,22 @@ public final class Stores implements Closeable {
 
   /** See {@link Wiring#readStore}. */
   synchronized Store toRead(QueueLayout layout, Settings settings) throws IOException {
-    return open.containsKey(layout) || ReadOnlyStores.isOwnAndUsed(layout)
-        ? of(layout, settings)
-        : readOnly.of(layout, settings);
+
+    // A state folder that this user cannot look into is not taken for an empty one.
+    boolean used = !Files.notExists(layout.state("format")) || Files.exists(layout.database());
+    if (open.containsKey(layout) || (used && layout.isOwn())) {
+      return of(layout, settings);
+    }
+    Store store = readOnly.get(new Looked(layout, used));
+    if (store == null) {
+      store =
+          used
+              ? new StoreOpener(layout, new DatabaseSettings(settings)).readOnly()
+              : Store.scratch();
+      readOnly.put(new Looked(layout, used), store);
+    }
+    store.open();
+    return store;
   }
 
   /** Brings the database back into the queue's folder, and returns the id that it had. */
@@ -87,7 +100,8 @@ public final class Stores implements Closeable {
 
   @Override
   public synchronized void close() throws IOException {
-    readOnly.close();
+    IOUtils.close(readOnly.values().toArray(Closeable[]::new));
+    readOnly.clear();
     closed = true;
     IOUtils.close(open.values().stream().map(Open::store).toArray(Closeable[]::new));
     open.clear();

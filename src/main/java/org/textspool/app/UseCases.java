@@ -3,21 +3,30 @@ package org.textspool.app;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.textspool.message.Priority;
+import org.textspool.policy.QuietHours;
 import org.textspool.search.Check;
 import org.textspool.search.Counters;
 import org.textspool.search.DryRun;
 import org.textspool.search.EventStream;
 import org.textspool.search.Heartbeats;
+import org.textspool.search.History;
+import org.textspool.search.MessageFiles;
 import org.textspool.search.MessageState;
-import org.textspool.search.Page;
+import org.textspool.search.Period;
 import org.textspool.search.QueueCounts;
 import org.textspool.search.QuietUntil;
+import org.textspool.search.Refresher;
+import org.textspool.search.Search;
 import org.textspool.search.Status;
 import org.textspool.settings.Keys;
+import org.textspool.settings.ReplyKeys;
 import org.textspool.spool.Enqueuer;
 import org.textspool.store.DatabaseException;
 import org.textspool.store.ExecutionCounts;
@@ -31,20 +40,12 @@ import org.textspool.util.Times;
  * from them.
  */
 public record UseCases(Wiring wiring) {
-  /** Gives some lines at each call, and none at the end. */
-  public interface EventLines {
-    List<String> next() throws IOException;
-  }
 
   public Status status() throws IOException {
 
-    QueueCounts counts = Searches.of(wiring).counts();
+    QueueCounts counts = messages().counts();
     return Status.of(
-        wiring.layout().root(),
-        heartbeats(),
-        counts,
-        Searches.quietUntil(wiring),
-        wiring.hooksToRead().list().hooks());
+        wiring.layout().root(), heartbeats(), counts, quietUntil(), hooksToRead().list().hooks());
   }
 
   /** Reads heartbeats, and no message file. */
@@ -55,14 +56,14 @@ public record UseCases(Wiring wiring) {
         heartbeats(),
         wiring.settings().isOn(Keys.WATCH),
         new Times(wiring.zone().orElse(null)),
-        wiring.hooksToRead().list().hooks());
+        hooksToRead().list().hooks());
   }
 
   /** Whether an execution would find anything to send or to recover. */
   public boolean hasDue() throws IOException {
 
-    QuietUntil quiet = Searches.quietUntil(wiring);
-    QueueCounts counts = Searches.of(wiring).counts();
+    QuietUntil quiet = quietUntil();
+    QueueCounts counts = messages().counts();
     return counts.count(MessageState.SENDING) > 0
         || Arrays.stream(Priority.values())
             .anyMatch(priority -> counts.hasDue(priority) && quiet.of(priority) == null);
@@ -70,20 +71,16 @@ public record UseCases(Wiring wiring) {
 
   public SearchService search() throws IOException {
 
-    return new SearchService(
-        Searches.of(wiring), Selection.zoneOf(wiring), Searches.quietUntil(wiring));
+    return new SearchService(messages(), zone(), quietUntil());
   }
 
-  /** The history from {@code since} until {@code until}, as JSON Lines. */
-  public EventLines events(Map<String, String> options) throws IOException, BadInputException {
-
-    EventStream stream = Searches.events(wiring, options);
-    Store store = wiring.readStore();
-    return () -> stream.next(store.database());
-  }
-
-  public Views.Found list(Selection selection, int limit) throws IOException, BadInputException {
-    return search().list(selection, Page.first(limit));
+  /** The history from {@code since} until {@code until}. */
+  public EventStream events(Map<String, String> options) throws BadInputException {
+    // Asked for each time, since a new queue gets its database only with its first run.
+    return new EventStream(
+        () -> wiring.readStore().database(),
+        Period.parse(options, zone(), wiring.time().now()),
+        wiring.settings().isOn(ReplyKeys.HISTORY_REPLIES));
   }
 
   public Views.Timeline show(String nameOrId) throws IOException {
@@ -98,17 +95,18 @@ public record UseCases(Wiring wiring) {
     return wiring.replies();
   }
 
+  /** Also for a user who may only read the queue. */
   public HookService hooksToRead() throws IOException {
-    return wiring.hooksToRead();
+    return new HookService(wiring.readStore(), clock());
   }
 
   public HookService hooks() throws IOException {
-    return wiring.hooks();
+    return new HookService(wiring.openStore(), clock());
   }
 
   public DryRun.Result dryRun() throws IOException {
 
-    return DryRun.of(Searches.of(wiring), wiring.check().validator());
+    return DryRun.of(messages(), wiring.check().validator());
   }
 
   private Heartbeats heartbeats() throws IOException {
@@ -121,8 +119,7 @@ public record UseCases(Wiring wiring) {
 
   public EnqueueService enqueueing() {
 
-    return new EnqueueService(
-        wiring.layout().root(), wiring.reader(), wiring.settings(), wiring.time().clock());
+    return new EnqueueService(wiring.layout().root(), wiring.reader(), wiring.settings(), clock());
   }
 
   public Drafts drafts() {
@@ -142,7 +139,7 @@ public record UseCases(Wiring wiring) {
     return new ImportService(
         wiring.layout().root(),
         wiring.settings(),
-        wiring.time().clock(),
+        clock(),
         id -> messageActions().noteTakenBack(id));
   }
 
@@ -190,16 +187,36 @@ public record UseCases(Wiring wiring) {
   }
 
   private RequestEnqueuer requests() throws IOException {
-    return new RequestEnqueuer(
-        wiring.layout(), () -> wiring.openStore().database(), wiring.time().clock());
+    return new RequestEnqueuer(wiring.layout(), () -> wiring.openStore().database(), clock());
   }
 
   private MessageActions messageActions() throws IOException {
     return new MessageActions(
-        wiring.openStore(),
-        wiring.layout(),
-        wiring.reader(),
-        wiring.history(),
-        wiring.time().clock());
+        wiring.openStore(), wiring.layout(), wiring.reader(), wiring.history(), clock());
+  }
+
+  private Search messages() throws IOException {
+    Store store = wiring.readStore();
+    return new Search(
+        new Refresher(store, wiring.layout(), wiring.reader(), clock()),
+        new MessageFiles(wiring.layout(), wiring.reader(), wiring.charset(), wiring.numbers()),
+        new History(store.database()),
+        clock());
+  }
+
+  private QuietUntil quietUntil() {
+    Instant now = wiring.time().now();
+    Optional<QuietHours> hours = new RuleSettings(wiring.settings()).quietHours();
+    return priority ->
+        hours.map(quiet -> quiet.nextOpening(now, priority)).filter(now::isBefore).orElse(null);
+  }
+
+  /** With no time-zone, times are printed in UTC, so they are read so too. */
+  private ZoneId zone() {
+    return wiring.zone().orElse(ZoneId.of("UTC"));
+  }
+
+  private Clock clock() {
+    return wiring.time().clock();
   }
 }

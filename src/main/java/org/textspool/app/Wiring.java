@@ -27,7 +27,6 @@ import org.textspool.job.RetryPolicy;
 import org.textspool.job.RunSettings;
 import org.textspool.message.InDoubtPolicy;
 import org.textspool.policy.Planner;
-import org.textspool.policy.QuietHours;
 import org.textspool.policy.ReceiptRules;
 import org.textspool.policy.SendingRules;
 import org.textspool.policy.TextFitting;
@@ -198,10 +197,6 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     return settings.number(Keys.WORKERS, 1, MOST_WORKERS);
   }
 
-  public Optional<QuietHours> quietHours() {
-    return new RuleSettings(settings).quietHours();
-  }
-
   public MessageReader reader() {
     return new FormatSettings(settings).reader();
   }
@@ -224,15 +219,6 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
         typed ->
             Timetable.parse(
                 typed, () -> zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE))));
-  }
-
-  /** Also for a user who may only read the queue. */
-  public HookService hooksToRead() throws IOException {
-    return new HookService(readStore(), time.clock());
-  }
-
-  public HookService hooks() throws IOException {
-    return new HookService(openStore(), time.clock());
   }
 
   public HistoryPolicy history() {

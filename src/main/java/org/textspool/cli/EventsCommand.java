@@ -1,13 +1,12 @@
 package org.textspool.cli;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.textspool.app.Searches;
-import org.textspool.app.Wiring;
 import org.textspool.search.EventStream;
 import org.textspool.settings.Keys;
 import org.textspool.util.BadInputException;
@@ -42,13 +41,12 @@ final class EventsCommand extends Subcommand.OnQueue {
     Map<String, String> options = new HashMap<>();
     Optional.ofNullable(since).ifPresent(value -> options.put("since", value));
     Optional.ofNullable(until).ifPresent(value -> options.put("until", value));
-    Wiring wiring = invocation.wiring();
-    EventStream stream = Searches.events(wiring, options);
+
+    EventStream stream = invocation.useCases().events(options);
     Console console = invocation.console();
     while (!console.out().checkError()) {
-      boolean last = !follow || wiring.time().now().isAfter(stream.until());
-      // Asked for each time, since a new queue gets its database only with its first run.
-      List<String> lines = stream.next(wiring.readStore().database());
+      boolean last = !follow || Instant.now().isAfter(stream.until());
+      List<String> lines = stream.next();
       lines.forEach(console::say);
       if (lines.isEmpty() && last) {
         return Exit.OK;

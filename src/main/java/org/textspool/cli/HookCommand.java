@@ -30,7 +30,7 @@ final class HookCommand extends CommandGroup {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      HookService hooks = invocation.wiring().hooksToRead();
+      HookService hooks = invocation.useCases().hooksToRead();
       if (name.isEmpty()) {
         HookService.Listed all = hooks.list();
         invocation.show(all, () -> print(all.hooks(), invocation));
@@ -77,7 +77,7 @@ final class HookCommand extends CommandGroup {
     @Override
     int run(Invocation invocation) throws IOException {
       return tell(
-          invocation.wiring().hooks().resend(name), "Hook %s will get %s again.", invocation);
+          invocation.useCases().hooks().resend(name), "Hook %s will get %s again.", invocation);
     }
   }
 
@@ -87,7 +87,7 @@ final class HookCommand extends CommandGroup {
   static final class Clear extends Verb {
     @Override
     int run(Invocation invocation) throws IOException {
-      return tell(invocation.wiring().hooks().clear(name), "Cleared hook %s of %s.", invocation);
+      return tell(invocation.useCases().hooks().clear(name), "Cleared hook %s of %s.", invocation);
     }
   }
 
@@ -95,7 +95,8 @@ final class HookCommand extends CommandGroup {
   static final class Remove extends Verb {
     @Override
     int run(Invocation invocation) throws IOException {
-      return tell(invocation.wiring().hooks().remove(name), "Removed hook %s and %s.", invocation);
+      return tell(
+          invocation.useCases().hooks().remove(name), "Removed hook %s and %s.", invocation);
     }
   }
 }

@@ -11,8 +11,8 @@ import java.util.Random;
 import org.textspool.app.Wiring;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Message;
+import org.textspool.routing.GatewayPlan;
 import org.textspool.sandbox.Behaviour;
-import org.textspool.search.Heartbeats;
 import org.textspool.spool.Enqueuer;
 import org.textspool.util.BadInputException;
 
@@ -42,7 +42,7 @@ final class SampleTraffic {
     for (String text : REPLIES) {
       replies.add(IncomingMessage.of("", "+1202555019" + (5 + replies.size()), "", text, null));
     }
-    wiring.replies().store(Heartbeats.UNNAMED_GATEWAY, replies);
+    wiring.replies().store(GatewayPlan.DEFAULT, replies);
     for (int hours = 1; hours <= 12; hours++) {
       Instant due = wiring.time().now().plus(Duration.ofHours(hours));
       queue(List.of(next(Map.of("send-at", due.toString()))));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.textspool.message.Outage;
+import org.textspool.routing.GatewayPlan;
 import org.textspool.search.Heartbeats;
 import org.textspool.search.QueueCounts;
 import org.textspool.search.Reasons;
@@ -88,7 +89,7 @@ record StatusTable(Status status, Times times) {
   }
 
   private static String prefix(String gateway) {
-    return gateway.equals(Heartbeats.UNNAMED_GATEWAY) ? "" : gateway + ": ";
+    return gateway.equals(GatewayPlan.DEFAULT) ? "" : gateway + ": ";
   }
 
   private static String join(Map<String, Long> counts, String format, String separator) {

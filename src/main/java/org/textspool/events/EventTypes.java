@@ -8,8 +8,7 @@ import java.util.Optional;
  * The types that hooks know events by, for each word that a stored line has as its {@code event}.
  */
 public final class EventTypes {
-  public static final String DELIVERED = "delivered";
-  public static final String UNDELIVERED = "undelivered";
+
   public static final String GATEWAY_DOWN = "gateway-down";
   public static final String GATEWAY_UP = "gateway-up";
 
@@ -23,8 +22,8 @@ public final class EventTypes {
           Map.entry("duplicate", "message.duplicate"),
           Map.entry("in-doubt", "message.in-doubt"),
           Map.entry("retried", "message.retried"),
-          Map.entry(DELIVERED, "message.delivered"),
-          Map.entry(UNDELIVERED, "message.undelivered"),
+          Map.entry("delivered", "message.delivered"),
+          Map.entry("undelivered", "message.undelivered"),
           Map.entry("received", "message.received"),
           Map.entry("opted-out", "recipient.opted-out"),
           Map.entry("opted-in", "recipient.opted-in"),

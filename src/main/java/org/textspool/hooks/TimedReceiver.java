@@ -12,6 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 import org.textspool.util.Durations;
 import org.textspool.util.Threads;
@@ -27,11 +28,6 @@ final class TimedReceiver implements Closeable {
   private final ExecutorService thread;
   private @Nullable Receiver receiver;
 
-  /** Asked again and again during a delivery. */
-  interface Permission {
-    boolean holds() throws IOException;
-  }
-
   TimedReceiver(HookSettings settings, Clock clock) {
     this.settings = settings;
     this.clock = clock;
@@ -39,10 +35,10 @@ final class TimedReceiver implements Closeable {
         Executors.newSingleThreadExecutor(Threads.named("hook-" + settings.name() + "-call"));
   }
 
-  /** Empty if the permission ended first. */
-  Optional<HookResponse> deliver(HookEvent event, Permission permission)
+  /** Empty if the permission, which is asked again and again, ended first. */
+  Optional<HookResponse> deliver(HookEvent event, IOSupplier<Boolean> permission)
       throws IOException, InterruptedException {
-    if (!permission.holds()) {
+    if (!permission.get()) {
       return Optional.empty();
     }
     Receiver target = receiver == null ? settings.newReceiver(clock) : receiver;
@@ -54,7 +50,7 @@ final class TimedReceiver implements Closeable {
         try {
           return Optional.of(call.get(SLICE_MILLIS, TimeUnit.MILLISECONDS));
         } catch (TimeoutException e) {
-          if (!permission.holds()) {
+          if (!permission.get()) {
             return Optional.empty();
           }
           if (System.nanoTime() - began > settings.timeout().toNanos()) {

@@ -1,12 +1,8 @@
 package org.textspool.message;
 
-import jakarta.json.JsonObject;
-import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Objects;
 import java.util.UUID;
-import org.textspool.util.JsonText;
 import org.textspool.util.Processes;
 
 /**
@@ -25,25 +21,6 @@ public record LockOwner(
         ProcessHandle.current().pid(),
         System.getProperty("user.name", "?"),
         now.truncatedTo(ChronoUnit.SECONDS));
-  }
-
-  public void writeTo(JsonGenerator json) {
-    json.write("token", token)
-        .write("role", role)
-        .write("host", host)
-        .write("pid", pid)
-        .write("user", user)
-        .write("since", since.toString());
-  }
-
-  public static LockOwner from(JsonObject json) {
-    return new LockOwner(
-        json.getString("token", ""),
-        json.getString("role", "run"),
-        json.getString("host", "?"),
-        JsonText.number(json, "pid"),
-        json.getString("user", "?"),
-        Objects.requireNonNullElse(JsonText.instant(json, "since"), Instant.EPOCH));
   }
 
   public String describe() {

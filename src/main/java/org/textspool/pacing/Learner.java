@@ -33,7 +33,7 @@ final class Learner {
   static final double MOST_SECONDS_BETWEEN_PROBES = 600;
 
   private final RequestLog log;
-  private final Window window;
+  private final ConcurrencyWindow window;
   private final RefusalDetector detector = new RefusalDetector();
   private final PaceChanges changes = new PaceChanges();
   private final Quota quota = new Quota();
@@ -45,7 +45,7 @@ final class Learner {
 
   private double roundTrip;
 
-  Learner(RequestLog log, Window window) {
+  Learner(RequestLog log, ConcurrencyWindow window) {
     this.log = log;
     this.window = window;
   }

@@ -24,7 +24,7 @@ final class Memory {
 
   private Memory() {}
 
-  static Map<String, Double> write(@Nullable LearntRate rate, Window window) {
+  static Map<String, Double> write(@Nullable LearntRate rate, ConcurrencyWindow window) {
     Map<String, Double> learnt = new TreeMap<>();
     if (rate != null) {
       learnt.put(RATE, rate.limit().perSecond());
@@ -59,7 +59,7 @@ final class Memory {
     return resumed.isOutgrown() ? null : resumed;
   }
 
-  static void readWindow(Map<String, Double> learnt, Window window) {
+  static void readWindow(Map<String, Double> learnt, ConcurrencyWindow window) {
     int size = (int) read(learnt, IN_FLIGHT, 1, LARGEST, 0);
     if (size > 0) {
       window.narrow(size, (long) read(learnt, IN_FLIGHT_PROBE, 0, LARGEST, 0));

@@ -15,7 +15,7 @@ public final class Pacer {
   private final Limiter limiter;
   private final long retryAfterCap;
   private final RequestLog log = new RequestLog();
-  private final Window window;
+  private final ConcurrencyWindow window;
   private final Learner learner;
   private final Backoff backoff;
   private final Ramp ramp;
@@ -35,7 +35,7 @@ public final class Pacer {
     this.rate = rate;
     this.limiter = limiter;
     this.retryAfterCap = retryAfterCap.toNanos();
-    this.window = new Window(workers);
+    this.window = new ConcurrencyWindow(workers);
     this.learner = new Learner(log, window);
     this.backoff = new Backoff(learner);
     this.ramp = new Ramp(workers);

@@ -1,4 +1,7 @@
-/** What goes next. Workers see only {@link org.textspool.schedule.Scheduler}. */
+/**
+ * Picks files up, and decides what goes next. Workers see only {@link
+ * org.textspool.schedule.Scheduler}.
+ */
 @NullMarked
 package org.textspool.schedule;
 

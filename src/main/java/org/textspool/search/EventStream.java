@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.apache.commons.io.function.IOSupplier;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
 import org.textspool.store.ReplyTable;
@@ -16,6 +17,7 @@ import org.textspool.util.JsonText;
 public final class EventStream {
   private static final int BATCH = 1000;
 
+  private final IOSupplier<Database> database;
   private final Period period;
   private final boolean withReplyTexts;
   private Cursor cursor = new Cursor(0, 0);
@@ -27,7 +29,8 @@ public final class EventStream {
 
   private record Batch(List<String> lines, Cursor end) {}
 
-  public EventStream(Period period, boolean withReplyTexts) {
+  public EventStream(IOSupplier<Database> database, Period period, boolean withReplyTexts) {
+    this.database = database;
     this.period = period;
     this.withReplyTexts = withReplyTexts;
   }
@@ -37,8 +40,8 @@ public final class EventStream {
   }
 
   /** The next lines of JSON, or none if there are no more for now. */
-  public List<String> next(Database database) throws IOException {
-    Batch batch = database.read(this::read);
+  public List<String> next() throws IOException {
+    Batch batch = database.get().read(this::read);
     cursor = batch.end();
     return batch.lines();
   }

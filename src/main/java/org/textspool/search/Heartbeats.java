@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.group.Membership;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Outage;
+import org.textspool.routing.GatewayPlan;
 import org.textspool.spool.QueueLayout;
 import org.textspool.store.GatewayStatus;
 import org.textspool.store.NodeStatus;
@@ -37,8 +38,6 @@ public record Heartbeats(
     NodeStatuses.@Nullable Entry last,
     Counters counters,
     @Nullable Path fullDisk) {
-  /** The name under which owners record the gateway of the unprefixed settings. */
-  public static final String UNNAMED_GATEWAY = "default";
 
   /** Many heartbeats, so that one slow write is no alarm. */
   private static final Duration STALLED_AFTER = Duration.ofSeconds(10);
@@ -171,7 +170,7 @@ public record Heartbeats(
         faults.add(
             "%s %s since %s: %s"
                 .formatted(
-                    gateway.name().equals(UNNAMED_GATEWAY)
+                    gateway.name().equals(GatewayPlan.DEFAULT)
                         ? "the gateway"
                         : "gateway " + gateway.name(),
                     isLive() ? "is down" : "was last seen down,",

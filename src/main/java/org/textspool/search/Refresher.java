@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOFunction;
 import org.textspool.format.MessageReader;
 import org.textspool.group.Membership;
 import org.textspool.message.FileName;
@@ -42,15 +43,10 @@ public record Refresher(Store store, QueueLayout layout, MessageReader reader, C
   /** Two changes of a folder within this time may leave it with the same stamp. */
   private static final Duration COARSEST_STAMP = Duration.ofSeconds(1);
 
-  /** A question that may take several transactions. */
-  interface Look<T> {
-    T at(Database rows) throws IOException;
-  }
-
   /**
    * @param names file names and ids whose files are checked in any case
    */
-  <T> T look(Set<String> names, Look<T> look) throws IOException {
+  <T> T look(Set<String> names, IOFunction<Database, T> look) throws IOException {
     Database own = store.database();
     boolean sending = !Membership.owners(store, layout).isEmpty();
     long rows = own.read(tx -> tx.number("SELECT count(*) FROM message"));
@@ -74,15 +70,16 @@ public record Refresher(Store store, QueueLayout layout, MessageReader reader, C
       return inScratch(checked, names, look);
     }
     stamps.forEach(this::noteChecked);
-    return look.at(own);
+    return look.apply(own);
   }
 
   /** Checks every file of these folders, and changes nothing in the queue's own database. */
-  <T> T inScratch(Set<Place> places, Set<String> names, Look<T> look) throws IOException {
+  <T> T inScratch(Set<Place> places, Set<String> names, IOFunction<Database, T> look)
+      throws IOException {
     try (Store scratch = Store.scratch()) {
       new Transfer(store, scratch).copyMessages();
       refresh(scratch.database(), places, names);
-      return look.at(scratch.database());
+      return look.apply(scratch.database());
     }
   }
 

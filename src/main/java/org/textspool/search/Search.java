@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.MessageEvent;
 import org.textspool.message.FileName;
@@ -35,10 +36,6 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
    * @param events oldest first
    */
   public record Story(String state, List<StoredMessage> files, List<JsonObject> events) {}
-
-  private interface Question<T> {
-    T ask(MessageQueries rows) throws IOException;
-  }
 
   public QueueCounts counts() throws IOException {
     return ask(Set.of(), QueueCounts::of);
@@ -161,11 +158,11 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
     return events.isEmpty() ? Optional.empty() : Optional.of(FoundMessage.past(events));
   }
 
-  private <T> T ask(Set<String> names, Question<T> question) throws IOException {
+  private <T> T ask(Set<String> names, IOFunction<MessageQueries, T> question) throws IOException {
     return refresher.look(names, database -> ask(database, question));
   }
 
-  private <T> T ask(Database database, Question<T> question) throws IOException {
-    return database.read(tx -> question.ask(new MessageQueries(tx, files, clock.instant())));
+  private <T> T ask(Database database, IOFunction<MessageQueries, T> question) throws IOException {
+    return database.read(tx -> question.apply(new MessageQueries(tx, files, clock.instant())));
   }
 }

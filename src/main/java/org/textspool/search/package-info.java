@@ -1,4 +1,4 @@
-/** Looks into a queue and its history: status, search, dry runs, and the check of a CSV file. */
+/** Looks into a queue and its history: status, search, dry runs, and the import of a CSV file. */
 @NullMarked
 package org.textspool.search;
 

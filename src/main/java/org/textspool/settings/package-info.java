@@ -1,4 +1,4 @@
-/** Parses and checks settings once, and wires the packages below from them. */
+/** The keys of the settings, their sources, and the reading of their values. */
 @NullMarked
 package org.textspool.settings;
 

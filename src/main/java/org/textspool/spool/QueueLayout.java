@@ -4,9 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 import org.textspool.util.Disk;
 
 /** Where things are in a queue directory. */
@@ -34,11 +32,6 @@ public record QueueLayout(Path root) {
     return state("group");
   }
 
-  /** Holds a folder of claimed files for each node of a group. */
-  public Path nodes() {
-    return state("nodes");
-  }
-
   public DeadLetterFolder failed() {
     return new DeadLetterFolder(root.resolve("failed"));
   }
@@ -54,13 +47,19 @@ public record QueueLayout(Path root) {
           state(),
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
-    String owner = Files.getOwner(state()).getName();
-    if ("root".equals(System.getProperty("user.name")) && !owner.equals("root")) {
+    if (isRootInAnothersQueue()) {
       throw new IOException(
           "%s belongs to user %s, who could not use files that root leaves there: run this as that user"
-              .formatted(state(), owner));
+              .formatted(state(), Files.getOwner(state()).getName()));
     }
     Files.createDirectories(claimed());
+  }
+
+  /**
+   * Whether this user may write to the state folder. What root left there could lock its owner out.
+   */
+  public boolean isOwn() throws IOException {
+    return Files.isWritable(state()) && !isRootInAnothersQueue();
   }
 
   /** From here on a queue without its database is a damaged one, and not a new one. */
@@ -69,12 +68,8 @@ public record QueueLayout(Path root) {
   }
 
   public void markFormat(String format) throws IOException {
-    Path draft = Files.writeString(state(".format.tmp"), format + "\n");
-    Disk.sync(draft);
-    Files.move(draft, state("format"), StandardCopyOption.ATOMIC_MOVE);
-    for (Path changed : List.of(state(), root)) {
-      Disk.sync(changed);
-    }
+    Disk.replace(state("format"), format + "\n");
+    Disk.sync(root);
   }
 
   /** False for a queue that no run has touched. Refuses one that a later release wrote. */
@@ -105,5 +100,10 @@ public record QueueLayout(Path root) {
     } catch (NoSuchFileException e) {
       return "";
     }
+  }
+
+  private boolean isRootInAnothersQueue() throws IOException {
+    return "root".equals(System.getProperty("user.name"))
+        && !Files.getOwner(state()).getName().equals("root");
   }
 }

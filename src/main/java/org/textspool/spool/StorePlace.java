@@ -1,7 +1,5 @@
 package org.textspool.spool;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,10 +39,10 @@ public record StorePlace(QueueLayout layout, @Nullable String id, @Nullable Path
 
   /** Makes the marks say this. A group's mark overrules a file's, so it is one step. */
   public void mark() throws IOException {
-    if (id != null) {
-      write(
-          file == null ? layout.groupMark() : fileMark(layout),
-          file == null ? id : id + "\n" + file);
+    if (id != null && file == null) {
+      Disk.replace(layout.groupMark(), id + "\n");
+    } else if (id != null) {
+      Disk.replace(fileMark(layout), id + "\n" + file + "\n");
     } else {
       Files.deleteIfExists(fileMark(layout));
       Files.deleteIfExists(layout.groupMark());
@@ -60,7 +58,7 @@ public record StorePlace(QueueLayout layout, @Nullable String id, @Nullable Path
   }
 
   public void beginMove(String outside) throws IOException {
-    write(moveMark(), outside);
+    Disk.replace(moveMark(), outside + "\n");
   }
 
   /** Deletes the files that the database was in before it came here. */
@@ -113,13 +111,6 @@ public record StorePlace(QueueLayout layout, @Nullable String id, @Nullable Path
 
   private static Path fileMark(QueueLayout layout) {
     return layout.state("outside");
-  }
-
-  private void write(Path mark, String text) throws IOException {
-    Path draft = layout.state(".mark.tmp");
-    Disk.sync(Files.writeString(draft, text + "\n"));
-    Files.move(draft, mark, ATOMIC_MOVE);
-    Disk.sync(layout.state());
   }
 
   private static List<String> linesOf(Path mark, int count) throws IOException {

@@ -28,10 +28,10 @@ public final class JobTables implements Closeable {
   private static final String RUNNING = " WHERE BATCHSTATUS IN ('STARTING', 'STARTED', 'STOPPING')";
 
   private final DataSource source;
-  private final Dialect dialect;
+  private final SqlDialect dialect;
   private final String prefix;
 
-  private JobTables(DataSource source, Dialect dialect, String prefix) {
+  private JobTables(DataSource source, SqlDialect dialect, String prefix) {
     this.source = source;
     this.dialect = dialect;
     this.prefix = prefix;

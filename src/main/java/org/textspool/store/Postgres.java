@@ -24,7 +24,7 @@ import org.textspool.util.Printable;
  * both, and events are numbered in the order of their commits. The server ends a transaction whose
  * client has fallen silent, so a frozen node holds the others up for only half a lease.
  */
-final class Postgres implements Engine, Dialect {
+final class Postgres implements Engine, SqlDialect {
   private static final Pattern NAME =
       Pattern.compile("\\b(FROM|JOIN|INTO|UPDATE|TABLE|REFERENCES|INDEX|ON)(\\s+)([a-z_]+)\\b");
   private static final int MOST_TRANSLATIONS = 2000;

@@ -18,7 +18,7 @@ import org.textspool.util.Printable;
 import org.textspool.util.SqliteLibrary;
 
 /** A database in one file with a write-ahead log, so that readers never wait for the writer. */
-final class Sqlite implements Engine, Dialect {
+final class Sqlite implements Engine, SqlDialect {
   private static final int PRIMARY_CODE = 0xff;
   private static final int MOST_IDLE_READERS = 4;
   private static final long LARGEST_VERIFIED = 32 << 20;

@@ -25,12 +25,12 @@ public final class Transaction {
   private static final Instant EARLIEST = Instant.ofEpochMilli(Long.MIN_VALUE);
 
   private final Connection connection;
-  private final Dialect dialect;
+  private final SqlDialect dialect;
 
   /** A statement is taken out while it runs, so that a visitor can run the same one again. */
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
-  Transaction(Connection connection, Dialect dialect) {
+  Transaction(Connection connection, SqlDialect dialect) {
     this.connection = connection;
     this.dialect = dialect;
   }

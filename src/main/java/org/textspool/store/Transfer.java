@@ -3,6 +3,7 @@ package org.textspool.store;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.LockOwner;
 import org.textspool.util.Processes;
@@ -16,13 +17,8 @@ import org.textspool.util.Processes;
 public record Transfer(Store source, Store target) {
   private static final int ROWS_AT_ONCE = 200;
 
-  /** What makes the target the database that counts. */
-  public interface Switch {
-    void run() throws IOException;
-  }
-
-  /** Replaces whatever the target has. */
-  public void run(String queue, Switch toTarget) throws IOException {
+  /** Replaces whatever the target has. {@code toTarget} then makes it the database that counts. */
+  public void run(String queue, IORunnable toTarget) throws IOException {
     source.changeLast(
         from -> {
           refuseWhileSending(from);

@@ -36,14 +36,14 @@ import org.textspool.util.JsonText;
 /** The history, and of it and the events that only hooks saw, what each hook has yet to take. */
 final class HistoryImport {
   private final Importer importer;
-  private final List<Hook> hooks = new ArrayList<>();
+  private final List<OldHook> hooks = new ArrayList<>();
 
   private Instant lastDay = Instant.EPOCH;
 
   /**
    * @param cursor how many bytes of each daily file it has read
    */
-  private record Hook(String name, List<String> types, JsonObject cursor) {}
+  private record OldHook(String name, List<String> types, JsonObject cursor) {}
 
   private record Head(LineReader rest, LineReader.Line line, Instant time) {}
 
@@ -93,7 +93,7 @@ final class HistoryImport {
         file,
         state -> {
           List<String> types = state.getJsonArray("types").getValuesAs(JsonString::getString);
-          hooks.add(new Hook(name, types, requireNonNull(state.getJsonObject("cursor"))));
+          hooks.add(new OldHook(name, types, requireNonNull(state.getJsonObject("cursor"))));
           importer.write(tx -> new HookTable(tx).register(name, types));
           for (JsonObject pending : state.getJsonArray("pending").getValuesAs(JsonObject.class)) {
             String data = pending.getString("line");
@@ -185,7 +185,7 @@ final class HistoryImport {
           });
     }
     String type = EventTypes.of(json.getString("event")).orElse(null);
-    for (Hook hook : hooks) {
+    for (OldHook hook : hooks) {
       if (type != null
           && (hook.types().isEmpty() || hook.types().contains(type))
           && line.offset() >= JsonText.number(hook.cursor(), file)) {

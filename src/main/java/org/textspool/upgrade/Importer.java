@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.spool.QueueLayout;
 import org.textspool.store.Database;
@@ -35,11 +36,6 @@ final class Importer {
   private final Consumer<String> announce;
   private final List<Database.Change> pending = new ArrayList<>();
   private long done;
-
-  /** Takes in one record. It throws a {@link RuntimeException} at one that makes no sense. */
-  interface Step<T> {
-    void take(T record) throws IOException;
-  }
 
   Importer(QueueLayout layout, Database database, Instant now, Consumer<String> announce) {
     this.layout = layout;
@@ -94,10 +90,10 @@ final class Importer {
     pending.clear();
   }
 
-  /** Names a record that makes no sense, and then answers false. */
-  boolean parse(String place, String text, Step<JsonObject> step) throws IOException {
+  /** Names a record at which the step throws a {@link RuntimeException}, and answers false. */
+  boolean parse(String place, String text, IOConsumer<JsonObject> step) throws IOException {
     try {
-      step.take(JsonText.parse(text).orElseThrow());
+      step.accept(JsonText.parse(text).orElseThrow());
       return true;
     } catch (RuntimeException e) {
       announce(place + " is damaged");
@@ -106,38 +102,38 @@ final class Importer {
   }
 
   /** For a file that holds one object, if it exists. */
-  void object(Path file, Step<JsonObject> step) throws IOException {
+  void object(Path file, IOConsumer<JsonObject> step) throws IOException {
     if (Files.isRegularFile(file)) {
       parse(file.toString(), new String(Files.readAllBytes(file), UTF_8), step);
     }
   }
 
   /** For a file with an object in each line. */
-  void objects(Path file, Step<JsonObject> step) throws IOException {
+  void objects(Path file, IOConsumer<JsonObject> step) throws IOException {
     lines(file, line -> parse(line.place(), line.text(), step));
   }
 
   /** The last line counts without its end too. */
-  static void lines(Path file, Step<LineReader.Line> step) throws IOException {
+  static void lines(Path file, IOConsumer<LineReader.Line> step) throws IOException {
     if (Files.exists(file)) {
       try (LineReader lines = new LineReader(file)) {
         for (LineReader.Line line = lines.next(); line != null; line = lines.next()) {
-          step.take(line);
+          step.accept(line);
         }
       }
     }
   }
 
   /** The entries of a folder of records, without drafts. They may be too many for a list. */
-  void files(String folder, Step<Path> step) throws IOException {
+  void files(String folder, IOConsumer<Path> step) throws IOException {
     files(layout.state(folder), step);
   }
 
-  static void files(Path folder, Step<Path> step) throws IOException {
+  static void files(Path folder, IOConsumer<Path> step) throws IOException {
     if (Files.isDirectory(folder)) {
       try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "[!.]*")) {
         for (Path file : files) {
-          step.take(file);
+          step.accept(file);
         }
       }
     }

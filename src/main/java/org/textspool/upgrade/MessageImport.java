@@ -21,6 +21,7 @@ import org.textspool.message.Attempts;
 import org.textspool.message.FileName;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Message;
+import org.textspool.spool.Claim;
 import org.textspool.spool.DeadLetterFolder;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.Place;
@@ -49,7 +50,7 @@ final class MessageImport {
   private final MessageReader reader;
   private final HistoryPolicy history;
   private final QueueLayout layout;
-  private final Map<String, Map.Entry<Path, FileName>> claims = new TreeMap<>();
+  private final Map<String, Claim> claims = new TreeMap<>();
 
   /** The names and hashes that can still be read in damaged lines. */
   private final Set<String> clues = new HashSet<>();
@@ -67,8 +68,7 @@ final class MessageImport {
   }
 
   void run(@Nullable OldGroup group) throws IOException {
-    OldClaims old = new OldClaims(layout);
-    old.claims().entrySet().forEach(claim -> claims.put(old.idOf(claim.getKey()), claim));
+    new OldClaims(layout).claims().forEach(claim -> claims.put(claim.id(), claim));
     if (group == null) {
       Importer.lines(
           layout.state("journal"),
@@ -80,8 +80,8 @@ final class MessageImport {
               journal("the journal's row " + row.text("id"), row.text("entry"), row.text("entry")));
     }
     importer.files("amendments", file -> importer.object(file, json -> entry(json, true)));
-    for (Map.Entry<String, Map.Entry<Path, FileName>> claim : claims.entrySet()) {
-      for (Read file : read(claim.getKey(), Place.QUEUE, claim.getValue().getValue())) {
+    for (Claim claim : claims.values()) {
+      for (Read file : read(claim.id(), Place.QUEUE, claim.name())) {
         importer.write(tx -> finishClaim(file, tx));
       }
     }
@@ -258,9 +258,9 @@ final class MessageImport {
    * None if there is no such file. One that is claimed under this id goes before one of this name.
    */
   private List<Read> read(String id, Place place, FileName name) throws IOException {
-    Map.Entry<Path, FileName> claim = claims.get(id);
-    FileName called = claim == null ? name : claim.getValue();
-    Path path = claim == null ? name.in(place.in(layout)) : claim.getKey();
+    Claim claim = claims.get(id);
+    FileName called = claim == null ? name : claim.name();
+    Path path = claim == null ? name.in(place.in(layout)) : claim.path();
     FileVersion version = FileVersion.of(path).orElse(null);
     if (version == null) {
       return List.of();

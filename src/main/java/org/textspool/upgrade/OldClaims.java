@@ -7,10 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.UUID;
 import org.textspool.message.FileName;
+import org.textspool.spool.Claim;
+import org.textspool.spool.Claims;
 import org.textspool.spool.QueueLayout;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
@@ -28,7 +28,7 @@ record OldClaims(QueueLayout layout) {
 
   void gather() throws IOException {
     Files.createDirectories(folder());
-    List<Path> owners = new ArrayList<>(Disk.list(layout.nodes()));
+    List<Path> owners = new ArrayList<>(Disk.list(layout.state("nodes")));
     owners.add(layout.claimed());
     for (Path owner : owners) {
       for (Path entry : Disk.list(owner)) {
@@ -52,32 +52,17 @@ record OldClaims(QueueLayout layout) {
     }
   }
 
-  /** Each file is {@code ID.NAME}, or {@code ID/NAME} if that would be too long. */
-  Map<Path, FileName> claims() throws IOException {
-    Map<Path, FileName> claims = new TreeMap<>();
-    for (Path entry : Disk.list(folder())) {
-      if (Importer.nameOf(entry).startsWith(".")) {
-        continue;
-      }
-      if (Files.isDirectory(entry)) {
-        Disk.list(entry).forEach(file -> claims.put(file, FileName.of(file)));
-      } else if (Importer.nameOf(entry).length() > NODE.length() + 1) {
-        claims.put(entry, new FileName(FileName.of(entry).escaped().substring(NODE.length() + 1)));
-      }
-    }
-    return claims;
-  }
-
-  String idOf(Path claim) {
-    return folder().relativize(claim).toString().substring(0, NODE.length());
+  /** They are named as this release names its own. */
+  List<Claim> claims() throws IOException {
+    return Claims.lookInto(folder());
   }
 
   private void deleteLeftovers() throws IOException {
-    for (Map.Entry<Path, FileName> claim : claims().entrySet()) {
+    for (Claim claim : claims()) {
       // A file was put back by a link and then an unlink.
-      Path twin = claim.getValue().in(layout.root());
-      if (Files.exists(twin) && Files.isSameFile(twin, claim.getKey())) {
-        Files.delete(claim.getKey());
+      Path twin = claim.name().in(layout.root());
+      if (Files.exists(twin) && Files.isSameFile(twin, claim.path())) {
+        Files.delete(claim.path());
       }
     }
     for (Path entry : Disk.list(folder())) {
@@ -94,9 +79,9 @@ record OldClaims(QueueLayout layout) {
       Files.move(part, layout.root().resolve(part.getFileName()), ATOMIC_MOVE);
     }
     Disk.sync(layout.root());
-    for (Path claim : claims().keySet()) {
-      if (idOf(claim).equals(id)) {
-        Files.delete(claim);
+    for (Claim claim : claims()) {
+      if (claim.id().equals(id)) {
+        Files.delete(claim.path());
       }
     }
     Disk.sync(folder());

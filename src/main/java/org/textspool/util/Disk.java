@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The few file operations that the JDK has no single call for. */
@@ -27,15 +26,12 @@ public final class Disk {
     }
   }
 
-  /** Readers see the old text or the new, never a part. */
+  /** Readers see the old text or the new, never a part, and the new survives a power cut. */
   public static void replace(Path file, String text) throws IOException {
-    Path draft = file.resolveSibling("." + UUID.randomUUID() + ".tmp");
-    try {
-      Files.writeString(draft, text);
-      Files.move(draft, file, ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+    Path draft = file.resolveSibling("." + file.getFileName() + ".tmp");
+    sync(Files.writeString(draft, text));
+    Files.move(draft, file, ATOMIC_MOVE);
+    sync(file.toAbsolutePath().resolveSibling(""));
   }
 
   /** Whether there is too little space left to count on a write. False if that cannot be told. */

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.json.JsonException;
 import jakarta.json.JsonNumber;
 import jakarta.json.JsonObject;
-import jakarta.json.JsonObjectBuilder;
 import jakarta.json.JsonReader;
 import jakarta.json.JsonReaderFactory;
 import jakarta.json.JsonString;
@@ -23,7 +22,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -98,13 +96,6 @@ public final class JsonText {
   /** A copy with one more member. */
   public static JsonObject with(JsonObject json, String name, String value) {
     return PROVIDER.createObjectBuilder(json).add(name, value).build();
-  }
-
-  /** A copy with those of these members that it has. */
-  public static JsonObject only(JsonObject json, List<String> names) {
-    JsonObjectBuilder copy = PROVIDER.createObjectBuilder();
-    names.stream().filter(json::containsKey).forEach(name -> copy.add(name, json.get(name)));
-    return copy.build();
   }
 
   /** Writes the value as a string, and nothing for null. */

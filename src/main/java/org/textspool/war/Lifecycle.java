@@ -10,6 +10,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -40,9 +41,10 @@ public class Lifecycle implements ServletContextListener {
     host.serveHooks();
     runs.hostIn(host);
     tasks.addAll(backend.scheduleUpkeep(timer));
-    tasks.add(
-        timer.scheduleWithFixedDelay(
-            new ScheduledStart(settings, job, Clock.systemUTC()), 1, 1, TimeUnit.SECONDS));
+    Runnable start =
+        new ScheduledStart(
+            settings::wiring, job::isBusy, () -> job.start(Map.of()), Clock.systemUTC());
+    tasks.add(timer.scheduleWithFixedDelay(start, 1, 1, TimeUnit.SECONDS));
   }
 
   @Override

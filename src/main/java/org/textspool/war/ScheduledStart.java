@@ -3,12 +3,11 @@ package org.textspool.war;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
-import org.textspool.app.JobControl;
+import org.apache.commons.io.function.IORunnable;
 import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.util.Disk;
@@ -20,23 +19,14 @@ import org.textspool.util.Disk;
 final class ScheduledStart implements Runnable {
   private static final Logger LOG = Logger.getLogger("textspool");
 
-  /** Starts an execution. */
-  interface Starter {
-    void start() throws IOException;
-  }
-
   private final Supplier<Wiring> settings;
   private final BooleanSupplier busy;
-  private final Starter starter;
+  private final IORunnable starter;
   private final Clock clock;
   private Instant since;
   private String lastComplaint = "";
 
-  ScheduledStart(ServerSettings settings, JobControl job, Clock clock) {
-    this(settings::wiring, job::isBusy, () -> job.start(Map.of()), clock);
-  }
-
-  ScheduledStart(Supplier<Wiring> settings, BooleanSupplier busy, Starter starter, Clock clock) {
+  ScheduledStart(Supplier<Wiring> settings, BooleanSupplier busy, IORunnable starter, Clock clock) {
     this.settings = settings;
     this.busy = busy;
     this.starter = starter;
@@ -70,7 +60,7 @@ final class ScheduledStart implements Runnable {
 
   private void startIfUseful(Wiring wiring) throws IOException {
     if (!busy.getAsBoolean() && new UseCases(wiring).hasDue()) {
-      starter.start();
+      starter.run();
     }
   }
 }

@@ -1,4 +1,4 @@
-/** What only an application server needs: its listener, its settings and its roles. */
+/** What only an application server needs: its listener, its settings and its schedule. */
 @NullMarked
 package org.textspool.war;
 

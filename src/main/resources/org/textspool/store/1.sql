@@ -1,4 +1,4 @@
--- One text for both databases; see Dialect for the few words that differ.
+-- One text for both databases; see SqlDialect for the few words that differ.
 -- Times are milliseconds since 1970, unless a comment says otherwise. Flags are 0 or 1.
 
 CREATE TABLE queue (

@@ -69,7 +69,7 @@ class MovingTheDatabaseTest extends Scene {
 
   @Test
   void aProcessThatStillHasTheOldDatabaseCannotWriteToIt() throws Exception {
-    try (Stores stores = Stores.forCommand()) {
+    try (Stores stores = new Stores(false, news -> {})) {
       Store old = new Wiring(drainer.wiring().sources(), stores).openStore();
       inGroup();
 

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.textspool.app.UseCases;
 import org.textspool.events.HookStatus;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
@@ -37,7 +38,7 @@ abstract class HookScene extends Scene {
   }
 
   HookStatus status() throws IOException {
-    return drainer.wiring().hooks().list().hooks().get(0);
+    return new UseCases(drainer.wiring()).hooks().list().hooks().get(0);
   }
 
   Cli.Result hook(String verb, String... name) throws IOException, InterruptedException {

@@ -234,13 +234,14 @@ class SearchTest extends Scene {
   void eventsAndRepliesComeOnceEachInTheOrderOfTimeHoweverManyThereAre() throws Exception {
     Database database = drainer.wiring().openStore().database();
     record(database, 0, 3000);
-    EventStream stream = new EventStream(new Period(Instant.ofEpochSecond(10), Instant.MAX), false);
-    assertThat(drain(stream, database)).isEqualTo(IntStream.range(10, 3000).boxed().toList());
+    EventStream stream =
+        new EventStream(() -> database, new Period(Instant.ofEpochSecond(10), Instant.MAX), false);
+    assertThat(drain(stream)).isEqualTo(IntStream.range(10, 3000).boxed().toList());
     record(database, 3000, 3004);
-    assertThat(drain(stream, database)).containsExactly(3000, 3001, 3002, 3003);
+    assertThat(drain(stream)).containsExactly(3000, 3001, 3002, 3003);
     database.change(Database.Durability.LAZY, tx -> tx.update("DELETE FROM event"));
     record(database, 3004, 3006);
-    assertThat(drain(stream, database)).containsExactly(3004, 3005);
+    assertThat(drain(stream)).containsExactly(3004, 3005);
   }
 
   /** At each second an event or a reply, and for a long while only replies. */
@@ -261,11 +262,9 @@ class SearchTest extends Scene {
         });
   }
 
-  private static List<Integer> drain(EventStream stream, Database database) throws IOException {
+  private static List<Integer> drain(EventStream stream) throws IOException {
     List<Integer> ids = new ArrayList<>();
-    for (List<String> lines = stream.next(database);
-        !lines.isEmpty();
-        lines = stream.next(database)) {
+    for (List<String> lines = stream.next(); !lines.isEmpty(); lines = stream.next()) {
       assertThat(lines).noneMatch(line -> line.contains("secret"));
       lines.forEach(
           line -> ids.add(Integer.valueOf(JsonText.parse(line).orElseThrow().getString("id"))));

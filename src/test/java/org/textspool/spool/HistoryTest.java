@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.app.Selection;
+import org.textspool.search.Page;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
@@ -65,7 +66,11 @@ class HistoryTest extends Scene {
     queue.add("b", ANN);
     drainer.run();
     assertThat(
-            drainer.service().list(new Selection(List.of(), Set.of("sent"), Map.of()), 10).total())
+            drainer
+                .service()
+                .search()
+                .list(new Selection(List.of(), Set.of("sent"), Map.of()), Page.first(10))
+                .total())
         .isEqualTo(2);
   }
 }

@@ -16,7 +16,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.textspool.app.ActionService;
 import org.textspool.app.RunLoop;
-import org.textspool.app.Searches;
 import org.textspool.app.Spooler;
 import org.textspool.app.Stores;
 import org.textspool.app.UseCases;
@@ -81,7 +80,7 @@ public final class Drainer implements AutoCloseable {
 
   public Finder finder() {
     return (states, filter, limit) ->
-        Searches.of(wiring()).items(states, filter, Page.first(limit));
+        new UseCases(wiring()).search().search().items(states, filter, Page.first(limit));
   }
 
   public Report run() throws IOException, InterruptedException {

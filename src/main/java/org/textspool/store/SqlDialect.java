@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 
 /** What differs between the databases inside a transaction. */
-interface Dialect {
+interface SqlDialect {
   /**
    * All SQL is written in what SQLite and PostgreSQL share, but for four terms. {@code INTEGER
    * PRIMARY KEY} numbers its rows, {@code WITHOUT ROWID} is a hint, {@code now_ms()} is the

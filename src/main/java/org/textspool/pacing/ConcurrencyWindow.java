@@ -4,7 +4,7 @@ package org.textspool.pacing;
  * How many requests may be in flight. Under a limit that was found it rests at that limit, and then
  * probes: it widens ever faster, in case the limit has gone up.
  */
-final class Window {
+final class ConcurrencyWindow {
   private final int workers;
   private int limit;
   private int size;
@@ -12,7 +12,7 @@ final class Window {
   /** The replies, with the window full, that must come before it widens. */
   private long untilProbe;
 
-  Window(int workers) {
+  ConcurrencyWindow(int workers) {
     this.workers = workers;
     this.limit = workers;
     this.size = workers;
