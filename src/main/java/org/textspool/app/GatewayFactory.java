@@ -27,7 +27,6 @@ import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
-import org.textspool.transport.ProxyVariables;
 import org.textspool.transport.Transport;
 import org.textspool.transport.TransportFactory;
 
@@ -118,7 +117,7 @@ record GatewayFactory(Wiring wiring, Consumer<String> announce) {
     Pacer pacer =
         new Pacer(rate, limiter, workers, wiring.settings().duration(Keys.RETRY_AFTER_MAX));
     Transport transport = transport(wiring, plan.name(), own, announce);
-    ProxyVariables.notice(System.getenv(), own).ifPresent(announce);
+
     if (wiring.settings().isSet(CallbackKeys.PUBLIC_URL)
         && own.isOn(CallbackKeys.RECEIPTS)
         && !own.isSet(CallbackKeys.SECRET)) {

@@ -42,6 +42,14 @@ public final class TransportFactory {
       String name, Key kind, Settings own, int connections, DnsResolver resolver) {
     Account account = new GatewayAccount(name, own);
     Dialect dialect = dialect(name, kind, own, account);
+    ProxyVariables variables = new ProxyVariables(System.getenv());
+    if (!own.isSet(GatewayKeys.PROXY) && variables.namesAny()) {
+      Optional<String> proxy = variables.proxyFor(dialect.request(Outgoing.SAMPLE).url());
+      if (proxy.isPresent()) {
+        // As a setting, so that its login is masked like any other.
+        return create(name, kind, own.with(GatewayKeys.PROXY, proxy.get()), connections, resolver);
+      }
+    }
     if (own.isSet(CallbackKeys.SIGNING_SECRET) && !dialect.callbacks().signs()) {
       throw own.wrong(
           CallbackKeys.SIGNING_SECRET, "no signature of this gateway is known: remove it");

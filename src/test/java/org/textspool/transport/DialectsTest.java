@@ -212,4 +212,19 @@ class DialectsTest extends Scene {
             : Map.of("username", "user-1", "password", "s3cret"));
     return configured;
   }
+
+  @Test
+  void androidGetsThePriorityAndALoginThatDoesNotExpire() throws Exception {
+    queue.put("a.json", "{\"to\":\"+12025550101\",\"text\":\"a\",\"priority\":\"high\"}");
+    queue.put("b.json", "{\"to\":\"+12025550102\",\"text\":\"b\",\"priority\":\"low\"}");
+    drainer
+        .set("gateway", "android")
+        .set("token", "expired")
+        .set("username", "ann")
+        .set("password", "pw")
+        .run();
+    assertThat(gateway.requests())
+        .extracting(seen -> seen.json().getInt("priority") + " " + seen.header("Authorization"))
+        .containsExactlyInAnyOrder("100 Basic YW5uOnB3", "-1 Basic YW5uOnB3");
+  }
 }

@@ -29,6 +29,13 @@ class IncomingTest {
     "jasmin, binary=041f&coding=8, П, false",
     "jasmin, content=%E9t%E9&coding=3, été, false",
     "jasmin, binary=00ff&coding=4, 00ff, true",
+    "jasmin, binary=00ff&coding=%F5, 00ff, true",
+    "jasmin, binary=53544f50&coding=%F5, STOP, false",
+    "jasmin, binary=0011&coding=%F1, @_, false",
+    "jasmin, binary=041f&coding=%19, П, false",
+    "jasmin, binary=041f&coding=%E0, П, false",
+    "jasmin, binary=0608041234010153544f50&coding=0, STOP, false",
+    "jasmin, binary=06280627062806270644&coding=8, بابال, false",
     "twilio, From=x&Body=Arr%C3%AAt+%26+1%2B1, Arrêt & 1+1, false",
     "vonage, msisdn=1&type=binary&data=00ff, 00ff, true"
   })
@@ -84,7 +91,8 @@ class IncomingTest {
                     "{'event':'sms:received','id':'i1','payload':{'messageId':'hash','sender':'"
                         + ANN
                         + "','recipient':'100','message':'STOP','receivedAt':'2027-01-15T15:00:00.000+07:00'}}"))
-        .isEqualTo(plain);
+        .isEqualTo(
+            IncomingMessage.of("hash 2027-01-15T15:00:00.000+07:00", ANN, "100", "STOP", EIGHT));
     Calls custom =
         Calls.of(
             "custom",
@@ -107,7 +115,7 @@ class IncomingTest {
   void aCallOfAnotherFormIsRefusedAndNotTakenForAnEmptyText(String gateway) {
     for (String body :
         List.of("", "from=x&From=x&msisdn=x", "{'results':", "a=%zz", "[".repeat(50_000))) {
-      assertThatThrownBy(() -> ReceiptsTest.unsigned(gateway).incoming("", body))
+      assertThatThrownBy(() -> ReceiptsTest.unsigned(gateway).incoming("to=x", body))
           .isInstanceOf(BadInputException.class);
     }
   }
@@ -120,5 +128,35 @@ class IncomingTest {
     assertThat(Calls.of("kannel").callbacks().answer().body()).isEmpty();
     assertThat(Calls.of("custom", "callback-answer", "<Response/>").callbacks().answer().type())
         .isEqualTo("text/xml");
+  }
+
+  @Test
+  void jasminsPartsWithOtherHeadersAreNumbered() throws Exception {
+    for (String header : List.of("06080412340302", "09240101080412340302")) {
+      IncomingMessage part =
+          Calls.of("jasmin").incoming("from=x&coding=8&binary=" + header + "041f", "");
+      assertThat(part.text()).isEqualTo("П");
+      assertThat(part.part()).isEqualTo(new IncomingMessage.Part("1234", 2, 3));
+    }
+  }
+
+  @Test
+  void vonagesProbeNeedsNoSignatureAndBringsNothing() throws Exception {
+    Calls vonage = Calls.of("vonage", "signing-secret", "test-secret");
+    assertThat(vonage.callbacks().incoming(vonage.admit(Calls.TOKEN, ""))).isEmpty();
+    assertThat(vonage.receipts("", "")).isEmpty();
+    assertThatThrownBy(() -> vonage.admit("", "")).isInstanceOf(ForgedCallException.class);
+    assertThatThrownBy(() -> vonage.incoming("msisdn=1&text=STOP", ""))
+        .isInstanceOf(ForgedCallException.class);
+  }
+
+  @Test
+  void androidsCallsForOneTextAreAlikeWhateverTheirIds() throws Exception {
+    String call =
+        "{'event':'sms:received','id':'%s','payload':{'messageId':'h','sender':'1','message':'Hi','receivedAt':'2027-01-15T08:00:0%dZ'}}";
+    Calls android = Calls.of("android");
+    IncomingMessage first = android.incoming("", call.formatted("a", 0));
+    assertThat(android.incoming("", call.formatted("b", 0))).isEqualTo(first);
+    assertThat(android.incoming("", call.formatted("a", 1)).callId()).isNotEqualTo(first.callId());
   }
 }

@@ -1,6 +1,7 @@
 package org.textspool.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.textspool.testing.TestQueue.ANN;
 
 import java.nio.file.Files;
@@ -14,7 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.textspool.job.Report;
-import org.textspool.settings.Settings;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Programs;
@@ -85,28 +85,41 @@ class TlsAndProxyTest extends Scene {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "https_proxy,https://sms.example/,,true",
-    "HTTPS_PROXY,,,true",
-    "all_proxy,http://sms.example/,,true",
-    "http_proxy,https://sms.example/,,false",
-    "https_proxy,https://127.0.0.1:8443/,,false",
-    "https_proxy,https://sms.example/,http://proxy.example,false"
-  })
-  void aProxyVariableThatIsNotUsedIsNamed(
-      String variable, String url, String proxy, boolean named) {
-    Settings own =
-        Settings.of(
-                Map.of(
-                    "gateway.eu.url",
-                    Objects.toString(url, ""),
-                    "gateway.eu.proxy",
-                    Objects.toString(proxy, "")))
-            .ofGateway("eu");
-    assertThat(
-            ProxyVariables.notice(Map.of(variable, "http://ann:s3cret@proxy.example"), own)
-                .orElse(""))
-        .matches(named ? variable + " is set, but [a-z :,]+ gateway.eu.proxy" : "");
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          https_proxy | https://sms.test/          |                      | true
+          HTTPS_PROXY | https://sms.test/          |                      | true
+          all_proxy   | http://sms.test/           |                      | true
+          http_proxy  | https://sms.test/          |                      | false
+          HTTP_PROXY  | http://sms.test/           |                      | false
+          https_proxy | https://127.0.0.2:8443/    |                      | false
+          https_proxy | https://[::1]/             |                      | false
+          https_proxy | https://a:b@LocalHost./    |                      | false
+          https_proxy | https://127.0.0.1.test/    |                      | true
+          https_proxy | https://sms.test/          | *                    | false
+          https_proxy | https://api.sms.test:8443/ | a.test, .SMS.test    | false
+          https_proxy | https://sms.test/          | .sms.test            | false
+          https_proxy | https://mysms.test/        | sms.test,            | true
+          https_proxy | https://192.0.2.9/         | ::1,192.0.2.0/28     | false
+          https_proxy | https://192.0.2.17/        | 192.0.2.0/28,2.17    | true
+          https_proxy | https://[2001:db8::5]/     | 2001:db8::/32        | false
+          """)
+  void theVariablesChooseAProxyAsForCurl(String variable, String url, String direct, boolean used) {
+    Map<String, String> environment =
+        Map.of(variable, "ann:pw@proxy.test", "NO_PROXY", Objects.toString(direct, ""));
+    assertThat(new ProxyVariables(environment).proxyFor(url).orElse(null))
+        .isEqualTo(used ? "http://ann:pw@proxy.test:1080" : null);
+  }
+
+  @Test
+  void aProxyOfAnotherKindIsNotPassedBy() {
+    ProxyVariables socks =
+        new ProxyVariables(Map.of("all_proxy", "socks5://ann:s3cret@proxy.test"));
+    assertThatThrownBy(() -> socks.proxyFor("https://sms.test/"))
+        .hasMessageContaining("all_proxy is not usable")
+        .hasMessageNotContaining("s3cret");
   }
 
   @Test

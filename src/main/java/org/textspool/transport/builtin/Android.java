@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.MessageIds;
+import org.textspool.message.Priority;
 import org.textspool.message.Receipt;
 import org.textspool.message.Receipt.State;
 import org.textspool.message.SendResult;
@@ -49,6 +50,10 @@ public final class Android implements Dialect, CallbackDialect, LookUpDialect {
           State.UNDELIVERED);
   private static final Duration MOST_SKEW = Duration.ofMinutes(5);
 
+  /** Only from 100 on does a message pass the app's own limits and delays. */
+  private static final Map<Priority, Integer> PRIORITIES =
+      Map.of(Priority.HIGH, 100, Priority.LOW, -1);
+
   private final String url;
   private final boolean takesShortCodes;
   private final @Nullable String device;
@@ -69,9 +74,12 @@ public final class Android implements Dialect, CallbackDialect, LookUpDialect {
         url.contains("/3rdparty/")
             ? account.require("device")
             : account.find("device").orElse(null);
+    // A token expires, and to renew it takes the password, which the gateway accepts as it is.
     authorization =
         account
             .find("token")
+            .filter(
+                token -> account.find("username").isEmpty() || account.find("password").isEmpty())
             .map(token -> "Bearer " + token)
             .orElseGet(
                 () -> Request.basic(account.require("username"), account.require("password")));
@@ -85,7 +93,8 @@ public final class Android implements Dialect, CallbackDialect, LookUpDialect {
             List.of(message.to()),
             Map.of("text", message.text()),
             message.validityIn(ChronoUnit.SECONDS, 5, Integer.MAX_VALUE),
-            device);
+            device,
+            PRIORITIES.get(message.message().schedule().priority()));
     return Request.postJson(url, authorization, sms);
   }
 
@@ -136,7 +145,10 @@ public final class Android implements Dialect, CallbackDialect, LookUpDialect {
             : receipt.forPart(call.text("id"), Call.numberIn(json.at("/payload/partsCount"))));
   }
 
-  /** The payload's own messageId is a short hash, which two messages can share. */
+  /**
+   * One text can come in several calls, each with an id of its own. The payload's messageId is the
+   * same in all, but it is a short hash, so the time goes with it.
+   */
   @Override
   public List<IncomingMessage> incoming(Call call) throws BadInputException {
     String event = call.require("event");
@@ -148,13 +160,17 @@ public final class Android implements Dialect, CallbackDialect, LookUpDialect {
     }
     JsonBody json = call.json();
     String sender = json.at("/payload/sender");
+    String hash = json.at("/payload/messageId");
+    String time = json.at("/payload/receivedAt");
+    // Without an id, a call is known by its time and text.
+    String withoutHash = time.isEmpty() ? call.text("id") : "";
     return List.of(
         IncomingMessage.of(
-            call.text("id"),
+            hash.isEmpty() ? withoutHash : hash + " " + time,
             Call.required("sender", sender.isEmpty() ? json.at("/payload/phoneNumber") : sender),
             json.at("/payload/recipient"),
             json.at("/payload/message"),
-            Call.timeIn(json.at("/payload/receivedAt"), DateTimeFormatter.ISO_OFFSET_DATE_TIME)));
+            Call.timeIn(time, DateTimeFormatter.ISO_OFFSET_DATE_TIME)));
   }
 
   @Override
@@ -220,5 +236,6 @@ public final class Android implements Dialect, CallbackDialect, LookUpDialect {
       List<String> phoneNumbers,
       Map<String, String> textMessage,
       @Nullable Long ttl,
-      @Nullable String deviceId) {}
+      @Nullable String deviceId,
+      @Nullable Integer priority) {}
 }

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 
 import java.nio.charset.Charset;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +29,7 @@ import org.textspool.transport.HttpReply;
 import org.textspool.transport.Outgoing;
 import org.textspool.transport.ReplyClass;
 import org.textspool.transport.Request;
+import org.textspool.transport.UserDataHeader;
 import org.textspool.util.BadInputException;
 
 /** Jasmin's HTTP API, which throttles with a 403. */
@@ -48,10 +49,6 @@ public final class Jasmin implements Dialect, CallbackDialect {
               "Authorization failed|Value filter|Argument \\[|Mandatory argument|hex-content"
                   + "|No route found|InterceptorPB not set|Failed running interception",
               ReplyClass.STOP));
-
-  /** Refusals of the SMS centre after which Jasmin sends the message again by itself. */
-  private static final Set<String> RETRIED =
-      Set.of("ESME_RTHROTTLED", "ESME_RMSGQFUL", "ESME_RSYSERR", "ESME_RINVSCHED");
 
   /** Jasmin's own id takes the name {@code id}. */
   private static final String OUR_ID = "our-id";
@@ -146,10 +143,8 @@ public final class Jasmin implements Dialect, CallbackDialect {
           case "DELIVRD" -> State.DELIVERED;
           case "UNDELIV", "REJECTD", "EXPIRED", "DELETED" -> State.UNDELIVERED;
           case "ESME_ROK" -> State.PASSING;
-          default ->
-              status.startsWith("ESME_") && !RETRIED.contains(status)
-                  ? State.UNDELIVERED
-                  : State.PASSING;
+          // Jasmin forgets the receipt's address at a refusal, so no other call follows one.
+          default -> status.startsWith("ESME_") ? State.UNDELIVERED : State.PASSING;
         };
     String error = call.text("err");
     String reason = error.matches("0*|ND") ? status : status + " err:" + error;
@@ -158,25 +153,43 @@ public final class Jasmin implements Dialect, CallbackDialect {
 
   @Override
   public List<IncomingMessage> incoming(Call call) throws BadInputException {
-    byte[] content = contentOf(call);
-    int coding = codingOf(call);
-    boolean binary = coding == 2 || coding == 4;
-    String text =
-        switch (coding) {
-          case 1, 3 -> new String(content, ISO_8859_1);
-          case 6 -> new String(content, Charset.forName("ISO-8859-5"));
-          case 7 -> new String(content, Charset.forName("ISO-8859-8"));
-          case 0x08, 0x18 -> new String(content, UTF_16BE);
-          default -> binary ? HexFormat.of().formatHex(content) : Alphabets.receivedGsm(content);
-        };
+    byte[] whole = contentOf(call);
+    // Jasmin joins only parts whose header begins 05 00 03, and hands on the others with theirs.
+    byte[] header = UserDataHeader.ofPart(whole);
+    byte[] content = Arrays.copyOfRange(whole, header.length, whole.length);
+    String decoded = textOf(content, codingOf(call));
+    boolean binary = decoded == null;
+    String text = decoded == null ? HexFormat.of().formatHex(content) : decoded;
     IncomingMessage message =
         IncomingMessage.of(call.text("id"), call.require("from"), call.text("to"), text, null);
-    return List.of(binary ? message.asBinary() : message);
+    return List.of(UserDataHeader.apply(header, binary ? message.asBinary() : message));
   }
 
   @Override
   public Answer answer() {
     return new Answer("text/plain", "ACK/Jasmin");
+  }
+
+  /** Null for binary data. SMPP names the codings below 16, and GSM 03.38 the others. */
+  private static @Nullable String textOf(byte[] content, int coding) {
+    int alphabet =
+        switch (coding >> 4) {
+          case 0 -> coding;
+          case 1, 2, 3, 4, 5, 6, 7 -> coding & 0x0C;
+          case 0xE -> 8;
+          case 0xF -> coding & 0x04;
+          default -> 0;
+        };
+    String bytes = new String(content, ISO_8859_1);
+    return switch (alphabet) {
+      case 1, 3 -> bytes;
+      // Some centres label plain text as data, and a STOP in it must still count.
+      case 2, 4 -> bytes.matches("[ -~\\r\\n]+") ? bytes : null;
+      case 6 -> new String(content, Charset.forName("ISO-8859-5"));
+      case 7 -> new String(content, Charset.forName("ISO-8859-8"));
+      case 8 -> new String(content, UTF_16BE);
+      default -> Alphabets.receivedGsm(content);
+    };
   }
 
   private static byte[] contentOf(Call call) throws BadInputException {

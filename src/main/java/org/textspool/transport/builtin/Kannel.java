@@ -29,8 +29,12 @@ import org.textspool.util.BadInputException;
 
 /** Kannel's sendsms interface. */
 public final class Kannel implements Dialect, CallbackDialect {
+  private static final int DELIVERED = 1;
+  private static final int FAILED = 2;
+  private static final int REFUSED = 16;
+
   /** Delivered, failed, buffered, taken by the SMS centre, and refused by it. */
-  private static final int EVERY_RECEIPT = 1 + 2 + 4 + 8 + 16;
+  private static final int EVERY_RECEIPT = DELIVERED + FAILED + 4 + 8 + REFUSED;
 
   /** An SMPP receipt ends with the start of the message's text, which is not ours to keep. */
   private static final Pattern SMPP_RECEIPT = Pattern.compile("(?i)\\bstat:\\w*( +err:\\w*)?");
@@ -94,17 +98,16 @@ public final class Kannel implements Dialect, CallbackDialect {
 
   @Override
   public List<Receipt> receipts(Call call) throws BadInputException {
-    String type = call.require("type");
-    Receipt.State state =
-        switch (type) {
-          case "1" -> Receipt.State.DELIVERED;
-          case "2", "16" -> Receipt.State.UNDELIVERED;
-          default -> Receipt.State.PASSING;
-        };
+    // A set of bits: later releases add 32 for "expired" and 64 for "unknown" to a failure's 2.
+    int type = Call.numberIn(call.require("type"));
+    Receipt.State state = (type & DELIVERED) == 0 ? Receipt.State.PASSING : Receipt.State.DELIVERED;
+    if ((type & (FAILED | REFUSED)) != 0) {
+      state = Receipt.State.UNDELIVERED;
+    }
     Matcher smpp = SMPP_RECEIPT.matcher(call.text("reply"));
     String reason = smpp.find() ? smpp.group() : call.text("reply");
     if (reason.isEmpty() && state == Receipt.State.UNDELIVERED) {
-      reason = type.equals("16") ? "refused by the SMS centre" : "the network gave no reason";
+      reason = (type & REFUSED) != 0 ? "refused by the SMS centre" : "the network gave no reason";
     }
     return List.of(Receipt.of(call.require("id"), "", state, reason));
   }

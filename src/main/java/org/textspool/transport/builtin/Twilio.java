@@ -48,7 +48,8 @@ public final class Twilio implements Dialect, CallbackDialect, LookUpDialect {
               "20500",
               ReplyClass.STOP,
               "20003 10001 20005 20006 20008 20403 20404 63038 21701 21704 21705 21609"
-                  + " 21212 21603 21606 21659 21660 21661 21612 21703 21408 21608",
+                  + " 21212 21603 21606 21659 21660 21661 21612 21703 21408 21608"
+                  + " 21267 21401 21601 21607 21616 21657 572002",
               ReplyClass.BAD_NUMBER,
               "21211 21604 21614 21265 21266 21268",
               ReplyClass.UNSUBSCRIBED,

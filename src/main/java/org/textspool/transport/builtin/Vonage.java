@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -151,6 +152,9 @@ public final class Vonage implements Dialect, CallbackDialect {
 
   @Override
   public List<Receipt> receipts(Call call) throws BadInputException {
+    if (isProbe(call)) {
+      return List.of();
+    }
     String status = call.require("status");
     State state =
         switch (status) {
@@ -171,6 +175,9 @@ public final class Vonage implements Dialect, CallbackDialect {
 
   @Override
   public List<IncomingMessage> incoming(Call call) throws BadInputException {
+    if (isProbe(call)) {
+      return List.of();
+    }
     boolean binary = call.text("type").equals("binary");
     if (!binary && call.bytes("text").isEmpty()) {
       throw new BadInputException("the call has no text");
@@ -199,7 +206,7 @@ public final class Vonage implements Dialect, CallbackDialect {
    */
   @Override
   public Optional<String> signatureFault(Call call) {
-    if (signingKey == null) {
+    if (signingKey == null || isProbe(call)) {
       return Optional.empty();
     }
     String given = call.text("sig");
@@ -214,6 +221,11 @@ public final class Vonage implements Dialect, CallbackDialect {
       }
     }
     return Optional.of("sig does not match: signing-secret must be the account's signature secret");
+  }
+
+  /** Vonage saves an address only if a call with none of its fields gets a 200. */
+  private static boolean isProbe(Call call) {
+    return call.body().length == 0 && call.fields().keySet().equals(Set.of("token"));
   }
 
   private static String signedText(Call call, boolean blanks, boolean token) {
