@@ -18,7 +18,6 @@ import org.textspool.spool.Place;
 import org.textspool.spool.QueueFolder;
 import org.textspool.spool.QueueLayout;
 import org.textspool.store.FileVersions;
-import org.textspool.store.Inventory;
 import org.textspool.store.MessageRow;
 import org.textspool.store.Messages;
 import org.textspool.store.Nodes;
@@ -103,7 +102,7 @@ public final class QueueCheck {
     Tally orphans = new Tally();
     store
         .database()
-        .read(tx -> new Inventory(tx).orphans())
+        .read(tx -> new FileVersions(tx).orphans())
         .forEach(row -> orphans.add(row.file().place(), row.file().name()));
     orphans.report(
         problems,
@@ -164,6 +163,6 @@ public final class QueueCheck {
 
   private boolean isOver(FileName name) throws IOException {
     String id = name.embeddedId().orElse(null);
-    return id != null && store.database().read(tx -> new Inventory(tx).isOver(id));
+    return id != null && store.database().read(tx -> new FileVersions(tx).isOver(id));
   }
 }

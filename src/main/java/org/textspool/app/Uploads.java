@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.format.CsvTable;
 import org.textspool.format.TypedTime;
 import org.textspool.search.CsvCheck;
-import org.textspool.search.CsvListener;
 import org.textspool.search.Preview;
 import org.textspool.util.BadInputException;
 
@@ -94,7 +93,8 @@ public final class Uploads {
   /** The temporary file's name would tell the caller nothing. */
   private ImportService.Imported run(ImportRequest request) throws IOException, BadInputException {
     try {
-      return imports.importCsv(request, new Unheard());
+      // The result has all that an answer can tell.
+      return imports.importCsv(request, (stage, messages) -> {});
     } catch (BadInputException e) {
       throw new BadInputException(e.reason().replace(request.file() + ": ", ""));
     }
@@ -151,20 +151,5 @@ public final class Uploads {
       throw new BadInputException("date-order must be dmy or mdy");
     }
     return typed == null ? null : TypedTime.DateOrder.valueOf(typed.toUpperCase(Locale.ROOT));
-  }
-
-  /** The result has all that an answer can tell. */
-  private static final class Unheard implements CsvListener {
-    @Override
-    public void bad(long line, String reason) {}
-
-    @Override
-    public void allBad(long rows, CsvCheck.Problem first) {}
-
-    @Override
-    public void repeated(long line, long firstLine) {}
-
-    @Override
-    public void progress(Stage stage, long messages) {}
   }
 }

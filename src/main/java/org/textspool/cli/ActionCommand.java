@@ -100,12 +100,12 @@ abstract class ActionCommand extends Subcommand.OnQueue {
             invocation,
             new ActionRequest(
                 action,
-                chosen.selection(),
+                chosen.selection(invocation),
                 all,
                 count -> confirms(console, count),
                 gateway(),
                 user(invocation)));
-    invocation.show(acted, () -> console.say(describe(acted)));
+    invocation.say(acted, describe(acted));
     return acted.missed() == 0 ? Exit.OK : Exit.SOME_LEFT;
   }
 

@@ -1,10 +1,6 @@
 package org.textspool.cli;
 
 import java.net.InetSocketAddress;
-import java.time.Duration;
-import java.util.Random;
-import org.textspool.pacing.Rate;
-import org.textspool.util.Durations;
 import picocli.CommandLine.ITypeConverter;
 
 /** Read the values of options. Each one's {@link IllegalArgumentException} says what is right. */
@@ -42,27 +38,6 @@ final class Converters {
         return share;
       }
       throw new IllegalArgumentException("give a share from 0 to 1");
-    }
-  }
-
-  static final class Seed implements ITypeConverter<Random> {
-    @Override
-    public Random convert(String typed) {
-      return new Random(Long.parseLong(typed));
-    }
-  }
-
-  static final class ToDuration implements ITypeConverter<Duration> {
-    @Override
-    public Duration convert(String typed) {
-      return Durations.parse(typed);
-    }
-  }
-
-  static final class ToRate implements ITypeConverter<Rate> {
-    @Override
-    public Rate convert(String typed) {
-      return Rate.parse(typed);
     }
   }
 }

@@ -2,10 +2,8 @@ package org.textspool.cli;
 
 import java.io.IOException;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.textspool.search.EventStream;
 import org.textspool.settings.Keys;
@@ -38,11 +36,8 @@ final class EventsCommand extends Subcommand.OnQueue {
 
   @Override
   int run(Invocation invocation) throws IOException, BadInputException, InterruptedException {
-    Map<String, String> options = new HashMap<>();
-    Optional.ofNullable(since).ifPresent(value -> options.put("since", value));
-    Optional.ofNullable(until).ifPresent(value -> options.put("until", value));
 
-    EventStream stream = invocation.useCases().events(options);
+    EventStream stream = invocation.useCases().events(invocation.options(Set.of("since", "until")));
     Console console = invocation.console();
     while (!console.out().checkError()) {
       boolean last = !follow || Instant.now().isAfter(stream.until());

@@ -66,8 +66,7 @@ final class HookCommand extends CommandGroup {
 
     /** The sentence has places for the hook's name and for the number of events. */
     static int tell(HookService.Acted acted, String sentence, Invocation invocation) {
-      String text = sentence.formatted(acted.hook(), HookStatus.events(acted.events()));
-      invocation.show(acted, () -> invocation.console().say(text));
+      invocation.say(acted, sentence.formatted(acted.hook(), HookStatus.events(acted.events())));
       return Exit.OK;
     }
   }

@@ -2,7 +2,9 @@ package org.textspool.cli;
 
 import jakarta.json.stream.JsonGenerator;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.textspool.app.Stores;
 import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
@@ -16,6 +18,14 @@ record Invocation(
     ParseResult parsed, Map<String, String> environment, Console console, Stores stores) {
   boolean has(String flag) {
     return parsed.matchedOptionValue("--" + flag, false);
+  }
+
+  /** The texts of those of these options that were given, by their names without the dashes. */
+  Map<String, String> options(Set<String> names) {
+    return names.stream()
+        .filter(name -> parsed.hasMatchedOption("--" + name))
+        .collect(
+            Collectors.toMap(name -> name, name -> parsed.matchedOptionValue("--" + name, "")));
   }
 
   /** The settings that were given as flags. */
@@ -55,5 +65,10 @@ record Invocation(
     } else {
       text.run();
     }
+  }
+
+  /** As {@link #show}, where the text is one line. */
+  void say(Object view, String line) {
+    console.say(has("json") ? JsonText.of(view) : line);
   }
 }

@@ -1,6 +1,7 @@
 package org.textspool.cli;
 
 import java.io.IOException;
+import java.util.Map;
 import picocli.CommandLine.Command;
 
 @Command(description = "Move a group's queue back to a single machine.")
@@ -9,12 +10,8 @@ final class LeaveGroupCommand extends Subcommand.OnQueue {
   @Override
   int run(Invocation invocation) throws IOException {
     String left = invocation.wiring().leaveGroup();
-    invocation.answer(
-        object -> object.write("left", left),
-        () ->
-            invocation
-                .console()
-                .say("The queue has left its group. Run it without the database setting."));
+    invocation.say(
+        Map.of("left", left), "The queue has left its group. Run it without the database setting.");
     return Exit.OK;
   }
 }

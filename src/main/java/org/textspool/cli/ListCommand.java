@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.stream.Stream;
 import org.textspool.app.SearchService;
 import org.textspool.app.Selection;
 import org.textspool.app.Views;
@@ -21,22 +19,14 @@ import picocli.CommandLine.Option;
 
 @Command(description = "List messages, and why they have not gone.")
 final class ListCommand extends Subcommand.OnQueue {
-  @Mixin SelectionOptions chosen = new SelectionOptions(EnumSet.allOf(MessageState.class));
-
-  @Option(names = "--sent", description = "Those that were sent, from the history.")
-  boolean sent;
-
-  @Option(names = "--events", description = "Every attempt and outcome, from the history.")
-  boolean events;
-
-  @Option(names = "--delivered", description = "Those that a receipt says arrived.")
-  boolean delivered;
-
-  @Option(names = "--undelivered", description = "Those that a receipt says did not.")
-  boolean undelivered;
-
-  @Option(names = "--duplicate", description = "Those that were kept back as duplicates.")
-  boolean duplicate;
+  @Mixin
+  SelectionOptions chosen =
+      new SelectionOptions(MessageState.all())
+          .with(Outcomes.SENT, "Those that were sent, from the history.")
+          .with(Selection.EVENTS, "Every attempt and outcome, from the history.")
+          .with(Outcomes.DELIVERED, "Those that a receipt says arrived.")
+          .with(Outcomes.UNDELIVERED, "Those that a receipt says did not.")
+          .with(Outcomes.DUPLICATE, "Those that were kept back as duplicates.");
 
   @Option(names = "--by-reason", description = "Count them by reason.")
   boolean byReason;
@@ -46,22 +36,13 @@ final class ListCommand extends Subcommand.OnQueue {
 
   @Override
   int run(Invocation invocation) throws IOException, BadInputException {
-    Selection selection =
-        chosen.selection(
-            Stream.of(
-                    Outcomes.SENT,
-                    Outcomes.DELIVERED,
-                    Outcomes.UNDELIVERED,
-                    Outcomes.DUPLICATE,
-                    Selection.EVENTS)
-                .filter(invocation::has)
-                .filter(state -> !(sent && state.equals(Selection.EVENTS)))
-                .toArray(String[]::new));
+    Selection selection = chosen.selection(invocation);
+
     Times times = invocation.times();
     SearchService search = invocation.useCases().search();
     if (byReason) {
       Views.Grouped grouped = search.reasons(selection);
-      invocation.show(grouped, () -> print(grouped, times, invocation.console()));
+      invocation.show(grouped, () -> print(grouped, invocation.console()));
     } else {
       Views.Found found = search.list(selection, paging.page());
       invocation.show(found, () -> print(found, times, invocation.console()));
@@ -69,7 +50,7 @@ final class ListCommand extends Subcommand.OnQueue {
     return Exit.OK;
   }
 
-  private static void print(Views.Grouped grouped, Times times, Console console) {
+  private static void print(Views.Grouped grouped, Console console) {
     if (grouped.reasons().isEmpty()) {
       console.say("None.");
     } else {

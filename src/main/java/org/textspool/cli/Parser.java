@@ -1,7 +1,11 @@
 package org.textspool.cli;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Random;
+import org.textspool.pacing.Rate;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Durations;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.OptionSpec;
@@ -69,6 +73,9 @@ final class Parser extends CommandGroup {
     for (String name : names) {
       parser.addSubcommand(name, command(name));
     }
+    parser.registerConverter(Duration.class, Durations::parse);
+    parser.registerConverter(Rate.class, Rate::parse);
+    parser.registerConverter(Random.class, seed -> new Random(Long.parseLong(seed)));
     // A message may begin with an at sign, and must not be replaced by a file's content.
     return parser
         .setExpandAtFiles(false)

@@ -1,10 +1,7 @@
 package org.textspool.cli;
 
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.SearchService;
 import org.textspool.search.UsageReport;
@@ -50,13 +47,10 @@ final class ReportCommand extends Subcommand.OnQueue {
     if (csv && json) {
       throw new SettingsException("--csv and --json exclude each other: choose one");
     }
-    Map<String, String> options = new HashMap<>();
-    for (String name : SearchService.REPORT_OPTIONS) {
-      Optional.ofNullable(invocation.parsed().<String>matchedOptionValue("--" + name, null))
-          .ifPresent(value -> options.put(name, value));
-    }
+
     Times times = invocation.times();
-    UsageReport report = invocation.useCases().search().report(options);
+    UsageReport report =
+        invocation.useCases().search().report(invocation.options(SearchService.REPORT_OPTIONS));
     if (csv) {
       invocation.console().out().print(report.toCsv());
     } else {

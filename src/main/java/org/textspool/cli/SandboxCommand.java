@@ -3,6 +3,7 @@ package org.textspool.cli;
 import java.io.IOException;
 import java.net.BindException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +34,12 @@ final class SandboxCommand extends Subcommand {
   @Option(
       names = "--latency",
       paramLabel = "TIME",
-      converter = Converters.ToDuration.class,
       description = "Before each reply. Default: 100ms.")
   Duration latency = Duration.ofMillis(100);
 
   @Option(
       names = "--rate",
       paramLabel = "200/s",
-      converter = Converters.ToRate.class,
       description = "Answer 429 to requests over this rate.")
   @Nullable Rate rate;
 
@@ -65,11 +64,7 @@ final class SandboxCommand extends Subcommand {
       description = "Take this share of requests, and cut the connection.")
   double dropShare;
 
-  @Option(
-      names = "--seed",
-      paramLabel = "N",
-      converter = Converters.Seed.class,
-      description = "Makes those shares repeatable.")
+  @Option(names = "--seed", paramLabel = "N", description = "Makes those shares repeatable.")
   Random random = new Random();
 
   @Option(names = "--quiet", description = "No line for each request.")
@@ -85,9 +80,9 @@ final class SandboxCommand extends Subcommand {
     try (Sandbox sandbox =
         new Sandbox(port, behaviour, quiet || json ? line -> {} : console::say)) {
       CompletableFuture<Boolean> signal = Signals.handle();
-      invocation.answer(
-          object -> object.write("url", sandbox.url()),
-          () -> console.say("The sandbox gateway is at " + sandbox.url() + " until Ctrl-C."));
+      invocation.say(
+          Map.of("url", sandbox.url()),
+          "The sandbox gateway is at " + sandbox.url() + " until Ctrl-C.");
       signal.join();
       return Exit.OK;
     } catch (BindException e) {

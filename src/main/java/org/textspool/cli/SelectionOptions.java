@@ -1,15 +1,14 @@
 package org.textspool.cli;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.Selection;
+import org.textspool.search.Filter;
 import org.textspool.search.MessageState;
+import org.textspool.search.Outcomes;
 import org.textspool.settings.Keys;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -60,31 +59,34 @@ final class SelectionOptions {
   @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
 
   SelectionOptions(Set<MessageState> states) {
-    for (MessageState state : states) {
-      stateFlags.addOption(
-          OptionSpec.builder("--" + state.label())
-              .type(boolean.class)
-              .initialValue(false)
-              .description("Those that are " + state.label() + ".")
-              .build());
-    }
+    states.forEach(state -> with(state.label(), "Those that are " + state.label() + "."));
   }
 
-  /** Takes any states that the command's own options add. */
-  Selection selection(String... more) {
-    Set<String> states = new HashSet<>(List.of(more));
+  /** The states are those of the command's flags that are set. */
+  Selection selection(Invocation invocation) {
+    Set<String> states = new HashSet<>();
     stateFlags.options().stream()
-        .filter(flag -> flag.<Boolean>getValue())
-        .forEach(flag -> states.add(flag.longestName().substring(2)));
-    Map<String, String> filters = new HashMap<>();
-    Optional.ofNullable(to).ifPresent(value -> filters.put("to", value));
-    Optional.ofNullable(ref).ifPresent(value -> filters.put("ref", value));
-    Optional.ofNullable(reason).ifPresent(value -> filters.put("reason", value));
-    Optional.ofNullable(reasonKind).ifPresent(value -> filters.put("reason-kind", value));
-    Optional.ofNullable(until).ifPresent(value -> filters.put("until", value));
-    Optional.ofNullable(since).ifPresent(value -> filters.put("since", value));
-    Optional.ofNullable(olderThan).ifPresent(value -> filters.put("older-than", value));
-    return new Selection(names.stream().map(SelectionOptions::bareName).toList(), states, filters);
+        .map(flag -> flag.longestName().substring(2))
+        .filter(invocation::has)
+        .forEach(states::add);
+    if (states.contains(Outcomes.SENT)) {
+      states.remove(Selection.EVENTS);
+    }
+    return new Selection(
+        names.stream().map(SelectionOptions::bareName).toList(),
+        states,
+        invocation.options(Filter.OPTIONS));
+  }
+
+  /** Adds a flag that chooses the messages in a state. */
+  SelectionOptions with(String state, String description) {
+    stateFlags.addOption(
+        OptionSpec.builder("--" + state)
+            .type(boolean.class)
+            .initialValue(false)
+            .description(description)
+            .build());
+    return this;
   }
 
   /** A name may come with its folder, as the shell completes it. */

@@ -2,6 +2,7 @@ package org.textspool.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.textspool.message.LockOwner;
 import org.textspool.settings.Keys;
 import org.textspool.util.Times;
@@ -17,9 +18,8 @@ final class StopCommand extends Subcommand.OnQueue {
   int run(Invocation invocation) throws IOException, InterruptedException {
     Times times = invocation.times();
     List<LockOwner> stopped = invocation.wiring().owners().stopAll();
-    invocation.answer(
-        object -> object.write("stopped", stopped.size()),
-        () -> print(stopped, times, invocation.console()));
+    invocation.show(
+        Map.of("stopped", stopped.size()), () -> print(stopped, times, invocation.console()));
     return Exit.OK;
   }
 

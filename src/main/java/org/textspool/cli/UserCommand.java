@@ -3,8 +3,8 @@ package org.textspool.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.textspool.app.Role;
-import org.textspool.app.Users;
 import org.textspool.util.BadInputException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,9 +15,9 @@ import picocli.CommandLine.Parameters;
     subcommands = {UserCommand.Add.class, UserCommand.ListAll.class, UserCommand.Remove.class})
 final class UserCommand extends CommandGroup {
 
-  private static Users users(Invocation invocation) throws IOException {
-    return invocation.useCases().users();
-  }
+  public record Added(String name, String role, String password) {}
+
+  public record Listed(String name, String role) {}
 
   @Command(
       name = "add",
@@ -44,11 +44,8 @@ final class UserCommand extends CommandGroup {
                           "--role cannot be "
                               + BadInputException.quoted(role)
                               + ": choose one of sender, reader, operator"));
-      String password = users(invocation).add(name, chosen);
-      invocation.answer(
-          object ->
-              object.write("name", name).write("role", chosen.label()).write("password", password),
-          () -> invocation.console().say(password));
+      String password = invocation.useCases().users().add(name, chosen);
+      invocation.say(new Added(name, chosen.label(), password), password);
       return Exit.OK;
     }
   }
@@ -57,22 +54,13 @@ final class UserCommand extends CommandGroup {
   static final class ListAll extends Subcommand.OnQueue {
     @Override
     int run(Invocation invocation) throws IOException {
-      List<Users.User> all = users(invocation).all();
+      List<Listed> all =
+          invocation.useCases().users().all().stream()
+              .map(user -> new Listed(user.name(), user.role().label()))
+              .toList();
       List<List<String>> rows = new ArrayList<>(List.of(List.of("NAME", "ROLE")));
-      all.forEach(user -> rows.add(List.of(user.name(), user.role().label())));
-      invocation.answer(
-          object -> {
-            object.writeStartArray("users");
-            all.forEach(
-                user ->
-                    object
-                        .writeStartObject()
-                        .write("name", user.name())
-                        .write("role", user.role().label())
-                        .writeEnd());
-            object.writeEnd();
-          },
-          () -> invocation.console().table(rows));
+      all.forEach(user -> rows.add(List.of(user.name(), user.role())));
+      invocation.show(Map.of("users", all), () -> invocation.console().table(rows));
       return Exit.OK;
     }
   }
@@ -84,10 +72,8 @@ final class UserCommand extends CommandGroup {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      users(invocation).remove(name);
-      invocation.answer(
-          object -> object.write("removed", name),
-          () -> invocation.console().say("Removed " + name + "."));
+      invocation.useCases().users().remove(name);
+      invocation.say(Map.of("removed", name), "Removed " + name + ".");
       return Exit.OK;
     }
   }

@@ -9,12 +9,12 @@ public interface CsvListener {
     QUEUED
   }
 
-  void bad(long line, String reason);
+  default void bad(long line, String reason) {}
 
   /** In place of {@link #bad} for each, where no row is good and most have this one's fault. */
-  void allBad(long rows, CsvCheck.Problem first);
+  default void allBad(long rows, CsvCheck.Problem first) {}
 
-  void repeated(long line, long firstLine);
+  default void repeated(long line, long firstLine) {}
 
   /** Is called for every message at every stage. */
   void progress(Stage stage, long messages);

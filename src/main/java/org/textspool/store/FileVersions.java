@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.textspool.events.Event;
 import org.textspool.message.FileName;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.Place;
@@ -68,5 +69,18 @@ public record FileVersions(Transaction tx) {
         version.size(),
         version.modifiedNanos(),
         row.id());
+  }
+
+  /** Those whose move is owed by a node that no recovery would find. */
+  public List<MessageRow> orphans() throws IOException {
+    return tx.query(
+        "SELECT * FROM message WHERE node IS NOT NULL AND node NOT IN (SELECT token FROM node)",
+        MessageColumns::read);
+  }
+
+  /** Whether a message with this id has been sent, and its file deleted. */
+  public boolean isOver(String id) throws IOException {
+    return !tx.exists("SELECT 1 FROM message WHERE id = ?", id)
+        && tx.exists("SELECT 1 FROM event WHERE message = ? AND kind = ?", id, Event.SENT.label());
   }
 }
