@@ -17,6 +17,7 @@ import org.textspool.pacing.Rate;
 import org.textspool.policy.SendingRules;
 import org.textspool.policy.Validator;
 import org.textspool.routing.Gateway;
+import org.textspool.routing.Gateways;
 import org.textspool.schedule.Scheduler;
 import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
@@ -128,7 +129,7 @@ final class StatusPublisher {
   private NodeStatus status(boolean running, long sent, Instant now) {
     Instant opening = rules.nextOpening(now, Priority.NORMAL);
     List<GatewayStatus> gateways =
-        scheduler.gateways().stream()
+        scheduler.ask(Gateways::snapshots).stream()
             .map(
                 gateway ->
                     new GatewayStatus(

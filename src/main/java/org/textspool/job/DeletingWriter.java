@@ -45,7 +45,7 @@ public class DeletingWriter extends AbstractItemWriter {
   /** A file whose outcome could not be recorded stays claimed, and recovery puts it in doubt. */
   private static boolean isRecorded(SentMessage sent) {
     try {
-      return sent.outcome().await();
+      return sent.outcome().await() != SentMessage.Recorded.TOO_LATE;
     } catch (IOException toldAlready) {
       return false;
     }

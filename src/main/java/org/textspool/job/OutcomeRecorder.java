@@ -24,6 +24,7 @@ import org.textspool.routing.HealthChange;
 import org.textspool.store.Attempt;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
+import org.textspool.store.Lines;
 import org.textspool.store.MessageRow;
 import org.textspool.store.MessageRow.State;
 import org.textspool.store.Messages;
@@ -50,10 +51,10 @@ public final class OutcomeRecorder {
   }
 
   /**
-   * Does not wait, so that the worker's next attempt shares the sync. The result is false if this
-   * node was taken for dead meanwhile; what it has learnt then settles the doubt that this left.
+   * Does not wait, so that the worker's next attempt shares the sync. If this node was taken for
+   * dead meanwhile, what it has learnt settles the doubt that this left.
    */
-  Database.Pending<Boolean> accepted(
+  Database.Pending<SentMessage.Recorded> accepted(
       ClaimedMessage claimed,
       MessageRow leaving,
       SendResult.Accepted reply,
@@ -68,14 +69,15 @@ public final class OutcomeRecorder {
         tx -> {
           if (!new Messages(tx).markSent(leaving, now)) {
             new Messages(tx).confirm(leaving.id(), attempt.gateway(), attempt.gatewayId());
-            return false;
+            return SentMessage.Recorded.TOO_LATE;
           }
+          boolean next = new Lines(tx).advance(leaving.plan().line());
           new Events(tx, history).add(event);
           planner.guard().onResult(tx, leaving, Event.SENT, now);
           if (first || assessment.change() != null) {
             recordHealth(tx, attempt.gateway(), assessment.change(), now);
           }
-          return true;
+          return next ? SentMessage.Recorded.WITH_NEXT_IN_LINE : SentMessage.Recorded.ALONE;
         });
   }
 

@@ -13,7 +13,7 @@ import jakarta.inject.Named;
 @Named("textspoolCheckpoints")
 @Dependent
 public class PacedCheckpoints extends AbstractCheckpointAlgorithm {
-  private static final int MOST_ITEMS = 100;
+  private static final int MOST_ITEMS = 400;
   private static final long LONGEST_NANOS = 5_000_000_000L;
 
   /** A chunk writes nothing in its transaction, and one request can outlast any usual time-out. */

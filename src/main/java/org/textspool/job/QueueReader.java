@@ -47,6 +47,8 @@ import org.textspool.util.Sha256;
 public class QueueReader extends AbstractItemReader {
   private static final Duration RETRY_UNUSABLE = Duration.ofMinutes(5);
 
+  private static final long LONGEST_WAIT_NANOS = 2_500_000_000L;
+
   /** An item that only ends its chunk, so that no sent file stays undeleted during a long wait. */
   private static final Object PAUSE = "pause";
 
@@ -80,8 +82,9 @@ public class QueueReader extends AbstractItemReader {
   public @Nullable Object readItem() {
     Worker worker = Worker.of(step);
     while (true) {
+      long began = System.nanoTime();
       while (!worker.awaitBriefly()) {
-        if (worker.hasUnwritten()) {
+        if (worker.hasUnwritten() && System.nanoTime() - began > LONGEST_WAIT_NANOS) {
           return PAUSE;
         }
       }

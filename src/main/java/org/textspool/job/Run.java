@@ -13,6 +13,7 @@ import org.textspool.message.FileName;
 import org.textspool.message.SendResult;
 import org.textspool.routing.Assessment;
 import org.textspool.routing.Gateway;
+import org.textspool.routing.Gateways;
 import org.textspool.routing.HealthChange;
 import org.textspool.schedule.Scheduler;
 import org.textspool.store.MessageRow;
@@ -162,7 +163,7 @@ public final class Run {
     if (result instanceof SendResult.Fatal
         && settings.mode() == Mode.WATCH
         && !settings.outlastsRefusal()
-        && scheduler.allGatewaysRefuseAccount()) {
+        && scheduler.ask(Gateways::allRefuseAccount)) {
       stop(giveUp());
     }
   }
@@ -190,7 +191,7 @@ public final class Run {
   }
 
   private StopReason giveUp() {
-    return StopReason.failed(scheduler.gatewayProblems());
+    return StopReason.failed(scheduler.ask(Gateways::problems));
   }
 
   private boolean isLate() {

@@ -59,7 +59,10 @@ final class Worker {
   boolean awaitBriefly() {
     run.lookForStop();
     try {
-      if (next == null && unconfirmed != null && !run.isOver()) {
+      if (next == null
+          && unconfirmed != null
+          && !run.isOver()
+          && !keepsExactOrder(unconfirmed.row())) {
         next = scheduler.take(shard, Duration.ZERO);
       }
       if (next == null) {
@@ -119,8 +122,8 @@ final class Worker {
   void ended(ClaimedMessage message, RetryState state, Outcome outcome, MessageRow row) {
     run.stats().count(outcome, row);
     log.ended(shard, state, message.addressee(), outcome, row.reason());
-    if (message.row().plan().line() != null) {
-      tools.refill().run();
+    if (outcome != Outcome.SENT && message.row().plan().line() != null) {
+      refill(message.row());
     }
   }
 
@@ -141,7 +144,7 @@ final class Worker {
     }
     if (outcome == Outcome.UNTRIED || message.row().plan().line() != null) {
       release(message.assignment());
-      tools.refill().run();
+      refill(message.row());
     }
   }
 
@@ -159,8 +162,11 @@ final class Worker {
     }
     unconfirmed = null;
     try {
-      if (!sent.outcome().await()) {
+      SentMessage.Recorded recorded = sent.outcome().await();
+      if (recorded == SentMessage.Recorded.TOO_LATE) {
         throw Membership.evicted();
+      } else if (recorded == SentMessage.Recorded.WITH_NEXT_IN_LINE) {
+        refill(sent.row());
       }
     } catch (IOException | RuntimeException e) {
       // It has gone, whatever could be written down, and it must count so.
@@ -186,5 +192,17 @@ final class Worker {
     }
     confirmLastSent();
     takeAssignment();
+  }
+
+  private void refill(MessageRow done) {
+    if (keepsExactOrder(done)) {
+      scheduler.awaitRefill();
+    }
+    tools.refill().run();
+  }
+
+  /** A single worker passes over nothing, so it waits to see whether the next in line is first. */
+  private boolean keepsExactOrder(MessageRow done) {
+    return run.workers() == 1 && done.plan().line() != null;
   }
 }

@@ -71,6 +71,10 @@ public final class Gateways implements AutoCloseable {
             .formatted(Printable.line(wanted, 40), String.join(", ", byName.keySet()));
   }
 
+  public List<Gateway.Snapshot> snapshots() {
+    return all().stream().map(Gateway::snapshot).toList();
+  }
+
   public boolean allRefuseAccount() {
     return all().stream().allMatch(Gateway::refusesAccount);
   }

@@ -25,14 +25,15 @@ import org.textspool.store.Transaction;
  * are taken and as others arrive. So the size of a backlog changes nothing about its order.
  */
 public final class Feeder {
-  private static final int USUAL = 512;
+  private static final int USUAL = 1024;
 
   /** While a gateway fails, it takes many messages to find one that shows whose fault that is. */
   private static final int IN_TROUBLE = 10_000;
 
   private static final long TROUBLE_LASTS_NANOS = 30_000_000_000L;
-  private static final long LEAST_REST_NANOS = 100_000_000;
-  private static final int REST_FACTOR = 30;
+  private static final long LOOK_NANOS = 100_000_000;
+  private static final long LONGEST_REST_NANOS = 1_000_000_000;
+  private static final int REST_FACTOR = 200;
 
   private final Database database;
   private final Scheduler scheduler;
@@ -46,7 +47,7 @@ public final class Feeder {
   private volatile boolean begun;
   private volatile boolean allRead;
   private long troubleSeen = System.nanoTime() - TROUBLE_LASTS_NANOS;
-  private long rest;
+  private long nextUnasked = System.nanoTime();
 
   /** While none of the first messages can go, how far back in the queue it looks for others. */
   private int depth;
@@ -70,9 +71,8 @@ public final class Feeder {
 
   /** For one thread. Waits until there may be news, and then refills. */
   public void round() throws IOException, InterruptedException {
-    if (demand.tryAcquire(Math.max(LEAST_REST_NANOS, rest), TimeUnit.NANOSECONDS)) {
-      demand.drainPermits();
-    }
+    boolean asked = demand.tryAcquire(LOOK_NANOS, TimeUnit.NANOSECONDS);
+    demand.drainPermits();
     if (!begun) {
       return;
     }
@@ -80,10 +80,15 @@ public final class Feeder {
     Instant now = clock.instant();
     while (database.read(tx -> new Backlog(tx).isAnyToWake(now, notDeferredBy))) {
       database.change(Database.Durability.LAZY, tx -> new Backlog(tx).wake(now, notDeferredBy));
+      asked = true;
     }
     long began = System.nanoTime();
+    if (!asked && serving == served && began - nextUnasked < 0) {
+      return;
+    }
     boolean complete = refill(now);
-    rest = (System.nanoTime() - began) * (depth > 0 || isInTrouble() ? REST_FACTOR : 0);
+    // Nothing tells of what other processes have changed, but looking may cost only a little.
+    nextUnasked = began + Math.min(LONGEST_REST_NANOS, (System.nanoTime() - began) * REST_FACTOR);
     if (complete) {
       served = serving;
     } else {
@@ -153,7 +158,7 @@ public final class Feeder {
         first.entries.putAll(further.entries);
       }
     }
-    scheduler.refill(first.entries, size / 2, this::wake);
+    scheduler.refill(first.entries, size * 3 / 4, this::wake);
     return first.crowded.isEmpty() && !searching;
   }
 

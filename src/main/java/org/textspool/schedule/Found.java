@@ -45,7 +45,7 @@ record Found(MessageRow row, @Nullable Message message, @Nullable ByteBuffer con
     }
     MessageRow row =
         MessageRow.of(
-            name.embeddedId().orElseGet(() -> UUID.randomUUID().toString()),
+            name.embeddedId().orElseGet(() -> newId()),
             new MessageRow.File(
                 place,
                 name,
@@ -80,5 +80,13 @@ record Found(MessageRow row, @Nullable Message message, @Nullable ByteBuffer con
             new MessageRow.File(
                 file.place(), file.name(), file.version(), why.sha256(), file.queuedAt()),
             row.facts());
+  }
+
+  /** A UUID of version 7. These follow one another, so the indexes of ids grow at one end. */
+  private static String newId() {
+    UUID random = UUID.randomUUID();
+    long high =
+        System.currentTimeMillis() << 16 | 0x7000 | (random.getMostSignificantBits() & 0xfff);
+    return new UUID(high, random.getLeastSignificantBits()).toString();
   }
 }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
+import org.textspool.message.Priority;
 import org.textspool.policy.Planner;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.FileVersion;
@@ -43,9 +44,10 @@ public final class Pickup {
 
   /**
    * @param changes how many files were new, changed or gone
+   * @param urgent whether any of them has high priority
    * @param unfinished the files that some node has in hand, which are to be looked at again
    */
-  public record Result(int changes, List<FileName> unfinished) {}
+  public record Result(int changes, boolean urgent, List<FileName> unfinished) {}
 
   /** For a command. No message that it finds is sent before a sender has read it too. */
   public Pickup(Database database, QueueLayout layout, MessageReader reader, Clock clock) {
@@ -96,14 +98,15 @@ public final class Pickup {
     List<FileName> all = names.stream().filter(QueueFolder::isMessageName).toList();
     List<FileName> unfinished = new ArrayList<>();
     int changes = 0;
+    boolean urgent = false;
     for (int from = 0; from < all.size(); from += FileVersions.AT_ONCE) {
-      changes +=
-          look(
-              place,
-              all.subList(from, Math.min(all.size(), from + FileVersions.AT_ONCE)),
-              unfinished);
+      Result some =
+          lookAtOnce(place, all.subList(from, Math.min(all.size(), from + FileVersions.AT_ONCE)));
+      changes += some.changes();
+      urgent |= some.urgent();
+      unfinished.addAll(some.unfinished());
     }
-    return new Result(changes, unfinished);
+    return new Result(changes, urgent, unfinished);
   }
 
   void withdrawUnseen(Place place, FolderPass pass) throws IOException {
@@ -117,8 +120,7 @@ public final class Pickup {
     } while (unseen.size() == MOST_WITHDRAWN_AT_ONCE);
   }
 
-  private int look(Place place, List<FileName> names, List<FileName> unfinished)
-      throws IOException {
+  private Result lookAtOnce(Place place, List<FileName> names) throws IOException {
     Map<FileName, FileVersions.Known> rows =
         database.read(tx -> new FileVersions(tx).of(place, names));
     Path folder = place.in(layout);
@@ -133,12 +135,14 @@ public final class Pickup {
         gone.add(name);
       }
     }
-    if (!found.isEmpty() || !gone.isEmpty()) {
-      // What a power cut takes of this is read again.
-      unfinished.addAll(
-          database.write(Database.Durability.LAZY, tx -> store(tx, place, found, gone)));
-    }
-    return found.size() + gone.size();
+    int changes = found.size() + gone.size();
+    return new Result(
+        changes,
+        found.stream().anyMatch(file -> file.row().facts().priority() == Priority.HIGH),
+        // What a power cut takes of this is read again.
+        changes == 0
+            ? List.of()
+            : database.write(Database.Durability.LAZY, tx -> store(tx, place, found, gone)));
   }
 
   private boolean isCurrent(FileVersions.@Nullable Known row, FileVersion version) {

@@ -25,6 +25,7 @@ public final class Scanner implements Closeable {
   private final @Nullable Lease turn;
   private final AtomicLong passesWanted = new AtomicLong();
   private volatile long passesServed;
+  private volatile boolean looking;
   private long serving;
   private @Nullable FolderPass pass;
 
@@ -70,17 +71,19 @@ public final class Scanner implements Closeable {
       feeder.begin();
       return false;
     }
+    looking = true;
     Set<FileName> arrivals = feed.arrivals();
     if (arrivals.size() > FileVersions.AT_ONCE) {
       feeder.setAllRead(false);
     }
     if (look(arrivals) > 0) {
-      feeder.wake();
+      feeder.requestRefill();
     }
     if (passDue) {
       goOn();
     }
     if (pass == null) {
+      looking = false;
       feeder.setAllRead(true);
       if (turn != null) {
         turn.release();
@@ -96,7 +99,7 @@ public final class Scanner implements Closeable {
 
   /** Whether the passes asked for are done, and the scheduler has what they found. */
   public boolean isCaughtUp() {
-    return passesServed == passesWanted.get() && feeder.isCaughtUp();
+    return passesServed == passesWanted.get() && !looking && feeder.isCaughtUp();
   }
 
   @Override
@@ -135,6 +138,9 @@ public final class Scanner implements Closeable {
   private int look(Collection<FileName> names) throws IOException {
     Pickup.Result result = pickup.look(Place.QUEUE, names);
     result.unfinished().forEach(feed::add);
+    if (result.urgent()) {
+      feeder.wake();
+    }
     return result.changes() - result.unfinished().size();
   }
 }

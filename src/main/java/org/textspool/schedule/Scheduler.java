@@ -15,6 +15,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,7 @@ public final class Scheduler {
   private final Gateways gateways;
   private final Time time;
   private boolean filled;
+  private boolean outdated;
   private boolean running;
   private int workers;
   private long assignments;
@@ -166,6 +168,15 @@ public final class Scheduler {
     release(given, QueueEntry.of(row, gateways, state, dueAt));
   }
 
+  /** Assigns nothing more until it has been filled afresh. */
+  public void awaitRefill() {
+    change(
+        () -> {
+          filled = false;
+          outdated = true;
+        });
+  }
+
   /** How many assignments there have been, if a run would have nothing to do or to wait for now. */
   public OptionalLong assignmentsIfIdle() {
     return read(() -> filled && isIdle() ? OptionalLong.of(assignments) : OptionalLong.empty());
@@ -191,25 +202,18 @@ public final class Scheduler {
     return read(() -> Optional.ofNullable(next.oldestDue(time.now())));
   }
 
-  public List<Gateway.Snapshot> gateways() {
-    return read(() -> gateways.all().stream().map(Gateway::snapshot).toList());
-  }
-
   /** Lets a new execution judge the gateways afresh. */
   public void resetHealth() {
     change(() -> gateways.all().forEach(Gateway::resetHealth));
   }
 
-  public boolean allGatewaysRefuseAccount() {
-    return read(gateways::allRefuseAccount);
-  }
-
-  /** Why the gateways that are down are. */
-  public String gatewayProblems() {
-    return read(gateways::problems);
+  /** Asks about the gateways' health, which is for one thread at a time. */
+  public <T> T ask(Function<Gateways, T> question) {
+    return read(() -> question.apply(gateways));
   }
 
   Demand beginRefill() {
+    change(() -> outdated = false);
     return read(
         () ->
             new Demand(
@@ -227,7 +231,7 @@ public final class Scheduler {
           window.refill(found);
           refillAt = assignments + lastsFor;
           onLow = askForMore;
-          filled = true;
+          filled = !outdated;
         });
   }
 

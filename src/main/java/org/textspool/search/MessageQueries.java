@@ -10,6 +10,7 @@ import java.util.Set;
 import org.textspool.message.FileName;
 import org.textspool.spool.Place;
 import org.textspool.store.MessageColumns;
+import org.textspool.store.MessageRow;
 import org.textspool.store.Row;
 import org.textspool.store.Transaction;
 
@@ -23,18 +24,18 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
        FROM (SELECT *, CASE
           WHEN standing = 'scheduled' OR standing = 'sending' THEN ''
           WHEN reason = '' AND state <> 'waiting' THEN 'moved here by hand'
-          ELSE reason END AS why
+          ELSE coalesce(kept_by, reason) END AS why
         FROM (SELECT *, CASE
           WHEN state <> 'waiting' THEN state
           WHEN send_at > ? THEN 'scheduled'
-          WHEN retry_at IS NOT NULL THEN 'deferred'
+          WHEN retry_at IS NOT NULL OR kept_by IS NOT NULL THEN 'deferred'
           ELSE 'waiting' END AS standing FROM message) s) m\
       """;
 
   /** The condition of the index {@code message_apart}, word for word. */
   static final String APART =
       "state = 'sending' OR state = 'failed' OR state = 'held' OR reason <> '' OR send_at IS NOT"
-          + " NULL OR retry_at IS NOT NULL";
+          + " NULL OR retry_at IS NOT NULL OR kept_by IS NOT NULL";
 
   private static final String HAS_REASON = "why <> ''";
 
@@ -76,7 +77,7 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
             boolean hasEvents = tx.exists("SELECT 1 FROM event WHERE message = ?", id);
             files
                 .read(
-                    MessageColumns.read(row),
+                    keptBack(MessageColumns.read(row), row),
                     MessageState.labelled(row.text("standing")),
                     row.text("why"),
                     hasEvents)
@@ -174,6 +175,14 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
 
   static Where among(Set<MessageState> states, Where where) {
     return where.and(where.in("standing", states.stream().map(MessageState::label).toList()));
+  }
+
+  /** A limit's time is shown as the end of a back-off is. */
+  private static MessageRow keptBack(MessageRow message, Row row) throws SQLException {
+    Instant until = row.timeOrNull("kept_until");
+    return until == null || row.textOrNull("kept_by") == null
+        ? message
+        : message.with(message.past().retryingAt(until));
   }
 
   private static boolean isOfKind(Row row, Filter filter) throws SQLException {

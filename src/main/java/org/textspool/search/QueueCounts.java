@@ -32,7 +32,7 @@ public final class QueueCounts {
   private static final int REASONS_SHOWN = 5;
   private static final List<Priority> PRIORITIES = List.of(Priority.values());
   private static final String UNTIMED =
-      "state = 'waiting' AND send_at IS NULL AND retry_at IS NULL";
+      "state = 'waiting' AND send_at IS NULL AND retry_at IS NULL AND kept_by IS NULL";
 
   private final Instant now;
   private final Map<MessageState, Long> counts = new EnumMap<>(MessageState.class);
@@ -165,7 +165,7 @@ public final class QueueCounts {
           count(due_at) AS timed, min(due_at) AS first_due
         FROM (SELECT standing, priority,
           CASE WHEN send_at > queued_at / 1000000 THEN send_at ELSE queued_at / 1000000 END AS since,
-          CASE standing WHEN 'scheduled' THEN send_at WHEN 'deferred' THEN retry_at END AS due_at
+          CASE standing WHEN 'scheduled' THEN send_at WHEN 'deferred' THEN coalesce(kept_until, retry_at) END AS due_at
           %s) c
         GROUP BY standing, priority, CASE %s END\
         """

@@ -82,14 +82,15 @@ public record Lines(Transaction tx) {
     advance(line);
   }
 
-  void advance(@Nullable Long line) throws IOException {
-    if (line != null) {
-      tx.update(
-          "UPDATE message SET due = 0, kept_by = NULL, kept_until = NULL"
-              + " WHERE id = (SELECT id FROM message WHERE line = ? AND due = -1"
-              + IN_ORDER
-              + ")",
-          line);
-    }
+  /** Lets the next one out, and answers whether there was one. */
+  public boolean advance(@Nullable Long line) throws IOException {
+    return line != null
+        && 0
+            < tx.update(
+                "UPDATE message SET due = 0, kept_by = NULL, kept_until = NULL"
+                    + " WHERE id = (SELECT id FROM message WHERE line = ? AND due = -1"
+                    + IN_ORDER
+                    + ")",
+                line);
   }
 }

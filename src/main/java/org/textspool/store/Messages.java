@@ -99,16 +99,13 @@ public record Messages(Transaction tx) {
 
   /** Records that the gateway took it. Answers false if recovery has put it in doubt meanwhile. */
   public boolean markSent(MessageRow leaving, Instant now) throws IOException {
-    boolean own =
-        0
-            < tx.update(
-                "UPDATE message SET state = 'sent', ended_at = ?, line = NULL"
-                    + " WHERE id = ? AND state = 'sending' AND node = ?",
-                now,
-                leaving.id(),
-                leaving.node());
-    new Lines(tx).advance(leaving.plan().line());
-    return own;
+    return 0
+        < tx.update(
+            "UPDATE message SET state = 'sent', ended_at = ?, line = NULL"
+                + " WHERE id = ? AND state = 'sending' AND node = ?",
+            now,
+            leaving.id(),
+            leaving.node());
   }
 
   /**

@@ -82,4 +82,8 @@ public record Past(
         released || releasing,
         confirmed);
   }
+
+  public Past retryingAt(Instant time) {
+    return new Past(attempts, last, time, deferredBy, boundTo, released, confirmed);
+  }
 }

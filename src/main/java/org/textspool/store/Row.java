@@ -1,5 +1,6 @@
 package org.textspool.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -30,11 +31,14 @@ public final class Row {
 
   /** Empty for null. */
   public String text(String column) throws SQLException {
-    return requireNonNullElse(result.getString(column), "");
+    return requireNonNullElse(textOrNull(column), "");
   }
 
   public @Nullable String textOrNull(String column) throws SQLException {
-    return result.getString(column);
+    // SQLite's driver makes a text by way of a new direct buffer, which costs several times as
+    // much.
+    byte[] text = result.getBytes(column);
+    return text == null ? null : new String(text, UTF_8);
   }
 
   public long number(String column) throws SQLException {

@@ -95,7 +95,7 @@ CREATE TABLE message (
 );
 CREATE INDEX message_by_name ON message (name);
 CREATE INDEX message_in_order ON message (due, route, (requests > 0), priority, queued_at, file,
-  send_at, retry_at)
+  send_at, retry_at, kept_by)
   WHERE state = 'waiting';
 CREATE INDEX message_by_key ON message (key_hash) WHERE key_hash IS NOT NULL;
 CREATE INDEX message_in_line ON message (line, line_rank, queued_at, file) WHERE line IS NOT NULL;
@@ -106,7 +106,8 @@ CREATE INDEX message_in_doubt ON message (left_at) WHERE in_doubt > 0;
 
 -- For looks at a large backlog. A plain message is in it only while its request is under way.
 CREATE INDEX message_apart ON message (state) WHERE state = 'sending' OR state = 'failed'
-  OR state = 'held' OR reason <> '' OR send_at IS NOT NULL OR retry_at IS NOT NULL;
+  OR state = 'held' OR reason <> '' OR send_at IS NOT NULL OR retry_at IS NOT NULL
+  OR kept_by IS NOT NULL;
 
 -- When a look last checked every file of a large folder, and the folder's time of change then.
 CREATE TABLE folder_check (

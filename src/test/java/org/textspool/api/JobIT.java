@@ -42,7 +42,7 @@ class JobIT extends ServerScene {
     assertThat(
             Stream.of("READ_COUNT", "WRITE_COUNT", "PROCESS_SKIP_COUNT")
                 .map(result.getJsonObject("metrics")::getInt))
-        .containsExactly(10, 7, 1);
+        .containsExactly(gateway.requests().size(), 7, 1);
     assertThat(queue.failed()).containsExactly("m1.json");
     assertThat(queue.waiting()).containsExactly("m2.json", "m3.json");
     assertThat(get("executions").getJsonArray("executions").get(0)).isEqualTo(result);

@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
@@ -35,6 +36,7 @@ import org.textspool.transport.Kannel;
 import org.textspool.util.Threads;
 
 /** The command, as a process of its own. */
+@Tag("slow")
 class ServeTest extends Scene {
   private String password;
   private Cli.Child server;

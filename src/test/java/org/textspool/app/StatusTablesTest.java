@@ -1,6 +1,7 @@
 package org.textspool.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -42,11 +43,13 @@ class StatusTablesTest extends Scene {
     drainer.set("rate", "1/h").watch();
     awaitAccepted(1);
     drainer.stop();
-    Instant first = drainer.clock.now();
 
     drainer.watch().advanceUntil("1m", () -> gateway.acceptedCount() == 2);
 
-    assertThat(drainer.clock.now()).isAfterOrEqualTo(first.plus(Duration.ofHours(1)));
+    await().until(() -> queue.history("sent").size() == 2);
+    List<Instant> times =
+        queue.history("sent").stream().map(sent -> Instant.parse(sent.getString("time"))).toList();
+    assertThat(Duration.between(times.get(0), times.get(1))).isGreaterThan(Duration.ofMinutes(59));
   }
 
   private void outlives() throws Exception {

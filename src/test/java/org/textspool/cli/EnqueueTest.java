@@ -20,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.search.Filter;
 import org.textspool.search.MessageState;
@@ -29,6 +30,7 @@ import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 import org.textspool.util.Disk;
 
+@Tag("slow")
 class EnqueueTest extends Scene {
   @Test
   void twentyAtOnceToOneNumberAreTwentyMessagesUnderThePrintedIds() throws Exception {

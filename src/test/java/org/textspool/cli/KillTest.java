@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.testing.Cli;
@@ -17,6 +18,7 @@ import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
 
 /** Kills real JVMs at seeded random points. {@code scripts/kill-test} raises the number. */
+@Tag("slow")
 class KillTest extends Scene {
   private static final int KILLS = Integer.getInteger("kills", 4);
   private static final int WORKERS = 8;

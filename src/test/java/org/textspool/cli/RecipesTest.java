@@ -16,12 +16,14 @@ import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Scene;
 
 /** Follows {@code docs/recipes.md}, with the settings, files and commands that the page gives. */
+@Tag("slow")
 class RecipesTest extends Scene {
   private static final Pattern BLOCK = Pattern.compile("(?s)```[a-z]+\n(.*?)```");
 

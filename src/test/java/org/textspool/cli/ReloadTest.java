@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,6 +19,7 @@ import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
 import org.textspool.util.Disk;
 
+@Tag("slow")
 class ReloadTest extends Scene {
   @ParameterizedTest
   @ValueSource(strings = {"config", "token-file"})

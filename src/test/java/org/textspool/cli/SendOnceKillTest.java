@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
@@ -18,6 +19,7 @@ import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
 /** Kills real JVMs at seeded random points, while copies of what went keep arriving. */
+@Tag("slow")
 class SendOnceKillTest extends Scene {
   private static final int KILLS = Integer.getInteger("kills", 2);
 

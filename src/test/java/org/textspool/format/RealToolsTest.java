@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -16,6 +17,7 @@ import org.textspool.spool.Enqueuer;
 import org.textspool.testing.Scene;
 
 /** Files from the tools that people already have, and from our own. */
+@Tag("slow")
 class RealToolsTest extends Scene {
   @ParameterizedTest
   @ValueSource(strings = {"detail", "unicode"})

@@ -13,14 +13,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.app.Action;
 import org.textspool.search.Filter;
 import org.textspool.search.MessageState;
@@ -28,24 +23,12 @@ import org.textspool.search.StoredMessage;
 import org.textspool.store.SpentKeys;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
-import org.textspool.testing.Postgres;
+import org.textspool.testing.OnPostgres;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
 /** What {@code dedupKey} promises, on a single machine and in a group. */
-@ParameterizedClass
-@ValueSource(booleans = {false, true})
 class SendOnceTest extends Scene {
-  @AutoClose private static Postgres postgres;
-  @Parameter boolean inGroup;
-
-  @BeforeEach
-  void joinTheGroup() throws Exception {
-    if (inGroup) {
-      postgres = postgres == null ? new Postgres() : postgres;
-      drainer.set("database", postgres.url()).wiring().openStore();
-    }
-  }
 
   @Test
   void ofManyCopiesOneGoesToEachRecipientAndTheRestUseNoneOfTheRate() throws Exception {
@@ -62,7 +45,7 @@ class SendOnceTest extends Scene {
     assertThat(counts.leftAnyBehind()).isFalse();
     assertThat(queue.recorded("duplicate")).hasSize(29).doesNotContain("c0");
     assertThat(Duration.ofNanos(drainer.clock.nanos()))
-        .isLessThan(Duration.ofSeconds(inGroup ? 60 : 1));
+        .isLessThan(Duration.ofSeconds(getClass().isAnnotationPresent(OnPostgres.class) ? 60 : 1));
   }
 
   @Test

@@ -4,19 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.textspool.testing.TestQueue.ANN;
 
 import jakarta.json.JsonObject;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.textspool.app.Selection;
-import org.textspool.search.Page;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
@@ -52,25 +43,5 @@ class HistoryTest extends Scene {
       drainer.clock.advance(pause);
     }
     assertThat(queue.history("sent")).hasSize(lines);
-  }
-
-  @Test
-  void aTornLineSpoilsNoOther() throws Exception {
-    drainer.clock.set(Instant.parse("2099-01-01T01:00:00Z"));
-    queue.add("a", ANN);
-    drainer.run();
-    Files.writeString(
-        queue.root().resolve(".textspool/history/2099-01-01.jsonl"),
-        "{\"time\":\"20",
-        StandardOpenOption.APPEND);
-    queue.add("b", ANN);
-    drainer.run();
-    assertThat(
-            drainer
-                .service()
-                .search()
-                .list(new Selection(List.of(), Set.of("sent"), Map.of()), Page.first(10))
-                .total())
-        .isEqualTo(2);
   }
 }

@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.job.Report;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
+@Tag("slow")
 class KannelTest extends Scene {
   private Kannel kannel;
 

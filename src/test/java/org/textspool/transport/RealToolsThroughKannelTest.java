@@ -8,11 +8,13 @@ import static org.textspool.testing.TestQueue.ANN;
 
 import java.net.URLDecoder;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.format.RealTools;
 import org.textspool.testing.Scene;
 
 /** The whole way of someone who moves from smstools or Gammu, with no part replaced. */
+@Tag("slow")
 class RealToolsThroughKannelTest extends Scene {
   private static final String LONG_TEXT_READER = "+12025550102";
 
