@@ -187,7 +187,7 @@ public final class LockedQueue {
   /** Waits a moment, and answers whether an execution would have anything to do or to report. */
   boolean awaitWork() throws InterruptedException {
     scanning.awaitRefill();
-    return log.stats().hasNews() || scheduler.isAnyDue();
+    return log.stats().hasNews() || scheduler.oldestDue().isPresent();
   }
 
   /** After a no, {@link #awaitWork} knows of all that a doubt which was just settled has let go. */

@@ -61,11 +61,6 @@ final class NextMessage {
             : Math.min(wait, Duration.between(now, due).toNanos()));
   }
 
-  /** Whether any message is due, whatever the state of its gateways. */
-  boolean isAnyDue(Instant now) {
-    return !heads(0, now).isEmpty();
-  }
-
   /** Whether any is due or retrying for which there is still hope in this run. */
   boolean isAnyWorthWaitingFor(Instant now) {
     for (Head head : heads(0, now)) {

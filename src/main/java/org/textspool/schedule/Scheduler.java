@@ -182,10 +182,6 @@ public final class Scheduler {
     return read(() -> filled && isIdle() ? OptionalLong.of(assignments) : OptionalLong.empty());
   }
 
-  public boolean isAnyDue() {
-    return read(() -> next.isAnyDue(time.now()));
-  }
-
   /** Whether messages are left because a run has no more hope for their gateways. */
   public boolean isAnyGivenUp() {
     return read(() -> window.all().stream().anyMatch(next::isHopeless));
@@ -197,7 +193,7 @@ public final class Scheduler {
         () -> window.all().stream().filter(QueueEntry::isRetrying).map(QueueEntry::row).toList());
   }
 
-  /** When the oldest of the messages that are next in line became due. */
+  /** When the oldest of the messages that are next in line became due, if any is. */
   public Optional<Instant> oldestDue() {
     return read(() -> Optional.ofNullable(next.oldestDue(time.now())));
   }
