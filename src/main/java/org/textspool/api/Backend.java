@@ -2,6 +2,8 @@ package org.textspool.api;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -24,6 +26,7 @@ public final class Backend {
 
   private final Supplier<UseCases> present;
   private final SendRate rate = new SendRate();
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
   public Backend(Supplier<UseCases> present) {
     this.present = present;
@@ -31,6 +34,13 @@ public final class Backend {
 
   public UseCases useCases() {
     return present.get();
+  }
+
+  /** Callers choose part of the words, so only the first few get into the log. */
+  void warnOnce(String warning) {
+    if (warned.size() < 20 && warned.add(warning)) {
+      LOG.warning(warning);
+    }
   }
 
   SendRate.View rate() {

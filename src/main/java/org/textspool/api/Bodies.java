@@ -77,7 +77,7 @@ final class Bodies {
     }
   }
 
-  private static byte[] bytes(InputStream body, int limit) throws IOException {
+  static byte[] bytes(InputStream body, int limit) throws IOException {
     byte[] bytes = body.readNBytes(limit + 1);
     if (bytes.length > limit) {
       throw tooLarge(limit);

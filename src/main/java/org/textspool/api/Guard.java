@@ -5,10 +5,12 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.annotation.WebFilter;
 import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.textspool.app.Role;
 import org.textspool.message.FileName;
@@ -54,6 +56,8 @@ public class Guard extends HttpFilter {
           .sendTo(response);
     } else if (!reads && isFromAnotherSite(request)) {
       new Problem(403, "a page of another site cannot operate textspool").sendTo(response);
+    } else if (pathOf(request).equals("/cgi-bin/sendsms")) {
+      chain.doFilter(withEscapedQuery(request), response);
     } else if (!hasSoundQuery(request)) {
       new Problem(400, "the query has a character that must be percent-encoded").sendTo(response);
     } else {
@@ -83,12 +87,22 @@ public class Guard extends HttpFilter {
 
   /** The REST runtime would log a malformed query, with any password in it. */
   private static boolean hasSoundQuery(HttpServletRequest request) {
-    String query = request.getQueryString();
+    String query = Objects.requireNonNullElse(request.getQueryString(), "");
     try {
-      return query == null || new URI("?" + query).getRawFragment() == null;
+      return new URI(request.getRequestURI() + "?" + query).getRawFragment() == null;
     } catch (URISyntaxException e) {
       return false;
     }
+  }
+
+  /** Kannel's clients leave unescaped what the REST runtime would refuse. */
+  private static HttpServletRequest withEscapedQuery(HttpServletRequest request) {
+    return new HttpServletRequestWrapper(request) {
+      @Override
+      public String getQueryString() {
+        return SendsmsFields.escaped(Objects.requireNonNullElse(super.getQueryString(), ""));
+      }
+    };
   }
 
   private static String pathOf(HttpServletRequest request) {

@@ -6,20 +6,25 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpSession;
 import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.textspool.app.DlrService;
 import org.textspool.app.Role;
 import org.textspool.format.MessageList;
+import org.textspool.format.MessageReader;
+import org.textspool.hooks.DlrUrl;
 import org.textspool.util.BadInputException;
 
 /**
- * Kannel's interface. Any page can make a browser GET it, so only the query's own credentials
+ * Kannel's interface. Any page can make a browser GET it, so only the credentials among its fields
  * count, and never a login that the browser adds.
  */
 @Path("sendsms")
@@ -32,9 +37,24 @@ public class SendsmsRoute {
   public Response send(@Context HttpServletRequest request) throws IOException, ServletException {
     // The runtime also routes HEAD here, which link checkers use.
     if (!request.getMethod().equals("GET")) {
-      return answer(405, "Use GET");
+      return answer(405, "Use GET or POST");
     }
-    SendsmsQuery query = new SendsmsQuery(request.getQueryString());
+    return send(SendsmsFields.ofQuery(request.getQueryString()), request);
+  }
+
+  @POST
+  public Response post(@Context HttpServletRequest request, InputStream body)
+      throws IOException, ServletException {
+    try {
+      return send(
+          SendsmsFields.ofPost(request, Bodies.bytes(body, MessageReader.MAX_BYTES)), request);
+    } catch (BadInputException e) {
+      return answer(400, e.reason());
+    }
+  }
+
+  private Response send(SendsmsFields query, HttpServletRequest request)
+      throws IOException, ServletException {
     String user = senderOf(query, request).orElse(null);
     if (user == null) {
       return answer(403, "Authorization failed for sendsms");
@@ -43,7 +63,19 @@ public class SendsmsRoute {
       List<String> to = query.recipients();
       MessageList list =
           backend.useCases().enqueueing().read(query.members(Instant.now()), to, null);
-      backend.useCases().intake().post(user, list);
+      DlrUrl asked = query.dlrUrl().orElse(null);
+      DlrService calls = backend.useCases().dlrCalls(backend::warnOnce);
+      backend
+          .useCases()
+          .intake()
+          .post(
+              user,
+              list,
+              ids -> {
+                if (asked != null) {
+                  calls.expect(asked, to, list.messages(), ids);
+                }
+              });
       String denied =
           list.bad().stream().map(MessageList.BadRecipient::to).collect(Collectors.joining(" "));
       return answer(
@@ -56,7 +88,7 @@ public class SendsmsRoute {
   }
 
   /** Leaves no session behind, whose cookie would be a login for the other routes. */
-  private static Optional<String> senderOf(SendsmsQuery query, HttpServletRequest request)
+  private static Optional<String> senderOf(SendsmsFields query, HttpServletRequest request)
       throws ServletException {
     if (query.user().isEmpty() || query.password().isEmpty()) {
       return Optional.empty();

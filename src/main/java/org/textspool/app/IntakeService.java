@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.JsonElements;
 import org.textspool.format.MessageList;
@@ -69,9 +70,16 @@ public final class IntakeService {
         user, repeat, () -> JsonElements.isArray(body) ? readArray(body) : reading.read(body));
   }
 
-  /** Takes messages that have been read already. */
-  public void post(String user, MessageList messages) throws IOException, BadInputException {
-    queue(user, null, () -> messages);
+  /**
+   * Takes messages that have been read already.
+   *
+   * @param beforehand is given their ids, in order, before any of them can be sent
+   */
+  public void post(String user, MessageList messages, IOConsumer<List<String>> beforehand)
+      throws IOException, BadInputException {
+    Map<String, byte[]> files = filesOf(messages, user);
+    beforehand.accept(List.copyOf(files.keySet()));
+    enqueuer.enqueue(files);
   }
 
   /** A repeat is answered before it is read, since "tomorrow" or a list may have changed since. */

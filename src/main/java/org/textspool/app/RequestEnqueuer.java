@@ -18,6 +18,7 @@ import org.textspool.spool.ListEnqueuer;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.StagedFiles;
 import org.textspool.store.Database;
+import org.textspool.store.DlrRequests;
 import org.textspool.store.RequestKeys;
 import org.textspool.util.Disk;
 
@@ -129,7 +130,12 @@ final class RequestEnqueuer {
     recover();
     boolean more = true;
     while (more) {
-      more = database.open().write(Database.Durability.LAZY, tx -> new RequestKeys(tx).prune(then));
+      more =
+          database
+              .open()
+              .write(
+                  Database.Durability.LAZY,
+                  tx -> new RequestKeys(tx).prune(then) || new DlrRequests(tx).prune(then));
     }
   }
 

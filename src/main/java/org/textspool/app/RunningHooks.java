@@ -66,7 +66,8 @@ final class RunningHooks {
       byQueue.put(queue, start(wanted, store, clock));
     }
     for (String known : store.database().read(tx -> new HookTable(tx).names())) {
-      if (!settings.hookNames().contains(known) && reportedUnset.add(known)) {
+      if (wanted.stream().noneMatch(hook -> hook.name().equals(known))
+          && reportedUnset.add(known)) {
         announce.accept(
             "hook %s is not in these settings, so its events are kept for a process that has it; if it is gone for good, use 'textspool hook remove %1$s'"
                 .formatted(known));
@@ -102,7 +103,7 @@ final class RunningHooks {
 
   /** A queue without hooks loads none of their classes. */
   private static List<HookSettings> hooksIn(Settings settings) {
-    return settings.hookNames().isEmpty() ? List.of() : HookSettings.allIn(settings);
+    return settings.hasHooks() ? HookSettings.allIn(settings) : List.of();
   }
 
   /** Every event from now on is kept for them. */

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.textspool.message.Priority;
 import org.textspool.policy.QuietHours;
 import org.textspool.search.Check;
@@ -128,6 +129,10 @@ public record UseCases(Wiring wiring) {
 
   public IntakeService intake() throws IOException {
     return new IntakeService(enqueueing(), requests());
+  }
+
+  public DlrService dlrCalls(Consumer<String> warn) {
+    return new DlrService(wiring, warn);
   }
 
   public AlertService alerts() throws IOException {

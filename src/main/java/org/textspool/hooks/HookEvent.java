@@ -3,9 +3,12 @@ package org.textspool.hooks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import jakarta.json.JsonObject;
+import java.net.URI;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.textspool.events.EventTypes;
+import org.textspool.store.DlrRequests;
 import org.textspool.util.JsonText;
 import org.textspool.util.Sha256;
 
@@ -13,8 +16,9 @@ import org.textspool.util.Sha256;
  * An event as a hook gets it.
  *
  * @param id follows from what happened, so it is the same on every try and node
+ * @param dlrUrl where Kannel would report it; not in the body, since it may hold a secret
  */
-public record HookEvent(String id, String type, String body) {
+public record HookEvent(String id, String type, String body, @Nullable URI dlrUrl) {
   private static final List<String> IDENTITY =
       List.of("event", "time", "id", "attempt", "execution", "gateway");
 
@@ -28,6 +32,7 @@ public record HookEvent(String id, String type, String body) {
                 .map(member -> String.valueOf(data.get(member)))
                 .collect(Collectors.joining(" "))
             : stored;
+    JsonObject shown = JsonText.without(data, DlrRequests.URL);
     return new HookEvent(
         "evt_" + Sha256.hex(identity.getBytes(UTF_8)).substring(0, 32),
         type,
@@ -35,6 +40,7 @@ public record HookEvent(String id, String type, String body) {
             json ->
                 json.write("type", type)
                     .write("timestamp", data.getString("time"))
-                    .write("data", data)));
+                    .write("data", shown)),
+        data.containsKey(DlrRequests.URL) ? DlrUrl.filled(data) : null);
   }
 }

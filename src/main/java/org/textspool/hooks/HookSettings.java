@@ -6,16 +6,19 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.EventTypes;
 import org.textspool.settings.HookKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
+import org.textspool.store.DlrRequests;
 import org.textspool.transport.Urls;
 import org.textspool.util.Printable;
 
 /**
- * One hook, as its settings describe it. It has either a URL with a signer, or a command.
+ * One hook, as its settings describe it. It has a URL with a signer, or a command, or neither if
+ * each event has a {@link DlrUrl}.
  *
  * @param types none stands for all
  */
@@ -28,7 +31,19 @@ public record HookSettings(
     Duration timeout) {
   /** Checks the settings of every hook. */
   public static List<HookSettings> allIn(Settings settings) {
-    return settings.hookNames().stream().map(name -> of(name, settings.ofHook(name))).toList();
+    return Stream.concat(
+            settings.hookNames().stream().map(name -> of(name, settings.ofHook(name))),
+            DlrUrl.hookNames(settings).stream()
+                .map(
+                    name ->
+                        new HookSettings(
+                            name,
+                            null,
+                            null,
+                            List.of(),
+                            DlrRequests.TYPES,
+                            settings.ofHook(name).positiveDuration(HookKeys.TIMEOUT))))
+        .toList();
   }
 
   @Override
@@ -37,7 +52,7 @@ public record HookSettings(
   }
 
   Receiver newReceiver(Clock clock) {
-    return url != null && signer != null ? new Webhook(url, signer, clock) : new Program(command);
+    return command.isEmpty() ? new Webhook(url, signer, clock) : new Program(command);
   }
 
   private static HookSettings of(String name, Settings own) {

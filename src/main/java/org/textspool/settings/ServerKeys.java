@@ -16,11 +16,15 @@ public final class ServerKeys {
           "30m",
           "How long the same notification counts as a retry, and pages nobody.");
 
+  public static final Key DLR_HOSTS =
+      Key.unstored(
+          "dlr-hosts", "HOST[:PORT],...", "The hosts that a dlr-url given to sendsms may name.");
+
   /** Set by the command {@code serve} and by no user, so it is not among {@link #ALL}. */
   public static final Key SERVING =
       Key.toggle("serving", "Stay up when every gateway refuses the account.");
 
-  public static final List<Key> ALL = List.of(LISTEN, ALERT_TEMPLATE, ALERT_WINDOW);
+  public static final List<Key> ALL = List.of(LISTEN, DLR_HOSTS, ALERT_TEMPLATE, ALERT_WINDOW);
 
   private ServerKeys() {}
 }

@@ -63,6 +63,11 @@ public final class Settings {
         values.keySet().stream().filter(name -> !"".equals(values.get(name))).toList());
   }
 
+  /** Each host that a {@code dlr-url} may name is a hook too. */
+  public boolean hasHooks() {
+    return !hookNames().isEmpty() || isSet(ServerKeys.DLR_HOSTS);
+  }
+
   public Settings ofHook(String name) {
     return new Settings(values, HOOK_PREFIX + name + ".");
   }

@@ -64,6 +64,7 @@ public record HookTable(Transaction tx) {
   /** Forgets a hook, and counts the events that go with it. */
   public int remove(String name) throws IOException {
     tx.update("DELETE FROM hook WHERE name = ?", name);
+    tx.update("DELETE FROM dlr_request WHERE hook = ?", name);
     return tx.update("DELETE FROM outbox WHERE hook = ?", name);
   }
 

@@ -67,7 +67,17 @@ public record Outbox(Transaction tx) {
   void post(MessageEvent event) throws IOException {
     String word = event.kind().label();
     for (String hook : takersOf(word)) {
-      insert(hook, word, event.id(), event.time(), JsonText.line(event::writeTo));
+      boolean calls = hook.startsWith(DlrRequests.HOOK_PREFIX);
+      String url = calls ? new DlrRequests(tx).urlFor(hook, event).orElse(null) : null;
+      if (!calls || url != null) {
+        String data =
+            JsonText.line(
+                json -> {
+                  event.writeTo(json);
+                  JsonText.optional(json, DlrRequests.URL, url);
+                });
+        insert(hook, word, event.id(), event.time(), data);
+      }
     }
   }
 

@@ -11,6 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.http.HttpHost;
+import org.apache.http.client.config.RequestConfig;
+import org.apache.http.client.protocol.HttpClientContext;
 import org.apache.http.conn.util.InetAddressUtils;
 import org.jspecify.annotations.Nullable;
 import org.textspool.settings.SettingsException;
@@ -26,8 +28,19 @@ public record ProxyVariables(Map<String, String> environment) {
         .isPresent();
   }
 
+  /** Sends a request of Apache's whole client through its proxy, if it has one. */
+  public void applyTo(String url, HttpClientContext context) {
+    proxyFor(url)
+        .ifPresent(
+            proxy -> {
+              HttpHost host = Urls.host(proxy);
+              context.setRequestConfig(RequestConfig.custom().setProxy(host).build());
+              Urls.login(proxy).ifPresent(login -> new ProxyLogin(host, login).offerTo(context));
+            });
+  }
+
   /** The proxy's URL, with any login in it. */
-  public Optional<String> proxyFor(String url) {
+  Optional<String> proxyFor(String url) {
     HttpHost target = Urls.host(url);
     // HTTP_PROXY is left out, since a CGI program gets it from its caller's Proxy header.
     Optional<String> variable =

@@ -98,6 +98,10 @@ public final class JsonText {
     return PROVIDER.createObjectBuilder(json).add(name, value).build();
   }
 
+  public static JsonObject without(JsonObject json, String name) {
+    return PROVIDER.createObjectBuilder(json).remove(name).build();
+  }
+
   /** Writes the value as a string, and nothing for null. */
   public static void optional(JsonGenerator json, String name, @Nullable Object value) {
     if (value != null) {

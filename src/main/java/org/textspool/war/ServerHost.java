@@ -36,7 +36,7 @@ final class ServerHost implements Runs.Host {
   void serveHooks() {
     try {
       Wiring wiring = settings.wiring();
-      if (!wiring.settings().hookNames().isEmpty()) {
+      if (wiring.settings().hasHooks()) {
         spooler.serveHooks(wiring);
       }
       if (wiring.settings().isSet(Keys.QUEUE)) {

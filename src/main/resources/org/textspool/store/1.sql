@@ -267,6 +267,15 @@ CREATE TABLE hook (
   last_lost_day BIGINT NOT NULL DEFAULT 0
 );
 
+-- Where, and for which of Kannel's types, the program that queued a message wants a call.
+CREATE TABLE dlr_request (
+  message TEXT NOT NULL PRIMARY KEY,
+  hook TEXT NOT NULL,
+  url TEXT NOT NULL,
+  mask BIGINT NOT NULL,
+  since BIGINT NOT NULL
+);
+
 -- A row for each event that a hook has yet to take, written in the transaction of the event.
 CREATE TABLE outbox (
   seq INTEGER PRIMARY KEY,

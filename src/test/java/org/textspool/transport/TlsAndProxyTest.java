@@ -11,6 +11,7 @@ import java.util.Base64;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.http.ssl.SSLContexts;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -134,5 +135,29 @@ class TlsAndProxyTest extends Scene {
         .set("body", "{\"pw\":\"hunter3\",\"n\":\"{to}\",\"t\":\"{text}\"}")
         .run();
     assertThat(queue.everythingStored()).contains("AccessKey ***").doesNotContain("hunter");
+  }
+
+  @Test
+  @Tag("slow")
+  void aGatewayAndAHookGoThroughTheProxyOfTheEnvironment() throws Exception {
+    queue.add("a", ANN);
+    try (FakeGateway proxy = new FakeGateway()) {
+      proxy.answer(
+          request ->
+              request.header("Proxy-Authorization") != null
+                  ? Response.OK
+                  : Response.of(407, "").with("Proxy-Authenticate", "Basic realm=\"p\""));
+      cli.set("http_proxy", proxy.base().replace("//", "//ann:s3cret@"))
+          .set("https_proxy", proxy.base())
+          .set("no_proxy", "other.test")
+          .set("TEXTSPOOL_HOOK_SHOP_URL", "http://shop.test/events")
+          .set("TEXTSPOOL_HOOK_SHOP_SECRET", "whsec_AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8=")
+          .run("run", "--queue", queue, "--url", "http://sms.test/send")
+          .expect(0);
+      assertThat(proxy.acceptedCount()).isEqualTo(2);
+      assertThat(proxy.requests())
+          .extracting(FakeGateway.Seen::uri)
+          .containsOnly("http://sms.test/send", "http://shop.test/events");
+    }
   }
 }

@@ -1,0 +1,6 @@
+package org.textspool.store;
+
+import org.textspool.testing.OnPostgres;
+
+@OnPostgres
+class GroupDlrRequestsTest extends DlrRequestsTest {}
