@@ -107,7 +107,9 @@ public class MessageRoutes {
             .findFirst()
             .orElseThrow(
                 () ->
-                    new Problem(Response.Status.NOT_FOUND, "the actions are retry, hold and drop"));
+                    new Problem(
+                        Response.Status.NOT_FOUND,
+                        "the actions are retry, hold, drop and mark-sent"));
     JsonObject request = Bodies.object(body);
     String user = caller.getUserPrincipal().getName();
     if (request.containsKey("messages")) {

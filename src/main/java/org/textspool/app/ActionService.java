@@ -30,12 +30,19 @@ public record ActionService(SearchService searching, MessageActions actions, Set
     }
     Filter filter = searching.filterOf(selection);
     String gateway = request.gateway() == null ? null : gatewayNamed(request.gateway());
-    List<StoredMessage> chosen = find(selection.statesAmong(action.appliesTo()), filter);
+    List<StoredMessage> chosen =
+        find(selection.statesAmong(action.appliesTo()), filter).stream()
+            .filter(action::suits)
+            .toList();
     Optional<String> missing = filter.firstNameMissingFrom(chosen);
     if (missing.isPresent()) {
       throw new RefusedException(
           Rule.NAME_NOT_AMONG_CHOSEN,
-          "there is nothing to " + action.label() + " under the name " + missing.get());
+          (action == Action.MARK_SENT
+                  ? "no message is in doubt"
+                  : "there is nothing to " + action.label())
+              + " under the name "
+              + missing.get());
     }
     confirm(request, chosen.size());
     return Views.Acted.of(
@@ -53,6 +60,7 @@ public record ActionService(SearchService searching, MessageActions actions, Set
     Filter named = Filter.named(picks.stream().map(Pick::name).collect(Collectors.toSet()));
     List<StoredMessage> chosen =
         find(action.appliesTo(), named).stream()
+            .filter(action::suits)
             .filter(item -> Pick.naming(item).anyMatch(picks::contains))
             .toList();
     return Views.Acted.of(

@@ -91,20 +91,17 @@ public final class IntakeService {
       enqueuer.enqueue(files);
       return answerOf(list, List.copyOf(files.keySet()));
     }
-    String key = Sha256.hex((user + "\n" + repeat.key()).getBytes(UTF_8));
+    String key = enqueuer.keyed(Sha256.hex((user + "\n" + repeat.key()).getBytes(UTF_8)));
+    String content = enqueuer.keyed(repeat.content());
     RequestKeys.Entry first = enqueuer.find(key).orElse(null);
     if (first == null) {
       MessageList list = request.read();
       Map<String, byte[]> files = filesOf(list, user);
       first =
           enqueuer.enqueue(
-              files,
-              key,
-              repeat.within(),
-              repeat.content(),
-              answerOf(list, List.copyOf(files.keySet())));
+              files, key, repeat.within(), content, answerOf(list, List.copyOf(files.keySet())));
     }
-    if (!first.request().equals(repeat.content())) {
+    if (!first.request().equals(content)) {
       throw new KeyReusedException();
     }
     return first.answer();

@@ -3,6 +3,7 @@ package org.textspool.app;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -10,11 +11,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
+import org.textspool.events.Event;
 import org.textspool.events.HistoryPolicy;
+import org.textspool.events.MessageEvent;
 import org.textspool.format.MessageReader;
 import org.textspool.group.Membership;
 import org.textspool.job.Mover;
 import org.textspool.job.Recovery;
+import org.textspool.message.Attempts;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Message;
 import org.textspool.schedule.Pickup;
@@ -26,6 +30,8 @@ import org.textspool.spool.Imports;
 import org.textspool.spool.Place;
 import org.textspool.spool.QueueFolder;
 import org.textspool.spool.QueueLayout;
+import org.textspool.spool.SentFolder;
+import org.textspool.store.Attempt;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
 import org.textspool.store.ManualChanges;
@@ -42,7 +48,12 @@ import org.textspool.store.TakenBack;
  * run moves it. Each verb returns the messages that it got to before a run or another person did.
  */
 public record MessageActions(
-    Store store, QueueLayout layout, MessageReader reader, HistoryPolicy history, Clock clock) {
+    Store store,
+    QueueLayout layout,
+    MessageReader reader,
+    HistoryPolicy history,
+    @Nullable SentFolder sent,
+    Clock clock) {
   /** Few enough that a sender never waits long for its own write. */
   private static final int AT_A_TIME = 250;
 
@@ -51,7 +62,7 @@ public record MessageActions(
   }
 
   /**
-   * @param sha256 only for the retry of a file that may have been corrected
+   * @param sha256 only for a file that may have been corrected
    */
   private record Chosen(StoredMessage message, String sha256) {}
 
@@ -86,6 +97,7 @@ public record MessageActions(
               case RETRY -> changes.retry(row, chosen.sha256(), gateway);
               case HOLD -> changes.hold(row, user);
               case DROP -> changes.drop(row, true);
+              case MARK_SENT -> changes.markSent(row);
             });
   }
 
@@ -168,7 +180,8 @@ public record MessageActions(
     }
     List<Chosen> chosen = new ArrayList<>();
     for (StoredMessage message : messages) {
-      boolean correctable = action == Action.RETRY && message.state().isShelved();
+      boolean correctable =
+          (action == Action.RETRY || action == Action.MARK_SENT) && message.state().isShelved();
       chosen.add(
           new Chosen(
               message,
@@ -187,16 +200,43 @@ public record MessageActions(
       StoredMessage stored = chosen.message();
       MessageRow before =
           changes.atRest(stored.state().place(), stored.name(), stored.version()).orElse(null);
-      if (before != null) {
+      if (before != null && (action != Action.MARK_SENT || mayHaveGone(before, chosen))) {
         MessageRow row = change.of(changes, before, chosen);
         new Events(changes.tx(), history)
-            .add(
-                row.event(action.event(), changes.now(), stored.message(), row.facts().sender())
-                    .doneBy(user));
+            .add(eventOf(action, row, stored.message(), changes.now()).doneBy(user));
         changed.add(new Changed(stored, before.id(), row));
       }
     }
     return changed;
+  }
+
+  /** What was corrected since its attempt has never left. */
+  private static boolean mayHaveGone(MessageRow row, Chosen chosen) {
+    return row.past().attempts().inDoubt() > 0
+        && (chosen.sha256().isEmpty() || chosen.sha256().equals(row.file().sha256()));
+  }
+
+  private static MessageEvent eventOf(
+      Action action, MessageRow row, @Nullable Message written, Instant now) {
+    Attempt last = row.past().last();
+    if (action != Action.MARK_SENT || last == null) {
+      return row.event(action.event(), now, written, row.facts().sender());
+    }
+    Attempts attempts = row.past().attempts();
+    return row.event(
+            Event.SENT,
+            now,
+            written == null ? null : written.fitted(attempts.fit()),
+            row.facts().sender())
+        .because("it was in doubt, and a person has marked it as sent")
+        .through(
+            new MessageEvent.Request(
+                attempts.requests(),
+                last.gateway(),
+                last.gatewayId(),
+                last.terms().asked(),
+                null,
+                false));
   }
 
   private List<StoredMessage> move(List<Changed> changed, Mover mover) throws IOException {
@@ -227,7 +267,7 @@ public record MessageActions(
 
   private Mover moverOf(Membership member) {
     return new Mover(
-        store.database(), member, member.claims(), null, Logger.getLogger("textspool")::warning);
+        store.database(), member, member.claims(), sent, Logger.getLogger("textspool")::warning);
   }
 
   private static boolean hasKey(StoredMessage stored) {

@@ -88,6 +88,11 @@ final class RequestEnqueuer {
     return own;
   }
 
+  /** A digest as it is stored, so that the request cannot be guessed from it. */
+  String keyed(String digest) throws IOException {
+    return database.open().read(tx -> tx.secret().hex(digest));
+  }
+
   /** The request that has this key, whose messages are then on disk for good. */
   Optional<RequestKeys.Entry> find(String key) throws IOException {
     RequestKeys.Entry entry =

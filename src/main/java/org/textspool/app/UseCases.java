@@ -29,6 +29,7 @@ import org.textspool.search.Status;
 import org.textspool.settings.Keys;
 import org.textspool.settings.ReplyKeys;
 import org.textspool.spool.Enqueuer;
+import org.textspool.spool.SentFolder;
 import org.textspool.store.DatabaseException;
 import org.textspool.store.ExecutionCounts;
 import org.textspool.store.Store;
@@ -197,7 +198,12 @@ public record UseCases(Wiring wiring) {
 
   private MessageActions messageActions() throws IOException {
     return new MessageActions(
-        wiring.openStore(), wiring.layout(), wiring.reader(), wiring.history(), clock());
+        wiring.openStore(),
+        wiring.layout(),
+        wiring.reader(),
+        wiring.history(),
+        SentFolder.ifPresent(wiring.layout()),
+        clock());
   }
 
   private Search messages() throws IOException {

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code retry}, {@code hold} and {@code drop}. */
+/** {@code retry}, {@code hold}, {@code drop} and {@code mark-sent}. */
 abstract class ActionCommand extends Subcommand.OnQueue {
   private final Action action;
 
@@ -42,6 +42,14 @@ abstract class ActionCommand extends Subcommand.OnQueue {
   static final class Hold extends ActionCommand {
     Hold() {
       super(Action.HOLD);
+    }
+  }
+
+  @Command(
+      description = "Record that messages in doubt have arrived, so that they do not go again.")
+  static final class MarkSent extends ActionCommand {
+    MarkSent() {
+      super(Action.MARK_SENT);
     }
   }
 
@@ -111,11 +119,13 @@ abstract class ActionCommand extends Subcommand.OnQueue {
 
   private String describe(Views.Acted acted) {
     if (acted.matched() == 0) {
-      return "Nothing matched, so nothing was " + action.event().label() + ".";
+      return "Nothing matched, so nothing was " + action.done() + ".";
     }
     String missed =
-        acted.missed() == 0 ? "" : "; a run had already taken " + acted.missed() + " more";
-    return Words.count(acted.done(), "message") + " " + action.event().label() + missed + ".";
+        acted.missed() == 0
+            ? ""
+            : "; " + acted.missed() + " more had been edited, or taken by a run";
+    return Words.count(acted.done(), "message") + " " + action.done() + missed + ".";
   }
 
   /** Operators act as the service's user, so the history also names who they really are. */

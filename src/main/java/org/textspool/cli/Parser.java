@@ -21,7 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop executions status check list show find report events retry hold drop opt-out hook user leave-group completion"
+          "demo sandbox enqueue run serve restart stop executions status check list show find report events retry hold drop mark-sent opt-out hook user leave-group completion"
               .split(" "));
 
   @Option(
@@ -103,6 +103,7 @@ final class Parser extends CommandGroup {
       case "events" -> new EventsCommand();
       case "retry" -> new ActionCommand.Retry();
       case "hold" -> new ActionCommand.Hold();
+      case "mark-sent" -> new ActionCommand.MarkSent();
       case "drop" -> new ActionCommand.Drop();
       case "hook" -> new HookCommand();
       case "opt-out" -> new OptOutCommand();

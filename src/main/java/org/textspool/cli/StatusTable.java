@@ -34,6 +34,15 @@ record StatusTable(Status status, Times times) {
       node.status().gateways().forEach(gateway -> rows.add(List.of("Pace", pace(gateway))));
     }
     heartbeats.gateways().forEach(gateway -> rows.add(List.of("Gateway", describe(gateway))));
+    heartbeats
+        .counters()
+        .unmatchedReceipts()
+        .forEach(
+            (gateway, count) ->
+                rows.add(
+                    List.of(
+                        "Receipts",
+                        prefix(gateway) + count + " unmatched: their ids fit no one message")));
     status.hooks().forEach(hook -> rows.add(List.of("Hook", hook.describe(times))));
     Instant success = heartbeats.counters().lastSuccess();
     rows.add(List.of("Last success", success == null ? "never" : relative(success)));

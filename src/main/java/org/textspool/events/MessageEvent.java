@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
@@ -48,6 +49,7 @@ public record MessageEvent(
       boolean unsubscribed) {}
 
   /**
+   * @param textHash keyed with the secret of the queue, so null until the event is recorded
    * @param segments zero where the history of an earlier release does not say
    */
   public record Content(
@@ -55,7 +57,7 @@ public record MessageEvent(
       String to,
       @Nullable String ref,
       TextFit fit,
-      @Nullable String textSha256,
+      @Nullable String textHash,
       int segments,
       @Nullable String encoding,
       @Nullable String text) {
@@ -68,14 +70,15 @@ public record MessageEvent(
           message.to().address(),
           message.ref(),
           message.fit(),
-          Sha256.hex(message.text().getBytes(UTF_8)),
+          null,
           segments.count(),
           segments.unicode() ? "ucs-2" : "gsm-7",
           message.text());
     }
 
-    Content withoutText() {
-      return new Content(from, to, ref, fit, textSha256, segments, encoding, null);
+    Content recorded(UnaryOperator<String> keyed, boolean withText) {
+      String hash = text == null ? textHash : keyed.apply(Sha256.hex(text.getBytes(UTF_8)));
+      return new Content(from, to, ref, fit, hash, segments, encoding, withText ? text : null);
     }
 
     private void writeTo(JsonGenerator json) {
@@ -83,7 +86,7 @@ public record MessageEvent(
       json.write("to", to);
       JsonText.optional(json, "ref", ref);
       fit.writeTo(json);
-      JsonText.optional(json, "textSha256", textSha256);
+      JsonText.optional(json, "textHash", textHash);
       if (segments > 0) {
         json.write("segments", segments);
       }
@@ -113,8 +116,9 @@ public record MessageEvent(
     return new MessageEvent(time, kind, id, file, execution, request, content, reason, person);
   }
 
-  public MessageEvent withoutText() {
-    Content rest = content == null ? null : content.withoutText();
+  /** As the history and hooks get it: with the keyed hash of its text. */
+  public MessageEvent recorded(UnaryOperator<String> keyed, boolean withText) {
+    Content rest = content == null ? null : content.recorded(keyed, withText);
     return new MessageEvent(time, kind, id, file, execution, request, rest, reason, by);
   }
 

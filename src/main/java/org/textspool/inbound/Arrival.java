@@ -14,6 +14,7 @@ import org.textspool.format.Senders;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Recipient;
 import org.textspool.message.Reply;
+import org.textspool.store.QueueSecret;
 import org.textspool.store.ReplyParts.Part;
 import org.textspool.util.Sha256;
 
@@ -29,7 +30,8 @@ record Arrival(List<Part> parts) {
   private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
   /** Reads the sender, and gives the call its id. */
-  static Part partOf(IncomingMessage message, String gateway, Senders senders, Instant now) {
+  static Part partOf(
+      IncomingMessage message, String gateway, Senders senders, QueueSecret secret, Instant now) {
     IncomingMessage.Part place = message.part();
     int number = place == null ? 1 : place.number();
     String call = idOf(gateway, message.from(), String.valueOf(number), callOf(message));
@@ -38,7 +40,8 @@ record Arrival(List<Part> parts) {
     Instant time = message.time() == null || message.time().isAfter(now) ? now : message.time();
     Reply reply =
         new Reply(
-            place == null ? call : idOf("joined", call),
+            // The call's id can follow from the text, which the history may have to keep secret.
+            idOf(secret.hex(call)),
             sender.map(Recipient::address).orElse(message.from()),
             senders.to(message).map(Recipient::address).orElse(message.to()),
             message.text(),

@@ -54,7 +54,7 @@ public final class Replies {
    * @param calledAt when the gateway brought it
    */
   public void take(String gateway, IncomingMessage message, Instant calledAt) throws IOException {
-    Part part = Arrival.partOf(message, gateway, rules.senders(), calledAt);
+    Part part = Arrival.partOf(message, gateway, rules.senders(), tx.secret(), calledAt);
     IncomingMessage.Part place = message.part();
     if (!parts.markSeen(part.id(), now)) {
       return;

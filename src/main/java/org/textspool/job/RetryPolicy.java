@@ -101,6 +101,17 @@ public record RetryPolicy(
       RetryState state,
       Validation.Sendable sendable,
       Instant now) {
+    if (assessment.result() instanceof SendResult.InDoubt doubt
+        && doubt.needsRule()
+        && (requireNonNull(leaving.last()).policy() != InDoubtPolicy.REROUTE
+            || sendable.route().size() == 1)) {
+      // Another try would get the same reply, and might send it twice.
+      Attempts doubted = leaving.attempts().plusDoubt(true).plusCharges(1);
+      return Decision.end(
+          Outcome.HELD,
+          InDoubtPolicy.HOLD.reasonToHold(doubted, doubt.reason()).orElseThrow(),
+          doubted);
+    }
     Decision decision = decide(assessment.result(), assessment.blame(), leaving, state, now);
     boolean elsewhere =
         decision.outcome() == Outcome.AGAIN

@@ -25,7 +25,7 @@ public sealed interface SendResult {
     } else if (this instanceof Rejected rejected) {
       return new Rejected(words, rejected.aboutRecipient(), rejected.unsubscribed());
     } else if (this instanceof InDoubt doubt) {
-      return new InDoubt(words, doubt.unanswered());
+      return new InDoubt(words, doubt.unanswered(), doubt.needsRule());
     } else if (this instanceof PassingFault) {
       return new PassingFault(words);
     }
@@ -73,8 +73,13 @@ public sealed interface SendResult {
    * The request left, and the gateway may or may not have taken it.
    *
    * @param unanswered no reply, a 504 or an unreadable 2xx, after which it most likely was taken
+   * @param needsRule a 2xx with a web page or an error in it, which no setting explains
    */
-  record InDoubt(String reason, boolean unanswered) implements SendResult {}
+  record InDoubt(String reason, boolean unanswered, boolean needsRule) implements SendResult {
+    public InDoubt(String reason, boolean unanswered) {
+      this(reason, unanswered, false);
+    }
+  }
 
   /** No byte of the request left this machine. */
   record Unreachable(String reason) implements SendResult {}

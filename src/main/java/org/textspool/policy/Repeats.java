@@ -53,7 +53,7 @@ record Repeats(Limits limits, SpentKeys keys) {
         .filter(holder -> !holder.message().equals(row.id()))
         .ifPresent(before::add);
     for (SpentKeys.Spent other : before) {
-      if (other.textHash() == row.facts().textHash()) {
+      if (other.textHash() == keys.tx().secret().number(row.facts().textHash())) {
         String fate =
             switch (other.fate()) {
               case SpentKeys.SENT -> "was sent";

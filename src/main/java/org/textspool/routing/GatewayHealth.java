@@ -18,15 +18,19 @@ final class GatewayHealth {
   private static final long SECOND = 1_000_000_000;
   private static final int FAILURES_TO_LOOK_DOWN = 2;
 
+  /** Each probe after a reply that needs a rule may cost another held message. */
+  private static final long PAUSE_FOR_A_RULE = 600 * SECOND;
+
   private final Suspects suspects = new Suspects();
   private @Nullable FailureStreak streak;
   private long requests;
   private long passes;
   private @Nullable Trouble trouble;
+  private boolean needsRule;
 
   /**
    * @param resting its requests are spaced out, and their failures count against no message
-   * @param unreachable no request gets as far as a reply, so no message can be to blame
+   * @param unreachable no request gets a reply that can be read, so no message can be to blame
    */
   private record Trouble(
       Outage outage,
@@ -51,6 +55,7 @@ final class GatewayHealth {
       return false;
     }
     if (streak.isProbe(ticket)) {
+      needsRule = false;
       streak = null;
       trouble = null;
       return wasResting;
@@ -70,7 +75,8 @@ final class GatewayHealth {
       SendResult result,
       Predicate<Predicate<Traits>> othersLeft,
       Time time) {
-    boolean unreachable = result instanceof SendResult.Unreachable;
+    needsRule |= result instanceof SendResult.InDoubt doubt && doubt.needsRule();
+    boolean unreachable = needsRule || result instanceof SendResult.Unreachable;
     Blame own = unreachable ? null : blameOf(message, ticket, result, time.nanos());
     if (own != null) {
       return own;
@@ -132,6 +138,9 @@ final class GatewayHealth {
     if (trouble == null || !trouble.resting()) {
       return 0;
     }
+    if (needsRule) {
+      return Math.max(0, trouble.lastFailure() + PAUSE_FOR_A_RULE - now);
+    }
     // A refused account takes a person to mend, and too many tries can get it locked.
     long pause =
         isRefusing()
@@ -142,7 +151,7 @@ final class GatewayHealth {
 
   /** Whether its trouble is a refusal, which waiting is not likely to end. */
   boolean isRefusing() {
-    return trouble != null && !trouble.unreachable() && streak().hasRefusal();
+    return trouble != null && (needsRule || (!trouble.unreachable() && streak().hasRefusal()));
   }
 
   boolean isConclusive() {
@@ -187,7 +196,7 @@ final class GatewayHealth {
   }
 
   private void goDown(SendResult result, int probes, boolean resting, Time time) {
-    boolean unreachable = result instanceof SendResult.Unreachable;
+    boolean unreachable = needsRule || result instanceof SendResult.Unreachable;
     Outage outage =
         new Outage(
             trouble == null ? time.now() : trouble.outage().since(),

@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
@@ -23,13 +24,21 @@ public record Counters(List<Count> all) {
   public static Counters read(Transaction tx) throws IOException {
     return new Counters(
         tx.query(
-            "SELECT * FROM counter",
+            "SELECT * FROM counter UNION ALL SELECT 'unmatched', gateway, count(*), max(time) FROM"
+                + " receipt WHERE matched = 0 GROUP BY gateway",
             row ->
                 new Count(
                     row.text("kind"),
                     row.text("gateway"),
                     row.number("total"),
                     row.time("latest"))));
+  }
+
+  /** By gateway, those of the receipts that are still kept whose message is unknown. */
+  public Map<String, Long> unmatchedReceipts() {
+    return all.stream()
+        .filter(count -> count.kind().equals("unmatched"))
+        .collect(Collectors.toMap(Count::gateway, Count::total, Long::sum, TreeMap::new));
   }
 
   public long sent() {

@@ -169,6 +169,18 @@ public final class Prometheus {
       }
     }
     counter("receipts", "Messages with a final receipt, by gateway and state.", totals);
+    Map<Labels, Number> unmatched = new HashMap<>();
+    status
+        .heartbeats()
+        .gateways()
+        .forEach(each -> unmatched.put(queue.add("gateway", each.name()), 0));
+    status
+        .heartbeats()
+        .counters()
+        .unmatchedReceipts()
+        .forEach((gateway, count) -> unmatched.put(queue.add("gateway", gateway), count));
+    gauge(
+        "receipts_unmatched", "Receipts of the last seven days that match no message.", unmatched);
   }
 
   private void addHooks(List<HookStatus> hooks) {

@@ -29,6 +29,7 @@ public record StatusView(
     @Nullable Instant nextDue,
     @Nullable Instant quietUntil,
     long sent,
+    long unmatchedReceipts,
     boolean watcher,
     @Nullable Instant lastSuccess,
     @Nullable String problem,
@@ -83,6 +84,9 @@ public record StatusView(
         counts.nextDue(),
         status.quietUntil(),
         heartbeats.counters().sent(),
+        heartbeats.counters().unmatchedReceipts().values().stream()
+            .mapToLong(Long::longValue)
+            .sum(),
         heartbeats.isWatched(),
         heartbeats.counters().lastSuccess(),
         heartbeats.problem(),

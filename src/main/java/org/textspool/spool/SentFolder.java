@@ -13,6 +13,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
 
 /**
@@ -33,6 +34,12 @@ public final class SentFolder {
     this.folder = layout.root().resolve("sent");
 
     this.keep = keep;
+  }
+
+  /** For a command that may lack the settings of a run. Null unless a run has made the folder. */
+  public static @Nullable SentFolder ifPresent(QueueLayout layout) {
+    SentFolder sent = new SentFolder(layout, Duration.ZERO);
+    return Files.isDirectory(sent.folder, NOFOLLOW_LINKS) ? sent : null;
   }
 
   /** Refuses a link, through which a producer could have files written and deleted elsewhere. */

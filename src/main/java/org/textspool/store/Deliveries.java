@@ -11,9 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.events.MessageEvent;
+import org.textspool.message.Echo;
 import org.textspool.message.MessageIds;
 import org.textspool.message.TextFit;
 
@@ -58,7 +58,7 @@ public record Deliveries(Transaction tx) {
             new MessageEvent.Content(null, "", null, TextFit.NONE, null, 0, null, null));
     return 0
         < tx.update(
-            "INSERT INTO delivery VALUES (?, 'sent', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO delivery VALUES (?, 'sent', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
                 + " ON CONFLICT (message) DO NOTHING",
             sent.id(),
             sent.time(),
@@ -71,7 +71,9 @@ public record Deliveries(Transaction tx) {
             sent.file(),
             content.from(),
             content.to(),
-            content.ref());
+            content.ref(),
+            content.text() == null ? null : Echo.sketch(content.text(), tx.secret()::number),
+            GatewayIds.keyOf(request.gatewayId()));
   }
 
   /**
@@ -82,7 +84,9 @@ public record Deliveries(Transaction tx) {
   public void markTold(MessageEvent event, boolean mayYetFail) throws IOException {
     tx.update(
         "UPDATE delivery SET state = ?, keep_until = ?"
-            + (mayYetFail ? "" : ", file = NULL, sender = NULL, recipient = NULL, ref = NULL")
+            + (mayYetFail
+                ? ""
+                : ", file = NULL, sender = NULL, recipient = NULL, ref = NULL, sketch = NULL")
             + " WHERE message = ?",
         event.kind().label(),
         event.time().plus(mayYetFail ? LATE_FAILURES : PATIENCE),
@@ -129,15 +133,19 @@ public record Deliveries(Transaction tx) {
     return left;
   }
 
-  /** Our id for the latest message that got this one from its gateway; empty if none has. */
-  String idOf(String gateway, @Nullable String gatewayId) throws IOException {
+  /**
+   * A receipt's reason without what it quotes of the text. Empty if no event can tell it any more.
+   */
+  String withoutEcho(String id, String reason) throws IOException {
+    QueueSecret secret = tx.secret();
     return tx.first(
-            "SELECT message FROM delivery WHERE gateway_id = ? AND gateway = ? ORDER BY sent_at"
-                + " DESC",
-            row -> row.text("message"),
-            gatewayId,
-            gateway)
-        .orElse("");
+            "SELECT file, coalesce(sketch, '') AS sketch FROM delivery WHERE message = ?",
+            row ->
+                row.textOrNull("file") == null
+                    ? ""
+                    : Echo.ofSketch(row.text("sketch"), secret::number).hideIn(reason),
+            id)
+        .orElse(reason);
   }
 
   /** Empty unless a receipt at this time could still give an event. */

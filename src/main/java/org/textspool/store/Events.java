@@ -17,7 +17,7 @@ import org.textspool.events.MessageEvent;
  */
 public record Events(Transaction tx, HistoryPolicy policy) {
   public void add(MessageEvent happened) throws IOException {
-    MessageEvent event = policy.withText() ? happened : happened.withoutText();
+    MessageEvent event = happened.recorded(tx.secret()::hex, policy.withText());
     MessageEvent.Request request = event.request();
     count(tx, event);
     if (!policy.isOff()) {
@@ -25,7 +25,7 @@ public record Events(Transaction tx, HistoryPolicy policy) {
     }
     new Outbox(tx).post(event);
     if (event.kind() == Event.SENT && request != null && request.receiptAsked()) {
-      new Receipts(tx, policy).onSent(event, request);
+      new Receipts(tx, policy).onSent(happened, request);
     }
   }
 
@@ -92,7 +92,7 @@ public record Events(Transaction tx, HistoryPolicy policy) {
           content.ref(),
           Columns.transliterationOf(content.fit()),
           content.fit().cutTo(),
-          content.textSha256(),
+          content.textHash(),
           content.segments(),
           content.encoding(),
           content.text());
@@ -100,7 +100,7 @@ public record Events(Transaction tx, HistoryPolicy policy) {
     tx.update(
         "INSERT INTO event (time, kind, message, file, execution, reason, person, attempt, gateway,"
             + " gateway_id, receipt_asked, reply, unsubscribed, sender, recipient, ref,"
-            + " transliterated, cut_to, text_sha256, segments, encoding, text)"
+            + " transliterated, cut_to, text_hash, segments, encoding, text)"
             + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         values.toArray());
   }
@@ -131,7 +131,7 @@ public record Events(Transaction tx, HistoryPolicy policy) {
                 recipient,
                 row.textOrNull("ref"),
                 Columns.fitIn(row),
-                row.textOrNull("text_sha256"),
+                row.textOrNull("text_hash"),
                 row.count("segments"),
                 row.textOrNull("encoding"),
                 row.textOrNull("text")),

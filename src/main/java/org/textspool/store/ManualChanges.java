@@ -29,6 +29,11 @@ public record ManualChanges(Transaction tx, String node, Instant now) {
     return save(row.becoming(State.HELD, "held by " + person, now));
   }
 
+  public MessageRow markSent(MessageRow row) throws IOException {
+    new SpentKeys(tx).spendKey(row, SpentKeys.SENT, now);
+    return save(row.becoming(State.SENT, "", now));
+  }
+
   /** With {@code spendKey}, no later copy brings the message back. */
   public MessageRow drop(MessageRow row, boolean spendKey) throws IOException {
     if (spendKey && hasItsKey(row)) {

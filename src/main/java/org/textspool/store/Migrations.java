@@ -32,7 +32,8 @@ final class Migrations {
   /** For an empty database. */
   static void create(Transaction tx, String queue) throws IOException {
     run(tx, 1);
-    tx.update("INSERT INTO queue (id, version) VALUES (?, 1)", queue);
+    tx.update(
+        "INSERT INTO queue (id, version, hash_key) VALUES (?, 1, ?)", queue, QueueSecret.random());
     update(tx);
   }
 

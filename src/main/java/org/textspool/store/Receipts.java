@@ -1,5 +1,7 @@
 package org.textspool.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -7,6 +9,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.textspool.events.Event;
@@ -43,27 +46,47 @@ public record Receipts(Transaction tx, HistoryPolicy policy) {
    * @param time when it reached us
    */
   public void add(String gateway, Receipt receipt, Instant time) throws IOException {
-    String id = receipt.id();
-    if (id == null) {
-      id = new Deliveries(tx).idOf(gateway, receipt.gatewayId());
-    } else if (receipt.provesTaken()) {
+    Optional<String> known = messageOf(gateway, receipt);
+    String id = known.orElse(requireNonNullElse(receipt.id(), ""));
+    if (receipt.id() != null && receipt.provesTaken()) {
       new Messages(tx).confirm(id, gateway, receipt.gatewayId());
     }
     Receipt.Part part = receipt.part();
     tx.update(
         "INSERT INTO receipt (time, message, gateway, gateway_id, state, proves_taken, reason,"
-            + " part, parts, unsubscribed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            + " part, parts, unsubscribed, gateway_key, matched) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?,"
+            + " ?, ?, ?)",
         time,
         id,
         gateway,
         receipt.gatewayId(),
         receipt.state().name().toLowerCase(Locale.ROOT),
         receipt.provesTaken(),
-        receipt.reason(),
+        receipt.state() == Receipt.State.UNDELIVERED
+            ? new Deliveries(tx).withoutEcho(id, receipt.reason())
+            : "",
         part == null ? null : part.key(),
         part == null ? 0 : part.count(),
-        receipt.unsubscribed());
+        receipt.unsubscribed(),
+        GatewayIds.keyOf(receipt.gatewayId()),
+        known.isPresent());
     conclude(id, time);
+  }
+
+  private Optional<String> messageOf(String gateway, Receipt receipt) throws IOException {
+    String id = receipt.id() == null ? null : receipt.id().toLowerCase(Locale.ROOT);
+    if (id != null
+        && tx.exists(
+            "SELECT 1 FROM delivery WHERE message = ? UNION ALL SELECT 1 FROM message WHERE id = ?"
+                + " UNION ALL SELECT 1 FROM event WHERE message = ?",
+            id,
+            id,
+            id)) {
+      return Optional.of(id);
+    }
+    return receipt.gatewayId() == null
+        ? Optional.empty()
+        : new GatewayIds(tx, gateway).messageOf(receipt.gatewayId());
   }
 
   /** Deletes some of the rows that are past their time, and answers whether there may be more. */
@@ -86,11 +109,7 @@ public record Receipts(Transaction tx, HistoryPolicy policy) {
           sent.id());
     }
     if (request.gatewayId() != null) {
-      tx.update(
-          "UPDATE receipt SET message = ? WHERE message = '' AND gateway_id = ? AND gateway = ?",
-          sent.id(),
-          request.gatewayId(),
-          request.gateway());
+      new GatewayIds(tx, request.gateway()).adoptReceipts(sent.id(), request.gatewayId());
     }
     conclude(sent.id(), sent.time());
   }
@@ -109,8 +128,10 @@ public record Receipts(Transaction tx, HistoryPolicy policy) {
     int segments = delivery.content().segments();
     MessageEvent event;
     if (failure != null) {
-      event =
-          delivery.event(Event.UNDELIVERED, time, failure.unsubscribed()).because(failure.reason());
+      // It may have come before the text's sketch was there.
+      String reason = deliveries.withoutEcho(id, failure.reason());
+      tx.update("UPDATE receipt SET reason = '' WHERE message = ?", id);
+      event = delivery.event(Event.UNDELIVERED, time, failure.unsubscribed()).because(reason);
     } else if (delivery.state() == Event.SENT && (whole || hasAllParts(receipts, segments))) {
       event = delivery.event(Event.DELIVERED, time, false);
     } else {

@@ -19,14 +19,17 @@ public record SpentKeys(Transaction tx) {
   public static final String DROPPED = "dropped";
   public static final String IN_DOUBT = "in-doubt";
 
-  /** One text's fate, which is one of the words above, and the message that bore it. */
+  /**
+   * One text's fate, which is one of the words above, and the message that bore it. Its hash is
+   * plain when it is spent, and keyed when it is read.
+   */
   public record Spent(long textHash, String fate, String message) {}
 
   public List<Spent> since(long hash, Instant earliest) throws IOException {
     return tx.query(
         "SELECT text_hash, fate, message FROM dedup_key WHERE hash = ? AND since > ?",
         row -> new Spent(row.number("text_hash"), row.text("fate"), row.text("message")),
-        hash,
+        tx.secret().number(hash),
         earliest);
   }
 
@@ -35,8 +38,8 @@ public record SpentKeys(Transaction tx) {
         "INSERT INTO dedup_key VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (hash, text_hash) DO UPDATE"
             + " SET fate = excluded.fate, message = excluded.message, since = excluded.since,"
             + " keep_until = excluded.keep_until",
-        hash,
-        spent.textHash(),
+        tx.secret().number(hash),
+        tx.secret().number(spent.textHash()),
         spent.fate(),
         spent.message(),
         since,
@@ -59,7 +62,7 @@ public record SpentKeys(Transaction tx) {
   public void forgetDoubt(long hash, String message) throws IOException {
     tx.update(
         "DELETE FROM dedup_key WHERE hash = ? AND message = ? AND fate = ?",
-        hash,
+        tx.secret().number(hash),
         message,
         IN_DOUBT);
   }
@@ -71,6 +74,7 @@ public record SpentKeys(Transaction tx) {
    * @param earliest a file that was withdrawn before this no longer counts
    */
   public Optional<Spent> holder(long hash, Instant earliest) throws IOException {
+    QueueSecret secret = tx.secret();
     return tx.first(
         """
         SELECT id, text_hash, state FROM message WHERE key_hash = ?
@@ -79,7 +83,7 @@ public record SpentKeys(Transaction tx) {
         ORDER BY released DESC, in_doubt > 0 OR state = 'sending' DESC,
           coalesce(result, 'retried') = 'retried', queued_at, file, name LIMIT 1\
         """,
-        row -> new Spent(row.number("text_hash"), row.text("state"), row.text("id")),
+        row -> new Spent(secret.number(row.number("text_hash")), row.text("state"), row.text("id")),
         hash,
         CORRECTION,
         earliest,

@@ -30,9 +30,20 @@ public final class Transaction {
   /** A statement is taken out while it runs, so that a visitor can run the same one again. */
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
+  private @Nullable QueueSecret secret;
+
   Transaction(Connection connection, SqlDialect dialect) {
     this.connection = connection;
     this.dialect = dialect;
+  }
+
+  public QueueSecret secret() throws IOException {
+    if (secret == null) {
+      secret =
+          new QueueSecret(
+              first("SELECT hash_key FROM queue", row -> row.text("hash_key")).orElseThrow());
+    }
+    return secret;
   }
 
   /** Returns how many rows it changed. */
@@ -97,6 +108,8 @@ public final class Transaction {
 
   /** For a statement that is not worth keeping, or that acts when it is prepared. */
   void execute(String sql) throws IOException {
+    // It may make the tables anew.
+    secret = null;
     try (Statement statement = connection.createStatement()) {
       statement.execute(dialect.translate(sql));
     } catch (SQLException e) {

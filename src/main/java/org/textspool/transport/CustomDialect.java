@@ -115,7 +115,7 @@ public final class CustomDialect implements Dialect {
 
   @Override
   public SendResult resultOf(HttpReply reply, Outgoing message) {
-    return replies.resultOf(reply);
+    return replies.resultOf(reply, message.text());
   }
 
   private static String plainBody(Outgoing message) {

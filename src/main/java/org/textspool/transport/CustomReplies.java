@@ -7,7 +7,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.textspool.message.SendResult;
 
-/** The meaning of a configured gateway's replies. With no rules, any 2xx is accepted. */
+/**
+ * The meaning of a configured gateway's replies. With no rules, a 2xx is accepted unless its body
+ * shows that it cannot be.
+ */
 final class CustomReplies {
   private final List<ReplyRule> rules = new ArrayList<>();
   private final Function<HttpReply, String> id;
@@ -32,10 +35,16 @@ final class CustomReplies {
     reason = parsed(account, "reason-at", ReplyRule::extractor).orElse(reply -> "");
   }
 
-  SendResult resultOf(HttpReply reply) {
+  SendResult resultOf(HttpReply reply, String text) {
     ReplyClass replyClass = classify(reply);
     if (replyClass == ReplyClass.ACCEPTED) {
       String gatewayId = id.apply(reply);
+      if (successIsEnough
+          && (ErrorBodies.isPage(reply.body())
+              ? gatewayId.isEmpty()
+              : ErrorBodies.reportsError(reply, text))) {
+        return new SendResult.InDoubt(reply.describe(), true, true);
+      }
       return gatewayId.isEmpty() && expectsId
           ? new SendResult.Accepted(
               null, "id-at found no id in a reply; the history has the start of that reply")

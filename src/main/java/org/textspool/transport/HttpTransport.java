@@ -121,15 +121,25 @@ final class HttpTransport implements Transport {
       return NetworkFailures.resultOf(e, context, http).reworded(wording::reason);
     }
     if (!context.hasLeft()) {
-      String refusal = wording.reason("the proxy refused the connection, " + reply.describe());
+      String refusal =
+          "the proxy refused the connection, "
+              + wording.withoutEcho(reply.describe(), message.text(), Wording.LONGEST_REASON);
       return reply.status() >= 500
           ? new SendResult.Unreachable(refusal)
           : new SendResult.Fatal(refusal);
     }
     SendResult result = dialect.resultOf(reply, message);
+    if (result instanceof SendResult.InDoubt doubt && doubt.needsRule()) {
+      return doubt.reworded(
+          words ->
+              "the reply is a web page or an error, so check the url, or set when-accepted (and"
+                  + " when-rejected) to say what replies mean: "
+                  + wording.withoutEcho(words, message.text(), LONGEST_KEPT_REPLY));
+    }
     return result instanceof SendResult.Accepted accepted
-        ? clean(accepted, reply)
-        : result.reworded(wording::reason);
+        ? clean(accepted, reply, message.text())
+        : result.reworded(
+            words -> wording.withoutEcho(words, message.text(), Wording.LONGEST_REASON));
   }
 
   @Override
@@ -198,7 +208,7 @@ final class HttpTransport implements Transport {
     return urlLogin == null ? request : request.withLoginAsHeader(urlLogin);
   }
 
-  private SendResult clean(SendResult.Accepted accepted, HttpReply reply) {
+  private SendResult clean(SendResult.Accepted accepted, HttpReply reply, String text) {
     String id = accepted.gatewayId();
     if (id != null) {
       return new SendResult.Accepted(wording.id(id), accepted.notice());
@@ -206,6 +216,8 @@ final class HttpTransport implements Transport {
     return new SendResult.Accepted(
         null,
         accepted.notice(),
-        reply.body().isEmpty() ? null : wording.line(reply.body(), LONGEST_KEPT_REPLY));
+        reply.body().isEmpty()
+            ? null
+            : wording.withoutEcho(reply.body(), text, LONGEST_KEPT_REPLY));
   }
 }

@@ -54,6 +54,10 @@ public final class JsonBody {
         .collect(Collectors.joining(" "));
   }
 
+  JsonBody within(String pointer) {
+    return new JsonBody(find(pointer));
+  }
+
   public boolean hasArrayAt(String pointer) {
     return find(pointer) instanceof JsonArray;
   }

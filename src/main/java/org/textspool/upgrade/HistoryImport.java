@@ -21,6 +21,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.textspool.events.Event;
 import org.textspool.events.EventTypes;
@@ -31,10 +32,14 @@ import org.textspool.store.Events;
 import org.textspool.store.HookTable;
 import org.textspool.store.Outages;
 import org.textspool.store.Outbox;
+import org.textspool.store.QueueSecret;
+import org.textspool.store.Transaction;
 import org.textspool.util.JsonText;
 
 /** The history, and of it and the events that only hooks saw, what each hook has yet to take. */
 final class HistoryImport {
+  private static final Pattern PLAIN_HASH = Pattern.compile("\"textSha256\":\"(\\w+)\"");
+
   private final Importer importer;
   private final List<OldHook> hooks = new ArrayList<>();
 
@@ -100,9 +105,11 @@ final class HistoryImport {
             Instant since = JsonText.instant(pending, "refusedSince");
             importer.write(
                 since == null
-                    ? tx -> new Outbox(tx).add(name, data)
+                    ? tx -> new Outbox(tx).add(name, keyed(data, tx))
                     : tx ->
-                        new Outbox(tx).addRefused(name, data, since, pending.getInt("strikes", 0)));
+                        new Outbox(tx)
+                            .addRefused(
+                                name, keyed(data, tx), since, pending.getInt("strikes", 0)));
           }
           Instant failedAt = JsonText.instant(state, "failedAt");
           if (failedAt != null) {
@@ -117,7 +124,9 @@ final class HistoryImport {
           String data = aside.getJsonObject("event").getJsonObject("data").toString();
           if (ids.add(aside.getString("id"))) {
             importer.write(
-                tx -> new Outbox(tx).addSetAside(name, data, aside.getString("reason", "")));
+                tx ->
+                    new Outbox(tx)
+                        .addSetAside(name, keyed(data, tx), aside.getString("reason", "")));
           }
         });
     Importer.lines(
@@ -172,11 +181,16 @@ final class HistoryImport {
     Instant time = Instant.parse(json.getString("time"));
     if (json.containsKey("file")) {
       MessageEvent event = eventOf(json, time);
+      String plain = JsonText.text(json, "textSha256");
       boolean isRecent = time.plus(Deliveries.PATIENCE).isAfter(lastDay);
       importer.write(
           tx -> {
             if (file.startsWith("history")) {
-              Events.insert(tx, event);
+              Events.insert(
+                  tx,
+                  plain == null
+                      ? event
+                      : eventOf(JsonText.with(json, "textHash", tx.secret().hex(plain)), time));
               Events.count(tx, event);
             }
             if (isRecent) {
@@ -189,9 +203,16 @@ final class HistoryImport {
       if (type != null
           && (hook.types().isEmpty() || hook.types().contains(type))
           && line.offset() >= JsonText.number(hook.cursor(), file)) {
-        importer.write(tx -> new Outbox(tx).add(hook.name(), line.text()));
+        importer.write(tx -> new Outbox(tx).add(hook.name(), keyed(line.text(), tx)));
       }
     }
+  }
+
+  private static String keyed(String event, Transaction tx) throws IOException {
+    QueueSecret secret = tx.secret();
+    return PLAIN_HASH
+        .matcher(event)
+        .replaceAll(hash -> "\"textHash\":\"" + secret.hex(hash.group(1)) + "\"");
   }
 
   private static void follow(MessageEvent event, Deliveries deliveries) throws IOException {
@@ -231,7 +252,7 @@ final class HistoryImport {
                 json.getString("to"),
                 JsonText.text(json, "ref"),
                 TextFit.from(json),
-                JsonText.text(json, "textSha256"),
+                JsonText.text(json, "textHash"),
                 json.getInt("segments", 0),
                 JsonText.text(json, "encoding"),
                 JsonText.text(json, "text")),

@@ -71,6 +71,11 @@ final class Importer {
     write(tx -> tx.update(sql, values));
   }
 
+  /** What a plain hash of the old records is stored as. */
+  String keyed(String hash) throws IOException {
+    return database.read(tx -> tx.secret().hex(hash));
+  }
+
   /** Sees all that has been given to {@link #write}. */
   <T> T read(Database.Work<T> work) throws IOException {
     commit(Database.Durability.LAZY);

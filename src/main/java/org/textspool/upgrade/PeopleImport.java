@@ -49,8 +49,8 @@ record PeopleImport(Importer importer) {
                     importer.update(
                         "INSERT INTO request_key (hash, request, answer, batch, keep_until) VALUES"
                             + " (?, ?, ?, ?, ?)",
-                        Importer.nameOf(file),
-                        key.getString("request"),
+                        importer.keyed(Importer.nameOf(file)),
+                        importer.keyed(key.getString("request")),
                         key.getString("answer"),
                         key.getString("batch"),
                         Instant.parse(key.getString("expires")))));

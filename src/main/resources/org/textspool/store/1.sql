@@ -5,6 +5,8 @@ CREATE TABLE queue (
   id TEXT NOT NULL,
   -- The number of the last migration.
   version BIGINT NOT NULL,
+  -- Keys the hashes that outlive a message's file.
+  hash_key TEXT NOT NULL,
   -- That of the last run, for commands that are not given the setting.
   dedup_for BIGINT
 );
@@ -118,7 +120,7 @@ CREATE TABLE folder_check (
 
 -- The texts that have gone, or were dropped, under a dedupKey or within repeat-window.
 CREATE TABLE dedup_key (
-  -- Of the recipient with the key, or with the text.
+  -- Of the recipient with the key, or with the text. Both hashes are keyed with queue.hash_key.
   hash BIGINT NOT NULL,
   text_hash BIGINT NOT NULL,
   -- sent, dropped or in-doubt
@@ -161,7 +163,7 @@ CREATE TABLE event (
   ref TEXT,
   transliterated TEXT,
   cut_to BIGINT,
-  text_sha256 TEXT,
+  text_hash TEXT,
   segments BIGINT,
   encoding TEXT,
   text TEXT
@@ -325,9 +327,14 @@ CREATE TABLE receipt (
   -- Null if it speaks for the whole message.
   part TEXT,
   parts BIGINT NOT NULL,
-  unsubscribed BIGINT NOT NULL
+  unsubscribed BIGINT NOT NULL,
+  -- The gateway's id without case and leading zeros.
+  gateway_key TEXT,
+  -- Whether it is known which message it is about.
+  matched BIGINT NOT NULL
 );
-CREATE INDEX receipt_by_message ON receipt (message, gateway_id);
+CREATE INDEX receipt_by_message ON receipt (message);
+CREATE INDEX receipt_unmatched ON receipt (gateway, gateway_key) WHERE matched = 0;
 CREATE INDEX receipt_by_time ON receipt (time);
 
 -- A sent message for which a receipt was asked. The history may be off, so this stands alone.
@@ -347,9 +354,13 @@ CREATE TABLE delivery (
   file TEXT,
   sender TEXT,
   recipient TEXT,
-  ref TEXT
+  ref TEXT,
+  -- What a receipt that quotes the text is known by. See Echo.
+  sketch TEXT,
+  -- As in receipt.
+  gateway_key TEXT
 );
-CREATE INDEX delivery_by_gateway_id ON delivery (gateway_id) WHERE gateway_id IS NOT NULL;
+CREATE INDEX delivery_by_gateway_key ON delivery (gateway_key) WHERE gateway_key IS NOT NULL;
 CREATE INDEX delivery_to_poll ON delivery (gateway, poll_from) WHERE state = 'sent';
 CREATE INDEX delivery_by_age ON delivery (keep_until);
 
@@ -433,9 +444,9 @@ CREATE TABLE account (
 
 -- The requests that were queued under an idempotency key.
 CREATE TABLE request_key (
-  -- The SHA-256 of the user's name, a line feed and the key.
+  -- The SHA-256 of the user's name, a line feed and the key, keyed with queue.hash_key.
   hash TEXT NOT NULL PRIMARY KEY,
-  -- A digest, which tells a repeat from another request under the same key.
+  -- A keyed digest, which tells a repeat from another request under the same key.
   request TEXT NOT NULL,
   answer TEXT NOT NULL,
   -- The name under which its files were staged. This row commits them.

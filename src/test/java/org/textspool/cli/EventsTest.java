@@ -21,7 +21,7 @@ class EventsTest extends Scene {
     JsonObject line = cli.run(on("events"), "--since", "1h").expect(0).json();
     assertThat(line)
         .containsKeys(
-            "time", "id", "execution", "attempt", "gateway", "textSha256", "segments", "encoding")
+            "time", "id", "execution", "attempt", "gateway", "textHash", "segments", "encoding")
         .doesNotContainKey("text");
     assertThat(Stream.of("event", "file", "to", "ref").map(line::getString))
         .containsExactly("sent", "a.json", ANN, "order-1");

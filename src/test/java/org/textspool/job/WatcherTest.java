@@ -148,9 +148,9 @@ class WatcherTest extends Scene {
   @Test
   void whatWasIgnoredInAFileOrSaidByTheGatewayIsNotLost() throws Exception {
     queue.add("a", ANN, "prority", "high");
-    gateway.answer(request -> Response.of(200, "ERR 12"));
+    gateway.answer(request -> Response.of(200, "Taken 12"));
     assertThat(drainer.run().notices()).singleElement().asString().contains("prority");
-    assertThat(queue.history("sent").get(0).getString("reply")).isEqualTo("ERR 12");
+    assertThat(queue.history("sent").get(0).getString("reply")).isEqualTo("Taken 12");
   }
 
   @Test

@@ -19,7 +19,7 @@ class HistoryTest extends Scene {
     drainer.set("from", "Shop").set("history-text", String.valueOf(withText)).run();
     JsonObject line = queue.history("sent").get(0);
     assertThat(
-            Stream.of("file", "id", "from", "to", "ref", "gatewayId", "textSha256")
+            Stream.of("file", "id", "from", "to", "ref", "gatewayId", "textHash")
                 .map(line::getString))
         .containsExactly(
             "a.json",
@@ -28,7 +28,15 @@ class HistoryTest extends Scene {
             ANN,
             "r1",
             "g1",
-            "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+            drainer
+                .wiring()
+                .openStore()
+                .database()
+                .<String>read(
+                    tx ->
+                        tx.secret()
+                            .hex(
+                                "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad")));
     assertThat(line).containsKeys("time", "execution");
     assertThat(line.getString("text", null)).isEqualTo(withText ? "abc" : null);
   }

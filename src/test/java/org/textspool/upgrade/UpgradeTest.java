@@ -12,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,7 @@ import org.textspool.hooks.HookEvent;
 import org.textspool.job.Report;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
+import org.textspool.store.QueueSecret;
 import org.textspool.testing.Drainer;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Postgres;
@@ -104,7 +106,8 @@ class UpgradeTest {
                 tx ->
                     tx.query(
                         "SELECT * FROM event", row -> JsonText.line(Events.read(row)::writeTo))))
-        .containsExactlyInAnyOrderElementsOf(history);
+        .containsExactlyInAnyOrderElementsOf(
+            database.<List<String>>read(tx -> keyed(history, tx.secret())));
     assertThat(column(database, "SELECT sum(total) AS x FROM counter WHERE kind = 'sent'"))
         .containsExactly(String.valueOf(sentBefore));
     if (served) {
@@ -158,6 +161,15 @@ class UpgradeTest {
                 name.matches("claimed|format|group|lock|opening|(executions|textspool)\\.db.*"));
   }
 
+  private static List<String> keyed(List<String> history, QueueSecret secret) {
+    Pattern plain = Pattern.compile("textSha256\":\"(\\w+)");
+    return history.stream()
+        .map(
+            line ->
+                plain.matcher(line).replaceAll(hash -> "textHash\":\"" + secret.hex(hash.group(1))))
+        .toList();
+  }
+
   private static void keepsWhatWasServed(OldQueue old, Database database) throws IOException {
     assertThat(column(database, "SELECT number AS x FROM opt_out WHERE in_force = 1"))
         .containsExactlyInAnyOrder("+12025550120", "+12025550121");
@@ -175,6 +187,13 @@ class UpgradeTest {
         .containsExactly(Sha256.hex(old.fact("password").getBytes(StandardCharsets.UTF_8)));
     assertThat(column(database, "SELECT answer AS x FROM request_key"))
         .containsExactly(old.fact("answer"));
+    String plain = Sha256.hex("outstanding".getBytes(StandardCharsets.UTF_8));
+    assertThat(column(database, "SELECT text_hash AS x FROM event WHERE text_hash IS NOT NULL"))
+        .contains(database.<String>read(tx -> tx.secret().hex(plain)))
+        .doesNotContain(plain);
+    assertThat(column(database, "SELECT data AS x FROM outbox"))
+        .anyMatch(data -> data.contains("textHash"))
+        .noneMatch(data -> data.contains("textSha256") || data.contains(plain));
     assertThat(column(database, "SELECT name AS x FROM gateway")).contains("default");
     List<String> taken =
         old.seenBy("hooks").stream()
