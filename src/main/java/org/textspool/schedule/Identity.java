@@ -32,8 +32,14 @@ import org.textspool.store.Transaction;
  * edit makes a new message, since an id must never go out with two texts.
  *
  * @param planner null for a command, whose rows a sender will read again
+ * @param anyOptOuts false spares looking each recipient up
  */
-record Identity(Transaction tx, QueueLayout layout, @Nullable Planner planner, Instant now) {
+record Identity(
+    Transaction tx,
+    QueueLayout layout,
+    @Nullable Planner planner,
+    Instant now,
+    boolean anyOptOuts) {
 
   /** Answers false if a node has that very file in hand, so that it is to be looked at again. */
   boolean store(Found found) throws IOException {
@@ -192,6 +198,9 @@ record Identity(Transaction tx, QueueLayout layout, @Nullable Planner planner, I
       return;
     }
     Long key = row.facts().keyHash();
+    if (key == null && row.plan().repeatHash() == null && !anyOptOuts) {
+      return;
+    }
     for (MessageRow each : key == null ? List.of(row) : new SpentKeys(tx).routedWith(key)) {
       if (!planner.guard().review(tx, each, now).equals(Clearance.GO)) {
         new Messages(tx).save(each.with(each.plan().withoutRequest()));

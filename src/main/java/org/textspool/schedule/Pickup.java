@@ -22,6 +22,7 @@ import org.textspool.spool.QueueFolder;
 import org.textspool.spool.QueueLayout;
 import org.textspool.store.Database;
 import org.textspool.store.FileVersions;
+import org.textspool.store.OptOutTable;
 import org.textspool.store.Transaction;
 
 /**
@@ -153,7 +154,8 @@ public final class Pickup {
 
   private List<FileName> store(Transaction tx, Place place, List<Found> found, List<FileName> gone)
       throws IOException {
-    Identity identity = new Identity(tx, layout, planner, clock.instant());
+    Identity identity =
+        new Identity(tx, layout, planner, clock.instant(), !new OptOutTable(tx).isEmpty());
     List<FileName> unfinished = new ArrayList<>();
     for (Found file : found) {
       if (!identity.store(file)) {

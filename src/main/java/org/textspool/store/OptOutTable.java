@@ -82,4 +82,8 @@ public record OptOutTable(Transaction tx) {
   public boolean isInForce(String number) throws IOException {
     return tx.exists("SELECT 1 FROM opt_out WHERE number = ? AND in_force = 1", number);
   }
+
+  public boolean isEmpty() throws IOException {
+    return !tx.exists("SELECT 1 FROM opt_out LIMIT 1");
+  }
 }

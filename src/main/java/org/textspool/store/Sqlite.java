@@ -11,7 +11,9 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteOpenMode;
 import org.sqlite.jdbc4.JDBC4Connection;
 import org.textspool.util.Disk;
 import org.textspool.util.Printable;
@@ -171,11 +173,15 @@ final class Sqlite implements Engine, SqlDialect {
     SQLiteConfig settings = new SQLiteConfig();
     settings.setBusyTimeout(5000);
     settings.setGetGeneratedKeys(false);
+    settings.setOpenMode(SQLiteOpenMode.NOMUTEX);
     settings.setTempStore(SQLiteConfig.TempStore.MEMORY);
     try {
       // Not through the driver, whose registration would keep an undeployed WAR in memory.
-      return new Transaction(
-          new JDBC4Connection("jdbc:sqlite:", address, settings.toProperties()), this);
+      SQLiteConnection connection =
+          new JDBC4Connection("jdbc:sqlite:", address, settings.toProperties());
+      // Transactions are begun here. Otherwise the driver tries to begin one after each statement.
+      connection.getConnectionConfig().setAutoCommit(false);
+      return new Transaction(connection, this);
     } catch (SQLException e) {
       throw explain(e);
     }
