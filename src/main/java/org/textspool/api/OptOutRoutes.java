@@ -82,6 +82,32 @@ public class OptOutRoutes {
         .build();
   }
 
+  @GET
+  @Path("review")
+  public Response review(
+      @QueryParam("limit") @DefaultValue("100") int limit,
+      @QueryParam("offset") @DefaultValue("0") int offset)
+      throws IOException, BadInputException {
+    return Bodies.view(backend.useCases().replies().undecided(Page.of(offset, Bodies.limit(limit))))
+        .build();
+  }
+
+  @POST
+  @Path("review/{id}/confirm")
+  public Response confirm(
+      @PathParam("id") String id, @QueryParam("number") @DefaultValue("") String number)
+      throws IOException, BadInputException {
+    return Bodies.view(
+            backend.useCases().optOuts().confirm(id, number, caller.getUserPrincipal().getName()))
+        .build();
+  }
+
+  @POST
+  @Path("review/{id}/dismiss")
+  public Response dismiss(@PathParam("id") String id) throws IOException {
+    return Bodies.view(backend.useCases().optOuts().dismiss(id)).build();
+  }
+
   @DELETE
   @Path("{number}")
   public Response remove(@PathParam("number") String number) throws IOException, BadInputException {

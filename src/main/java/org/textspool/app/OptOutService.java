@@ -16,10 +16,12 @@ import org.textspool.format.Numbers;
 import org.textspool.format.OptOutFile;
 import org.textspool.message.OptOut;
 import org.textspool.message.Recipient;
-import org.textspool.policy.OptOuts;
+import org.textspool.message.Reply;
 import org.textspool.search.Page;
 import org.textspool.store.Database;
 import org.textspool.store.OptOutTable;
+import org.textspool.store.OptOuts;
+import org.textspool.store.ReplyTable;
 import org.textspool.store.Transaction;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
@@ -34,6 +36,9 @@ public record OptOutService(Database database, Numbers numbers, Clock clock) {
 
   /** How many of a file's entries were new to the list, and how many were on it. */
   public record Imported(long added, long alreadyListed) {}
+
+  /** The id of a reply that was no STOP. */
+  public record Dismissed(String dismissed) {}
 
   /** The query is a number in any spelling, or some of its digits; empty for all. */
   public OptOutTable.Found list(String query, Page page) throws IOException {
@@ -93,7 +98,7 @@ public record OptOutService(Database database, Numbers numbers, Clock clock) {
   public Removed remove(String number, String user) throws IOException, BadInputException {
     String typed = number.strip();
     if (typed.matches("\\+?[0-9]{2,17}") && remove(new Recipient(typed), user)) {
-      return new Removed(typed);
+      return new Removed(Recipient.keyOf(typed));
     }
     Recipient recipient = numbers.parse(typed);
     if (!remove(recipient, user)) {
@@ -101,7 +106,51 @@ public record OptOutService(Database database, Numbers numbers, Clock clock) {
           RefusedException.Rule.NO_SUCH_MESSAGE,
           recipient + " is not on textspool's own opt-out list");
     }
-    return new Removed(recipient.address());
+    return new Removed(recipient.key());
+  }
+
+  /**
+   * Takes a possible STOP for one, which a START can lift like any other.
+   *
+   * @param number whom it came from; empty for its sender
+   */
+  public OptOut confirm(String reply, String number, String user)
+      throws IOException, BadInputException {
+    String from = undecided(reply).from();
+    if (number.isBlank() && !from.matches("\\+[0-9]{7,17}")) {
+      throw new BadInputException(
+          "the sender "
+              + BadInputException.quoted(from)
+              + " is not one number for certain: give the number too");
+    }
+    String address = number.isBlank() ? from : numbers.parse(number.strip()).address();
+    return database.write(
+        Database.Durability.SYNCED,
+        tx -> {
+          new ReplyTable(tx).markDecided(reply);
+          optOuts(tx)
+              .add(new OptOut(address, clock.instant(), OptOut.STOP, "confirmed as a STOP", user));
+          return new OptOutTable(tx).standing(address).orElseThrow().change();
+        });
+  }
+
+  /** Takes a possible STOP for an ordinary reply, and leaves the list as it is. */
+  public Dismissed dismiss(String reply) throws IOException {
+    undecided(reply);
+    database.change(Database.Durability.SYNCED, tx -> new ReplyTable(tx).markDecided(reply));
+    return new Dismissed(reply);
+  }
+
+  private Reply undecided(String id) throws IOException {
+    return database
+        .read(tx -> new ReplyTable(tx).undecided(id))
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    RefusedException.Rule.NO_SUCH_MESSAGE,
+                    "no possible STOP with the id "
+                        + BadInputException.quoted(id)
+                        + " waits for a decision"));
   }
 
   private boolean remove(Recipient number, String user) throws IOException {
@@ -126,7 +175,7 @@ public record OptOutService(Database database, Numbers numbers, Clock clock) {
 
   private String addressOf(String query) {
     try {
-      return numbers.parse(query).address();
+      return numbers.parse(query).key();
     } catch (BadInputException onlyPart) {
       return "";
     }

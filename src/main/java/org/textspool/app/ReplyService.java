@@ -18,6 +18,7 @@ import org.textspool.inbound.HandOver;
 import org.textspool.inbound.Keywords;
 import org.textspool.inbound.Replies;
 import org.textspool.message.IncomingMessage;
+import org.textspool.message.Recipient;
 import org.textspool.message.Reply;
 import org.textspool.search.Page;
 import org.textspool.settings.ReplyKeys;
@@ -123,8 +124,16 @@ public record ReplyService(
   /** The sender is a number in any spelling, or a name as the gateway gave it; empty for all. */
   public ReplyTable.Found list(String from, Page page) throws IOException {
     Set<String> senders = from.isBlank() ? Set.of() : spellings(from.strip());
-    ReplyTable.Found found =
-        database.read(tx -> new ReplyTable(tx).find(senders, page.offset(), page.limit()));
+    return shown(
+        database.read(tx -> new ReplyTable(tx).find(senders, page.offset(), page.limit())));
+  }
+
+  /** The possible STOPs on which nobody has decided. */
+  public ReplyTable.Found undecided(Page page) throws IOException {
+    return shown(database.read(tx -> new ReplyTable(tx).undecided(page.offset(), page.limit())));
+  }
+
+  private ReplyTable.Found shown(ReplyTable.Found found) {
     return rules.history().withText()
         ? found
         : new ReplyTable.Found(
@@ -135,7 +144,7 @@ public record ReplyService(
     // A plus that was typed into a query arrives as a blank.
     Set<String> all = new HashSet<>(List.of(typed, "+" + typed.replaceAll("[\\h().-]", "")));
     try {
-      all.add(rules.senders().numbers().parse(typed).address());
+      all.addAll(Recipient.spellingsOf(rules.senders().numbers().parse(typed).address()));
       return all;
     } catch (BadInputException noNumber) {
       return all;

@@ -53,12 +53,15 @@ public record UseCases(Wiring wiring) {
   /** Reads heartbeats, and no message file. */
   public Check health() throws IOException {
 
-    return Check.of(
-        wiring.layout().root(),
-        heartbeats(),
-        wiring.settings().isOn(Keys.WATCH),
-        new Times(wiring.zone().orElse(null)),
-        hooksToRead().list().hooks());
+    Heartbeats heartbeats = heartbeats();
+    Check check =
+        Check.of(
+            wiring.layout().root(),
+            heartbeats,
+            wiring.settings().isOn(Keys.WATCH),
+            new Times(wiring.zone().orElse(null)),
+            hooksToRead().list().hooks());
+    return heartbeats.counters().describePossibleStops().map(check::warningOf).orElse(check);
   }
 
   /** Whether an execution would find anything to send or to recover. */

@@ -106,7 +106,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     return replies(openStore().database());
   }
 
-  ReplyService replies(Database database) throws IOException {
+  public ReplyService replies(Database database) throws IOException {
     return new ReplyService(
         database,
         new Replies.Rules(

@@ -28,12 +28,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Add, remove, list or import the numbers on textspool's own opt-out list.",
+    description = "Keep textspool's own opt-out list, and decide on possible STOPs.",
     subcommands = {
       OptOutCommand.Add.class,
       OptOutCommand.Remove.class,
       OptOutCommand.ListAll.class,
-      OptOutCommand.Import.class
+      OptOutCommand.Import.class,
+      PossibleStops.Review.class,
+      PossibleStops.Confirm.class,
+      PossibleStops.Dismiss.class
     })
 final class OptOutCommand extends CommandGroup {
 

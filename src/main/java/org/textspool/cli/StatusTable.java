@@ -44,6 +44,10 @@ record StatusTable(Status status, Times times) {
                         "Receipts",
                         prefix(gateway) + count + " unmatched: their ids fit no one message")));
     status.hooks().forEach(hook -> rows.add(List.of("Hook", hook.describe(times))));
+    heartbeats
+        .counters()
+        .describePossibleStops()
+        .ifPresent(chore -> rows.add(List.of("Replies", chore)));
     Instant success = heartbeats.counters().lastSuccess();
     rows.add(List.of("Last success", success == null ? "never" : relative(success)));
     Instant due = counts.nextDue();

@@ -26,6 +26,7 @@ public final class EventTypes {
           Map.entry("undelivered", "message.undelivered"),
           Map.entry("received", "message.received"),
           Map.entry("opted-out", "recipient.opted-out"),
+          Map.entry("possible-stop", "recipient.possible-stop"),
           Map.entry("opted-in", "recipient.opted-in"),
           Map.entry(GATEWAY_DOWN, "gateway.down"),
           Map.entry(GATEWAY_UP, "gateway.up"));

@@ -8,6 +8,7 @@ import com.google.i18n.phonenumbers.PhoneNumberUtil.PhoneNumberType;
 import com.google.i18n.phonenumbers.PhoneNumberUtil.ValidationResult;
 import com.google.i18n.phonenumbers.Phonenumber.PhoneNumber;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Recipient;
 
 /** What the countries' numbering plans say of some digits. Loaded with the first number. */
 final class NumberPlans {
@@ -120,6 +121,10 @@ final class NumberPlans {
     String national = PLANS.getNationalSignificantNumber(number);
     String address = "+" + number.getCountryCode() + national;
     String fault = lengthFault(number);
+    if (fault != null && !Recipient.keyOf(address).equals(address)) {
+      // Networks and address books go on using a spelling after the plan has dropped it.
+      return parse(Recipient.keyOf(address), region);
+    }
     if (address.length() > "+".length() + MOST_DIGITS) {
       fault = TOO_MANY;
     } else if ((written.startsWith("+") ? address : national).length() > written.length()) {

@@ -60,6 +60,13 @@ public final class Numbers {
     return read(typed, region, true);
   }
 
+  /** Whether people in the region write a number of theirs so. */
+  boolean isNational(String digits) {
+    return region != null
+        && NumberPlans.hasRegion(region)
+        && NumberPlans.isNationalForm(digits, region);
+  }
+
   /** Nothing but digits, after a plus or not. */
   static boolean isBare(String number) {
     int start = number.startsWith("+") ? 1 : 0;

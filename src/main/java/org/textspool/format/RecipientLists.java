@@ -2,6 +2,7 @@ package org.textspool.format;
 
 import static org.textspool.util.BadInputException.quoted;
 
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -36,9 +37,13 @@ record RecipientLists(Numbers numbers, Map<String, List<String>> lists) {
       }
     }
     Resolved resolved = new Resolved(new LinkedHashSet<>(), new LinkedHashSet<>());
+    Set<String> phones = new HashSet<>();
     for (String each : all) {
       try {
-        resolved.good().add(one(each));
+        Recipient one = one(each);
+        if (phones.add(one.key())) {
+          resolved.good().add(one);
+        }
       } catch (BadInputException e) {
         resolved.bad().add(new MessageList.BadRecipient(each, e.reason()));
       }

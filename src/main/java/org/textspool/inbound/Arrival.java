@@ -48,7 +48,8 @@ record Arrival(List<Part> parts) {
             time.truncatedTo(ChronoUnit.MILLIS),
             gateway,
             null,
-            message.binary() ? true : null);
+            message.binary() ? true : null,
+            null);
     return new Part(
         call, number, place == null ? 1 : place.count(), reply, sender.isPresent(), now);
   }

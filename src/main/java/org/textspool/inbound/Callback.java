@@ -67,6 +67,7 @@ public record Callback(
             message.text(),
             message.binary(),
             null,
-            message.part());
+            message.part(),
+            message.keyword());
   }
 }

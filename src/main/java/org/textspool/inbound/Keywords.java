@@ -1,10 +1,9 @@
 package org.textspool.inbound;
 
-import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -13,24 +12,41 @@ import org.textspool.settings.ReplyKeys;
 import org.textspool.settings.Settings;
 
 /**
- * Finds STOP and START in a reply. Case, accents, blanks and punctuation do not count. The whole
- * text must be the keyword, since "cancel my appointment" is no opt-out; only STOP itself may have
- * more words after it.
+ * Reads a reply for a wish to stop or to start. Case, accents, blanks and punctuation do not count.
+ * START must be the whole text. Whatever is neither a plain STOP nor plainly none is for a person.
  */
 public final class Keywords {
   private static final String STOP = "STOP";
-  private static final String YES = "YES";
-  private static final Pattern UNSEEN = Pattern.compile("[\\p{M}\\p{Cf}]");
-  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
+  private static final int MOST_READ = 4000;
+  private static final Pattern CLAUSE_END = Pattern.compile("[.,;:!?\\n。，！？،]+|\\s\\p{Pd}+\\s");
+  private static final Pattern STRETCHED = Pattern.compile("\\bS+T+OP{3,}\\b|\\bS+T+O{3,}P+\\b");
+  private static final Pattern STOP_SIGN = Pattern.compile("[🛑⛔🚫]");
+
+  /** Phones send a reaction as a word and the quoted message. */
+  private static final Pattern QUOTED =
+      Pattern.compile("(?<=\\S\\s)[“„«\"][^“”»\"]{20,}[“”»\"]\\s*$");
 
   private final Set<String> stop;
   private final Set<String> start;
 
-  /** A keyword that was found, in capitals. */
-  record Match(String word, boolean stops) {
-    /** Whether people also send it with no thought of the list. */
-    boolean isOrdinary() {
-      return word.equals(YES);
+  enum Wish {
+    NONE,
+    START,
+    UNCLEAR,
+    STOP
+  }
+
+  /**
+   * @param word for the record, and never a stranger's text
+   */
+  record Match(Wish wish, String word) {
+    static final Match NONE = new Match(Wish.NONE, "");
+    static final Match UNCLEAR = new Match(Wish.UNCLEAR, "");
+    static final Match STOP = new Match(Wish.STOP, Keywords.STOP);
+
+    /** For a text that cannot be relied on. */
+    Match doubted() {
+      return wish == Wish.STOP || wish == Wish.UNCLEAR ? UNCLEAR : NONE;
     }
   }
 
@@ -42,21 +58,103 @@ public final class Keywords {
     }
   }
 
-  Optional<Match> in(String text) {
-    List<String> words = words(text);
-    String whole = String.join("", words);
-    if (stop.contains(whole) || start.contains(whole)) {
-      return Optional.of(new Match(whole, stop.contains(whole)));
+  Match in(String reply) {
+    String text =
+        QUOTED.matcher(reply.substring(0, Math.min(reply.length(), MOST_READ))).replaceFirst("");
+    String whole = Wording.wordsOf(text).replace(" ", "");
+    if ((start.contains(whole) && !text.contains("?")) || stop.contains(whole)) {
+      return new Match(start.contains(whole) ? Wish.START : Wish.STOP, whole);
+    } else if (stop.isEmpty()) {
+      return Match.NONE;
+    } else if (whole.isEmpty()) {
+      return STOP_SIGN.matcher(text).find() ? Match.UNCLEAR : Match.NONE;
     }
-    return atStartOf(text);
+    return inSentences(text);
   }
 
-  /** For a text whose end is unknown. */
-  Optional<Match> atStartOf(String text) {
-    return words(text).stream()
-        .findFirst()
-        .filter(first -> first.equals(STOP) && stop.contains(STOP))
-        .map(first -> new Match(first, true));
+  private Match inSentences(String text) {
+    String words = wordsOf(text);
+    Optional<String> keyword = keywordAmongFillers(words, true);
+    if (keyword.isPresent()) {
+      return new Match(Wish.STOP, keyword.get());
+    }
+    List<String> clauses =
+        CLAUSE_END.splitAsStream(text).map(this::wordsOf).filter(one -> !one.isEmpty()).toList();
+    boolean question = clauses.size() == 1 && text.strip().endsWith("?");
+    Match match = inClauses(clauses, question);
+    if (match.wish() == Wish.STOP) {
+      // An operator who has left out STOP has chosen the only words that count.
+      return stop.contains(STOP) ? match : Match.UNCLEAR;
+    }
+    return Wording.ERRAND.begins(words) || clauses.stream().anyMatch(this::isUnclear)
+        ? Match.UNCLEAR
+        : Match.NONE;
+  }
+
+  private Match inClauses(List<String> clauses, boolean question) {
+    String first = clauses.isEmpty() ? "" : clauses.get(0);
+    if (first.matches("STOPP?( .*)?") && !Wording.ERRAND.begins(first) && !question) {
+      return Match.STOP;
+    }
+    for (String clause : clauses) {
+      Optional<String> keyword = keywordAmongFillers(clause, false);
+      if (keyword.isPresent()) {
+        return new Match(Wish.STOP, keyword.get());
+      } else if (Wording.REQUEST.isIn(clause) && !Wording.HEDGE.isIn(clause)) {
+        return new Match(Wish.STOP, "STOP in other words");
+      }
+    }
+    return Match.NONE;
+  }
+
+  /**
+   * @param alone nothing else was said, to which an everyday word such as CANCEL could refer
+   */
+  private Optional<String> keywordAmongFillers(String words, boolean alone) {
+    List<String> others = new ArrayList<>(List.of(words.split(" ")));
+    Optional<String> keyword = others.stream().filter(stop::contains).findFirst();
+    boolean plain =
+        others.stream()
+            .anyMatch(
+                word ->
+                    Wording.MESSAGES.is(word) || (stop.contains(word) && Wording.PLAIN.is(word)));
+    others.removeIf(word -> stop.contains(word) || Wording.POLITE.is(word));
+    boolean asks =
+        plain
+            ? !Wording.HARMLESS.isIn(words)
+                && !Wording.STATEMENT.isIn(words)
+                && others.stream().allMatch(Keywords::isFiller)
+            : alone && others.isEmpty();
+    return keyword.filter(word -> asks);
+  }
+
+  private boolean isUnclear(String clause) {
+    List<String> words = List.of(Wording.HARMLESS.takenFrom(clause).split(" "));
+    boolean aboutUs =
+        words.stream().anyMatch(Wording.MESSAGES::is)
+            || words.stream()
+                .allMatch(word -> stop.contains(word) || Wording.POLITE.is(word) || isFiller(word));
+    return Wording.UNCLEAR.isIn(clause)
+        || Wording.REQUEST.isIn(clause)
+        || words.stream()
+            .anyMatch(word -> Wording.PLAIN.is(word) || (aboutUs && stop.contains(word)));
+  }
+
+  /** With a stop word that was typed in two, such as OPT OUT, as one. */
+  private String wordsOf(String text) {
+    String words =
+        STRETCHED.matcher(Wording.FOOTER.takenFrom(Wording.wordsOf(text))).replaceAll(STOP);
+    StringBuilder joined = new StringBuilder();
+    String last = "";
+    for (String word : words.split(" ", -1)) {
+      joined.append(stop.contains(last + word) && !stop.contains(last) ? "" : " ").append(word);
+      last = word;
+    }
+    return joined.toString().strip();
+  }
+
+  private static boolean isFiller(String word) {
+    return Wording.FILLER.is(word) || Wording.MESSAGES.is(word);
   }
 
   private static Set<String> list(String typed) {
@@ -66,19 +164,11 @@ public final class Keywords {
     Set<String> keywords =
         Arrays.stream(typed.split(","))
             .filter(keyword -> !keyword.isBlank())
-            .map(keyword -> String.join("", words(keyword)))
+            .map(keyword -> Wording.wordsOf(keyword).replace(" ", ""))
             .collect(Collectors.toSet());
     if (keywords.isEmpty() || keywords.contains("") || typed.contains(";")) {
       throw new IllegalArgumentException("give words with commas between them, or off");
     }
     return keywords;
-  }
-
-  private static List<String> words(String text) {
-    String plain = UNSEEN.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
-    return BETWEEN_WORDS
-        .splitAsStream(plain.toUpperCase(Locale.ROOT))
-        .filter(word -> !word.isEmpty())
-        .toList();
   }
 }

@@ -1,19 +1,24 @@
 package org.textspool.inbound;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.format.Senders;
+import org.textspool.inbound.Keywords.Match;
+import org.textspool.inbound.Keywords.Wish;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Reply;
-import org.textspool.policy.OptOuts;
+import org.textspool.store.OptOuts;
 import org.textspool.store.Outbox;
 import org.textspool.store.ReplyParts;
 import org.textspool.store.ReplyParts.Part;
@@ -26,6 +31,8 @@ import org.textspool.util.BadInputException;
  * records each reply with its event and the file that it is owed.
  */
 public final class Replies {
+  private static final Duration LATELY = Duration.ofDays(30);
+
   private final Transaction tx;
   private final Rules rules;
   private final Instant now;
@@ -60,7 +67,7 @@ public final class Replies {
       return;
     }
     if (place == null) {
-      deliver(new Arrival(List.of(part)));
+      deliver(new Arrival(List.of(part)), message.keyword());
     } else {
       join(Arrival.nameOf(part, place.reference()), part);
     }
@@ -93,46 +100,78 @@ public final class Replies {
     if (all.isWhole()) {
       close(name);
     } else if (part.place() == 1) {
-      applyKeyword(all);
+      apply(all, wishIn(all));
     }
   }
 
   private void close(String name) throws IOException {
-    deliver(new Arrival(parts.waiting(name)));
+    deliver(new Arrival(parts.waiting(name)), null);
     parts.close(name);
   }
 
-  private void deliver(Arrival arrival) throws IOException {
-    applyKeyword(arrival);
-    Reply reply = arrival.joined();
+  /**
+   * @param keyword the gateway's own reading, which goes before ours
+   */
+  private void deliver(Arrival arrival, @Nullable String keyword) throws IOException {
+    Match match = keyword == null ? wishIn(arrival) : new Match(Wish.valueOf(keyword), keyword);
+    apply(arrival, match);
+    boolean unclear =
+        match.wish() == Wish.UNCLEAR
+            || (match.wish() == Wish.STOP && !arrival.first().fromNumber());
+    Reply reply = unclear ? arrival.joined().asPossibleStop() : arrival.joined();
     Reply shown = rules.history().withText() ? reply : reply.withoutText();
     new ReplyTable(tx).owe(reply, now);
     if (!rules.history().isOff()) {
       new ReplyTable(tx).keep(shown, now);
     }
     new Outbox(tx).post("received", now, shown::writeTo);
+    if (unclear) {
+      new Outbox(tx).post("possible-stop", now, shown::writeTo);
+      warnings.add(
+          "a reply from %s may be a STOP: decide on it with 'textspool opt-out review'"
+              .formatted(BadInputException.quoted(reply.from())));
+    }
     owed.add(reply.id());
   }
 
-  /** Of a message that is not whole, only a STOP at its very start counts. */
-  private void applyKeyword(Arrival arrival) throws IOException {
+  private Match wishIn(Arrival arrival) {
     Reply reply = arrival.joined();
     String text = requireNonNull(reply.text());
-    Keywords keywords = rules.keywords();
-    Keywords.Match match =
-        (arrival.isWhole() ? keywords.in(text) : keywords.atStartOf(text)).orElse(null);
-    if (match == null || reply.binary() != null || arrival.at(1).isEmpty()) {
-      return;
+    if (reply.binary() != null) {
+      // Some phones and links mark a plain text as data.
+      byte[] bytes =
+          text.length() % 2 == 0 && text.matches("\\p{XDigit}*")
+              ? HexFormat.of().parseHex(text)
+              : new byte[0];
+      return rules.keywords().in(new String(bytes, UTF_8).replace("\0", "")).doubted();
     }
+    Match match = rules.keywords().in(text);
+    // A missing part can change the meaning of anything but STOP itself.
+    return arrival.isWhole() || (arrival.at(1).isPresent() && match.equals(Match.STOP))
+        ? match
+        : match.doubted();
+  }
+
+  private void apply(Arrival arrival, Match match) throws IOException {
+    Reply reply = arrival.joined();
     boolean fromNumber = arrival.first().fromNumber();
-    if (fromNumber && match.stops()) {
-      new OptOuts(tx, now).stop(reply, match.word());
-    } else if (fromNumber) {
-      new OptOuts(tx, now).start(reply, match.word(), match.isOrdinary());
-    } else if (match.stops()) {
-      warnings.add(
-          "%s replied %s, but that is not one number for certain, so nobody is opted out: use 'textspool opt-out add', and check region"
-              .formatted(BadInputException.quoted(reply.from()), match.word()));
+    if (match.wish() == Wish.STOP) {
+      for (String number : fromNumber ? List.of(reply.from()) : readingsOf(reply.from())) {
+        new OptOuts(tx, now).stop(number, reply, match.word());
+      }
+    } else if (match.wish() == Wish.START && fromNumber) {
+      new OptOuts(tx, now).start(reply, match.word());
     }
+  }
+
+  /** Those that an unclear sender can mean, and that were sent a message lately. */
+  private List<String> readingsOf(String sender) throws IOException {
+    String ending = Senders.endingOf(sender);
+    return ending.isEmpty()
+        ? List.of()
+        : new ReplyTable(tx)
+            .writtenTo("+%" + ending, now.minus(LATELY)).stream()
+                .filter(number -> Senders.canMean(sender, number))
+                .toList();
   }
 }

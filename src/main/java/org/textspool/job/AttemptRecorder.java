@@ -59,6 +59,7 @@ public record AttemptRecorder(
     if (claimed.validation() instanceof Validation.Unsendable refused) {
       clearance = new Clearance.Refused(refused.reason(), refused.held());
     } else {
+      new SpentKeys(tx).adopt(requireNonNull(claimed.validation().message()));
       clearance = attempt == null ? guard.review(tx, seen, now) : guard.admit(tx, seen, now);
     }
     if (attempt != null && clearance.equals(Clearance.GO)) {

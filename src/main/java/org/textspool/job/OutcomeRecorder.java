@@ -17,7 +17,6 @@ import org.textspool.group.Membership;
 import org.textspool.message.Attempts;
 import org.textspool.message.Message;
 import org.textspool.message.SendResult;
-import org.textspool.policy.OptOuts;
 import org.textspool.policy.Planner;
 import org.textspool.routing.Assessment;
 import org.textspool.routing.HealthChange;
@@ -28,6 +27,7 @@ import org.textspool.store.Lines;
 import org.textspool.store.MessageRow;
 import org.textspool.store.MessageRow.State;
 import org.textspool.store.Messages;
+import org.textspool.store.OptOuts;
 import org.textspool.store.Outages;
 import org.textspool.store.Past;
 import org.textspool.store.Transaction;
@@ -107,12 +107,10 @@ public final class OutcomeRecorder {
             heardFrom.add(attempt.gateway());
             recordHealth(tx, attempt.gateway(), assessment.change(), now);
           }
-          // Only where the gateway's replies reach us, since otherwise no START could lift it.
-          if (received instanceof SendResult.Rejected rejected
-              && rejected.unsubscribed()
-              && requireNonNull(claimed.gateway()).transport().twoWay().takesCallbacks()) {
+          if (received instanceof SendResult.Rejected rejected && rejected.unsubscribed()) {
             new OptOuts(tx, now)
-                .unsubscribed(written.to(), attempt.gateway(), rejected.reason(), attempt.time());
+                .unsubscribed(
+                    written.to().address(), attempt.gateway(), rejected.reason(), attempt.time());
           }
           return row;
         });

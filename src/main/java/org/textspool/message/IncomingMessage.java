@@ -1,6 +1,7 @@
 package org.textspool.message;
 
 import java.time.Instant;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param text for binary data, its bytes in hex
  * @param time when the gateway got it, if it says
  * @param part null for a whole message
+ * @param keyword STOP or START, if the gateway itself took the text for one
  */
 public record IncomingMessage(
     @Nullable String callId,
@@ -22,7 +24,8 @@ public record IncomingMessage(
     String text,
     boolean binary,
     @Nullable Instant time,
-    @Nullable Part part) {
+    @Nullable Part part,
+    @Nullable String keyword) {
 
   /**
    * @param reference shared by the parts of one message; a sender uses it again after a while
@@ -35,15 +38,23 @@ public record IncomingMessage(
   public static IncomingMessage of(
       String callId, String from, String to, String text, @Nullable Instant time) {
     return new IncomingMessage(
-        callId.isEmpty() ? null : callId, from, false, to, text, false, time, null);
+        callId.isEmpty() ? null : callId, from, false, to, text, false, time, null, null);
   }
 
   public IncomingMessage fromInternational() {
-    return new IncomingMessage(callId, from, true, to, text, binary, time, part);
+    return new IncomingMessage(callId, from, true, to, text, binary, time, part, keyword);
+  }
+
+  /** Any word but STOP and START leaves it to the text. */
+  public IncomingMessage takenFor(String word) {
+    String known = word.strip().toUpperCase(Locale.ROOT);
+    return known.matches("STOP|START")
+        ? new IncomingMessage(callId, from, international, to, text, binary, time, part, known)
+        : this;
   }
 
   public IncomingMessage asBinary() {
-    return new IncomingMessage(callId, from, international, to, text, true, time, part);
+    return new IncomingMessage(callId, from, international, to, text, true, time, part, keyword);
   }
 
   /** Numbers that make no sense leave it a whole message, as they do on a handset. */
@@ -58,6 +69,7 @@ public record IncomingMessage(
             text,
             binary,
             time,
-            new Part(reference, number, count));
+            new Part(reference, number, count),
+            keyword);
   }
 }

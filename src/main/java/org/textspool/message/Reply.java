@@ -13,6 +13,7 @@ import org.textspool.util.JsonText;
  * @param text null where the history does not keep it
  * @param incomplete true if some of its parts never came, and otherwise null
  * @param binary true if the text is bytes in hex, and otherwise null
+ * @param possibleStop true if it may be a STOP, but its wording or its sender is unclear
  */
 public record Reply(
     String id,
@@ -22,14 +23,20 @@ public record Reply(
     Instant receivedAt,
     String gateway,
     @Nullable Boolean incomplete,
-    @Nullable Boolean binary) {
+    @Nullable Boolean binary,
+    @Nullable Boolean possibleStop) {
 
   public Reply withoutText() {
-    return new Reply(id, from, to, null, receivedAt, gateway, incomplete, binary);
+    return new Reply(id, from, to, null, receivedAt, gateway, incomplete, binary, possibleStop);
   }
 
   public Reply withText(String joined, boolean whole) {
-    return new Reply(id, from, to, joined, receivedAt, gateway, whole ? null : true, binary);
+    return new Reply(
+        id, from, to, joined, receivedAt, gateway, whole ? null : true, binary, possibleStop);
+  }
+
+  public Reply asPossibleStop() {
+    return new Reply(id, from, to, text, receivedAt, gateway, incomplete, binary, true);
   }
 
   public void writeTo(JsonGenerator json) {
@@ -42,6 +49,9 @@ public record Reply(
     if (binary != null) {
       json.write("binary", binary);
     }
+    if (possibleStop != null) {
+      json.write("possibleStop", possibleStop);
+    }
   }
 
   public static Reply from(JsonObject json) {
@@ -53,6 +63,7 @@ public record Reply(
         Instant.parse(json.getString("receivedAt")),
         json.getString("gateway"),
         json.getBoolean("incomplete", false) ? true : null,
-        json.getBoolean("binary", false) ? true : null);
+        json.getBoolean("binary", false) ? true : null,
+        json.getBoolean("possibleStop", false) ? true : null);
   }
 }

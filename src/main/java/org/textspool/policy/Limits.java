@@ -64,7 +64,7 @@ public record Limits(
   /** Why the message can never go under these limits. */
   Optional<String> refusal(Message message) {
     if (!allowedPrefixes.isEmpty()
-        && allowedPrefixes.stream().noneMatch(message.to().address()::startsWith)) {
+        && allowedPrefixes.stream().noneMatch(message.to()::beginsWith)) {
       return Optional.of("the number begins with none of allow-prefixes");
     }
     return daily != null

@@ -71,13 +71,14 @@ public final class OptOutList {
 
   boolean contains(Recipient recipient) {
     Set<String> current = entries;
-    String address = recipient.address();
-    for (int length = 1; length <= address.length(); length++) {
-      if (current.contains(address.substring(0, length) + "*")) {
-        return true;
+    for (String address : Recipient.spellingsOf(recipient.address())) {
+      for (int length = 1; length <= address.length(); length++) {
+        if (current.contains(address.substring(0, length) + "*")) {
+          return true;
+        }
       }
     }
-    return current.contains(address);
+    return current.contains(recipient.key());
   }
 
   private void read(boolean young) throws IOException {
@@ -106,7 +107,7 @@ public final class OptOutList {
 
   private String entry(String line) throws BadInputException {
     if (!line.endsWith("*")) {
-      return numbers.parse(line).address();
+      return numbers.parse(line).key();
     }
     String digits = line.substring(0, line.length() - 1).replaceAll("[\\h().-]", "");
     if (!digits.startsWith("+") || !PREFIX.matcher(digits).matches()) {

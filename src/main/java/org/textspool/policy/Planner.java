@@ -40,7 +40,7 @@ public record Planner(Validator validator, SendGuard guard, long settings) {
       return new MessageRow.Plan(settings, List.of(), 0, null, null, null, 0);
     }
     Message message = sendable.message();
-    String to = message.to().address();
+    String to = message.to().key();
     Long text =
         guard.limits().repeatWindow() == null
             ? null

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import org.textspool.events.Event;
 import org.textspool.message.Priority;
+import org.textspool.message.Recipient;
 import org.textspool.pacing.Rate;
 import org.textspool.store.Allowances;
 import org.textspool.store.Backlog;
@@ -98,6 +99,6 @@ public record SendGuard(Limits limits, boolean ordered) {
   }
 
   private static String recipientOf(MessageRow row) {
-    return requireNonNull(row.facts().recipient());
+    return Recipient.keyOf(requireNonNull(row.facts().recipient()));
   }
 }

@@ -72,6 +72,13 @@ public record Check(Level level, String summary) {
     return new Check(Level.OK, "the queue is being drained, and no gateway is down");
   }
 
+  /** With something more for a person to do, which hides nothing and stops no message. */
+  public Check warningOf(String chore) {
+    return level == Level.OK
+        ? new Check(Level.WARNING, chore)
+        : new Check(level, summary + "; " + chore);
+  }
+
   private static boolean isEmpty(Path queue) throws IOException {
     try (Stream<Path> files = Files.list(queue)) {
       return files.noneMatch(

@@ -6,18 +6,22 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
+import org.textspool.store.ReplyTable;
 import org.textspool.store.Transaction;
 
 /**
  * How many events of each kind there have ever been. They are counted in the write that records
  * them.
+ *
+ * @param possibleStops the replies that wait for a person to say whether they are a STOP
  */
-public record Counters(List<Count> all) {
+public record Counters(List<Count> all, long possibleStops) {
   /** The gateway is empty for an event that involved none. */
   public record Count(String kind, String gateway, long total, Instant latest) {}
 
@@ -31,7 +35,18 @@ public record Counters(List<Count> all) {
                     row.text("kind"),
                     row.text("gateway"),
                     row.number("total"),
-                    row.time("latest"))));
+                    row.time("latest"))),
+        new ReplyTable(tx).countUndecided());
+  }
+
+  /** Empty if there are none. */
+  public Optional<String> describePossibleStops() {
+    return possibleStops == 0
+        ? Optional.empty()
+        : Optional.of(
+            possibleStops
+                + (possibleStops == 1 ? " possible STOP waits" : " possible STOPs wait")
+                + " for a person: see 'textspool opt-out review'");
   }
 
   /** By gateway, those of the receipts that are still kept whose message is unknown. */

@@ -82,7 +82,12 @@ public record CsvFile(
           String whoGetsWhat = message.to() + "\0" + message.text() + "\0";
           // The same words for another day are worth a warning, but must not be skipped.
           long likeness =
-              Sha256.firstLong(whoGetsWhat + (skipRepeats ? message.schedule().sendAt() : ""));
+              Sha256.firstLong(
+                  message.to().key()
+                      + "\0"
+                      + message.text()
+                      + "\0"
+                      + (skipRepeats ? message.schedule().sendAt() : ""));
           if (!firstLines.putIfAbsent(likeness, row.line())) {
             rows.repeated(row.line(), firstLines.get(likeness));
             if (skipRepeats) {

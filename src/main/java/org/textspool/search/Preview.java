@@ -67,7 +67,7 @@ public final class Preview {
             costs.add(message),
             message.schedule().sendAt(),
             message.ref());
-    recipients.add(Sha256.firstLong(sample.to()));
+    recipients.add(Sha256.firstLong(message.to().key()));
     tooLong += sample.segments() > maxSegments ? 1 : 0;
     if (first.size() < FIRST_SAMPLES) {
       first.add(sample);

@@ -51,6 +51,10 @@ public final class Prometheus {
         "build_info",
         "Always 1, with the release as a label.",
         Map.of(page.queue.add("version", Release.VERSION), 1));
+    page.gauge(
+        "possible_stops",
+        "Replies that may be a STOP, and wait for a person.",
+        Map.of(page.queue, status.heartbeats().counters().possibleStops()));
     page.addMessages(status.counts());
     page.addRuns(status.heartbeats());
     page.addNodes(status.heartbeats());

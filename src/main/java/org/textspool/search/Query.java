@@ -1,8 +1,10 @@
 package org.textspool.search;
 
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
+import org.textspool.message.Recipient;
 import org.textspool.util.BadInputException;
 
 /**
@@ -47,8 +49,12 @@ public record Query(String text, @Nullable String address, @Nullable String endi
     return folded.toString();
   }
 
+  List<String> spellings() {
+    return address == null ? List.of() : Recipient.spellingsOf(address);
+  }
+
   boolean matchesNumber(String number) {
-    return number.equals(address) || (ending != null && number.endsWith(ending));
+    return spellings().contains(number) || (ending != null && number.endsWith(ending));
   }
 
   static @Nullable String addressOf(String text, Numbers numbers) {

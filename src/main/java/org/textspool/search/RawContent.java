@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
 import org.textspool.message.FileName;
+import org.textspool.message.Recipient;
 import org.textspool.util.JsonText;
 
 /**
@@ -45,7 +46,7 @@ public record RawContent(@Nullable String to, @Nullable String ref, String text)
     String number =
         requireNonNullElse(Query.addressOf(typed, numbers), typed.replaceAll("[^+0-9]", ""));
     Query query = filter.query();
-    return (filter.to() == null || filter.to().address().equals(number))
+    return (filter.to() == null || filter.to().key().equals(Recipient.keyOf(number)))
         && (filter.ref() == null || filter.ref().equals(ref))
         && (query == null
             || query.matchesNumber(number)

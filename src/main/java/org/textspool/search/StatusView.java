@@ -36,6 +36,7 @@ public record StatusView(
     List<NodeView> nodes,
     List<GatewayView> gateways,
     List<HookStatus> hooks,
+    long possibleStops,
     @Nullable Boolean mayOperate) {
   public record NodeView(
       String token,
@@ -93,6 +94,7 @@ public record StatusView(
         heartbeats.nodes().stream().map(StatusView::view).toList(),
         heartbeats.gateways().stream().map(gateway -> view(gateway, lastSeen)).toList(),
         status.hooks(),
+        heartbeats.counters().possibleStops(),
         mayOperate);
   }
 

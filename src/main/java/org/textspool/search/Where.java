@@ -16,6 +16,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
+import org.textspool.message.Recipient;
 
 /** A {@link Filter} as SQL. Values are always bound. */
 final class Where {
@@ -103,7 +104,7 @@ final class Where {
   private String content(Filter filter, UnaryOperator<String> named) {
     StringJoiner all = new StringJoiner(" AND ").setEmptyValue("1 = 1");
     if (filter.to() != null) {
-      all.add(in("recipient", List.of(filter.to().address())));
+      all.add(in("recipient", Recipient.spellingsOf(filter.to().address())));
     }
     if (filter.ref() != null) {
       all.add(in("ref", List.of(filter.ref())));
@@ -112,7 +113,7 @@ final class Where {
     if (query != null) {
       StringJoiner any = new StringJoiner(" OR ", "(", ")").add(named.apply(query.text()));
       any.add(contains("ref", query.text()));
-      any.add(in("recipient", Stream.ofNullable(query.address()).toList()));
+      any.add(in("recipient", query.spellings()));
       if (query.ending() != null) {
         any.add("recipient LIKE ?");
         values.add("%" + query.ending());

@@ -21,6 +21,7 @@ public final class CallbackKeys {
       List.of(
           custom("when-delivered", "RULES", "receipts that mean delivered."),
           custom("when-undelivered", "RULES", "receipts that mean it never will be."),
+          custom("when-opted-out", "RULES", "receipts and replies that mean an opt-out."),
           custom("receipt-id-at", "PLACE", "where a receipt has our id."),
           custom("receipt-gateway-id-at", "PLACE", "where a receipt has the gateway's id."),
           custom("receipt-reason-at", "PLACE", "where a receipt has its reason."),

@@ -110,7 +110,7 @@ public record MessageRow(
           written.ref(),
           written.schedule().priority(),
           written.schedule().sendAt(),
-          key == null ? null : Sha256.firstLong("key\n" + to + "\n" + key),
+          key == null ? null : SpentKeys.hashOf(written.to().key(), key),
           Sha256.firstLong(written.text()),
           written.from());
     }

@@ -6,8 +6,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.textspool.message.OptOut;
+import org.textspool.message.Recipient;
 
-/** textspool's own opt-out list. The rules for changing it are in {@code policy.OptOuts}. */
+/**
+ * textspool's own opt-out list, with a row for each phone's {@link Recipient#key}. The rules for
+ * changing it are in {@link OptOuts}.
+ */
 public record OptOutTable(Transaction tx) {
   private static final String MATCHING =
       " FROM opt_out WHERE in_force = 1 AND (number = ? OR number LIKE ?)";
@@ -27,7 +31,7 @@ public record OptOutTable(Transaction tx) {
     return tx.first(
         "SELECT * FROM opt_out WHERE number = ?",
         row -> new Standing(read(row), row.flag("in_force"), row.time("stated_at")),
-        number);
+        Recipient.keyOf(number));
   }
 
   /** Replaces whatever the list said of the number. */
@@ -38,7 +42,7 @@ public record OptOutTable(Transaction tx) {
             + " in_force = excluded.in_force, since = excluded.since, source = excluded.source,"
             + " reason = excluded.reason, changed_by = excluded.changed_by,"
             + " stated_at = excluded.stated_at",
-        change.number(),
+        Recipient.keyOf(change.number()),
         standing.inForce(),
         change.since(),
         change.source(),
@@ -80,7 +84,8 @@ public record OptOutTable(Transaction tx) {
   }
 
   public boolean isInForce(String number) throws IOException {
-    return tx.exists("SELECT 1 FROM opt_out WHERE number = ? AND in_force = 1", number);
+    return tx.exists(
+        "SELECT 1 FROM opt_out WHERE number = ? AND in_force = 1", Recipient.keyOf(number));
   }
 
   public boolean isEmpty() throws IOException {

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -50,6 +51,9 @@ public record Receipts(Transaction tx, HistoryPolicy policy) {
     String id = known.orElse(requireNonNullElse(receipt.id(), ""));
     if (receipt.id() != null && receipt.provesTaken()) {
       new Messages(tx).confirm(id, gateway, receipt.gatewayId());
+    }
+    if (receipt.unsubscribed()) {
+      optOut(id, gateway, receipt.reason(), time);
     }
     Receipt.Part part = receipt.part();
     tx.update(
@@ -114,6 +118,29 @@ public record Receipts(Transaction tx, HistoryPolicy policy) {
     conclude(sent.id(), sent.time());
   }
 
+  /** The message may be in flight, in doubt or long gone. A repeat undoes no operator's removal. */
+  private void optOut(String id, String gateway, String reason, Instant time) throws IOException {
+    Optional<Map.Entry<String, Instant>> sentTo =
+        tx.first(
+            """
+            SELECT * FROM (SELECT recipient, left_at FROM message WHERE id = ?
+              UNION ALL SELECT recipient, sent_at FROM delivery WHERE message = ?
+              UNION ALL SELECT recipient, time FROM event WHERE message = ? AND attempt > 0) known
+            WHERE recipient <> '' AND left_at IS NOT NULL
+              AND NOT EXISTS (SELECT 1 FROM receipt WHERE message = ? AND unsubscribed = 1)
+            ORDER BY left_at DESC\
+            """,
+            row -> Map.entry(row.text("recipient"), row.time("left_at")),
+            id,
+            id,
+            id,
+            id);
+    if (sentTo.isPresent()) {
+      new OptOuts(tx, time)
+          .unsubscribed(sentTo.get().getKey(), gateway, reason, sentTo.get().getValue());
+    }
+  }
+
   /** Adds the event that is due, if one is. A message with one part undelivered is undelivered. */
   private void conclude(String id, Instant time) throws IOException {
     Deliveries deliveries = new Deliveries(tx);
@@ -128,6 +155,12 @@ public record Receipts(Transaction tx, HistoryPolicy policy) {
     int segments = delivery.content().segments();
     MessageEvent event;
     if (failure != null) {
+      if (failure.unsubscribed() && !delivery.content().to().isEmpty()) {
+        // It may have come before anything told whose receipt it is.
+        new OptOuts(tx, time)
+            .unsubscribed(
+                delivery.content().to(), delivery.gateway(), failure.reason(), delivery.sentAt());
+      }
       // It may have come before the text's sketch was there.
       String reason = deliveries.withoutEcho(id, failure.reason());
       tx.update("UPDATE receipt SET reason = '' WHERE message = ?", id);

@@ -106,7 +106,8 @@ public record ReplyParts(Transaction tx) {
             row.time("received_at"),
             row.text("gateway"),
             null,
-            row.flag("is_binary") ? true : null);
+            row.flag("is_binary") ? true : null,
+            null);
     return new Part(
         row.text("id"),
         row.count("place"),

@@ -15,6 +15,7 @@ import org.textspool.util.JsonText;
 /** The replies that the history keeps, and the files that are still owed for them. */
 public record ReplyTable(Transaction tx) {
   private static final String KEPT = " FROM reply WHERE kept_since IS NOT NULL";
+  private static final String UNDECIDED = " FROM reply WHERE undecided = 1";
   private static final String OWED = " FROM reply WHERE (content IS NOT NULL OR draft IS NOT NULL)";
 
   /** A part of the history, newest first. */
@@ -63,7 +64,7 @@ public record ReplyTable(Transaction tx) {
   }
 
   public void handedOver(String id) throws IOException {
-    tx.update("DELETE FROM reply WHERE id = ? AND kept_since IS NULL", id);
+    tx.update("DELETE FROM reply WHERE id = ? AND kept_since IS NULL AND undecided = 0", id);
     tx.update("UPDATE reply SET draft = NULL WHERE id = ?", id);
   }
 
@@ -97,26 +98,73 @@ public record ReplyTable(Transaction tx) {
         limit);
   }
 
+  /** The possible STOPs that wait for a person, whatever the history keeps. */
+  public Found undecided(int offset, int limit) throws IOException {
+    return new Found(
+        countUndecided(),
+        tx.query(
+            "SELECT *" + UNDECIDED + " ORDER BY received_at DESC, seq DESC LIMIT ? OFFSET ?",
+            ReplyTable::read,
+            limit,
+            offset));
+  }
+
+  public Optional<Reply> undecided(String id) throws IOException {
+    return tx.first("SELECT *" + UNDECIDED + " AND id = ?", ReplyTable::read, id);
+  }
+
+  public long countUndecided() throws IOException {
+    return tx.number("SELECT COUNT(*)" + UNDECIDED);
+  }
+
+  public void markDecided(String id) throws IOException {
+    tx.update(
+        "DELETE FROM reply WHERE id = ? AND kept_since IS NULL AND content IS NULL AND draft IS"
+            + " NULL",
+        id);
+    tx.update("UPDATE reply SET undecided = 0 WHERE id = ?", id);
+  }
+
+  /** The numbers that match a LIKE pattern, and to which a request has left since then. */
+  public List<String> writtenTo(String pattern, Instant since) throws IOException {
+    return tx.query(
+        """
+        SELECT recipient FROM event WHERE time >= ? AND kind IN ('sent', 'in-doubt') AND recipient LIKE ?
+        UNION SELECT recipient FROM delivery WHERE sent_at >= ? AND recipient LIKE ?
+        UNION SELECT recipient FROM message WHERE left_at >= ? AND recipient LIKE ?\
+        """,
+        row -> row.text("recipient"),
+        since,
+        pattern,
+        since,
+        pattern,
+        since,
+        pattern);
+  }
+
   /** Every reply to come will have a higher number. */
   public long lastSeq() throws IOException {
     return tx.number("SELECT MAX(seq) FROM reply");
   }
 
-  /** Deletes some that came before then, and answers how many. An owed file keeps its row. */
+  /**
+   * Deletes some that came before then, and answers how many. An owed file or decision keeps its
+   * row.
+   */
   public int prune(Instant before) throws IOException {
     return tx.update(
         "DELETE FROM reply WHERE seq IN (SELECT seq FROM reply WHERE kept_since < ?"
-            + " AND content IS NULL AND draft IS NULL LIMIT 1000)",
+            + " AND content IS NULL AND draft IS NULL AND undecided = 0 LIMIT 1000)",
         before);
   }
 
   private void put(Reply reply, Instant now, @Nullable Instant keptSince, @Nullable String content)
       throws IOException {
     tx.update(
-        "INSERT INTO reply AS r VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL) ON CONFLICT (id)"
-            + " DO UPDATE SET text = COALESCE(excluded.text, r.text),"
-            + " kept_since = COALESCE(excluded.kept_since, r.kept_since),"
-            + " content = COALESCE(excluded.content, r.content)",
+        "INSERT INTO reply AS r VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?) ON CONFLICT"
+            + " (id) DO UPDATE SET text = COALESCE(excluded.text, r.text), kept_since ="
+            + " COALESCE(excluded.kept_since, r.kept_since), content = COALESCE(excluded.content,"
+            + " r.content)",
         // The clock keeps the numbers rising after the table has been empty.
         Math.max(lastSeq() + 1, now.toEpochMilli()),
         reply.id(),
@@ -128,7 +176,9 @@ public record ReplyTable(Transaction tx) {
         reply.incomplete() != null,
         reply.binary() != null,
         keptSince,
-        content);
+        content,
+        reply.possibleStop() != null,
+        reply.possibleStop() != null);
   }
 
   private static Owed readOwed(Row row) throws SQLException {
@@ -144,6 +194,7 @@ public record ReplyTable(Transaction tx) {
         row.time("received_at"),
         row.text("gateway"),
         row.flag("incomplete") ? true : null,
-        row.flag("is_binary") ? true : null);
+        row.flag("is_binary") ? true : null,
+        row.flag("possible_stop") ? true : null);
   }
 }

@@ -5,6 +5,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.textspool.message.Message;
+import org.textspool.message.Recipient;
+import org.textspool.util.Sha256;
 
 /** What has gone, or is to go, under a dedupKey, and which texts have gone to whom lately. */
 public record SpentKeys(Transaction tx) {
@@ -24,6 +27,23 @@ public record SpentKeys(Transaction tx) {
    * plain when it is spent, and keyed when it is read.
    */
   public record Spent(long textHash, String fate, String message) {}
+
+  static long hashOf(String recipient, String dedupKey) {
+    return Sha256.firstLong("key\n" + recipient + "\n" + dedupKey);
+  }
+
+  /** An imported key was spent under the number as it was spelt, which only a repeat can tell. */
+  public void adopt(Message message) throws IOException {
+    String key = message.dedupKey();
+    Recipient to = message.to();
+    if (key != null && !to.key().equals(to.address())) {
+      tx.update(
+          "INSERT INTO dedup_key SELECT ?, text_hash, fate, message, since, keep_until"
+              + " FROM dedup_key WHERE hash = ? ON CONFLICT DO NOTHING",
+          hashOf(to.key(), key),
+          hashOf(to.address(), key));
+    }
+  }
 
   public List<Spent> since(long hash, Instant earliest) throws IOException {
     return tx.query(

@@ -26,6 +26,7 @@ final class CustomCallbacks implements CallbackDialect {
 
   private final List<Predicate<Item>> delivered;
   private final List<Predicate<Item>> undelivered;
+  private final List<Predicate<Item>> optedOut;
   private final Map<String, String> places = new HashMap<>();
   private final String listAt;
   private final boolean international;
@@ -41,6 +42,7 @@ final class CustomCallbacks implements CallbackDialect {
   CustomCallbacks(Account account) {
     delivered = rules(account, "when-delivered");
     undelivered = rules(account, "when-undelivered");
+    optedOut = rules(account, "when-opted-out");
     places.put("receipt-id-at", OUR_ID);
     for (Key key : GatewayKeys.CUSTOM) {
       if (key.label().equals("PLACE")) {
@@ -80,7 +82,8 @@ final class CustomCallbacks implements CallbackDialect {
       String id = value(item, "receipt-id-at");
       String gatewayId = value(item, "receipt-gateway-id-at");
       Call.required("id at receipt-id-at or receipt-gateway-id-at", id + gatewayId);
-      receipts.add(Receipt.of(id, gatewayId, stateOf(item), value(item, "receipt-reason-at")));
+      Receipt receipt = Receipt.of(id, gatewayId, stateOf(item), value(item, "receipt-reason-at"));
+      receipts.add(saysOptedOut(item) ? receipt.asUnsubscribed() : receipt);
     }
     return receipts;
   }
@@ -94,11 +97,12 @@ final class CustomCallbacks implements CallbackDialect {
     for (Item item : items(call)) {
       IncomingMessage message =
           IncomingMessage.of(
-              value(item, "incoming-id-at"),
-              Call.required("sender at incoming-from-at", value(item, "incoming-from-at")),
-              value(item, "incoming-to-at"),
-              value(item, "incoming-text-at"),
-              null);
+                  value(item, "incoming-id-at"),
+                  Call.required("sender at incoming-from-at", value(item, "incoming-from-at")),
+                  value(item, "incoming-to-at"),
+                  value(item, "incoming-text-at"),
+                  null)
+              .takenFor(saysOptedOut(item) ? "STOP" : "");
       messages.add(international ? message.fromInternational() : message);
     }
     return messages;
@@ -120,8 +124,12 @@ final class CustomCallbacks implements CallbackDialect {
         : List.of(new Item(call, call.json()));
   }
 
+  private boolean saysOptedOut(Item item) {
+    return optedOut.stream().anyMatch(rule -> rule.test(item));
+  }
+
   private State stateOf(Item item) {
-    if (undelivered.stream().anyMatch(rule -> rule.test(item))) {
+    if (saysOptedOut(item) || undelivered.stream().anyMatch(rule -> rule.test(item))) {
       return State.UNDELIVERED;
     }
     return delivered.stream().anyMatch(rule -> rule.test(item)) ? State.DELIVERED : State.PASSING;

@@ -48,9 +48,8 @@ final class HttpTransport implements Transport {
     boolean asks = account.receiptUrl().isPresent() && dialect.callbacks().givesReceipts();
     twoWay =
         dialect instanceof LookUpDialect asked && asked.canLookUp()
-            ? new TwoWay(
-                callbacks != null, asks, true, asked.looksUpByOurId(), asked.lookUpsAtOnce())
-            : new TwoWay(callbacks != null, asks, false, false, 1);
+            ? new TwoWay(asks, true, asked.looksUpByOurId(), asked.lookUpsAtOnce())
+            : new TwoWay(asks, false, false, 1);
   }
 
   @Override

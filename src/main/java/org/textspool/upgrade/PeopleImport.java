@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.textspool.message.OptOut;
 import org.textspool.message.Recipient;
@@ -20,14 +22,24 @@ import org.textspool.store.ReplyTable;
 record PeopleImport(Importer importer) {
   private static final Pattern NUMBER = Pattern.compile("\"number\":\"(\\+?[0-9]+)\"");
 
+  /** Each spelling of a phone had an entry of its own. */
+  private static final Comparator<OptOutTable.Standing> STRICTEST_LAST =
+      Comparator.comparing(OptOutTable.Standing::inForce)
+          .thenComparing(one -> one.change().source().equals(OptOut.OPERATOR))
+          .thenComparing(OptOutTable.Standing::statedAt);
+
   void run() throws IOException {
+    Map<String, OptOutTable.Standing> bySpelling = new HashMap<>();
     Importer.lines(
         importer.layout().state("opt-outs.jsonl"),
         line -> {
-          if (!importer.parse(line.place(), line.text(), this::optOut)) {
-            optOutAnyway(line);
+          if (!importer.parse(line.place(), line.text(), json -> optOut(json, bySpelling))) {
+            optOutAnyway(line, bySpelling);
           }
         });
+    for (OptOutTable.Standing last : bySpelling.values().stream().sorted(STRICTEST_LAST).toList()) {
+      importer.write(tx -> new OptOutTable(tx).put(last));
+    }
     replies();
     importer.files(
         "users",
@@ -56,7 +68,8 @@ record PeopleImport(Importer importer) {
                         Instant.parse(key.getString("expires")))));
   }
 
-  private void optOut(JsonObject json) throws IOException {
+  private void optOut(JsonObject json, Map<String, OptOutTable.Standing> bySpelling)
+      throws IOException {
     OptOut change =
         new OptOut(
             new Recipient(json.getString("number")).address(),
@@ -69,19 +82,29 @@ record PeopleImport(Importer importer) {
     if (!kind.matches("added|removed|noted")) {
       throw new IllegalArgumentException(kind);
     }
+    OptOutTable.Standing stated = new OptOutTable.Standing(change, kind.equals("added"), statedAt);
+    if (Recipient.spellingsOf(change.number()).size() > 1) {
+      bySpelling.merge(change.number(), stated, (old, next) -> after(old, kind, next));
+      return;
+    }
     importer.write(
         tx -> {
           OptOutTable table = new OptOutTable(tx);
-          Optional<OptOutTable.Standing> kept =
-              kind.equals("noted") ? table.standing(change.number()) : Optional.empty();
           table.put(
-              kept.map(old -> new OptOutTable.Standing(old.change(), old.inForce(), statedAt))
-                  .orElse(new OptOutTable.Standing(change, kind.equals("added"), statedAt)));
+              table.standing(change.number()).map(old -> after(old, kind, stated)).orElse(stated));
         });
   }
 
+  private static OptOutTable.Standing after(
+      OptOutTable.Standing old, String kind, OptOutTable.Standing next) {
+    return kind.equals("noted")
+        ? new OptOutTable.Standing(old.change(), old.inForce(), next.statedAt())
+        : next;
+  }
+
   /** The list is deleted afterwards, so nobody may slip through it. */
-  private void optOutAnyway(LineReader.Line line) throws IOException {
+  private void optOutAnyway(LineReader.Line line, Map<String, OptOutTable.Standing> bySpelling)
+      throws IOException {
     List<String> numbers =
         NUMBER.matcher(line.text()).results().map(found -> found.group(1)).toList();
     if (numbers.isEmpty()) {
@@ -93,8 +116,12 @@ record PeopleImport(Importer importer) {
     for (String number : numbers) {
       OptOut change =
           new OptOut(number, importer.now(), OptOut.OPERATOR, "its record was damaged", "upgrade");
-      importer.write(
-          tx -> new OptOutTable(tx).put(new OptOutTable.Standing(change, true, Instant.EPOCH)));
+      OptOutTable.Standing assumed = new OptOutTable.Standing(change, true, Instant.EPOCH);
+      if (Recipient.spellingsOf(number).size() > 1) {
+        bySpelling.put(number, assumed);
+      } else {
+        importer.write(tx -> new OptOutTable(tx).put(assumed));
+      }
       importer.announce(number + " counts as opted out, since that line names it");
     }
   }

@@ -368,7 +368,7 @@ CREATE INDEX delivery_by_age ON delivery (keep_until);
 
 -- Replies and opt-outs.
 
--- A reply that the history keeps, or whose file is still owed to incoming/.
+-- A reply that the history keeps, whose file is still owed to incoming/, or that waits for a person.
 CREATE TABLE reply (
   -- Rises with each commit, also after every row has expired.
   seq BIGINT NOT NULL PRIMARY KEY,
@@ -386,11 +386,16 @@ CREATE TABLE reply (
   -- The file that is owed: first what it is to say, and then the name of the draft that says it.
   content TEXT,
   draft TEXT,
-  CONSTRAINT kept_or_owed CHECK (kept_since IS NOT NULL OR content IS NOT NULL OR draft IS NOT NULL)
+  possible_stop BIGINT NOT NULL DEFAULT 0,
+  -- It is a possible STOP, and no person has decided on it.
+  undecided BIGINT NOT NULL DEFAULT 0,
+  CONSTRAINT kept_or_owed CHECK (kept_since IS NOT NULL OR content IS NOT NULL OR draft IS NOT NULL
+    OR undecided = 1)
 );
 CREATE INDEX reply_by_time ON reply (received_at, seq);
 CREATE INDEX reply_by_sender ON reply (sender, received_at);
 CREATE INDEX reply_by_age ON reply (kept_since);
+CREATE INDEX reply_undecided ON reply (received_at, seq) WHERE undecided = 1;
 CREATE INDEX reply_owed ON reply (seq) WHERE content IS NOT NULL OR draft IS NOT NULL;
 
 -- Each text or part that a gateway brought lately. Unless it waits for other parts, it has only its

@@ -63,6 +63,40 @@ class OptOutApiTest extends Scene {
   }
 
   @Test
+  void possibleStopsAreListedAndDecidedByTheCommandsAndByTheRoutes() throws Exception {
+    for (String from : List.of(ANN, BOB, "+12025550103", "ACME")) {
+      drainer
+          .service()
+          .replies()
+          .store("main", List.of(IncomingMessage.of(from, from, "", "Stop by \u001b[2J", null)));
+    }
+    JsonObject all = api.get("opt-outs/review");
+    List<String> ids =
+        all.getJsonArray("replies").getValuesAs((JsonObject reply) -> reply.getString("id"));
+    assertThat(optOut("review").json()).isEqualTo(all);
+    assertThat(cli.run("opt-out", "review", "--queue", queue).out())
+        .contains("Stop by", ids.get(0))
+        .doesNotContain("\u001b");
+    assertThat(cli.run("status", "--queue", queue).out()).contains("4 possible STOPs wait");
+    assertThat(cli.run("status", "--check", "--queue", queue).expect(1).out())
+        .contains("opt-out review");
+
+    String first = "opt-outs/review/" + ids.get(0);
+    assertProblem(api.send("POST", "reader", first + "/dismiss", null), 403);
+    assertProblem(api.send("POST", "operator", first + "/confirm", null), 400);
+    ApiClient.success(api.send("POST", "operator", first + "/dismiss", null));
+    assertProblem(api.send("POST", "operator", first + "/dismiss", null), 404);
+    optOut("dismiss", ids.get(1)).expect(0);
+    JsonObject bob = optOut("confirm", ids.get(2)).expect(0).json();
+    JsonObject ann =
+        ApiClient.success(
+            api.send("POST", "operator", "opt-outs/review/" + ids.get(3) + "/confirm", null));
+
+    assertThat(api.get("opt-outs/all").getJsonArray("optOuts")).containsExactly(ann, bob);
+    assertThat(api.get("status").getInt("possibleStops")).isZero();
+  }
+
+  @Test
   void theWholeListGoesOutAndComesBackByTheCommandsAndByTheRoutes() throws Exception {
     String numbers = ANN + "\n" + BOB;
     assertProblem(api.send("POST", "reader", "opt-outs/import", numbers), 403);

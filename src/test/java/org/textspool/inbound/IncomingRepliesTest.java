@@ -172,7 +172,9 @@ class IncomingRepliesTest extends ReplyScene {
             tx -> {
               for (int i = 0; i < 120; i++) {
                 new ReplyTable(tx)
-                    .owe(new Reply("r" + i, ANN, OURS, "a\0" + i, now, "main", null, null), now);
+                    .owe(
+                        new Reply("r" + i, ANN, OURS, "a\0" + i, now, "main", null, null, null),
+                        now);
               }
             });
     List<Reply> files = new ArrayList<>();

@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -21,39 +20,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Reply;
-import org.textspool.settings.Settings;
 import org.textspool.store.Database;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 
 class StopTest extends ReplyScene {
-  @Test
-  void onlyAWholeKeywordOrALeadingStopCounts() {
-    Keywords keywords = new Keywords(Settings.of(Map.of()));
-    assertThat(
-            List.of(
-                "STOP",
-                " stop.\n",
-                "Arrêt !",
-                "opt-out",
-                "Stop all",
-                "ＳＴＯＰ",
-                "St\u200Bop",
-                "Cancel",
-                "stop please"))
-        .allMatch(text -> keywords.in(text).orElseThrow().stops());
-    assertThat(
-            List.of(
-                "Cancel my appointment",
-                "stopped",
-                "don't stop",
-                "the end",
-                "",
-                "👍",
-                "start at 9"))
-        .allMatch(text -> keywords.in(text).isEmpty());
-  }
-
   @Test
   void theWordsAreSettingsAndAreCheckedAtTheStart() throws Exception {
     drainer.set("stop-words", "baja, Стоп");
@@ -69,7 +40,9 @@ class StopTest extends ReplyScene {
     ", 447700900123, true, +447700900123",
     "US, (202) 555-0101, false, +12025550101",
     "international, 447700900123, false, +447700900123",
-    ", 447700900123, false,",
+    ", 447700900123, false, +447700900123",
+    "US, 447700900123, false, +447700900123",
+    ", 2025550101, false,",
     "international, 2025550101, false,",
     "GB, 2025550101, false,",
     "US, s12345, false,",
@@ -107,7 +80,7 @@ class StopTest extends ReplyScene {
     IncomingMessage stop = text(ANN, "STOP");
     receive(stop, text(BOB, "STOP"));
     drainer.service().optOuts().add(BOB, "complaint", "eve");
-    receive(text(BOB, "STOP"), text(ANN, "yes"), text(BOB, "START"), stop);
+    receive(text(BOB, "STOP"), text(ANN, "unstop"), text(BOB, "START"), stop);
 
     assertThat(optedOut()).containsExactly(BOB);
     assertThat(events("opted-out")).hasSize(2);
@@ -227,7 +200,7 @@ class StopTest extends ReplyScene {
   }
 
   @Test
-  void aGatewaysRejectionOptsOutOnlyWhereAStartCanReachUs() throws Exception {
+  void aGatewaysRejectionOptsOutAlsoWithoutACallbackSecret() throws Exception {
     gateway.answer(
         request ->
             FakeGateway.Response.of(
@@ -236,12 +209,10 @@ class StopTest extends ReplyScene {
     drainer.set("username", "AC" + "0".repeat(32)).set("password", "test-password");
     queue.add("a", ANN);
     drainer.run();
-    assertThat(optedOut()).isEmpty();
-
     queue.add("b", ANN);
-    queue.add("c", ANN);
-    drainer.set("callback-secret", "test-callback-secret-0123").run();
-    assertThat(gateway.requests()).hasSize(2);
+    drainer.run();
+
+    assertThat(gateway.requests()).hasSize(1);
     assertThat(events("opted-out"))
         .map(event -> event.getString("source"))
         .containsExactly("gateway");

@@ -107,7 +107,7 @@ class MonitoringTest extends Scene {
             new Heartbeats.Node(owner, status(true, null, gateway("main", null)), NOON, false),
             new Heartbeats.Node(
                 owner, status(true, null, gateway("main", NO_CREDIT)), NOON, false));
-    assertThat(new Heartbeats(NOON, nodes, null, new Counters(List.of()), null).gateways())
+    assertThat(new Heartbeats(NOON, nodes, null, new Counters(List.of(), 0), null).gateways())
         .containsExactly(new Heartbeats.GatewayState("main", NO_CREDIT, null, Map.of()));
   }
 

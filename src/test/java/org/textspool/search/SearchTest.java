@@ -253,7 +253,9 @@ class SearchTest extends Scene {
             Instant time = Instant.ofEpochSecond(i);
             if (i % 5 == 0 || (i > 100 && i < 1200)) {
               new ReplyTable(tx)
-                  .keep(new Reply("" + i, ANN, BOB, "secret", time, "default", null, null), time);
+                  .keep(
+                      new Reply("" + i, ANN, BOB, "secret", time, "default", null, null, null),
+                      time);
             } else {
               Events.insert(
                   tx, MessageEvent.of(Event.HELD, time, "" + i, FileName.typed("a"), null));

@@ -62,6 +62,25 @@ class UnusualQueueTest {
   }
 
   @Test
+  void aPhoneStaysOptedOutIfAnySpellingOfItWas() throws Exception {
+    old.edit(
+        "opt-outs.jsonl",
+        text -> {
+          String line = text.lines().findFirst().orElseThrow() + "\n";
+          String other = line.replace("+12025550120", "+5491155550101");
+          return text
+              + line.replace("+12025550120", "+541155550101")
+              + other
+              + other.replace("added", "removed");
+        });
+    queue.add("unwanted", "+5491155550101");
+
+    drain();
+
+    assertThat(queue.reasonOf("failed/unwanted.json")).contains("opt-out");
+  }
+
+  @Test
   void aDamagedOptOutCountsAndOneWithoutANumberStopsTheUpgrade() throws Exception {
     old.edit("opt-outs.jsonl", text -> text + "{\"number\":\"+12025550140\",\"chan\n{\"numb");
 
@@ -159,7 +178,7 @@ class UnusualQueueTest {
     Files.writeString(
         old.state("incoming/staged/" + ID + ".json"),
         JsonText.line(
-            new Reply(ID, TestQueue.ANN, "", "Hello", Instant.EPOCH, "kannel", null, null)
+            new Reply(ID, TestQueue.ANN, "", "Hello", Instant.EPOCH, "kannel", null, null, null)
                 ::writeTo));
     Files.delete(old.state(old.historyFile()));
 

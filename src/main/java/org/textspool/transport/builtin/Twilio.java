@@ -143,11 +143,12 @@ public final class Twilio implements Dialect, CallbackDialect, LookUpDialect {
     }
     return List.of(
         IncomingMessage.of(
-            call.text("MessageSid"),
-            call.require("From"),
-            call.text("To"),
-            call.text("Body"),
-            null));
+                call.text("MessageSid"),
+                call.require("From"),
+                call.text("To"),
+                call.text("Body"),
+                null)
+            .takenFor(call.text("OptOutType")));
   }
 
   /** The answer is read as instructions, and these say to send nothing. */

@@ -1,4 +1,4 @@
-package org.textspool.policy;
+package org.textspool.store;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -9,10 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.message.OptOut;
 import org.textspool.message.Recipient;
 import org.textspool.message.Reply;
-import org.textspool.store.OptOutTable;
 import org.textspool.store.OptOutTable.Standing;
-import org.textspool.store.Outbox;
-import org.textspool.store.Transaction;
 import org.textspool.util.JsonText;
 import org.textspool.util.Printable;
 
@@ -63,33 +60,29 @@ public record OptOuts(Transaction tx, Instant now) {
   /**
    * @param word the keyword as the settings have it, so that no stranger's text is on the list
    */
-  public void stop(Reply reply, String word) throws IOException {
-    OptOut entry = new OptOut(reply.from(), now, OptOut.STOP, "replied " + word, reply.gateway());
-    follow(standing(reply.from()), new Standing(entry, true, reply.receivedAt()), reply.id());
+  public void stop(String number, Reply reply, String word) throws IOException {
+    OptOut entry = new OptOut(number, now, OptOut.STOP, "replied " + word, reply.gateway());
+    follow(standing(number), new Standing(entry, true, reply.receivedAt()), reply.id());
   }
 
-  /**
-   * @param ordinary whether the word is also an everyday answer, and so means nothing from a number
-   *     that is not on the list
-   */
-  public void start(Reply reply, String word, boolean ordinary) throws IOException {
+  public void start(Reply reply, String word) throws IOException {
     Standing before = standing(reply.from());
-    if (before.inForce() ? !isOperators(before) : !ordinary) {
+    if (!isOperators(before)) {
       OptOut end = new OptOut(reply.from(), now, OptOut.START, "replied " + word, reply.gateway());
       follow(before, new Standing(end, false, reply.receivedAt()), reply.id());
     }
   }
 
   /**
-   * A gateway has refused a message because its recipient unsubscribed there.
+   * A gateway's refusal or receipt says that the recipient has unsubscribed there.
    *
    * @param askedAt when the request left, since a START may have come while it was under way
    */
-  public void unsubscribed(Recipient number, String gateway, String reason, Instant askedAt)
+  public void unsubscribed(String number, String gateway, String reason, Instant askedAt)
       throws IOException {
     String why = Printable.line(reason, LONGEST_REJECTION);
-    OptOut entry = new OptOut(number.address(), now, OptOut.GATEWAY, why, gateway);
-    follow(standing(number.address()), new Standing(entry, true, askedAt), null);
+    OptOut entry = new OptOut(number, now, OptOut.GATEWAY, why, gateway);
+    follow(standing(number), new Standing(entry, true, askedAt), null);
   }
 
   /** Most gateways give whole seconds, and within one the order of arrival decides. */
@@ -106,6 +99,7 @@ public record OptOuts(Transaction tx, Instant now) {
       return;
     }
     OptOut change = after.change();
+    String number = Recipient.keyOf(change.number());
     new Outbox(tx)
         .post(
             after.inForce() ? "opted-out" : "opted-in",
@@ -113,7 +107,7 @@ public record OptOuts(Transaction tx, Instant now) {
             json -> {
               // As in every other event, "to" names the recipient, whose events hooks keep in
               // order.
-              json.write("number", change.number()).write("to", change.number());
+              json.write("number", number).write("to", number);
               json.write("source", change.source()).write("reason", change.reason());
               JsonText.optional(json.write("by", change.by()), "reply", reply);
             });
