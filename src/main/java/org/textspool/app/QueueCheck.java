@@ -69,7 +69,7 @@ public final class QueueCheck {
   }
 
   Result run() throws IOException {
-    store.verifyWhole();
+    store.verify(true);
     checkNodes();
     Tally unknown = new Tally();
     Tally sent = new Tally();

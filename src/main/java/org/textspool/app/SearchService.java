@@ -5,25 +5,22 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.search.Filter;
 import org.textspool.search.Listing;
 import org.textspool.search.MessageState;
-import org.textspool.search.MessageView;
 import org.textspool.search.Page;
 import org.textspool.search.Period;
 import org.textspool.search.Query;
-import org.textspool.search.QuietUntil;
 import org.textspool.search.Search;
 import org.textspool.search.StoredMessage;
 import org.textspool.search.UsageReport;
 import org.textspool.util.BadInputException;
 
 /** The use cases that only look: list, show, find and report. */
-public record SearchService(Search search, ZoneId zone, QuietUntil quiet) {
+public record SearchService(Search search, ZoneId zone) {
   /** What {@link #report} takes. */
   public static final Set<String> REPORT_OPTIONS = Set.of("month", "since", "until", "by");
 
@@ -39,7 +36,11 @@ public record SearchService(Search search, ZoneId zone, QuietUntil quiet) {
     boolean inHistory =
         items.total() == 0 && !filter.equals(Filter.ANY) && search.history().has(filter);
     return new Views.Found(
-        items.total(), views(items.shown()), null, items.next(), inHistory ? true : null);
+        items.total(),
+        items.shown().stream().map(search::view).toList(),
+        null,
+        items.next(),
+        inHistory ? true : null);
   }
 
   /** Messages on disk, counted by why they have not gone. */
@@ -49,21 +50,18 @@ public record SearchService(Search search, ZoneId zone, QuietUntil quiet) {
   }
 
   /** What is on disk under a name or id, and what has happened to it. */
-  public Views.Timeline show(String nameOrId) throws IOException {
-    Search.Story story =
-        search
-            .story(nameOrId)
-            .orElseThrow(
-                () ->
-                    new RefusedException(
-                        Rule.NO_SUCH_MESSAGE,
-                        "no message in the queue or its history has that name or id"));
-    return new Views.Timeline(
-        story.files().size(), views(story.files()), story.events(), story.state());
+  public Search.Timeline show(String nameOrId) throws IOException {
+    return search
+        .timeline(nameOrId)
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    Rule.NO_SUCH_MESSAGE,
+                    "no message in the queue or its history has that name or id"));
   }
 
   public Search.Matches find(String query, Page page) throws IOException, BadInputException {
-    return search.find(Query.parse(query, search.files().numbers()), page, this::view);
+    return search.find(Query.parse(query, search.files().numbers()), page);
   }
 
   /** For the present month, unless the options name another period. */
@@ -103,14 +101,5 @@ public record SearchService(Search search, ZoneId zone, QuietUntil quiet) {
     }
     return Period.of(
         month == null ? YearMonth.from(now.atZone(zone)) : YearMonth.parse(month.strip()), zone);
-  }
-
-  private List<MessageView> views(List<StoredMessage> items) {
-    return items.stream().map(this::view).toList();
-  }
-
-  private MessageView view(StoredMessage item) {
-    return MessageView.of(
-        item, quiet.of(item, search.clock().instant()), search.files().rawContentOf(item));
   }
 }

@@ -193,7 +193,7 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
       store.open();
       refuseAnotherQueues(store, place);
       if (verified) {
-        store.verify();
+        store.verify(false);
       }
       return store;
     } catch (IOException | RuntimeException e) {

@@ -18,7 +18,7 @@ import org.textspool.search.Preview;
 import org.textspool.util.BadInputException;
 
 /** Imports a CSV file that arrives over HTTP, with the options of {@code enqueue --csv}. */
-public final class Uploads {
+public record Uploads(ImportService imports, Charset charset) {
   /** Under what an application server takes by default. */
   public static final int MOST_BYTES = 8 * 1024 * 1024;
 
@@ -37,9 +37,6 @@ public final class Uploads {
   private static final Set<String> CHOICES =
       Set.of("to-column", "date-order", "where", "skip-bad-rows", "skip-repeats", "again");
 
-  private final ImportService imports;
-  private final Charset charset;
-
   /**
    * What an import would do. It has either a problem, or a result and a preview.
    *
@@ -53,11 +50,6 @@ public final class Uploads {
 
   private interface Use<T> {
     T of(Path file) throws IOException, BadInputException;
-  }
-
-  Uploads(ImportService imports, Charset charset) {
-    this.imports = imports;
-    this.charset = charset;
   }
 
   /** Queues nothing. */

@@ -45,9 +45,10 @@ public record UseCases(Wiring wiring) {
 
   public Status status() throws IOException {
 
-    QueueCounts counts = messages().counts();
+    Search search = messages();
+    QueueCounts counts = search.counts();
     return Status.of(
-        wiring.layout().root(), heartbeats(), counts, quietUntil(), hooksToRead().list().hooks());
+        wiring.layout().root(), heartbeats(), counts, search.quiet(), hooksToRead().list().hooks());
   }
 
   /** Reads heartbeats, and no message file. */
@@ -67,16 +68,16 @@ public record UseCases(Wiring wiring) {
   /** Whether an execution would find anything to send or to recover. */
   public boolean hasDue() throws IOException {
 
-    QuietUntil quiet = quietUntil();
-    QueueCounts counts = messages().counts();
+    Search search = messages();
+    QueueCounts counts = search.counts();
     return counts.count(MessageState.SENDING) > 0
         || Arrays.stream(Priority.values())
-            .anyMatch(priority -> counts.hasDue(priority) && quiet.of(priority) == null);
+            .anyMatch(priority -> counts.hasDue(priority) && search.quiet().of(priority) == null);
   }
 
   public SearchService search() throws IOException {
 
-    return new SearchService(messages(), zone(), quietUntil());
+    return new SearchService(messages(), zone());
   }
 
   /** The history from {@code since} until {@code until}. */
@@ -88,7 +89,7 @@ public record UseCases(Wiring wiring) {
         wiring.settings().isOn(ReplyKeys.HISTORY_REPLIES));
   }
 
-  public Views.Timeline show(String nameOrId) throws IOException {
+  public Search.Timeline show(String nameOrId) throws IOException {
     return search().show(nameOrId);
   }
 
@@ -215,6 +216,7 @@ public record UseCases(Wiring wiring) {
         new Refresher(store, wiring.layout(), wiring.reader(), clock()),
         new MessageFiles(wiring.layout(), wiring.reader(), wiring.charset(), wiring.numbers()),
         new History(store.database()),
+        quietUntil(),
         clock());
   }
 

@@ -27,14 +27,6 @@ public final class Views {
   /** The commonest reason first. */
   public record Grouped(List<Reasons.Reason> reasons) {}
 
-  /**
-   * The files under one name or id, and their events, oldest first.
-   *
-   * @param state where the message is now, which may be in the past
-   */
-  public record Timeline(
-      long total, List<MessageView> messages, List<JsonObject> events, String state) {}
-
   public record Queued(String id, String to, int segments) {}
 
   /**

@@ -17,6 +17,7 @@ import org.textspool.job.Mode;
 import org.textspool.job.Observer;
 import org.textspool.job.Outcome;
 import org.textspool.message.FileName;
+import org.textspool.spool.Place;
 import org.textspool.spool.QueueFolder;
 import org.textspool.spool.QueueLayout;
 import org.textspool.util.Printable;
@@ -119,8 +120,7 @@ final class Display implements Observer, AutoCloseable {
     try (Stream<Path> files = Files.list(layout.root())) {
       return files
           .filter(
-              file ->
-                  !file.equals(layout.failed().folder()) && !file.equals(layout.held().folder()))
+              file -> !file.equals(Place.FAILED.in(layout)) && !file.equals(Place.HELD.in(layout)))
           .map(FileName::of)
           .filter(QueueFolder::isMessageName)
           .limit(most)

@@ -2,8 +2,8 @@ package org.textspool.cli;
 
 import java.io.IOException;
 import java.util.List;
-import org.textspool.app.Views;
 import org.textspool.search.MessageView;
+import org.textspool.search.Search;
 import org.textspool.settings.Keys;
 import org.textspool.util.Times;
 import picocli.CommandLine.Command;
@@ -23,12 +23,12 @@ final class ShowCommand extends Subcommand.OnQueue {
   @Override
   int run(Invocation invocation) throws IOException {
     Times times = invocation.times();
-    Views.Timeline timeline = invocation.useCases().show(SelectionOptions.bareName(name));
+    Search.Timeline timeline = invocation.useCases().show(SelectionOptions.bareName(name));
     invocation.show(timeline, () -> print(timeline, times, invocation.console()));
     return Exit.OK;
   }
 
-  private static void print(Views.Timeline timeline, Times times, Console console) {
+  private static void print(Search.Timeline timeline, Times times, Console console) {
     if (timeline.messages().isEmpty()) {
       console.table(List.of(List.of("state", timeline.state())));
       console.say("");

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
 import org.textspool.spool.SpillFolder;
 import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
@@ -18,22 +19,17 @@ import org.textspool.store.DatabaseException;
  */
 public final class CallbackStore {
   private final SpillFolder spill;
-  private final Destination destination;
+  private final IOConsumer<Callback> destination;
 
-  /** Puts a callback into the database. */
-  public interface Destination {
-    /** Returns once that is synced. */
-    void write(Callback callback) throws IOException;
-  }
-
-  public CallbackStore(SpillFolder spill, Destination destination) {
+  /** The destination puts a callback into the database, and returns once that is synced. */
+  public CallbackStore(SpillFolder spill, IOConsumer<Callback> destination) {
     this.spill = spill;
     this.destination = destination;
   }
 
   public void store(Callback callback) throws IOException {
     try {
-      destination.write(callback);
+      destination.accept(callback);
     } catch (DatabaseException e) {
       if (!e.isPassing()) {
         throw e;
@@ -69,7 +65,7 @@ public final class CallbackStore {
       } catch (NoSuchFileException replayedByAnother) {
         continue;
       }
-      destination.write(callback);
+      destination.accept(callback);
       Files.deleteIfExists(file);
     }
   }

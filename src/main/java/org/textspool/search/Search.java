@@ -10,7 +10,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,8 @@ import org.textspool.spool.Place;
 import org.textspool.store.Database;
 
 /** Answers questions about a queue's messages, and joins what is on disk with the history. */
-public record Search(Refresher refresher, MessageFiles files, History history, Clock clock) {
+public record Search(
+    Refresher refresher, MessageFiles files, History history, QuietUntil quiet, Clock clock) {
   private static final int MOST_OF_A_NAME = 100;
   private static final int READ_AT_A_TIME = 1000;
 
@@ -30,12 +30,12 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
   public record Matches(List<FoundMessage> messages, @Nullable Long next) {}
 
   /**
-   * What goes under one name or id.
+   * The files under one name or id, and their events, oldest first.
    *
-   * @param state of the first file, or else of the last message that had the name
-   * @param events oldest first
+   * @param state where the message is now, which may be in the past
    */
-  public record Story(String state, List<StoredMessage> files, List<JsonObject> events) {}
+  public record Timeline(
+      long total, List<MessageView> messages, List<JsonObject> events, String state) {}
 
   public QueueCounts counts() throws IOException {
     return ask(Set.of(), QueueCounts::of);
@@ -87,8 +87,7 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
   }
 
   /** Messages on disk, and then those of the past, each newest first. */
-  public Matches find(Query query, Page page, Function<StoredMessage, MessageView> view)
-      throws IOException {
+  public Matches find(Query query, Page page) throws IOException {
     Filter filter = Filter.of(query);
     // One more than is shown tells whether there is a next page.
     int wanted = (int) Math.min(Integer.MAX_VALUE, page.end() + 1);
@@ -101,12 +100,12 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
           for (StoredMessage item :
               ask(database, rows -> rows.page(MessageState.all(), filter, newest)).shown()) {
             seen.add(item.id());
-            found.add(FoundMessage.onDisk(view.apply(item), history.of(item.id())));
+            found.add(FoundMessage.onDisk(view(item), history.of(item.id())));
           }
           for (String id :
               found.size() < wanted ? history.ids(filter, wanted) : List.<String>of()) {
             if (seen.add(id)) {
-              describe(id, database, view).ifPresent(found::add);
+              describe(id, database).ifPresent(found::add);
             }
           }
           return new Matches(
@@ -115,7 +114,7 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
         });
   }
 
-  public Optional<Story> story(String nameOrId) throws IOException {
+  public Optional<Timeline> timeline(String nameOrId) throws IOException {
     Filter named = Filter.named(Set.of(nameOrId));
     boolean isId = nameOrId.matches(FileName.ID);
     // An id is looked up at once, where a name takes a pass over all rows.
@@ -144,16 +143,25 @@ public record Search(Refresher refresher, MessageFiles files, History history, C
       }
     }
     return Optional.ofNullable(state)
-        .map(known -> new Story(known, items, FoundMessage.oldestFirst(events)));
+        .map(
+            known ->
+                new Timeline(
+                    items.size(),
+                    items.stream().map(this::view).toList(),
+                    FoundMessage.oldestFirst(events),
+                    known));
+  }
+
+  public MessageView view(StoredMessage item) {
+    return MessageView.of(item, quiet.of(item, clock.instant()), files.rawContentOf(item));
   }
 
   /** One that has no ending may still be on disk, edited so that its file no longer matches. */
-  private Optional<FoundMessage> describe(
-      String id, Database database, Function<StoredMessage, MessageView> view) throws IOException {
+  private Optional<FoundMessage> describe(String id, Database database) throws IOException {
     List<StoredMessage> stored = ask(database, rows -> rows.load(List.of(id)));
     List<MessageEvent> events = history.of(id);
     if (!stored.isEmpty()) {
-      return Optional.of(FoundMessage.onDisk(view.apply(stored.get(0)), events));
+      return Optional.of(FoundMessage.onDisk(view(stored.get(0)), events));
     }
     return events.isEmpty() ? Optional.empty() : Optional.of(FoundMessage.past(events));
   }

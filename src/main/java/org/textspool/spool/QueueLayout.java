@@ -32,14 +32,6 @@ public record QueueLayout(Path root) {
     return state("group");
   }
 
-  public DeadLetterFolder failed() {
-    return new DeadLetterFolder(root.resolve("failed"));
-  }
-
-  public DeadLetterFolder held() {
-    return new DeadLetterFolder(root.resolve("held"));
-  }
-
   /** Creates the state folder, closed to other users since it holds recipients and texts. */
   public void prepare() throws IOException {
     if (!Files.isDirectory(state())) {

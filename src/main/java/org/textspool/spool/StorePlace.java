@@ -92,8 +92,7 @@ public record StorePlace(QueueLayout layout, @Nullable String id, @Nullable Path
       }
     }
     return Stream.concat(
-            Disk.list(layout.failed().folder()).stream(),
-            Disk.list(layout.held().folder()).stream())
+            Disk.list(Place.FAILED.in(layout)).stream(), Disk.list(Place.HELD.in(layout)).stream())
         .filter(path -> path.toString().endsWith(".reason"))
         .findFirst();
   }

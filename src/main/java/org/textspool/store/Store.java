@@ -34,7 +34,7 @@ public final class Store implements Closeable {
   }
 
   public static Store inFile(Path file) {
-    return inSqlite(new Sqlite(file, false), file.toString());
+    return new Store(new Sqlite(file, false), file.toString(), null);
   }
 
   /** It creates and changes nothing on the disk, and every write fails. */
@@ -42,18 +42,14 @@ public final class Store implements Closeable {
     if (Files.notExists(file)) {
       throw DatabaseException.damaged(file + " is missing");
     }
-    return inSqlite(new Sqlite(file, true), file.toString());
+    return new Store(new Sqlite(file, true), file.toString(), null);
   }
 
   /** An empty one that no other process sees, and of which nothing remains. */
   public static Store scratch() throws IOException {
-    Store store = inSqlite(new ScratchSqlite(), "a scratch database");
+    Store store = new Store(new ScratchSqlite(), "a scratch database", null);
     store.create("scratch");
     return store;
-  }
-
-  private static Store inSqlite(Engine engine, String name) {
-    return new Store(engine, name, null);
   }
 
   /**
@@ -137,14 +133,9 @@ public final class Store implements Closeable {
     }
   }
 
-  /** Fails if it finds the database damaged. */
-  public void verify() throws IOException {
-    database.engine().verify(false);
-  }
-
-  /** As {@link #verify}, however long it takes. */
-  public void verifyWhole() throws IOException {
-    database.engine().verify(true);
+  /** Fails if it finds damage. It looks everywhere, or else as far as that is cheap. */
+  public void verify(boolean whole) throws IOException {
+    engine().verify(whole);
   }
 
   /** Runs the action while this process holds up no other writer. */
