@@ -7,16 +7,16 @@ import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import jakarta.json.stream.JsonGenerator;
 import jakarta.ws.rs.core.Response;
-import java.io.ByteArrayInputStream;
+import jakarta.ws.rs.core.StreamingOutput;
+import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.SequenceInputStream;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import java.util.function.Consumer;
 import org.textspool.format.MessageReader;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
+import org.textspool.util.Turns;
 
 /** The JSON of requests and responses. */
 final class Bodies {
@@ -26,7 +26,7 @@ final class Bodies {
   private static final int MOST_LARGE_BYTES = 2 * 1024 * 1024;
 
   /** Parsed JSON can take thirty times its size, which the heap has room for only twice. */
-  private static final Semaphore LARGE_AT_ONCE = new Semaphore(2, true);
+  private static final Turns LARGE = new Turns(2, Duration.ofSeconds(2), "large requests");
 
   /** Makes an answer of a body. */
   interface Use {
@@ -39,8 +39,10 @@ final class Bodies {
     return Response.ok(JsonText.line(members), TYPE);
   }
 
+  /** Streamed, since a long list as one text would take several times its memory. */
   static Response.ResponseBuilder view(Object view) {
-    return Response.ok(JsonText.of(view), TYPE);
+    StreamingOutput json = out -> JsonText.write(view, out);
+    return Response.ok(json, TYPE);
   }
 
   /** Reads a body of up to {@link #MOST_LARGE_BYTES}, and uses it. */
@@ -49,32 +51,20 @@ final class Bodies {
   }
 
   static String large(InputStream body, int limit, Use use) throws IOException, BadInputException {
-    byte[] start = body.readNBytes(MessageReader.MAX_BYTES + 1);
-    if (start.length <= MessageReader.MAX_BYTES) {
-      return use.of(start);
+    try (Turns.Turn turn = LARGE.turn()) {
+      return use.of(bytes(turn.past(MessageReader.MAX_BYTES, body), limit));
     }
-    if (!takeTurn()) {
-      throw new Problem(Response.Status.SERVICE_UNAVAILABLE, "other large requests are being read");
-    }
-    try {
-      return use.of(bytes(new SequenceInputStream(new ByteArrayInputStream(start), body), limit));
-    } finally {
-      LARGE_AT_ONCE.release();
-    }
+  }
+
+  /** Relative to the request, since a proxy may have given the API another host and path. */
+  static String location(UriInfo request, String route) {
+    long depth = request.getPath(false).chars().skip(1).filter(each -> each == '/').count();
+    return "../".repeat((int) depth) + route;
   }
 
   static Problem tooLarge(int limit) {
     return new Problem(
         Response.Status.REQUEST_ENTITY_TOO_LARGE, "the body is over " + limit / 1024 + " KiB");
-  }
-
-  private static boolean takeTurn() {
-    try {
-      return LARGE_AT_ONCE.tryAcquire(2, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
-    }
   }
 
   static byte[] bytes(InputStream body, int limit) throws IOException {
@@ -92,15 +82,16 @@ final class Bodies {
 
   static JsonObject object(byte[] body) {
     String text = new String(body, UTF_8);
-    Problem malformed = new Problem(Response.Status.BAD_REQUEST, "the body is not one JSON object");
-    try {
-      return text.isBlank()
-          ? JsonValue.EMPTY_JSON_OBJECT
-          : JsonText.parse(text).orElseThrow(() -> malformed);
-    } catch (RuntimeException e) {
-      // The parser has no one exception for broken, overlong and too deep.
-      throw malformed;
-    }
+    return text.isBlank()
+        ? JsonValue.EMPTY_JSON_OBJECT
+        : JsonText.parse(text)
+            .orElseThrow(
+                () ->
+                    new Problem(
+                        Response.Status.BAD_REQUEST,
+                        "the body is not one JSON object, or is nested over "
+                            + JsonText.DEEPEST
+                            + " deep"));
   }
 
   static String text(JsonValue value) {

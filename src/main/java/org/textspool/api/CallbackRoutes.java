@@ -12,14 +12,20 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
+import java.time.Duration;
 import org.textspool.app.CallbackService;
 import org.textspool.app.CallbackService.Route;
+import org.textspool.format.MessageReader;
 import org.textspool.transport.Answer;
+import org.textspool.util.Turns;
 
 /** Where gateways call. They have no login: each carries its own secret. */
 @Path("{gateway}")
 @RequestScoped
 public class CallbackRoutes {
+  /** Apart from the API's, so that no import keeps a list of replies waiting. */
+  private static final Turns LARGE = new Turns(1, Duration.ofSeconds(2), "large callbacks");
+
   @Inject CallbackService callbacks;
 
   @GET
@@ -55,7 +61,7 @@ public class CallbackRoutes {
     if (request.getMethod().equals("HEAD")) {
       throw new Problem(Response.Status.METHOD_NOT_ALLOWED, "use GET or POST");
     }
-    try {
+    try (Turns.Turn turn = LARGE.turn()) {
       Answer answer =
           callbacks.take(
               gateway,
@@ -63,7 +69,7 @@ public class CallbackRoutes {
               request.getRequestURL().toString(),
               requireNonNullElse(request.getQueryString(), ""),
               name -> requireNonNullElse(request.getHeader(name), ""),
-              body);
+              turn.past(MessageReader.MAX_BYTES, body));
       return Response.ok(answer.body(), answer.type() + ";charset=UTF-8").build();
     } catch (CallbackService.Refusal refusal) {
       throw new Problem(refusal.status(), String.valueOf(refusal.getMessage()));

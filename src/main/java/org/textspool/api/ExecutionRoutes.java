@@ -59,7 +59,7 @@ public class ExecutionRoutes {
   private Response created(long id) {
     return Bodies.json(job.show(id)::writeTo)
         .status(Response.Status.CREATED)
-        .location(uri.getBaseUriBuilder().path("executions/" + id).build())
+        .header("Location", Bodies.location(uri, "executions/" + id))
         .build();
   }
 

@@ -11,9 +11,11 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Objects;
+import java.time.Duration;
 import java.util.regex.Pattern;
 import org.textspool.app.Role;
 import org.textspool.message.FileName;
+import org.textspool.util.Turns;
 
 /**
  * Decides what each role may do, on every host. It also refuses changes from a page of another
@@ -34,6 +36,14 @@ public class Guard extends HttpFilter {
   private static final Pattern SENDERS_READ =
       Pattern.compile("/api/(openapi\\.json|messages/" + FileName.ID + ")");
   private static final Pattern SENDERS_POST = Pattern.compile("/api/(messages|alerts)/?");
+
+  /** Routes that hold little, however much is stored. */
+  private static final Pattern LIGHT =
+      Pattern.compile(
+          "/api/(session|rate|events|opt-outs/all|openapi\\.json|messages/" + FileName.ID + ")");
+
+  private static final Turns QUERIES = new Turns(4, Duration.ofSeconds(10), "queries");
+  private static final Turns ACTIONS = new Turns(2, Duration.ofSeconds(10), "actions");
 
   /** Whether the route needs no login, or checks credentials of its own. */
   public static boolean isOpen(HttpServletRequest request) {
@@ -61,7 +71,27 @@ public class Guard extends HttpFilter {
     } else if (!hasSoundQuery(request)) {
       new Problem(400, "the query has a character that must be percent-encoded").sendTo(response);
     } else {
-      chain.doFilter(request, response);
+      try (Turns.Turn turn = (reads ? QUERIES : ACTIONS).turn()) {
+        if (!isHeavy(pathOf(request), reads) || take(turn, response)) {
+          chain.doFilter(request, response);
+        }
+      }
+    }
+  }
+
+  private static boolean isHeavy(String path, boolean reads) {
+    return reads
+        ? path.startsWith("/api/") && !LIGHT.matcher(path).matches()
+        : path.matches("/api/messages/.+");
+  }
+
+  private static boolean take(Turns.Turn turn, HttpServletResponse response) throws IOException {
+    try {
+      turn.take();
+      return true;
+    } catch (IOException busy) {
+      new Problem(503, String.valueOf(busy.getMessage())).sendTo(response);
+      return false;
     }
   }
 

@@ -90,9 +90,11 @@ public class MessageRoutes {
             });
     Response.ResponseBuilder created =
         Response.status(Response.Status.CREATED).type(Bodies.TYPE).entity(answer);
-    JsonText.parse(answer)
-        .map(json -> JsonText.text(json, "id"))
-        .ifPresent(id -> created.location(uri.getBaseUriBuilder().path("messages/" + id).build()));
+    // The answer for several messages may be long, and has no id of its own.
+    if (answer.startsWith("{\"id\"")) {
+      String id = JsonText.parse(answer).orElseThrow().getString("id");
+      created.header("Location", Bodies.location(uri, "messages/" + id));
+    }
     return created.build();
   }
 

@@ -35,6 +35,9 @@ public final class Problem extends RuntimeException {
   public void sendTo(HttpServletResponse response) throws IOException {
     response.setStatus(status);
     response.setContentType(TYPE);
+    if (status == 503) {
+      response.setHeader(HttpHeaders.RETRY_AFTER, RETRY_SECONDS);
+    }
     response.getWriter().write(toJson());
   }
 

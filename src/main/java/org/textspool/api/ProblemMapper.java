@@ -14,6 +14,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.textspool.app.IntakeService;
 import org.textspool.app.RefusedException;
+import org.textspool.search.TooManyMessagesException;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.util.BadInputException;
@@ -52,7 +53,8 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
           Disk.describe(Objects.requireNonNull(unchecked.getCause())));
     } else if (failure instanceof IntakeService.KeyReusedException) {
       return new Problem(422, message);
-    } else if (failure instanceof BadInputException) {
+    } else if (failure instanceof BadInputException
+        || failure instanceof TooManyMessagesException) {
       return new Problem(Response.Status.BAD_REQUEST, message);
     } else if (failure instanceof NoSuchJobExecutionException) {
       return new Problem(Response.Status.NOT_FOUND, "there is no such execution");

@@ -20,6 +20,7 @@ import org.textspool.store.RequestKeys;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 import org.textspool.util.Sha256;
+import org.textspool.util.Turns;
 
 /** Queues what arrives over HTTP: whole or not at all, and once for each key. Answers are JSON. */
 public final class IntakeService {
@@ -28,6 +29,11 @@ public final class IntakeService {
   private static final int MOST_BYTES = 8 * 1024 * 1024;
   private static final int LONGEST_KEY = 255;
   private static final Duration KEYS_KEPT = Duration.ofHours(24);
+
+  private static final int LARGE_BYTES = 128 * 1024;
+
+  /** A short request to a long list makes many files, which are all held until they are stored. */
+  private static final Turns LARGE = new Turns(2, Duration.ofSeconds(2), "large requests");
 
   private final EnqueueService reading;
   private final RequestEnqueuer enqueuer;
@@ -85,9 +91,16 @@ public final class IntakeService {
   /** A repeat is answered before it is read, since "tomorrow" or a list may have changed since. */
   String queue(String user, @Nullable Repeat repeat, Request request)
       throws IOException, BadInputException {
+    try (Turns.Turn turn = LARGE.turn()) {
+      return queue(user, repeat, request, turn);
+    }
+  }
+
+  private String queue(String user, @Nullable Repeat repeat, Request request, Turns.Turn turn)
+      throws IOException, BadInputException {
     if (repeat == null) {
       MessageList list = request.read();
-      Map<String, byte[]> files = filesOf(list, user);
+      Map<String, byte[]> files = filesOf(list, user, turn);
       enqueuer.enqueue(files);
       return answerOf(list, List.copyOf(files.keySet()));
     }
@@ -96,7 +109,7 @@ public final class IntakeService {
     RequestKeys.Entry first = enqueuer.find(key).orElse(null);
     if (first == null) {
       MessageList list = request.read();
-      Map<String, byte[]> files = filesOf(list, user);
+      Map<String, byte[]> files = filesOf(list, user, turn);
       first =
           enqueuer.enqueue(
               files, key, repeat.within(), content, answerOf(list, List.copyOf(files.keySet())));
@@ -126,8 +139,8 @@ public final class IntakeService {
   }
 
   /** The contents by their ids, in order. */
-  private static Map<String, byte[]> filesOf(MessageList list, String user)
-      throws BadInputException {
+  private static Map<String, byte[]> filesOf(MessageList list, String user, Turns.Turn turn)
+      throws IOException, BadInputException {
     Map<String, byte[]> files = new LinkedHashMap<>();
     long bytes = 0;
     for (Message message : list.messages()) {
@@ -140,6 +153,9 @@ public final class IntakeService {
                 + " messages, or over "
                 + MOST_BYTES / 1024
                 + " KiB of them: send it in parts");
+      }
+      if (bytes > LARGE_BYTES) {
+        turn.take();
       }
       files.put(OwnedIds.newId(user), content);
     }

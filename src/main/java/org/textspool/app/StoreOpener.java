@@ -35,6 +35,9 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
 
   Store open(boolean toSend) throws IOException {
     boolean used = layout.hasKnownFormat();
+    if (!toSend) {
+      layout.refuseToLockOutItsUser();
+    }
     layout.prepare();
     if (!used || (toSend && database.isSet())) {
       alone(() -> prepare(toSend));

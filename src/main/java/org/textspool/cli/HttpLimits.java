@@ -5,6 +5,7 @@ import java.time.Duration;
 /**
  * What one client, or all together, may ask of the listener.
  *
+ * @param connections of those that have no request at work
  * @param bodyBytes of any request; each route has a limit of its own within that
  * @param headers how long a request's line and headers may take to arrive
  * @param body how long its body may take, and how long an answer may wait for its reader
@@ -19,7 +20,7 @@ record HttpLimits(
     Duration idle) {
   static final HttpLimits STATED =
       new HttpLimits(
-          512,
+          1024,
           32 * 1024,
           32L * 1024 * 1024,
           Duration.ofSeconds(10),

@@ -1,12 +1,13 @@
 package org.textspool.cli;
 
-import io.undertow.Undertow;
 import io.undertow.UndertowOptions;
 import io.undertow.server.DefaultByteBufferPool;
 import io.undertow.server.HttpHandler;
 import io.undertow.server.HttpServerExchange;
 import io.undertow.server.handlers.GracefulShutdownHandler;
 import io.undertow.server.handlers.HttpContinueReadHandler;
+import io.undertow.server.handlers.RequestBufferingHandler;
+import io.undertow.server.protocol.http.HttpOpenListener;
 import io.undertow.util.Headers;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -15,57 +16,77 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.textspool.api.Problem;
+import org.xnio.ChannelListener;
+import org.xnio.ChannelListeners;
 import org.xnio.IoUtils;
+import org.xnio.OptionMap;
 import org.xnio.Options;
+import org.xnio.StreamConnection;
+import org.xnio.Xnio;
 import org.xnio.XnioExecutor;
+import org.xnio.XnioWorker;
+import org.xnio.channels.AcceptingChannel;
 
 /** Undertow on one address. It keeps clients within the limits, and lets their requests finish. */
 final class HttpListener implements AutoCloseable {
   private static final Pattern ADDRESS =
       Pattern.compile("(?:(\\[[0-9a-fA-F:.]+]|[\\w.-]+):)?([0-9]{1,5})");
 
+  private static final int BUFFER = 8 * 1024;
+
   private final HttpLimits limits;
   private final GracefulShutdownHandler application;
-  private final Undertow undertow;
+  private final HttpLanes lanes;
+  private final XnioWorker worker;
+  private final AcceptingChannel<StreamConnection> socket;
   private volatile boolean stopping;
 
   HttpListener(InetSocketAddress address, HttpLimits limits, HttpHandler handler)
       throws IOException {
     this.limits = limits;
-    application = new GracefulShutdownHandler(new HttpContinueReadHandler(handler));
-    // Past its limit a connection is accepted only to be refused in words, and past this not at
-    // all.
-    int mostAccepted = 2 * limits.connections();
-    undertow =
-        Undertow.builder()
-            .addHttpListener(address.getPort(), address.getAddress().getHostAddress())
-            .setIoThreads(1)
-            .setWorkerThreads(limits.connections())
-            .setWorkerOption(Options.WORKER_TASK_CORE_THREADS, limits.connections())
-            .setWorkerOption(Options.THREAD_DAEMON, true)
-            .setByteBufferPool(new DefaultByteBufferPool(true, 8 * 1024, limits.connections(), 0))
-            .setSocketOption(Options.CONNECTION_HIGH_WATER, mostAccepted)
-            .setSocketOption(Options.CONNECTION_LOW_WATER, mostAccepted)
-            .setSocketOption(Options.WRITE_TIMEOUT, (int) limits.body().toMillis())
-            .setServerOption(UndertowOptions.ENABLE_STATISTICS, true)
-            .setServerOption(UndertowOptions.MAX_HEADER_SIZE, limits.headerBytes())
-            .setServerOption(UndertowOptions.MAX_ENTITY_SIZE, limits.bodyBytes())
-            .setServerOption(
-                UndertowOptions.REQUEST_PARSE_TIMEOUT, (int) limits.headers().toMillis())
-            .setServerOption(UndertowOptions.NO_REQUEST_TIMEOUT, (int) limits.idle().toMillis())
-            .setHandler(this::admit)
-            .build();
+    lanes = new HttpLanes(new HttpContinueReadHandler(handler), limits.connections());
+    application =
+        new GracefulShutdownHandler(
+            new RequestBufferingHandler(lanes, HttpLanes.SMALL_BODY / BUFFER + 1));
+    HttpOpenListener http =
+        new HttpOpenListener(
+            new DefaultByteBufferPool(true, BUFFER, limits.connections(), 0),
+            OptionMap.builder()
+                .set(UndertowOptions.MAX_HEADER_SIZE, limits.headerBytes())
+                .set(UndertowOptions.MAX_ENTITY_SIZE, limits.bodyBytes())
+                .set(UndertowOptions.REQUEST_PARSE_TIMEOUT, (int) limits.headers().toMillis())
+                .set(UndertowOptions.NO_REQUEST_TIMEOUT, (int) limits.idle().toMillis())
+                .getMap());
+    http.setRootHandler(this::admit);
+    // Undertow's builder tells nobody of a connection until it has a request.
+    ChannelListener<StreamConnection> opened =
+        connection -> {
+          lanes.markIdle(connection);
+          http.handleEvent(connection);
+        };
+    worker =
+        Xnio.getInstance(HttpListener.class.getClassLoader())
+            .createWorker(
+                OptionMap.create(Options.WORKER_IO_THREADS, 1, Options.THREAD_DAEMON, true));
     try {
-      undertow.start();
-    } catch (RuntimeException e) {
-      if (e.getCause() instanceof IOException cause) {
-        throw new IOException(
-            "cannot listen on %s:%d (%s): choose another address with --listen"
-                .formatted(address.getHostString(), address.getPort(), cause.getMessage()),
-            e);
-      }
-      throw e;
+      socket =
+          worker.createStreamConnectionServer(
+              address,
+              ChannelListeners.openListenerAdapter(opened),
+              OptionMap.builder()
+                  .set(Options.TCP_NODELAY, true)
+                  .set(Options.REUSE_ADDRESSES, true)
+                  .set(Options.BACKLOG, 4096)
+                  .set(Options.WRITE_TIMEOUT, (int) limits.body().toMillis())
+                  .getMap());
+    } catch (IOException e) {
+      worker.shutdown();
+      throw new IOException(
+          "cannot listen on %s:%d (%s): choose another address with --listen"
+              .formatted(address.getHostString(), address.getPort(), e.getMessage()),
+          e);
     }
+    socket.resumeAccepts();
   }
 
   /** Reads the setting {@code listen}. A port alone is on loopback. */
@@ -86,7 +107,7 @@ final class HttpListener implements AutoCloseable {
   }
 
   String url() {
-    InetSocketAddress bound = (InetSocketAddress) undertow.getListenerInfo().get(0).getAddress();
+    InetSocketAddress bound = socket.getLocalAddress(InetSocketAddress.class);
     String host = bound.getAddress().getHostAddress();
     return "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + bound.getPort() + "/";
   }
@@ -104,17 +125,14 @@ final class HttpListener implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    undertow.stop();
+    IoUtils.safeClose(socket);
+    lanes.close();
+    worker.shutdown();
   }
 
   private void admit(HttpServerExchange exchange) throws Exception {
     if (stopping) {
       refuse(exchange, new Problem(503, "the server is stopping"));
-    } else if (undertow.getListenerInfo().get(0).getConnectorStatistics().getActiveConnections()
-        > limits.connections()) {
-      refuse(
-          exchange,
-          new Problem(503, "the server has over " + limits.connections() + " connections"));
     } else if (exchange.getRequestContentLength() > limits.bodyBytes()) {
       refuse(exchange, new Problem(413, "the body is over " + limits.bodyBytes() / 1024 + " KiB"));
     } else {
@@ -145,7 +163,7 @@ final class HttpListener implements AutoCloseable {
     }
   }
 
-  private static void refuse(HttpServerExchange exchange, Problem problem) {
+  static void refuse(HttpServerExchange exchange, Problem problem) {
     exchange.setStatusCode(problem.status()).setPersistent(false);
     exchange.getResponseHeaders().put(Headers.CONTENT_TYPE, Problem.TYPE);
     if (problem.status() == 503) {

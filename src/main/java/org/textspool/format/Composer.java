@@ -55,7 +55,7 @@ record Composer(RecipientLists recipients, TypedTime times) {
         values.get("from", Values::namedSender).orElse(null),
         values.get("flash", Values::truth).orElse(false),
         schedule(values),
-        values.get("ref", Values::text).orElse(null),
+        values.get("ref", Values::ref).orElse(null),
         values.get("gateway", String::strip).orElse(null),
         values.notices(),
         new Message.Options(

@@ -25,6 +25,10 @@ import org.textspool.util.Decoding;
 /** The rows of a CSV file under one delimiter, with every fault put in words. */
 final class CsvRecords implements Closeable {
   private static final int LONGEST_ROW = 1 << 20;
+
+  /** As many as a spreadsheet has. */
+  private static final int MOST_COLUMNS = 16_384;
+
   private static final Pattern OUTER_BLANKS =
       Pattern.compile("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]++$");
 
@@ -87,15 +91,29 @@ final class CsvRecords implements Closeable {
   private @Nullable List<String> read(long line) throws IOException, BadInputException {
     sinceLastRow = 0;
     try {
-      return records.hasNext()
-          ? records.next().stream()
-              .map(cell -> OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll(""))
-              .toList()
-          : null;
+      if (!records.hasNext()) {
+        return null;
+      }
+      CSVRecord row = records.next();
+      if (row.size() > MOST_COLUMNS) {
+        throw new BadInputException(
+            "line " + line + ": the row is over the limit of " + MOST_COLUMNS + " cells");
+      }
+      return row.stream()
+          .map(cell -> OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll(""))
+          .toList();
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof CharacterCodingException) {
         throw new BadInputException(
             "the file is not CSV in " + charset + ": " + Decoding.SET_CHARSET);
+      }
+      if (sinceLastRow > LONGEST_ROW) {
+        throw new BadInputException(
+            "line "
+                + line
+                + ": the row is over the limit of "
+                + LONGEST_ROW
+                + " characters: shorten it, or close a quote that it leaves open");
       }
       if (e.getCause() instanceof CSVException) {
         throw new BadInputException(

@@ -16,10 +16,11 @@ import java.util.Set;
 import org.textspool.message.Transliteration;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
+import org.textspool.util.JsonText;
 
 /** Takes one JSON object apart into a message's members. */
 final class JsonMembers {
-  static final int DEEPEST = 100;
+  static final int DEEPEST = JsonText.DEEPEST;
 
   private static final JsonParserFactory PARSERS = JsonFormat.JSON.createParserFactory(Map.of());
   private static final Set<String> KEYS =

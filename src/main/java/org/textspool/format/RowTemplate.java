@@ -84,19 +84,29 @@ public final class RowTemplate {
     for (int column : byPlaceholder.values()) {
       needed(row, column);
     }
-    options.forEach((name, template) -> values.put(name, fill(template, row)));
+    for (Map.Entry<String, String> option : options.entrySet()) {
+      values.put(option.getKey(), fill(option.getValue(), row));
+    }
     return reader.compose(values);
   }
 
-  private String fill(String template, CsvTable.Row row) {
-    return PLACEHOLDER
-        .matcher(template)
-        .replaceAll(
-            found ->
-                Matcher.quoteReplacement(
-                    found.group(1) == null
-                        ? found.group().substring(1)
-                        : row.cell(requireNonNull(byPlaceholder.get(found.group(1))))));
+  private String fill(String template, CsvTable.Row row) throws BadInputException {
+    StringBuilder filled = new StringBuilder();
+    Matcher found = PLACEHOLDER.matcher(template);
+    while (found.find()) {
+      found.appendReplacement(filled, "");
+      filled.append(
+          found.group(1) == null
+              ? found.group().substring(1)
+              : row.cell(requireNonNull(byPlaceholder.get(found.group(1)))));
+      if (filled.length() > MessageReader.MAX_BYTES) {
+        throw new BadInputException(
+            "with its cells filled in, the message is over the limit of "
+                + MessageReader.MAX_BYTES / 1024
+                + " KiB: shorten it");
+      }
+    }
+    return found.appendTail(filled).toString();
   }
 
   private String needed(CsvTable.Row row, int column) throws BadInputException {

@@ -35,10 +35,14 @@ public final class Values {
   }
 
   static String key(String typed) throws BadInputException {
-    if (typed.strip().length() > LONGEST_KEY) {
+    return ref(typed.strip());
+  }
+
+  static String ref(String typed) throws BadInputException {
+    if (typed.length() > LONGEST_KEY) {
       throw new BadInputException("it is over " + LONGEST_KEY + " characters: shorten it");
     }
-    return text(typed.strip());
+    return text(typed);
   }
 
   /** Null for none. */

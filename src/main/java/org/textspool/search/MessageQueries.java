@@ -37,6 +37,9 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
       "state = 'sending' OR state = 'failed' OR state = 'held' OR reason <> '' OR send_at IS NOT"
           + " NULL OR retry_at IS NOT NULL OR kept_by IS NOT NULL";
 
+  /** Of the files of one page. An action, of which fewer run at once, may take four times that. */
+  private static final long MOST_BYTES = Math.max(8 << 20, Runtime.getRuntime().maxMemory() / 32);
+
   private static final String HAS_REASON = "why <> ''";
 
   Listing<StoredMessage> page(Set<MessageState> states, Filter filter, Page page)
@@ -44,11 +47,12 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
     Where where = where(states, filter);
     String order =
         page.reversed() ? " ORDER BY queued_at DESC, name DESC" : " ORDER BY queued_at, name";
+    long mostBytes = page.equals(Page.ALL) ? 4 * MOST_BYTES : MOST_BYTES;
     if (filter.reasonKind() != null) {
       List<String> all = ids(where, order, filter);
       return new Listing<>(
           all.size(),
-          load(all.stream().skip(page.offset()).limit(page.limit()).toList()),
+          load(all.stream().skip(page.offset()).limit(page.limit()).toList(), mostBytes),
           page.end());
     }
     List<String> ids = ids(where, order + page.sql(), filter);
@@ -56,7 +60,7 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
         page.isAll(ids)
             ? ids.size()
             : tx.number("SELECT count(*)" + FROM + where.sql(), where.values(now)),
-        load(ids),
+        load(ids, mostBytes),
         page.end());
   }
 
@@ -68,8 +72,14 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
 
   /** Leaves out those whose files have gone. */
   List<StoredMessage> load(List<String> ids) throws IOException {
+    return load(ids, MOST_BYTES);
+  }
+
+  private List<StoredMessage> load(List<String> ids, long mostBytes) throws IOException {
     List<StoredMessage> found = new ArrayList<>();
+    long bytes = 0;
     for (String id : ids) {
+      int before = found.size();
       Where where = among(MessageState.all(), new Where()).and("id = ?", id);
       tx.visit(
           "SELECT *" + FROM + where.sql(),
@@ -85,6 +95,13 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
             return false;
           },
           where.values(now));
+      // Only the start of a file that makes no message is kept, so it counts for no more.
+      for (StoredMessage item : found.subList(before, found.size())) {
+        bytes += Math.min(item.version().size(), item.message() == null ? 4096 : Long.MAX_VALUE);
+      }
+      if (bytes > mostBytes) {
+        throw new TooManyMessagesException(mostBytes);
+      }
     }
     return found;
   }

@@ -25,7 +25,7 @@ public record RawContent(@Nullable String to, @Nullable String ref, String text)
       Pattern.compile("OUT(?:[A-Z]?(?:\\d{8}_\\d{6}_\\d+)?_)?(\\+?\\d+)[._].*");
 
   static RawContent of(String content, FileName name) {
-    JsonObject json = parsed(content);
+    JsonObject json = JsonText.parse(content).orElse(JsonValue.EMPTY_JSON_OBJECT);
     JsonValue to = json.get("to");
     Matcher header = TO_HEADER.matcher(content);
     Matcher named = GAMMU_NAME.matcher(name.original().toString());
@@ -52,15 +52,6 @@ public record RawContent(@Nullable String to, @Nullable String ref, String text)
             || query.matchesNumber(number)
             || query.text().equals(typed)
             || (ref != null && Query.fold(ref).contains(Query.fold(query.text()))));
-  }
-
-  private static JsonObject parsed(String content) {
-    try {
-      return JsonText.parse(content).orElse(JsonValue.EMPTY_JSON_OBJECT);
-    } catch (RuntimeException e) {
-      // The parser has no one exception for overlong and too deep.
-      return JsonValue.EMPTY_JSON_OBJECT;
-    }
   }
 
   private static String start(String text) {

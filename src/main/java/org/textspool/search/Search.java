@@ -22,7 +22,7 @@ import org.textspool.store.Database;
 public record Search(
     Refresher refresher, MessageFiles files, History history, QuietUntil quiet, Clock clock) {
   private static final int MOST_OF_A_NAME = 100;
-  private static final int READ_AT_A_TIME = 1000;
+  private static final int READ_AT_A_TIME = 100;
 
   /**
    * @param next the offset of the next page, if there is one

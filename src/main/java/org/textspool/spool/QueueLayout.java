@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.textspool.util.Disk;
 
 /** Where things are in a queue directory. */
@@ -40,9 +43,7 @@ public record QueueLayout(Path root) {
           PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
     if (isRootInAnothersQueue()) {
-      throw new IOException(
-          "%s belongs to user %s, who could not use files that root leaves there: run this as that user"
-              .formatted(state(), Files.getOwner(state()).getName()));
+      throw runAs(state(), Files.getOwner(state()).getName());
     }
     Files.createDirectories(claimed());
   }
@@ -52,6 +53,35 @@ public record QueueLayout(Path root) {
    */
   public boolean isOwn() throws IOException {
     return Files.isWritable(state()) && !isRootInAnothersQueue();
+  }
+
+  /** Whoever creates the state folder owns it, so a command leaves that to the user who sends. */
+  public void refuseToLockOutItsUser() throws IOException {
+    if (Files.isDirectory(state())) {
+      return;
+    }
+    PosixFileAttributes folder = Files.readAttributes(root, PosixFileAttributes.class);
+    String user = System.getProperty("user.name");
+    String owner = folder.owner().getName();
+    // A user without a name, as in some containers, is known to Java as "?".
+    if (!List.of("root", user).contains(owner) && !user.equals("?")) {
+      throw runAs(root, owner);
+    }
+    if (user.equals("root")
+        && !folder.group().getName().equals("root")
+        && folder.permissions().contains(PosixFilePermission.GROUP_WRITE)) {
+      throw new IOException(
+          root
+              + " is shared with a group, which could not use files that root leaves there: start"
+              + " the sender first, or put 'sudo -u USER' before this command, with the user that"
+              + " sends");
+    }
+  }
+
+  private static IOException runAs(Path folder, String owner) {
+    return new IOException(
+        "%s belongs to user %s, who could not use files that %s leaves there: run this as that user, with 'sudo -u %2$s textspool ...'"
+            .formatted(folder, owner, System.getProperty("user.name")));
   }
 
   /** From here on a queue without its database is a damaged one, and not a new one. */

@@ -16,6 +16,7 @@ import jakarta.json.stream.JsonGenerator;
 import jakarta.json.stream.JsonGeneratorFactory;
 import jakarta.json.stream.JsonParser;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -30,11 +31,15 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON objects as text, through one provider: looking it up costs more than a message does. */
 public final class JsonText {
+  /** Parsing and printing recurse, on small stacks. */
+  public static final int DEEPEST = 100;
+
   private static final JsonProvider PROVIDER = JsonProvider.provider();
   private static final JsonGeneratorFactory COMPACT = PROVIDER.createGeneratorFactory(Map.of());
   private static final JsonGeneratorFactory PRETTY =
       PROVIDER.createGeneratorFactory(Map.of(JsonGenerator.PRETTY_PRINTING, true));
-  private static final JsonReaderFactory READERS = PROVIDER.createReaderFactory(Map.of());
+  private static final JsonReaderFactory READERS =
+      PROVIDER.createReaderFactory(Map.of("org.eclipse.parsson.maxDepth", DEEPEST + 2));
 
   /** Apart, so that JSON-B is loaded only by those who use it. */
   private static final class Binding {
@@ -46,6 +51,10 @@ public final class JsonText {
   /** A record as one object on one line, without its null members. */
   public static String of(Object view) {
     return Binding.JSONB.toJson(view);
+  }
+
+  public static void write(Object view, OutputStream out) {
+    Binding.JSONB.toJson(view, out);
   }
 
   /** One object on one line. */
@@ -61,7 +70,9 @@ public final class JsonText {
   public static Optional<JsonObject> parse(String text) {
     try (JsonReader reader = READERS.createReader(new StringReader(text))) {
       return Optional.of(reader.readObject());
-    } catch (JsonException e) {
+    } catch (RuntimeException e) {
+      // The parser has no one exception for broken, overlong and too deep.
+
       return Optional.empty();
     }
   }

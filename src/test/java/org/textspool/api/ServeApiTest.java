@@ -2,13 +2,13 @@ package org.textspool.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.textspool.api.ApiClient.assertProblem;
 import static org.textspool.testing.TestQueue.ANN;
 
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -121,19 +121,64 @@ class ServeApiTest extends Scene implements AccessContract, CallbackContract, In
   }
 
   @Test
-  void aConnectionTooManyIsToldSo() throws Exception {
+  void aConnectionTooManyTakesThePlaceOfTheLongestIdle() throws Exception {
     server.close();
     server = new InProcessServer(queue.root(), Duration.ofMinutes(1));
     List<Socket> idle = new ArrayList<>();
     while (idle.size() < InProcessServer.FEW_CONNECTIONS) {
       idle.add(connect());
     }
-    String ask = "GET /health/live HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n";
-    await().until(() -> answerTo(ask).contains("over 4 connections"));
+    assertThat(answerTo("GET /health/live HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n"))
+        .contains("UP");
+    idle.get(0).setSoTimeout(20_000);
+    assertThat(idle.get(0).getInputStream().read()).isEqualTo(-1);
     for (Socket socket : idle) {
       socket.close();
     }
-    await().until(() -> answerTo(ask).contains("UP"));
+  }
+
+  @Test
+  void deepJsonAndLongMembersAreRefusedByTheirLimits() throws Exception {
+    for (int depth : List.of(150, 990, 20_000)) {
+      String deep =
+          "{'number':'" + ANN + "','reason':" + "[".repeat(depth) + "]".repeat(depth) + "}";
+      for (String route : List.of("opt-outs", "preview", "messages/drop", "alerts?to=" + ANN)) {
+        assertThat(assertProblem(api().call("operator", route, deep), 400)).contains("100 deep");
+      }
+      assertThat(
+              api().call("operator", "opt-outs/import", "{'optOuts':[" + deep + "]}").statusCode())
+          .isIn(200, 400);
+    }
+    String message = "{'to':'" + ANN + "','text':'a','ref':'" + "r".repeat(1001) + "'}";
+    assertThat(assertProblem(api().call("sender", "messages", message), 400))
+        .contains("ref", "1000 characters");
+    String row = "to,text\n" + ANN + ",";
+    assertThat(assertProblem(api().call("operator", "imports", row + "x".repeat(1_100_000)), 400))
+        .contains("line 2", "limit of 1048576 characters");
+    assertThat(assertProblem(api().call("operator", "imports", row + "x,".repeat(17_000)), 400))
+        .contains("16384 cells");
+    assertThat(
+            assertProblem(
+                api()
+                    .call(
+                        "operator",
+                        "imports?text=" + "%7Btext%7D".repeat(2000),
+                        row + "x".repeat(900_000)),
+                400))
+        .contains("64 KiB");
+    assertThat(queue.waiting()).isEmpty();
+  }
+
+  @Test
+  void aLocationHoldsBehindAProxyWithItsOwnHostAndPath() throws Exception {
+    for (String route : List.of("messages", "messages/")) {
+      HttpResponse<String> answer = api().call("sender", route, TestQueue.json(ANN, "a"));
+      assertThat(
+              URI.create("https://host.example/sms/api/" + route)
+                  .resolve(answer.headers().firstValue("Location").orElseThrow()))
+          .hasToString(
+              "https://host.example/sms/api/messages/" + ApiClient.success(answer).getString("id"));
+    }
   }
 
   private Socket connect() throws IOException {
