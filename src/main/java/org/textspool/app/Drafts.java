@@ -7,6 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageList;
 import org.textspool.message.Segments;
+import org.textspool.search.Forecast;
 import org.textspool.search.Preview;
 import org.textspool.util.BadInputException;
 
@@ -18,6 +19,7 @@ public final class Drafts {
    * @param text as it would go, after any cut or transliteration
    * @param segments for each recipient
    * @param room how many more plain characters fit without another segment
+   * @param unsent the recipients for whom it would be queued and not go
    * @param problem why it could not be queued yet; the text is measured all the same
    */
   public record Draft(
@@ -29,6 +31,7 @@ public final class Drafts {
       boolean tooLong,
       List<String> to,
       List<MessageList.BadRecipient> bad,
+      List<MessageList.BadRecipient> unsent,
       @Nullable String problem) {}
 
   /** A character outside the GSM alphabet. */
@@ -43,11 +46,24 @@ public final class Drafts {
 
     try {
       MessageList list = service.read(message.toString().getBytes(UTF_8));
-      Preview.Result result = service.preview(list);
+      Preview.Result result = service.glance(list);
+      Forecast.Result forecast = result.forecast();
       List<String> to = list.messages().stream().map(each -> each.to().address()).toList();
-      return draft(result.samples().get(0).text(), result.tooLong() > 0, to, list.bad(), null);
+      return draft(
+          result.samples().get(0).text(),
+          result.tooLong() > 0,
+          to,
+          list.bad(),
+          forecast == null ? List.of() : forecast.unsent(),
+          null);
     } catch (BadInputException e) {
-      return draft(message.getString("text", ""), false, List.of(), List.of(), e.reason());
+      return draft(
+          message.getString("text", ""),
+          e.reason().contains("max-segments is"),
+          List.of(),
+          List.of(),
+          List.of(),
+          e.reason());
     }
   }
 
@@ -56,6 +72,7 @@ public final class Drafts {
       boolean tooLong,
       List<String> to,
       List<MessageList.BadRecipient> bad,
+      List<MessageList.BadRecipient> unsent,
       @Nullable String problem) {
     Segments segments = Segments.of(text);
     List<Costly> costly =
@@ -67,6 +84,15 @@ public final class Drafts {
             .toList();
     String encoding = segments.unicode() ? "ucs-2" : "gsm-7";
     return new Draft(
-        text, segments.count(), encoding, segments.room(), costly, tooLong, to, bad, problem);
+        text,
+        segments.count(),
+        encoding,
+        segments.room(),
+        costly,
+        tooLong,
+        to,
+        bad,
+        unsent,
+        problem);
   }
 }

@@ -8,6 +8,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageList;
@@ -15,8 +16,8 @@ import org.textspool.format.MessageReader;
 import org.textspool.format.TypedTime;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
+import org.textspool.search.Forecast;
 import org.textspool.search.Preview;
-import org.textspool.settings.Settings;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.ListEnqueuer;
 import org.textspool.util.BadInputException;
@@ -29,7 +30,7 @@ import org.textspool.util.Sha256;
 public final class EnqueueService {
   private final Path queue;
   private final MessageReader reader;
-  private final Settings settings;
+  private final IntakeCheck check;
   private final Clock clock;
 
   /**
@@ -47,10 +48,10 @@ public final class EnqueueService {
     void queued(List<Views.Queued> messages, boolean earlier);
   }
 
-  EnqueueService(Path queue, MessageReader reader, Settings settings, Clock clock) {
+  EnqueueService(Path queue, MessageReader reader, IntakeCheck check, Clock clock) {
     this.queue = queue;
     this.reader = reader;
-    this.settings = settings;
+    this.check = check;
     this.clock = clock;
   }
 
@@ -59,7 +60,7 @@ public final class EnqueueService {
    * unless there is at least one message.
    */
   public MessageList read(byte[] json) throws BadInputException {
-    return reader(null).readAll("request.json", json);
+    return check.sift(reader(null).readAll("request.json", json));
   }
 
   /** The same for members by the names of their flags, with a number or a list as {@code to}. */
@@ -74,7 +75,7 @@ public final class EnqueueService {
   public MessageList read(
       Map<String, String> members, List<String> to, TypedTime.@Nullable DateOrder order)
       throws BadInputException {
-    return reader(order).composeAll(members, to);
+    return check.sift(reader(order).composeAll(members, to));
   }
 
   /**
@@ -105,12 +106,35 @@ public final class EnqueueService {
 
   /** Changes nothing. */
   public Preview.Result preview(MessageList list) throws BadInputException {
-    Preview preview = new Preview(settings);
+    return preview(list, check.forecast(offerOf(list), list.messages().get(0).dedupKey() != null));
+  }
+
+  /** As {@link #preview}, but quick enough for each keystroke, since it leaves the limits out. */
+  Preview.Result glance(MessageList list) throws BadInputException {
+    return preview(list, check.ask(offerOf(list), false));
+  }
+
+  /** The recipients to whom nothing will go while they stay on the opt-out list. */
+  public Set<String> optedOut(MessageList list) {
+    return check.optedOut(list.messages());
+  }
+
+  private Preview.Result preview(MessageList list, Forecast.@Nullable Result forecast)
+      throws BadInputException {
+    Preview preview = check.preview();
     for (Message message : list.messages()) {
       Enqueuer.contentOf(message);
       preview.add(message);
     }
-    return preview.result();
+    return preview.result(forecast);
+  }
+
+  private static Forecast.Offer offerOf(MessageList list) {
+    return action -> {
+      for (Message message : list.messages()) {
+        action.accept(message);
+      }
+    };
   }
 
   private MessageReader reader(TypedTime.@Nullable DateOrder order) {

@@ -26,7 +26,7 @@ import org.textspool.util.Times;
 public final class ImportService {
   private final Path queue;
   private final FormatSettings formats;
-  private final Settings settings;
+  private final IntakeCheck intake;
   private final Clock clock;
   private final CutOffDrop cutOffDrop;
 
@@ -57,10 +57,11 @@ public final class ImportService {
       @JsonbTransient boolean refused,
       @JsonbTransient Preview.@Nullable Result preview) {}
 
-  ImportService(Path queue, Settings settings, Clock clock, CutOffDrop cutOffDrop) {
+  ImportService(
+      Path queue, Settings settings, IntakeCheck intake, Clock clock, CutOffDrop cutOffDrop) {
     this.queue = queue;
     this.formats = new FormatSettings(settings);
-    this.settings = settings;
+    this.intake = intake;
     this.clock = clock;
     this.cutOffDrop = cutOffDrop;
   }
@@ -78,7 +79,8 @@ public final class ImportService {
             reader,
             request.options(),
             request.where(),
-            request.skipRepeats());
+            request.skipRepeats(),
+            intake::refusal);
     try {
       CsvCheck check = CsvCheck.of(csv, listener);
       catchUpWithDrop(imports, check.identity());
@@ -89,9 +91,9 @@ public final class ImportService {
       CsvImport.Result result = new CsvImport.Result(null, 0, check.messages(), check.segments());
       Preview.Result shown = null;
       if (request.dryRun()) {
-        Preview preview = new Preview(settings);
-        work.preview(preview);
-        shown = preview.result();
+        Preview preview = intake.preview();
+        work.preview(preview::add);
+        shown = preview.result(intake.forecast(work::preview, csv.hasKeys()));
         result = new CsvImport.Result(null, 0, shown.messages(), shown.segments());
       } else if (!refused && check.messages() > 0) {
         result = work.run(new Enqueuer(queue, clock), listener);

@@ -10,11 +10,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.function.IOConsumer;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.JsonElements;
 import org.textspool.format.MessageList;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
+import org.textspool.policy.Validator;
 import org.textspool.spool.Enqueuer;
 import org.textspool.store.RequestKeys;
 import org.textspool.util.BadInputException;
@@ -162,15 +164,16 @@ public final class IntakeService {
     return files;
   }
 
-  private static String answerOf(MessageList list, List<String> ids) {
+  private String answerOf(MessageList list, List<String> ids) {
+    Set<String> optedOut = reading.optedOut(list);
     if (!list.needsSplitting()) {
-      return JsonText.line(json -> write(json, ids.get(0), list.messages().get(0)));
+      return JsonText.line(json -> write(json, ids.get(0), list.messages().get(0), optedOut));
     }
     return JsonText.line(
         json -> {
           json.writeStartArray("messages");
           for (int i = 0; i < ids.size(); i++) {
-            write(json.writeStartObject(), ids.get(i), list.messages().get(i));
+            write(json.writeStartObject(), ids.get(i), list.messages().get(i), optedOut);
             json.writeEnd();
           }
           json.writeEnd().writeStartArray("bad");
@@ -185,13 +188,18 @@ public final class IntakeService {
         });
   }
 
-  private static void write(JsonGenerator json, String id, Message message) {
+  private static void write(JsonGenerator json, String id, Message message, Set<String> optedOut) {
     json.write("id", id)
         .write("to", message.to().address())
         .write("segments", Segments.of(message.text()).count());
-    if (!message.notices().isEmpty()) {
+    List<String> notices = new ArrayList<>(message.notices());
+    if (optedOut.contains(message.to().address())) {
+      json.write("optedOut", true);
+      notices.add(Validator.OPTED_OUT + ", so the message will fail");
+    }
+    if (!notices.isEmpty()) {
       json.writeStartArray("notices");
-      message.notices().forEach(json::write);
+      notices.forEach(json::write);
       json.writeEnd();
     }
   }

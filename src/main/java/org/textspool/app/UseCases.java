@@ -112,7 +112,7 @@ public record UseCases(Wiring wiring) {
 
   public DryRun.Result dryRun() throws IOException {
 
-    return DryRun.of(messages(), wiring.check().validator());
+    return DryRun.of(messages(), wiring.check().planner());
   }
 
   private Heartbeats heartbeats() throws IOException {
@@ -125,7 +125,7 @@ public record UseCases(Wiring wiring) {
 
   public EnqueueService enqueueing() {
 
-    return new EnqueueService(wiring.layout().root(), wiring.reader(), wiring.settings(), clock());
+    return new EnqueueService(wiring.layout().root(), wiring.reader(), intakeCheck(), clock());
   }
 
   public Drafts drafts() {
@@ -149,6 +149,7 @@ public record UseCases(Wiring wiring) {
     return new ImportService(
         wiring.layout().root(),
         wiring.settings(),
+        intakeCheck(),
         clock(),
         id -> messageActions().noteTakenBack(id));
   }
@@ -194,6 +195,10 @@ public record UseCases(Wiring wiring) {
 
   public void forgetExpiredKeys() throws IOException {
     requests().forgetExpiredKeys();
+  }
+
+  private IntakeCheck intakeCheck() {
+    return new IntakeCheck(wiring, this::messages);
   }
 
   private RequestEnqueuer requests() throws IOException {

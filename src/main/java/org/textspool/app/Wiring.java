@@ -171,19 +171,23 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     Duration keep = keepSent();
     RunningHooks.check(settings);
     ReplyService.check(settings);
-    SendingRules rules = new RuleSettings(settings).rules();
-    StringJoiner reading = new StringJoiner("\n").add(MessageKeys.lists(settings).toString());
-    Keys.READING.forEach(key -> reading.add(settings.text(key).orElse("")));
     return new RunPlan(
         new RunSettings(workers(), mode(), retries, settings.isOn(ServerKeys.SERVING)),
         schedule,
-        Planner.of(
-            new Validator(reader(), rules, gateways, TextFitting.of(settings)),
-            settings.isOn(Keys.ORDERED),
-            reading.toString()),
+        planner(gateways),
         history(),
         keep.isZero() ? null : new SentFolder(layout(), keep),
         patience());
+  }
+
+  Planner planner(Gateways gateways) {
+    SendingRules rules = new RuleSettings(settings).rules();
+    StringJoiner reading = new StringJoiner("\n").add(MessageKeys.lists(settings).toString());
+    Keys.READING.forEach(key -> reading.add(settings.text(key).orElse("")));
+    return Planner.of(
+        new Validator(reader(), rules, gateways, TextFitting.of(settings)),
+        settings.isOn(Keys.ORDERED),
+        reading.toString());
   }
 
   /** Checks every setting of a run, for one that is not about to begin. */

@@ -101,7 +101,7 @@ final class EnqueueCommand extends Subcommand.OnQueue {
     if (dryRun) {
       Preview.Result preview = service.preview(list);
       new PreviewReport(invocation).show(preview, Map.of("bad", list.bad()), () -> {});
-      return list.bad().isEmpty() && preview.tooLong() == 0 ? Exit.OK : Exit.SOME_LEFT;
+      return list.bad().isEmpty() && !preview.leavesSome() ? Exit.OK : Exit.SOME_LEFT;
     }
     service.queue(
         list.messages(),

@@ -44,7 +44,7 @@ final class ImportDialogue implements CsvListener {
     if (result.badRows() > 0) {
       return result.refused() ? Exit.USAGE : Exit.SOME_LEFT;
     }
-    return preview != null && preview.tooLong() > 0 ? Exit.SOME_LEFT : Exit.OK;
+    return preview != null && preview.leavesSome() ? Exit.SOME_LEFT : Exit.OK;
   }
 
   @Override
@@ -113,7 +113,7 @@ final class ImportDialogue implements CsvListener {
                   request.dryRun() ? "would be" : "was", Words.count(result.badRows(), "bad row")));
       return;
     }
-    if (hasKeys()) {
+    if (hasKeys() && !request.dryRun()) {
       console.say("A run sends only those whose keys are new.");
     }
     if (result.earlierRows() > 0) {

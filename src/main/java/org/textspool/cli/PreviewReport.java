@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.textspool.search.Forecast;
 import org.textspool.search.Preview;
 import org.textspool.search.TextCosts;
 import org.textspool.util.JsonText;
@@ -81,6 +83,27 @@ record PreviewReport(Invocation invocation) {
       console.say(
           "%d would fail unless max-segments is above %d: shorten the text, or add --cut."
               .formatted(preview.tooLong(), preview.maxSegments()));
+    }
+    print(preview.forecast());
+  }
+
+  private void print(Forecast.@Nullable Result forecast) {
+    Console console = invocation.console();
+    if (forecast == null) {
+      console.say(
+          "The database cannot be read from here, so keys, limits and opt-outs are not checked.");
+      return;
+    }
+    if (!forecast.unsent().isEmpty()) {
+      console.say(
+          "A run would send %d of them, and not %d:"
+              .formatted(
+                  forecast.sendable(),
+                  forecast.duplicate() + forecast.optedOut() + forecast.unsendable()));
+      forecast.unsent().forEach(each -> console.say("  " + each.to() + ": " + each.reason()));
+    }
+    if (forecast.limited() > 0) {
+      console.say(forecast.limited() + " would be kept back by a limit at first.");
     }
   }
 }

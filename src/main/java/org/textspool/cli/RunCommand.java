@@ -51,6 +51,12 @@ final class RunCommand extends Subcommand.Sending {
                   Words.count(result.notDueSegments(), "segment"),
                   Words.time(result.firstDue(), invocation.times())));
     }
+    if (result.limited() > 0) {
+      console.say(result.limited() + " of those would be kept back by a limit.");
+    }
+    if (result.duplicate() > 0) {
+      console.say(Words.count(result.duplicate(), "duplicate") + " would be removed.");
+    }
     for (DryRun.Sender sender : result.senders()) {
       console.say(
           "  "

@@ -53,7 +53,7 @@ public record SendingRules(
     }
   }
 
-  boolean hasOptedOut(Recipient recipient) {
+  public boolean hasOptedOut(Recipient recipient) {
     return optOut != null && optOut.contains(recipient);
   }
 }

@@ -10,6 +10,8 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.CsvTable;
 import org.textspool.format.MessageReader;
@@ -25,6 +27,7 @@ import org.textspool.util.Sha256;
  *
  * @param toColumn null to go by the usual names
  * @param where the conditions that a row must meet
+ * @param refusal why a message cannot be sent, which makes its row a bad one
  */
 public record CsvFile(
     Path file,
@@ -33,7 +36,8 @@ public record CsvFile(
     MessageReader reader,
     Map<String, String> options,
     List<String> where,
-    boolean skipRepeats) {
+    boolean skipRepeats,
+    Function<Message, Optional<String>> refusal) {
   public static final int MOST_ROWS = 1_000_000;
 
   /** Is told of each row in turn. */
@@ -94,7 +98,15 @@ public record CsvFile(
               continue;
             }
           }
-          rows.good(messages++, message, content);
+          // A refused row counts in the numbers and the hash, so that no setting makes an old
+          // import new.
+          int number = messages++;
+          Optional<String> refused = refusal.apply(message);
+          if (refused.isPresent()) {
+            rows.bad(row.line(), refused.get());
+          } else {
+            rows.good(number, message, content);
+          }
           all.update(
               (hasKeys() ? whoGetsWhat + message.dedupKey() + "\0" : whoGetsWhat).getBytes(UTF_8));
         } catch (BadInputException e) {

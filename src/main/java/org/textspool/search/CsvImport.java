@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.BitSet;
 import java.util.Optional;
-import java.util.function.Consumer;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.spool.Enqueuer;
@@ -65,11 +65,12 @@ public record CsvImport(Imports imports, CsvFile csv, CsvCheck check, boolean ag
   }
 
   /** Gives the messages that {@link #run} would queue, and refuses what that would refuse. */
-  public void preview(Preview preview) throws IOException, BadInputException {
-    forEach(plan(), preview::add);
+  public void preview(IOConsumer<Message> action) throws IOException, BadInputException {
+    forEach(plan(), action);
   }
 
-  private void forEach(Plan plan, Consumer<Message> action) throws IOException, BadInputException {
+  private void forEach(Plan plan, IOConsumer<Message> action)
+      throws IOException, BadInputException {
     csv.read(
         (number, message, content) -> {
           if (plan.has(number)) {

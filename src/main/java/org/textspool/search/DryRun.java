@@ -3,7 +3,6 @@ package org.textspool.search;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,22 +10,18 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageList;
 import org.textspool.format.MessageReader;
 import org.textspool.message.Message;
 import org.textspool.pacing.Rate;
+import org.textspool.policy.Planner;
 import org.textspool.policy.Validation;
-import org.textspool.policy.Validator;
 import org.textspool.routing.Gateway;
 import org.textspool.spool.QueueFolder;
-import org.textspool.store.Database;
-import org.textspool.store.OptOutTable;
-import org.textspool.store.Past;
+import org.textspool.store.MessageRow;
+import org.textspool.store.Messages;
 import org.textspool.transport.Submission;
 import org.textspool.util.BadInputException;
 
@@ -34,9 +29,8 @@ import org.textspool.util.BadInputException;
 public final class DryRun {
   private static final int MOST_NAMED = 100;
 
-  private final Validator validator;
-  private final Database database;
-  private final Instant now;
+  private final Rehearsal rehearsal;
+  private final MessageFiles files;
   private final Map<Gateway, Long> loads = new HashMap<>();
   private final TextCosts costs = new TextCosts();
   private final Map<Optional<String>, Long> senders = new HashMap<>();
@@ -46,6 +40,8 @@ public final class DryRun {
   private long notDueSegments;
   private @Nullable Instant firstDue;
   private long notDue;
+  private long limited;
+  private long duplicate;
   private long unsendable;
   private @Nullable String sample;
 
@@ -63,6 +59,7 @@ public final class DryRun {
    * @param messages those that are due now, whose {@code segments} these are
    * @param ucs2 the messages that go as UCS-2, now or later
    * @param firstDue when the first of those that are not due will be
+   * @param limited those of {@code notDue} that a limit keeps back
    * @param seconds how long the set rates allow at best; null if a gateway in use has none
    * @param sampleRequest a request, with its secrets masked
    */
@@ -77,64 +74,79 @@ public final class DryRun {
       long notDue,
       long notDueSegments,
       @Nullable Instant firstDue,
+      long limited,
+      long duplicate,
       long unsendable,
       List<Problem> problems,
       @Nullable Double seconds,
       @Nullable String sampleRequest) {}
 
-  private DryRun(Validator validator, Database database, Instant now) {
-    this.database = database;
-    this.validator = validator;
-    this.now = now;
+  DryRun(Rehearsal rehearsal, MessageFiles files) {
+    this.rehearsal = rehearsal;
+    this.files = files;
   }
 
-  public static Result of(Search search, Validator validator) throws IOException {
-    DryRun dryRun = new DryRun(validator, search.history().database(), search.clock().instant());
-    search.forEach(MessageState.unsent(), item -> dryRun.add(item, search.files().layout().root()));
-    return dryRun.result();
+  public static Result of(Search search, Planner planner) throws IOException {
+    return search
+        .refresher()
+        .rehearse(
+            tx -> {
+              DryRun dryRun =
+                  new DryRun(new Rehearsal(tx, planner, search.clock().instant()), search.files());
+              dryRun.rehearsal.inTurn(dryRun::add);
+              return dryRun.result();
+            });
   }
 
-  private void add(StoredMessage item, Path queue) throws IOException {
-    MessageList list = read(item, queue);
+  void add(MessageRow row) throws IOException {
+    StoredMessage item = files.read(row, MessageState.WAITING, "", false).orElse(null);
+    if (item == null) {
+      return;
+    }
+    if (item.message() != null) {
+      add(item, item.message(), row);
+      return;
+    }
+    MessageList list = parts(item);
     if (list == null) {
       problem(item, item.reason());
       return;
     }
     for (Message message : list.messages()) {
-      add(item, message);
+      MessageRow part = Rehearsal.rowFor(message, row.file().queuedAt());
+      new Messages(rehearsal.tx()).addIfNew(part);
+      add(item, message, part);
     }
     list.bad().forEach(bad -> problem(item, bad.reason()));
   }
 
   /** A file that is yet to be split holds no single message. Null if it holds none at all. */
-  private @Nullable MessageList read(StoredMessage item, Path queue) {
-    if (item.message() != null) {
-      return new MessageList(List.of(item.message()), List.of(), false);
-    }
+  private @Nullable MessageList parts(StoredMessage item) {
     try {
-      return validator
+      return files
           .reader()
-          .readAll(item.file(), new QueueFolder(queue).read(item.name(), MessageReader.MAX_BYTES));
+          .readAll(
+              item.file(),
+              new QueueFolder(files.layout().root()).read(item.name(), MessageReader.MAX_BYTES));
     } catch (IOException | BadInputException e) {
       return null;
     }
   }
 
-  private void add(StoredMessage item, Message message) throws IOException {
-    Instant wanted =
-        Stream.of(now, item.dueAt(), message.schedule().sendAt())
-            .filter(Objects::nonNull)
-            .max(Comparator.naturalOrder())
-            .orElseThrow();
-    Instant due = validator.rules().nextOpening(wanted, message.schedule().priority());
-    Validation validation =
-        validator.validate(message, item.queuedAt(), Past.of(item.attempts(), null), due);
+  private void add(StoredMessage item, Message message, MessageRow row) throws IOException {
+    Validation validation = rehearsal.validate(message, row);
     if (validation instanceof Validation.Unsendable refused) {
+      new Messages(rehearsal.tx()).delete(row);
       problem(item, refused.reason());
-    } else if (database.read(tx -> new OptOutTable(tx).isInForce(message.to().address()))) {
-      problem(item, Validator.OPTED_OUT);
     } else if (validation instanceof Validation.Sendable sendable) {
-      count(sendable, due, requireNonNullElse(item.id(), UUID.randomUUID().toString()));
+      Rehearsal.Verdict verdict = rehearsal.play(row.with(rehearsal.planner().plan(sendable)));
+      if (verdict.fate().goes()) {
+        count(sendable, verdict, row.id());
+      } else if (verdict.fate() == Rehearsal.Fate.DUPLICATE) {
+        duplicate++;
+      } else {
+        problem(item, verdict.reason());
+      }
     }
   }
 
@@ -144,9 +156,11 @@ public final class DryRun {
     }
   }
 
-  private void count(Validation.Sendable sendable, Instant due, String id) {
+  private void count(Validation.Sendable sendable, Rehearsal.Verdict verdict, String id) {
+    Instant due = verdict.time();
     Gateway gateway = sendable.route().get(0);
-    if (due.isAfter(now)) {
+    if (verdict.fate() != Rehearsal.Fate.DUE) {
+      limited += verdict.fate() == Rehearsal.Fate.LIMITED ? 1 : 0;
       notDue++;
       notDueSegments += sendable.segments();
       firstDue = firstDue == null || due.isBefore(firstDue) ? due : firstDue;
@@ -184,6 +198,8 @@ public final class DryRun {
         notDue,
         notDueSegments,
         firstDue,
+        limited,
+        duplicate,
         unsendable,
         problems,
         time == null ? null : time.toMillis() / 1000.0,

@@ -64,12 +64,6 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
         page.end());
   }
 
-  /** In the order of their ids, so that each page costs the same. */
-  List<String> idsAfter(String id, Set<MessageState> states, int limit) throws IOException {
-    Where where = among(states, new Where()).and("id > ?", id);
-    return ids(where, " ORDER BY id LIMIT " + limit, Filter.ANY);
-  }
-
   /** Leaves out those whose files have gone. */
   List<StoredMessage> load(List<String> ids) throws IOException {
     return load(ids, MOST_BYTES);

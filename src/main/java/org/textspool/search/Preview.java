@@ -4,12 +4,15 @@ import com.carrotsearch.hppc.LongHashSet;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
 import org.textspool.policy.TextFitting;
+import org.textspool.policy.Validator;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Settings;
+import org.textspool.store.Past;
 import org.textspool.util.Sha256;
 
 /** What messages would be like and cost, found before they are queued. */
@@ -19,6 +22,7 @@ public final class Preview {
 
   private final TextFitting fitting;
   private final int maxSegments;
+  private final @Nullable Validator validator;
   private final TextCosts costs = new TextCosts();
   private final LongHashSet recipients = new LongHashSet();
   private final List<Sample> first = new ArrayList<>();
@@ -34,6 +38,7 @@ public final class Preview {
    * @param ucs2 the messages that go as UCS-2
    * @param tooLong those over {@code maxSegments}, which would fail
    * @param samples the first few, and the longest
+   * @param forecast null if the database cannot be read
    */
   public record Result(
       boolean dryRun,
@@ -45,12 +50,20 @@ public final class Preview {
       TextCosts.Fitting fitting,
       long tooLong,
       int maxSegments,
-      List<Sample> samples) {}
+      List<Sample> samples,
+      Forecast.@Nullable Result forecast) {
+    /** Whether any would fail, or be held. */
+    public boolean leavesSome() {
+      return tooLong > 0 || (forecast != null && forecast.optedOut() + forecast.unsendable() > 0);
+    }
+  }
 
   /**
-   * A producer seldom has the gateways' settings, so only the plain {@code max-segments} counts.
+   * @param validator null without the gateways' settings; then the plain {@code max-segments}
+   *     counts
    */
-  public Preview(Settings settings) {
+  public Preview(Settings settings, @Nullable Validator validator) {
+    this.validator = validator;
     fitting = TextFitting.of(settings);
     maxSegments =
         settings.isSet(GatewayKeys.MAX_SEGMENTS)
@@ -59,7 +72,11 @@ public final class Preview {
   }
 
   public void add(Message written) {
-    Message message = fitting.fit(written, each -> Segments.of(each.text()).count() <= maxSegments);
+    Message message =
+        validator == null
+            ? fitting.fit(written, each -> Segments.of(each.text()).count() <= maxSegments)
+            : Objects.requireNonNull(
+                validator.validate(written, Instant.EPOCH, Past.NONE, Instant.EPOCH).message());
     Sample sample =
         new Sample(
             message.to().address(),
@@ -68,7 +85,7 @@ public final class Preview {
             message.schedule().sendAt(),
             message.ref());
     recipients.add(Sha256.firstLong(message.to().key()));
-    tooLong += sample.segments() > maxSegments ? 1 : 0;
+    tooLong += validator == null && sample.segments() > maxSegments ? 1 : 0;
     if (first.size() < FIRST_SAMPLES) {
       first.add(sample);
     }
@@ -77,7 +94,7 @@ public final class Preview {
     }
   }
 
-  public Result result() {
+  public Result result(Forecast.@Nullable Result forecast) {
     List<Sample> samples = new ArrayList<>(first);
     if (longest != null && !samples.contains(longest)) {
       samples.add(longest);
@@ -92,6 +109,7 @@ public final class Preview {
         costs.fitting(),
         tooLong,
         maxSegments,
-        samples);
+        samples,
+        forecast);
   }
 }

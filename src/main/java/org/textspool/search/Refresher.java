@@ -61,23 +61,33 @@ public record Refresher(Store store, QueueLayout layout, MessageReader reader, C
       }
     }
     if (!sending && rows <= SMALL && stamps.isEmpty()) {
-      return inScratch(checked, names, look);
+      return inScratch(checked, names, List.of(), look);
     }
     stamps.values().removeIf(stamp -> stamp.isAfter(clock.instant().minus(COARSEST_STAMP)));
     try {
       refresh(own, checked, names);
     } catch (DatabaseException cannotWrite) {
-      return inScratch(checked, names, look);
+      return inScratch(checked, names, List.of(), look);
     }
     stamps.forEach(this::noteChecked);
     return look.apply(own);
   }
 
+  /** Does the work on a scratch copy that has all waiting files, and all that the guard goes by. */
+  <T> T rehearse(Database.Work<T> work) throws IOException {
+    return inScratch(
+        EnumSet.of(Place.QUEUE),
+        Set.of(),
+        List.of("queue", "dedup_key", "allowance", "opt_out"),
+        scratch -> scratch.write(Database.Durability.LAZY, work));
+  }
+
   /** Checks every file of these folders, and changes nothing in the queue's own database. */
-  <T> T inScratch(Set<Place> places, Set<String> names, IOFunction<Database, T> look)
+  private <T> T inScratch(
+      Set<Place> places, Set<String> names, List<String> tables, IOFunction<Database, T> look)
       throws IOException {
     try (Store scratch = Store.scratch()) {
-      new Transfer(store, scratch).copyMessages();
+      new Transfer(store, scratch).copyMessages(tables);
       refresh(scratch.database(), places, names);
       return look.apply(scratch.database());
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.io.function.IOConsumer;
+import java.util.function.Function;
 import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.MessageEvent;
@@ -22,7 +23,6 @@ import org.textspool.store.Database;
 public record Search(
     Refresher refresher, MessageFiles files, History history, QuietUntil quiet, Clock clock) {
   private static final int MOST_OF_A_NAME = 100;
-  private static final int READ_AT_A_TIME = 100;
 
   /**
    * @param next the offset of the next page, if there is one
@@ -67,23 +67,6 @@ public record Search(
     Database database = refresher.store().database();
     refresher.refresh(database, places, Set.of());
     return ask(database, rows -> rows.page(states, filter, Page.ALL)).shown();
-  }
-
-  /** Reads every file in these states, holds only a few at a time, and changes nothing. */
-  void forEach(Set<MessageState> states, IOConsumer<StoredMessage> action) throws IOException {
-    refresher.inScratch(
-        EnumSet.of(Place.QUEUE),
-        Set.of(),
-        database -> {
-          List<String> ids = List.of("");
-          while (!ids.isEmpty()) {
-            String last = ids.get(ids.size() - 1);
-            List<String> next = ask(database, rows -> rows.idsAfter(last, states, READ_AT_A_TIME));
-            IOConsumer.forEach(ask(database, rows -> rows.load(next)).stream(), action);
-            ids = next;
-          }
-          return true;
-        });
   }
 
   /** Messages on disk, and then those of the past, each newest first. */

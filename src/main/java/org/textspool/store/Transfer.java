@@ -39,7 +39,7 @@ public record Transfer(Store source, Store target) {
   }
 
   /** For a look: copies the messages, with the events of the untried ones, and locks nothing. */
-  public void copyMessages() throws IOException {
+  public void copyMessages(List<String> otherTables) throws IOException {
     source
         .database()
         .read(
@@ -49,6 +49,10 @@ public record Transfer(Store source, Store target) {
                     .write(
                         Database.Durability.LAZY,
                         to -> {
+                          for (String table : otherTables) {
+                            to.update("DELETE FROM " + table);
+                            copy(table, "", from, to);
+                          }
                           copy("message", "", from, to);
                           copy(
                               "event",

@@ -170,6 +170,38 @@ class ServeApiTest extends Scene implements AccessContract, CallbackContract, In
   }
 
   @Test
+  void whatWouldFailIsRefusedAndAnOptOutIsTold() throws Exception {
+    set("gateway", "main");
+    set("gateway.main.url", gateway.url());
+    set("gateway.main.max-segments", "1");
+    String text = "x".repeat(161);
+    assertThat(assertProblem(api().call("sender", "messages", TestQueue.json(ANN, text)), 400))
+        .contains("max-segments is 1");
+    assertThat(
+            assertProblem(
+                api()
+                    .call("sender", "messages", "{'to':'" + ANN + "','text':'a','gateway':'mian'}"),
+                400))
+        .contains("no gateway is named 'mian'");
+    assertThat(
+            assertProblem(api().call("operator", "imports", "to,text\n" + ANN + "," + text), 400))
+        .contains("line 2", "max-segments");
+    String sendsms =
+        "/cgi-bin/sendsms?user=sender&pass=" + passwords.get("sender") + "&to=" + ANN + "&text=";
+    assertThat(api().call(null, sendsms + text, null).statusCode()).isEqualTo(400);
+    assertThat(api().post("preview", TestQueue.json(ANN, text)).getBoolean("tooLong")).isTrue();
+    assertThat(queue.waiting()).isEmpty();
+    api().post("messages", "{'to':'" + ANN + "','cut':true,'text':'" + text + "'}");
+
+    api().post("opt-outs", "{'number':'" + ANN + "'}");
+    assertThat(api().post("messages", TestQueue.json(ANN, "a")).getBoolean("optedOut")).isTrue();
+    assertThat(api().post("preview", TestQueue.json(ANN, "a")).getJsonArray("unsent")).hasSize(1);
+    set("opt-out", Files.writeString(folder.resolve("opt-outs"), "+1202555010*\n").toString());
+    assertThat(api().post("messages", TestQueue.json(TestQueue.BOB, "a")).getBoolean("optedOut"))
+        .isTrue();
+  }
+
+  @Test
   void aLocationHoldsBehindAProxyWithItsOwnHostAndPath() throws Exception {
     for (String route : List.of("messages", "messages/")) {
       HttpResponse<String> answer = api().call("sender", route, TestQueue.json(ANN, "a"));
