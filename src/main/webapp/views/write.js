@@ -55,7 +55,7 @@ function costOf({ segments, encoding, room }) {
 }
 
 function previewOf(draft, typed) {
-  const { to = [], bad = [], forcingUcs2 = [] } = draft;
+  const { to = [], bad = [], unsent = [], forcingUcs2 = [] } = draft;
   return [
     draft.text ? bubble(draft.text) : hint('The text appears here as it will go.'),
     to.length > 0 && hint('To ', literal(to.slice(0, 5).join(', ')), to.length > 5 && ` and ${to.length - 5} more`,
@@ -64,6 +64,7 @@ function previewOf(draft, typed) {
     draft.tooLong && warning('It has more segments than are allowed, and would fail.', 'bad'),
     typed.to.length > 0 && typed.text && draft.problem && warning(sentence(draft.problem), 'bad'),
     bad.map(({ reason }) => warning(sentence(reason), 'bad')),
+    unsent.map((each) => warning(`It would not go to ${each.to}: ${each.reason}.`, 'bad')),
   ];
 }
 

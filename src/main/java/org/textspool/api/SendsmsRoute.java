@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.textspool.app.DlrService;
 import org.textspool.app.Role;
 import org.textspool.format.MessageList;
@@ -77,7 +78,10 @@ public class SendsmsRoute {
                 }
               });
       String denied =
-          list.bad().stream().map(MessageList.BadRecipient::to).collect(Collectors.joining(" "));
+          Stream.concat(
+                  list.bad().stream().map(MessageList.BadRecipient::to),
+                  backend.useCases().enqueueing().optedOut(list).stream())
+              .collect(Collectors.joining(" "));
       return answer(
           202,
           "0: Accepted for delivery"

@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.io.function.IOConsumer;
 import java.util.Set;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.JsonElements;
 import org.textspool.format.MessageList;
@@ -85,9 +85,11 @@ public final class IntakeService {
    */
   public void post(String user, MessageList messages, IOConsumer<List<String>> beforehand)
       throws IOException, BadInputException {
-    Map<String, byte[]> files = filesOf(messages, user);
-    beforehand.accept(List.copyOf(files.keySet()));
-    enqueuer.enqueue(files);
+    try (Turns.Turn turn = LARGE.turn()) {
+      Map<String, byte[]> files = filesOf(messages, user, turn);
+      beforehand.accept(List.copyOf(files.keySet()));
+      enqueuer.enqueue(files);
+    }
   }
 
   /** A repeat is answered before it is read, since "tomorrow" or a list may have changed since. */

@@ -196,6 +196,8 @@ class ServeApiTest extends Scene implements AccessContract, CallbackContract, In
     api().post("opt-outs", "{'number':'" + ANN + "'}");
     assertThat(api().post("messages", TestQueue.json(ANN, "a")).getBoolean("optedOut")).isTrue();
     assertThat(api().post("preview", TestQueue.json(ANN, "a")).getJsonArray("unsent")).hasSize(1);
+    assertThat(api().call(null, sendsms + "a", null).body())
+        .endsWith("Denied receivers are: " + ANN);
     set("opt-out", Files.writeString(folder.resolve("opt-outs"), "+1202555010*\n").toString());
     assertThat(api().post("messages", TestQueue.json(TestQueue.BOB, "a")).getBoolean("optedOut"))
         .isTrue();
