@@ -8,11 +8,13 @@ import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
+import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import org.textspool.util.BadInputException;
 
 /** The webhook of Alertmanager and Grafana. Recipients come from the URL, never from an alert. */
@@ -23,10 +25,7 @@ public class AlertRoutes {
   @Context SecurityContext caller;
 
   @POST
-  public Response page(
-      @QueryParam("to") List<String> typed,
-      @QueryParam("template") @Nullable String template,
-      InputStream body)
+  public Response page(@QueryParam("to") List<String> typed, @Context UriInfo uri, InputStream body)
       throws IOException, BadInputException {
     List<String> to =
         typed.stream()
@@ -37,14 +36,16 @@ public class AlertRoutes {
     if (to.isEmpty()) {
       throw new BadInputException("say whom to page: add ?to= with a number or a list's name");
     }
+    Map<String, String> options = new HashMap<>();
+    uri.getQueryParameters().forEach((name, values) -> options.put(name, values.get(0)));
+    options.remove("to");
     String user = caller.getUserPrincipal().getName();
     return Response.status(Response.Status.CREATED)
         .type(Bodies.TYPE)
         .entity(
             Bodies.large(
                 body,
-                bytes ->
-                    backend.useCases().alerts().page(user, Bodies.object(bytes), to, template)))
+                bytes -> backend.useCases().alerts().page(user, Bodies.object(bytes), to, options)))
         .build();
   }
 }

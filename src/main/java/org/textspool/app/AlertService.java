@@ -1,5 +1,7 @@
 package org.textspool.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.util.List;
@@ -11,9 +13,12 @@ import org.textspool.format.MessageList;
 import org.textspool.settings.ServerKeys;
 import org.textspool.settings.Settings;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Sha256;
 
 /** Pages people for a monitoring system's notification, once however often it is delivered. */
 public final class AlertService {
+  private static final List<String> OPTIONS = List.of("template", "priority", "expires-in");
+
   private final IntakeService intake;
   private final EnqueueService reading;
   private final Settings settings;
@@ -34,21 +39,46 @@ public final class AlertService {
    * Returns the answer in JSON.
    *
    * @param to numbers and names of lists
-   * @param template in place of the setting
+   * @param options the other parameters of the query
    */
   public String page(
-      String user, JsonObject notification, List<String> to, @Nullable String template)
+      String user, JsonObject notification, List<String> to, Map<String, String> options)
       throws IOException, BadInputException {
 
+    for (String name : options.keySet()) {
+      if (!OPTIONS.contains(name)) {
+        throw new BadInputException(
+            "there is no parameter "
+                + BadInputException.quoted(name)
+                + ": use to, "
+                + String.join(", ", OPTIONS));
+      }
+    }
     AlertText alert = new AlertText(notification);
-    String text = alert.text(template == null ? templateOf(settings) : checked(template));
-    Map<String, String> members = Map.of("text", text, "priority", "high", "cut", "true");
-    return intake.queue(
+    String template = options.get("template");
+    String priority = options.getOrDefault("priority", "");
+    String group = Sha256.hex((user + "\n" + alert.group()).getBytes(UTF_8));
+    Map<String, String> members =
+        Map.of(
+            "text",
+            alert.text(template == null ? templateOf(settings) : checked(template)),
+            "priority",
+            priority.isBlank() ? alert.priority() : priority,
+            "expires-in",
+            options.getOrDefault("expires-in", ""),
+            "alert-key",
+            group,
+            "cut",
+            "true");
+    // Read first, so that a wrong parameter is refused in a repeat too.
+    MessageList list = reading.read(members, to, null);
+    return intake.queueLatest(
         user,
         new IntakeService.Repeat(
-            "alert " + to + " " + alert.identity(), "", settings.duration(ServerKeys.ALERT_WINDOW)),
+            "alert " + to + " " + group,
+            Sha256.hex(alert.identity().getBytes(UTF_8)),
+            settings.duration(ServerKeys.ALERT_WINDOW)),
         () -> {
-          MessageList list = reading.read(members, to, null);
           // No person reads the answer to a webhook.
           list.bad()
               .forEach(

@@ -32,6 +32,9 @@ import org.textspool.transport.TransportFactory;
 
 /** Builds the gateways of a run, each with its place among the others and its pace. */
 record GatewayFactory(Wiring wiring, Consumer<String> announce) {
+  /** Where all gateways are named, these are for each that does not set its own. */
+  private static final List<Key> COMMON =
+      List.of(GatewayKeys.TIMEOUT, GatewayKeys.CONNECT_TIMEOUT, GatewayKeys.MAX_SEGMENTS);
 
   Gateways build() {
     Map<String, Settings> byName = settingsByName(wiring.settings());
@@ -50,18 +53,31 @@ record GatewayFactory(Wiring wiring, Consumer<String> announce) {
   static Map<String, Settings> settingsByName(Settings settings) {
     Map<String, Settings> byName = new LinkedHashMap<>();
     SortedSet<String> names = settings.gatewayNames();
-    String chosen = chosen(settings);
     if (names.contains(GatewayPlan.DEFAULT)) {
       throw new SettingsException("gateway.default.* is not allowed: choose another name");
     }
-    if (!names.contains(chosen)
-        && (names.isEmpty() || !chosen.isEmpty() || settings.isSet(GatewayKeys.URL))) {
+    if (hasUnnamed(settings)) {
       byName.put(GatewayPlan.DEFAULT, settings);
     } else {
       refuseBareSettings(settings);
     }
-    names.forEach(name -> byName.put(name, settings.ofGateway(name)));
+    names.forEach(name -> byName.put(name, named(settings, name)));
     return byName;
+  }
+
+  private static boolean hasUnnamed(Settings settings) {
+    SortedSet<String> names = settings.gatewayNames();
+    String chosen = chosen(settings);
+    return !names.contains(chosen)
+        && (names.isEmpty() || !chosen.isEmpty() || settings.isSet(GatewayKeys.URL));
+  }
+
+  private static Settings named(Settings settings, String name) {
+    Settings own = settings.ofGateway(name);
+    for (Key key : hasUnnamed(settings) ? List.<Key>of() : COMMON) {
+      own = settings.isSet(key) && !own.isSet(key) ? own.with(key, settings.required(key)) : own;
+    }
+    return own;
   }
 
   private static String chosen(Settings settings) {
@@ -73,6 +89,7 @@ record GatewayFactory(Wiring wiring, Consumer<String> announce) {
     for (Key key : GatewayKeys.unnamed()) {
       if (settings.isSet(key)
           && !key.equals(GatewayKeys.GATEWAY)
+          && !COMMON.contains(key)
           && key.exposure() != Key.Exposure.SECRET) {
         throw new SettingsException(
             "%s applies to no gateway, since all are named: set gateway.NAME.%1$s"
@@ -143,7 +160,7 @@ record GatewayFactory(Wiring wiring, Consumer<String> announce) {
     List<Path> files = new ArrayList<>(TransportFactory.credentialFiles(own));
     wiring.settings().path(Keys.CONFIG).ifPresent(files::add);
     Supplier<Settings> reread =
-        () -> unnamed ? wiring.sources().get() : wiring.sources().get().ofGateway(name);
+        () -> unnamed ? wiring.sources().get() : named(wiring.sources().get(), name);
     return files.isEmpty()
         ? factory.apply(own)
         : new ReloadingTransport(own, files, reread, factory, announce);

@@ -108,7 +108,7 @@ public final class IntakeService {
       enqueuer.enqueue(files);
       return answerOf(list, List.copyOf(files.keySet()));
     }
-    String key = enqueuer.keyed(Sha256.hex((user + "\n" + repeat.key()).getBytes(UTF_8)));
+    String key = keyOf(user, repeat);
     String content = enqueuer.keyed(repeat.content());
     RequestKeys.Entry first = enqueuer.find(key).orElse(null);
     if (first == null) {
@@ -122,6 +122,22 @@ public final class IntakeService {
       throw new KeyReusedException();
     }
     return first.answer();
+  }
+
+  /** The same, but a request with other content takes the key over, so only the last can repeat. */
+  String queueLatest(String user, Repeat repeat, Request request)
+      throws IOException, BadInputException {
+    while (true) {
+      try {
+        return queue(user, repeat, request);
+      } catch (KeyReusedException e) {
+        enqueuer.forgetUnless(keyOf(user, repeat), enqueuer.keyed(repeat.content()));
+      }
+    }
+  }
+
+  private String keyOf(String user, Repeat repeat) throws IOException {
+    return enqueuer.keyed(Sha256.hex((user + "\n" + repeat.key()).getBytes(UTF_8)));
   }
 
   private MessageList readArray(byte[] body) throws BadInputException {

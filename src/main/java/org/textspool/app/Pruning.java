@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Consumer;
 import org.textspool.hooks.HookExpiry;
+import org.textspool.store.Alerts;
 import org.textspool.store.Allowances;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
@@ -44,6 +45,7 @@ final class Pruning {
           tx -> {
             new SpentKeys(tx).prune(now);
             new Allowances(tx).prune(now);
+            new Alerts(tx).prune(now);
             new Messages(tx).pruneWithdrawn(now, plan.planner().guard().limits().dedupFor());
           });
       if (!database.read(tx -> new HookTable(tx).names()).isEmpty()) {

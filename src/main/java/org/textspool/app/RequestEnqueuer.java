@@ -104,10 +104,22 @@ final class RequestEnqueuer {
       publishIfPossible(entry.batch());
       return Optional.of(entry);
     }
+    forget(entry);
+    return Optional.empty();
+  }
+
+  /** Frees the key, unless it is that of this request. */
+  void forgetUnless(String key, String request) throws IOException {
+    RequestKeys.Entry entry = find(key).orElse(null);
+    if (entry != null && !entry.request().equals(request)) {
+      forget(entry);
+    }
+  }
+
+  private void forget(RequestKeys.Entry entry) throws IOException {
     // The key is the only proof of the commit, so it must outlast the staged files.
     publish(entry.batch());
     database.open().change(Database.Durability.LAZY, tx -> new RequestKeys(tx).remove(entry));
-    return Optional.empty();
   }
 
   /**

@@ -51,13 +51,17 @@ public record UseCases(Wiring wiring) {
         wiring.layout().root(), heartbeats(), counts, search.quiet(), hooksToRead().list().hooks());
   }
 
-  /** Reads heartbeats, and no message file. */
+  /** Reads no message file while the queue is being drained. */
   public Check health() throws IOException {
 
     Heartbeats heartbeats = heartbeats();
     Check check =
         Check.of(
-            wiring.layout().root(),
+            new Check.Waiting(
+                wiring.layout().root(),
+                wiring.reader(),
+                wiring.readStore().database(),
+                quietUntil()),
             heartbeats,
             wiring.settings().isOn(Keys.WATCH),
             new Times(wiring.zone().orElse(null)),

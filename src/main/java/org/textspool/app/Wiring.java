@@ -161,7 +161,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     RetryPolicy retries =
         new RetryPolicy(
             inDoubt(Keys.IN_DOUBT),
-            inDoubt(settings.isSet(Keys.IN_DOUBT_HIGH) ? Keys.IN_DOUBT_HIGH : Keys.IN_DOUBT),
+            settings.isSet(Keys.IN_DOUBT_HIGH) ? inDoubt(Keys.IN_DOUBT_HIGH) : null,
             ReceiptRules.of(settings),
             settings.duration(Keys.BACKOFF),
             settings.duration(Keys.BACKOFF_MAX),
@@ -172,7 +172,11 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     RunningHooks.check(settings);
     ReplyService.check(settings);
     return new RunPlan(
-        new RunSettings(workers(), mode(), retries, settings.isOn(ServerKeys.SERVING)),
+        new RunSettings(
+            workers() + gateways.spareWorkers(),
+            mode(),
+            retries,
+            settings.isOn(ServerKeys.SERVING)),
         schedule,
         planner(gateways),
         history(),

@@ -66,6 +66,13 @@ final class MessageOptions {
   @Nullable String dedupKey;
 
   @Option(
+      names = "--alert-key",
+      paramLabel = "KEY",
+      description =
+          "The alert whose state it tells. It never goes after a later text with this key.")
+  @Nullable String alertKey;
+
+  @Option(
       names = "--cut",
       description = "Cut a text that is over max-segments, and end it in three dots.")
   boolean cut;
@@ -95,6 +102,7 @@ final class MessageOptions {
     put(members, "gateway", gateway);
     put(members, "flash", flash ? "true" : null);
     put(members, "dedup-key", dedupKey);
+    put(members, "alert-key", alertKey);
     put(members, "expires-in", expiresIn);
     put(members, "cut", cut ? "true" : null);
     put(members, "transliterate", transliterate);

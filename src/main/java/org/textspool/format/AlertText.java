@@ -3,7 +3,10 @@ package org.textspool.format;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,6 +26,19 @@ public final class AlertText {
   /** Alerts quote logs, and a page must not fail over a colour code or half a character. */
   private static final Pattern UNFIT = Pattern.compile("[\\p{Cc}\\p{Cs}\\ufffd\\s]+");
 
+  /** Stands for an empty value. No value can hold it, and {@link #HOLE} takes it out again. */
+  private static final String NOTHING = "\0";
+
+  /** An empty value, with the brackets around it and the word or sign that leads up to it. */
+  private static final Pattern HOLE =
+      Pattern.compile(
+          "(?: (?:on|at|in|for|from|of) | ?[-:,/@|] ?|"
+              + " )?(?:\\w+=)?(?:\\(\\x00\\)|\\[\\x00]|\\x00)");
+
+  /** What Prometheus leaves in an annotation that names a label which the alert lacks. */
+  private static final String NO_VALUE = "<no value>";
+
+  private static final Set<String> MILD = Set.of("warning", "info", "low", "none");
   private static final int MOST_OF_A_VALUE = 1000;
   private static final int SEGMENTS = 2;
 
@@ -33,6 +49,9 @@ public final class AlertText {
   private final List<JsonObject> subjects;
 
   private final String status;
+
+  /** How many more the sender has left out. */
+  private final long unlisted;
 
   public AlertText(JsonObject notification) throws BadInputException {
     this.notification = notification;
@@ -47,9 +66,15 @@ public final class AlertText {
       throw new BadInputException(
           "the body has no \"alerts\": send Alertmanager's or Grafana's webhook");
     }
+    unlisted = Math.max(0, notification.getInt("truncatedAlerts", 0));
     List<JsonObject> firing = alerts.stream().filter(alert -> !isResolved(alert)).toList();
-    subjects = firing.isEmpty() ? alerts : firing;
-    status = firing.isEmpty() ? "RESOLVED" : "FIRING";
+    boolean fires =
+        !firing.isEmpty()
+            || (unlisted > 0 && notification.getString("status", "").equals("firing"));
+    // The urgent ones come first, where no cut reaches them.
+    subjects =
+        (fires ? firing : alerts).stream().sorted(Comparator.comparing(AlertText::isMild)).toList();
+    status = fires ? "FIRING" : "RESOLVED";
   }
 
   /** Returns the template, or fails with the placeholders that there are. */
@@ -67,35 +92,66 @@ public final class AlertText {
 
   /** A template that comes out empty gives way to the usual text, so that somebody is paged. */
   public String text(@Nullable String template) {
-    String text =
-        template == null
-            ? ""
-            : PLACEHOLDER
-                .matcher(template)
-                .replaceAll(found -> Matcher.quoteReplacement(value(found.group(1))))
-                .strip();
+    String text = template == null ? "" : filled(template);
     text = text.isEmpty() ? usual() : text;
     return Segments.of(text).count() > SEGMENTS
         ? TextFit.NONE.withCutTo(SEGMENTS).applyTo(text)
         : text;
   }
 
+  /** As a message's member. */
+  public String priority() {
+    return described().stream().allMatch(AlertText::isMild) ? "normal" : "high";
+  }
+
+  /** The same for all notifications of which each takes the place of the one before. */
+  public String group() {
+    Object key =
+        notification.containsKey("groupKey")
+            ? notification.get("groupKey")
+            : alerts.stream().map(AlertText::fingerprint).sorted().toList();
+    return notification.get("receiver") + " " + key;
+  }
+
   /** The same for a retried delivery, and different once an alert begins or ends. */
   public String identity() {
-    Stream<String> each =
-        alerts.stream()
+    return status
+        + " "
+        + unlisted
+        + " "
+        + alerts.stream()
             .map(
-                alert ->
-                    alert.getOrDefault("fingerprint", alert.getOrDefault("labels", JsonValue.NULL))
-                        + " "
-                        + isResolved(alert)
-                        + " "
-                        + alert.get("startsAt"));
-    return notification.get("receiver")
-        + " "
-        + notification.get("groupKey")
-        + " "
-        + each.sorted().toList();
+                alert -> fingerprint(alert) + " " + isResolved(alert) + " " + alert.get("startsAt"))
+            .sorted()
+            .toList();
+  }
+
+  private String filled(String template) {
+    String text =
+        PLACEHOLDER
+            .matcher(template)
+            .replaceAll(
+                found -> {
+                  String value = value(found.group(1));
+                  return value.isEmpty() ? NOTHING : Matcher.quoteReplacement(value);
+                });
+    String whole = HOLE.matcher(text).replaceAll("");
+    return (whole.equals(text) ? text : whole.replaceFirst("^\\s*[-:,/@|]* ", "")).strip();
+  }
+
+  /** Where none that fires is listed, what the group has in common stands in for them. */
+  private List<JsonObject> described() {
+    return !subjects.isEmpty()
+        ? subjects
+        : List.of(
+            JsonFormat.JSON
+                .createObjectBuilder()
+                .add(
+                    "labels",
+                    notification.getOrDefault(
+                        "commonLabels", alerts.get(0).getOrDefault("labels", JsonValue.NULL)))
+                .add("annotations", notification.getOrDefault("commonAnnotations", JsonValue.NULL))
+                .build());
   }
 
   private String usual() {
@@ -109,6 +165,9 @@ public final class AlertText {
     // With several alerts the hosts go last, where a cut costs least.
     return status
         + (count > 1 ? " (" + count + ")" : "")
+        + (status.equals("RESOLVED") && unlisted > 0
+            ? " (" + unlisted + " more may still fire)"
+            : "")
         + prefixed(" ", name)
         + (count > 1 ? "" : prefixed(" on ", where))
         + prefixed(": ", summary)
@@ -117,10 +176,10 @@ public final class AlertText {
 
   private String value(String name) {
     long resolved = alerts.stream().filter(AlertText::isResolved).count();
-    long truncated = Math.max(0, notification.getInt("truncatedAlerts", 0));
+
     return switch (name) {
       case "status" -> status;
-      case "count" -> String.valueOf(subjects.size() + truncated);
+      case "count" -> String.valueOf(subjects.size() + (status.equals("FIRING") ? unlisted : 0));
       case "firing" -> String.valueOf(alerts.size() - resolved);
       case "resolved" -> String.valueOf(resolved);
       case "alertname" -> value("labels.alertname");
@@ -134,12 +193,8 @@ public final class AlertText {
       default -> {
         String[] path = name.split("\\.", 2);
         yield tidy(
-            subjects.stream()
-                .map(
-                    alert ->
-                        alert.get(path[0]) instanceof JsonObject group
-                            ? group.getString(path[1], "")
-                            : "")
+            described().stream()
+                .map(alert -> member(alert, path[0], path[1]))
                 .filter(text -> !text.isBlank())
                 .distinct()
                 .collect(Collectors.joining(", ")));
@@ -148,10 +203,23 @@ public final class AlertText {
   }
 
   private static String tidy(String text) {
-    return UNFIT
-        .matcher(text.substring(0, Math.min(text.length(), MOST_OF_A_VALUE)))
-        .replaceAll(" ")
-        .strip();
+    String fit =
+        UNFIT.matcher(text.substring(0, Math.min(text.length(), MOST_OF_A_VALUE))).replaceAll(" ");
+    return HOLE.matcher(fit.replace(NO_VALUE, NOTHING)).replaceAll("").strip();
+  }
+
+  private static String member(JsonObject alert, String kind, String name) {
+    return alert.get(kind) instanceof JsonObject group ? group.getString(name, "") : "";
+  }
+
+  private static boolean isMild(JsonObject alert) {
+    return MILD.contains(member(alert, "labels", "severity").strip().toLowerCase(Locale.ROOT));
+  }
+
+  private static String fingerprint(JsonObject alert) {
+    return alert
+        .getOrDefault("fingerprint", alert.getOrDefault("labels", JsonValue.NULL))
+        .toString();
   }
 
   private static String prefixed(String prefix, String text) {

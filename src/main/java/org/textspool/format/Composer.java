@@ -60,6 +60,7 @@ record Composer(RecipientLists recipients, TypedTime times) {
         values.notices(),
         new Message.Options(
             values.get("dedupkey", Values::key).orElse(null),
+            values.get("alertkey", Values::key).orElse(null),
             values.get("cut", Values::truth).orElse(false),
             values.get("transliterate", Values::transliteration).orElse(null),
             members.fields()),

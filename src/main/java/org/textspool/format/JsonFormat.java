@@ -53,6 +53,7 @@ public final class JsonFormat {
           json, "expiresIn", schedule.validity() == null ? null : typed(schedule.validity()));
       JsonText.optional(json, "gateway", message.gateway());
       JsonText.optional(json, "dedupKey", options.dedupKey());
+      JsonText.optional(json, "alertKey", options.alertKey());
       JsonText.optional(
           json,
           "transliterate",

@@ -35,7 +35,8 @@ final class JsonMembers {
           "expiresin",
           "flash",
           "gateway",
-          "dedupkey");
+          "dedupkey",
+          "alertkey");
 
   private final Members members = new Members();
   private final JsonParser json;

@@ -14,6 +14,7 @@ import org.textspool.policy.Clearance;
 import org.textspool.policy.Planner;
 import org.textspool.policy.SendGuard;
 import org.textspool.policy.Validation;
+import org.textspool.store.Alerts;
 import org.textspool.store.Attempt;
 import org.textspool.store.Backlog;
 import org.textspool.store.Database;
@@ -70,6 +71,10 @@ public record AttemptRecorder(
               .with(seen.past().leaving(attempt, fit));
       if (new Messages(tx).beginAttempt(leaving)) {
         guard.spend(tx, leaving, attempt.time());
+        if (seen.facts().alert() != null
+            && claimed.validation() instanceof Validation.Sendable sendable) {
+          new Alerts(tx).carry(leaving, sendable.digested());
+        }
         return new Result(leaving, null);
       }
     }

@@ -137,10 +137,14 @@ public class QueueReader extends AbstractItemReader {
       tools.changed().accept(name);
       return null;
     }
-    if (message.gateway() != null || message.validation() instanceof Validation.Unsendable) {
-      return message;
+    if (message.gateway() != null) {
+      return new DigestReader(
+              mover.database(), mover.claims().layout(), tools.attempts().planner().validator())
+          .gather(message, tools.attempts().clock().instant());
     }
-    return review(worker, tools, message);
+    return message.validation() instanceof Validation.Unsendable
+        ? message
+        : review(worker, tools, message);
   }
 
   /** Only what is read after the claim counts. Null if that is not the message that was meant. */

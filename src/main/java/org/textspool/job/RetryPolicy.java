@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.message.Attempts;
 import org.textspool.message.InDoubtPolicy;
-import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.SendResult;
 import org.textspool.policy.ReceiptRules;
@@ -21,18 +20,20 @@ import org.textspool.routing.Blame;
 import org.textspool.routing.Gateway;
 import org.textspool.schedule.RetryState;
 import org.textspool.store.Attempt;
+import org.textspool.store.MessageRow;
 import org.textspool.store.Past;
 import org.textspool.util.Durations;
 
 /**
  * Turns a reply into a message's fate. Pure but for the injected randomness.
  *
+ * @param inDoubtHigh null to reroute where others are resent and there is a fallback
  * @param backoff the first wait of a deferred message, which doubles up to {@code longestBackoff}
  * @param retryFor how long after its first deferral a message fails
  */
 public record RetryPolicy(
     InDoubtPolicy inDoubtUsually,
-    InDoubtPolicy inDoubtHigh,
+    @Nullable InDoubtPolicy inDoubtHigh,
     ReceiptRules receipts,
     Duration backoff,
     Duration longestBackoff,
@@ -67,9 +68,12 @@ public record RetryPolicy(
   }
 
   /** The attempt that a message is about to make, with the rules that it will be judged by. */
-  Attempt leaving(Message message, Gateway gateway, long execution, Instant now) {
-    InDoubtPolicy policy =
-        message.schedule().priority() == Priority.HIGH ? inDoubtHigh : inDoubtUsually;
+  Attempt leaving(MessageRow row, Gateway gateway, long execution, Instant now) {
+    InDoubtPolicy policy = inDoubtUsually;
+    if (row.facts().priority() == Priority.HIGH) {
+      boolean canReroute = policy == InDoubtPolicy.RESEND && row.plan().route().size() > 1;
+      policy = requireNonNullElse(inDoubtHigh, canReroute ? InDoubtPolicy.REROUTE : policy);
+    }
     return Attempt.leaving(now, execution, gateway.plan().name(), policy)
         .under(receipts.termsAt(gateway.transport().twoWay(), policy));
   }
@@ -113,16 +117,24 @@ public record RetryPolicy(
           doubted);
     }
     Decision decision = decide(assessment.result(), assessment.blame(), leaving, state, now);
+    int gateways = sendable.route().size();
+    // Every gateway has its turn before the message is deferred or held.
+    boolean anotherTurn =
+        switch (decision.outcome()) {
+          case AGAIN -> gateways > 1 && state.tries() < gateways;
+          case DEFERRED, HELD -> leaving.attempts().requests() < gateways;
+          default -> false;
+        };
+    RetryState next =
+        decision.outcome() == Outcome.AGAIN ? decision.state() : state.after(state.faults(), 0);
     boolean elsewhere =
-        decision.outcome() == Outcome.AGAIN
-            && sendable.route().size() > 1
-            && state.tries() < sendable.route().size()
+        anotherTurn
             && Validator.reroutes(
                 requireNonNull(leaving.last()).policy(),
                 Event.of(assessment.result()),
                 sendable.message());
     return elsewhere
-        ? new Decision(Outcome.AGAIN, decision.reason(), decision.attempts(), now, decision.state())
+        ? new Decision(Outcome.AGAIN, decision.reason(), decision.attempts(), now, next)
         : decision;
   }
 

@@ -107,11 +107,7 @@ public class SendProcessor implements ItemProcessor {
             ? null
             : tools
                 .retries()
-                .leaving(
-                    requireNonNull(message.written()),
-                    gateway,
-                    execution,
-                    tools.attempts().clock().instant());
+                .leaving(message.row(), gateway, execution, tools.attempts().clock().instant());
     try {
       return tools.attempts().begin(message, attempt, execution);
     } catch (DatabaseException e) {

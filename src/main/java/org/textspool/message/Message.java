@@ -30,16 +30,18 @@ public record Message(
    * What only textspool's own format can say.
    *
    * @param dedupKey the producer's name for the message, which with the recipient makes it unique
+   * @param alertKey names the alert whose state the text tells
    * @param cut a text that is too long for its gateway is to be cut, and not failed
    * @param transliterate null to go by the setting
    * @param fields values for a custom gateway's placeholders
    */
   public record Options(
       @Nullable String dedupKey,
+      @Nullable String alertKey,
       boolean cut,
       @Nullable Transliteration transliterate,
       Map<String, String> fields) {
-    public static final Options NONE = new Options(null, false, null, Map.of());
+    public static final Options NONE = new Options(null, null, false, null, Map.of());
 
     public Options {
       fields = Map.copyOf(fields);
@@ -66,6 +68,10 @@ public record Message(
 
   public Message addressedTo(Recipient other) {
     return new Message(other, text, from, flash, schedule, ref, gateway, notices, options, fit);
+  }
+
+  public Message saying(String other) {
+    return new Message(to, other, from, flash, schedule, ref, gateway, notices, options, fit);
   }
 
   /** The same message with its text made to fit. */

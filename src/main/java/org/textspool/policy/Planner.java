@@ -5,7 +5,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
+import org.textspool.message.Priority;
 import org.textspool.routing.Gateway;
 import org.textspool.store.MessageColumns;
 import org.textspool.store.MessageRow;
@@ -42,10 +44,10 @@ public record Planner(Validator validator, SendGuard guard, long settings) {
     Message message = sendable.message();
     String to = message.to().key();
     Long text =
-        guard.limits().repeatWindow() == null
+        guard.limits().repeatWindow() == null || message.options().alertKey() != null
             ? null
             : Sha256.firstLong("repeat-window\n" + to + "\n" + message.text());
-    boolean byRecipient = guard.ordered() || guard.limits().recipientRate() != null;
+
     List<String> route = new ArrayList<>(2);
     sendable.route().forEach(gateway -> route.add(gateway.plan().name()));
     Instant deadline = sendable.deadline();
@@ -56,9 +58,22 @@ public record Planner(Validator validator, SendGuard guard, long settings) {
         // Rounded up, so that a message has expired by the time that its row says so.
         deadline == null ? null : deadline.plusNanos(999_999).truncatedTo(ChronoUnit.MILLIS),
         text,
-        // Copies of a text wait while one is in flight, so that they are still there if it fails.
-        byRecipient ? (Long) Sha256.firstLong(to) : text,
+        lineOf(message, text),
         guard.ordered() ? 0 : MessageColumns.rankOf(message.schedule().priority()));
+  }
+
+  /**
+   * Unless the queue is ordered, high priority has lines of its own, and waits for nothing else.
+   */
+  private @Nullable Long lineOf(Message message, @Nullable Long text) {
+    boolean apart = !guard.ordered() && message.schedule().priority() == Priority.HIGH;
+    String to = message.to().address() + (apart ? "\nhigh" : "");
+    if (guard.ordered() || guard.limits().recipientRate() != null) {
+      return Sha256.firstLong(to);
+    }
+    String alert = message.options().alertKey();
+    // Copies of a text wait while one is in flight, so that they are still there if it fails.
+    return alert == null ? text : (Long) Sha256.firstLong(to + "\nalert\n" + alert);
   }
 
   /** For the message as its file has it, in the light of what the row has been through. */

@@ -5,18 +5,26 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.textspool.events.Event;
+import org.textspool.store.Alerts;
 import org.textspool.store.Lines;
 import org.textspool.store.MessageRow;
 import org.textspool.store.SpentKeys;
 
 /**
  * The one place that decides whether a message repeats another: by its {@code dedupKey}, or by its
- * text within {@code repeat-window}. A message with neither touches no table.
+ * text within {@code repeat-window}, or by a later text about its alert. A plain message touches no
+ * table.
  */
 record Repeats(Limits limits, SpentKeys keys) {
   Clearance check(MessageRow row, Instant now) throws IOException {
     Long key = row.facts().keyHash();
+    Optional<String> outdated =
+        row.facts().alert() == null ? Optional.empty() : new Alerts(keys.tx()).whyOutdated(row);
+    if (outdated.isPresent()) {
+      return new Clearance.Duplicate(outdated.get(), true);
+    }
     if (row.past().released()) {
       return Clearance.GO;
     }
@@ -32,6 +40,9 @@ record Repeats(Limits limits, SpentKeys keys) {
     Duration window = limits.repeatWindow();
     if (result == Event.SENT) {
       keys.spendKey(row, SpentKeys.SENT, now);
+      if (row.facts().alert() != null) {
+        new Alerts(keys.tx()).told(row, now);
+      }
     }
     if (text == null || window == null) {
       return;
@@ -70,9 +81,13 @@ record Repeats(Limits limits, SpentKeys keys) {
     Long text = row.plan().repeatHash();
     Duration window = limits.repeatWindow();
     Instant sendAt = row.facts().sendAt();
+    if (window == null || (sendAt != null && sendAt.isAfter(now))) {
+      return false;
+    }
+    if (row.facts().alert() != null) {
+      return new Alerts(keys.tx()).repeats(row, now.minus(window));
+    }
     return text != null
-        && window != null
-        && (sendAt == null || !sendAt.isAfter(now))
         && keys.since(text, now.minus(window)).stream()
             .anyMatch(
                 last ->

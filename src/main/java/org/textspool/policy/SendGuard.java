@@ -9,6 +9,7 @@ import org.textspool.events.Event;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.pacing.Rate;
+import org.textspool.store.Alerts;
 import org.textspool.store.Allowances;
 import org.textspool.store.Backlog;
 import org.textspool.store.Lines;
@@ -39,6 +40,10 @@ public record SendGuard(Limits limits, boolean ordered) {
     }
     if (new Lines(tx).isBehind(row, ordered, now)) {
       return new Clearance.Behind();
+    }
+    if (row.facts().alert() != null && new Alerts(tx).mustLetLand(row)) {
+      return new Clearance.Wait(
+          "another text about its alert is on its way", now.plusSeconds(1), null);
     }
     Rate rate = limits.recipientRate();
     Instant opening =
@@ -94,8 +99,10 @@ public record SendGuard(Limits limits, boolean ordered) {
     }
   }
 
+  /** High priority has an allowance of its own. */
   private static long rateHash(MessageRow row) {
-    return Sha256.firstLong("recipient-rate\n" + recipientOf(row));
+    String kind = row.facts().priority() == Priority.HIGH ? "\nhigh" : "";
+    return Sha256.firstLong("recipient-rate\n" + recipientOf(row) + kind);
   }
 
   private static String recipientOf(MessageRow row) {

@@ -47,7 +47,8 @@ public record Validator(
         boundTo == null
             ? rerouted(gateways.withFallbacks(first, message), message, past.last())
             : List.of(first);
-    return new Validation.Sendable(message, route, Segments.of(message.text()).count(), deadline);
+    return new Validation.Sendable(
+        message, route, Segments.of(message.text()).count(), deadline, List.of());
   }
 
   /** Whether a failed attempt sends the next to the fallback. Bulk traffic waits out throttling. */

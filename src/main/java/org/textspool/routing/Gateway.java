@@ -39,6 +39,7 @@ public final class Gateway {
   private final RejectionStreak rejections;
   private final Deque<Permit> spare = new ArrayDeque<>();
   private final Set<Ticket> probesInFlight = new HashSet<>();
+  private final Silence silence = new Silence();
   private GatewayHealth health = new GatewayHealth();
   private @Nullable Outage throttled;
   private Instant upSince;
@@ -110,6 +111,7 @@ public final class Gateway {
       return new Admitted(null, later.nanos());
     }
     Ticket ticket = health.issue((Permit) answer);
+    silence.issued(now);
     if (health.isCautious()) {
       probesInFlight.add(ticket);
     }
@@ -124,6 +126,7 @@ public final class Gateway {
   /** For a ticket that made no request. A file that was withdrawn then uses up none of the rate. */
   public void giveBack(Ticket ticket) {
     probesInFlight.remove(ticket);
+    silence.unused();
     spare.addLast(ticket.permit());
   }
 
@@ -133,6 +136,7 @@ public final class Gateway {
   public Assessment onReply(
       Ticket ticket, Traits message, SendResult received, Predicate<Predicate<Traits>> othersLeft) {
     probesInFlight.remove(ticket);
+    silence.ended(ticket, received instanceof SendResult.Accepted, time.nanos());
     boolean wasDown = outage() != null;
     SendResult result = rejections.review(received, message.recipient());
     Blame blame = Blame.MESSAGE;
@@ -172,6 +176,19 @@ public final class Gateway {
   /** Whether its requests wait for anything but a free worker. */
   public boolean isPaced() {
     return pacer.isPacing();
+  }
+
+  public boolean isHanging() {
+    return silence.isHang(time.nanos());
+  }
+
+  /** Whether it is down, for this message or for others, or has stopped answering. */
+  public boolean isOutFor(Traits message) {
+    return outage() != null || isDownFor(message) || isHanging();
+  }
+
+  public boolean hasJustFailed() {
+    return health.hasJustFailed(time.nanos());
   }
 
   public boolean isDownFor(Traits message) {

@@ -25,6 +25,7 @@ final class GatewayHealth {
   private @Nullable FailureStreak streak;
   private long requests;
   private long passes;
+  private long waryUntil = Long.MIN_VALUE;
   private @Nullable Trouble trouble;
   private boolean needsRule;
 
@@ -84,6 +85,7 @@ final class GatewayHealth {
     FailureStreak failing = streak == null ? new FailureStreak(requests) : streak;
     streak = failing;
     failing.add(message, ticket, result);
+    waryUntil = result instanceof SendResult.Throttled ? waryUntil : time.nanos() + 60 * SECOND;
     boolean alone =
         !othersLeft.test(other -> !failing.contains(other))
             && (failing.isConclusive() || !suspects.isTestable(message, passes));
@@ -108,6 +110,11 @@ final class GatewayHealth {
   /** Null unless the next request should be chosen to differ from those that failed. */
   @Nullable FailureStreak comparison() {
     return streak != null && (streak.hasRefusal() || streak.failures() > 1) ? streak : null;
+  }
+
+  /** Whether it has failed within a minute, other than by throttling, and taken nothing since. */
+  boolean hasJustFailed(long now) {
+    return streak != null && now < waryUntil;
   }
 
   /** Whether only one probe may be in flight. */

@@ -24,6 +24,11 @@ public final class Gateways implements AutoCloseable {
     return byName.values();
   }
 
+  /** With several gateways, one more worker stands by for when the others hang on one of them. */
+  public int spareWorkers() {
+    return byName.size() > 1 ? 1 : 0;
+  }
+
   public @Nullable Gateway named(@Nullable String name) {
     return byName.get(name);
   }

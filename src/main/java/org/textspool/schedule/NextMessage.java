@@ -12,13 +12,17 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
 import org.textspool.policy.SendingRules;
 import org.textspool.routing.Gateway;
+import org.textspool.routing.Gateways;
 
 /**
  * Chooses a message at the moment when a gateway will take it, so that none is tied to a waiting
  * worker and an urgent one can always overtake. Never waits itself.
  */
 final class NextMessage {
+  private static final Choice NOTHING = new Choice(null, Long.MAX_VALUE);
+
   private final Window window;
+  private final Gateways gateways;
   private final SendingRules rules;
   private final @Nullable Duration giveUpAfter;
   private int firstQueue;
@@ -33,17 +37,24 @@ final class NextMessage {
 
   private record Head(GatewayQueue queue, QueueEntry entry) {}
 
-  NextMessage(Window window, SendingRules rules, @Nullable Duration giveUpAfter) {
+  NextMessage(
+      Window window, Gateways gateways, SendingRules rules, @Nullable Duration giveUpAfter) {
+    this.gateways = gateways;
 
     this.window = window;
     this.rules = rules;
     this.giveUpAfter = giveUpAfter;
   }
 
-  Choice choose(int shard, Instant now) {
+  /** A worker beyond that number serves only urgent messages, and only while a gateway hangs. */
+  Choice choose(int shard, int workers, Instant now) {
+    boolean spare = window.assignedCount() >= workers;
+    if (spare && gateways.all().stream().noneMatch(Gateway::isHanging)) {
+      return NOTHING;
+    }
     long wait = Long.MAX_VALUE;
     for (Head head : heads(shard, now)) {
-      Choice choice = tryGateways(head, now);
+      Choice choice = tryHead(head, spare, now);
       if (choice.assignment() != null) {
         window.assign(choice.assignment().entry());
         suspendedOnItsWay =
@@ -86,11 +97,23 @@ final class NextMessage {
         .orElse(null);
   }
 
-  /** Its own gateway, which keeps getting probes, and then each fallback for one that is down. */
-  private Choice tryGateways(Head head, Instant now) {
-    if (head.entry().route().isEmpty() || head.entry().hasExpired(now)) {
-      return new Choice(new Assignment(head.entry(), null, null), 0);
+  private Choice tryHead(Head head, boolean spare, Instant now) {
+    QueueEntry entry = head.entry();
+    if (entry.route().isEmpty() || entry.hasExpired(now)) {
+      return spare ? NOTHING : new Choice(new Assignment(entry, null, null), 0);
     }
+    Choice urgent =
+        entry.priority() == Priority.HIGH && (spare || entry.route().size() > 1)
+            ? UrgentRoute.choose(entry)
+            : null;
+    if (urgent != null) {
+      return urgent;
+    }
+    return spare ? NOTHING : tryGateways(head);
+  }
+
+  /** Its own gateway, which keeps getting probes, and then each fallback for one that is down. */
+  private Choice tryGateways(Head head) {
     long wait = Long.MAX_VALUE;
     if (head.queue().key().suspended()
         && suspendedOnItsWay != null
@@ -101,7 +124,8 @@ final class NextMessage {
     for (Gateway gateway : head.entry().route()) {
       long nanos = gateway.waitForAll();
       QueueEntry entry = nanos > 0 ? head.entry() : probeOr(head, gateway);
-      if (!isDivertedTo(gateway, entry)) {
+      if (!isDivertedTo(gateway, entry)
+          || (entry.priority() == Priority.HIGH && entry.route().size() > 1)) {
         entry = head.entry();
       }
       if (nanos == 0 && !isHopeless(entry)) {

@@ -67,7 +67,7 @@ public final class Scheduler {
    */
   public Scheduler(
       SendingRules rules, Gateways gateways, @Nullable Duration giveUpAfter, Time time) {
-    this.next = new NextMessage(window, rules, giveUpAfter);
+    this.next = new NextMessage(window, gateways, rules, giveUpAfter);
     this.gateways = gateways;
     this.time = time;
   }
@@ -76,8 +76,8 @@ public final class Scheduler {
   public void splitInto(int shards) {
     change(
         () -> {
-          window.splitInto(shards);
-          workers = shards;
+          workers = shards - gateways.spareWorkers();
+          window.splitInto(workers);
           running = true;
         });
   }
@@ -100,7 +100,7 @@ public final class Scheduler {
       while (running) {
         long due = Long.MAX_VALUE;
         if (filled && (signal == null || signal.equals(waiting.peekFirst()))) {
-          NextMessage.Choice choice = next.choose(shard, time.now());
+          NextMessage.Choice choice = next.choose(shard % workers, workers, time.now());
           if (choice.assignment() != null) {
             return register(choice.assignment());
           }

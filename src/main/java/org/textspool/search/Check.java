@@ -8,16 +8,63 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.textspool.events.HookStatus;
+import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
+import org.textspool.message.Priority;
 import org.textspool.spool.QueueFolder;
+import org.textspool.store.Backlog;
+import org.textspool.store.Database;
+import org.textspool.util.BadInputException;
 import org.textspool.util.Durations;
+import org.textspool.util.Printable;
 import org.textspool.util.Times;
 
 /** A queue's health in one line, for a monitoring system that asks often. */
 public record Check(Level level, String summary) {
   private static final Duration LATE = Duration.ofMinutes(15);
+  private static final Duration URGENT_LATE = Duration.ofMinutes(1);
+
+  /** What the check asks of the waiting messages. */
+  public record Waiting(Path queue, MessageReader reader, Database database, QuietUntil quiet) {
+    private Optional<String> lateUrgent(Instant now, Times times) throws IOException {
+      return database
+          .read(tx -> new Backlog(tx).lateUrgent(now.minus(URGENT_LATE)))
+          .filter(late -> quiet.of(Priority.HIGH) == null)
+          .map(
+              late ->
+                  Printable.line(
+                      "an urgent message, %s, has waited since %s%s"
+                          .formatted(
+                              late.row().file().name().original(),
+                              times.of(late.row().file().queued()),
+                              late.reason().isEmpty() ? "" : ": " + late.reason())));
+    }
+
+    /** Reads files only until it finds one that does not wait for its send time. */
+    private boolean isAnyDue(Instant now) throws IOException {
+      try (Stream<Path> files = Files.list(queue)) {
+        return files.anyMatch(
+            file ->
+                QueueFolder.isMessageName(FileName.of(file))
+                    && Files.isRegularFile(file, NOFOLLOW_LINKS)
+                    && isDue(file, now));
+      }
+    }
+
+    private boolean isDue(Path file, Instant now) {
+      try {
+        byte[] content = QueueFolder.read(file, MessageReader.MAX_BYTES);
+        Instant sendAt =
+            reader.read(FileName.of(file).original().toString(), content).schedule().sendAt();
+        return sendAt == null || !sendAt.isAfter(now);
+      } catch (IOException | BadInputException e) {
+        return true;
+      }
+    }
+  }
 
   /** In the order of Nagios's exit codes. */
   public enum Level {
@@ -31,7 +78,7 @@ public record Check(Level level, String summary) {
    * @param watcherExpected the settings ask for a watcher, so it is a fault to have none
    */
   public static Check of(
-      Path queue,
+      Waiting waiting,
       Heartbeats heartbeats,
       boolean watcherExpected,
       Times times,
@@ -48,15 +95,16 @@ public record Check(Level level, String summary) {
     if (idle && watcherExpected) {
       faults.add("no watcher is running");
     }
+    waiting.lateUrgent(heartbeats.time(), times).ifPresent(faults::add);
     if (!faults.isEmpty()) {
       return new Check(
           canSend(heartbeats, watcherExpected) ? Level.WARNING : Level.CRITICAL,
           String.join("; ", faults));
     }
     if (idle) {
-      return isEmpty(queue)
-          ? new Check(Level.OK, "the queue is empty, and nothing is draining it")
-          : new Check(Level.WARNING, "the queue has messages, and nothing is draining it");
+      return waiting.isAnyDue(heartbeats.time())
+          ? new Check(Level.WARNING, "the queue has messages, and nothing is draining it")
+          : new Check(Level.OK, "no message is due, and nothing is draining the queue");
     }
     for (Heartbeats.Node node : heartbeats.nodes()) {
       Instant oldest = node.status().oldestDue();
@@ -77,15 +125,6 @@ public record Check(Level level, String summary) {
     return level == Level.OK
         ? new Check(Level.WARNING, chore)
         : new Check(level, summary + "; " + chore);
-  }
-
-  private static boolean isEmpty(Path queue) throws IOException {
-    try (Stream<Path> files = Files.list(queue)) {
-      return files.noneMatch(
-          file ->
-              QueueFolder.isMessageName(FileName.of(file))
-                  && Files.isRegularFile(file, NOFOLLOW_LINKS));
-    }
   }
 
   /** Whether some messages can still go, in spite of a fault. */

@@ -38,7 +38,8 @@ public final class Keys {
           "in-doubt-high",
           "resend|hold|reroute",
           null,
-          "The same for high priority. Default: as in-doubt.");
+          "The same for high priority. Default: as in-doubt, but reroute for resend where there is"
+              + " a fallback.");
   public static final Key GROUP_LEASE =
       Key.open(
           "group-lease",

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
@@ -27,6 +28,9 @@ public record Backlog(Transaction tx) {
    * @param keyed whether those with a dedupKey may
    */
   public record Rules(@Nullable Priority lowest, boolean keyed, boolean ordered, Instant now) {}
+
+  /** A message that waits, and why; the reason may be empty. */
+  public record Late(MessageRow row, String reason) {}
 
   /** Is offered messages in the order of sending. */
   public interface Taker {
@@ -168,6 +172,20 @@ public record Backlog(Transaction tx) {
             + " AND (due <> 0 OR priority > ?)",
         MessageColumns.NEVER,
         lowest == null ? -1 : MessageColumns.rankOf(lowest));
+  }
+
+  /** The oldest message of high priority that a limit keeps back, or that was due before then. */
+  public Optional<Late> lateUrgent(Instant then) throws IOException {
+    return tx.first(
+        "SELECT * FROM message WHERE priority = 0 AND state || '' = 'waiting' AND (kept_by || '' <>"
+            + " '' OR queued_at / 1000000 < ? AND coalesce(send_at, 0) < ?) ORDER BY queued_at"
+            + " LIMIT 1",
+        row ->
+            new Late(
+                MessageColumns.read(row),
+                requireNonNullElse(row.textOrNull("kept_by"), row.text("reason"))),
+        then,
+        then);
   }
 
   /** Those that wait for another try. */

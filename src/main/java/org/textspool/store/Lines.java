@@ -58,6 +58,7 @@ public record Lines(Transaction tx) {
         line,
         first.id());
     if (first.keptBy() != null) {
+      new Alerts(tx).markWaited(line);
       tx.update(
           "UPDATE message SET kept_by = ?, kept_until = ?"
               + " WHERE line = ? AND due = -1 AND coalesce(kept_until, 0) < ?",

@@ -25,7 +25,7 @@ public final class MessageColumns {
   private static final List<String> NAMES =
       List.of(
           ("state revision node reason ended_at folder name file size modified sha256 queued_at"
-                  + " recipient ref priority send_at key_hash text_hash sender"
+                  + " recipient ref priority send_at key_hash text_hash sender alert"
                   + " plan route segments deadline repeat_hash line line_rank due")
               .split(" "));
   private static final List<String> OF_THE_PAST =
@@ -75,7 +75,8 @@ public final class MessageColumns {
             row.timeOrNull("send_at"),
             row.numberOrNull("key_hash"),
             row.number("text_hash"),
-            row.textOrNull("sender")),
+            row.textOrNull("sender"),
+            row.numberOrNull("alert")),
         new MessageRow.Plan(
             row.number("plan"),
             route.isEmpty() ? List.of() : List.of(route.split(",")),
@@ -105,6 +106,7 @@ public final class MessageColumns {
     Collections.addAll(
         values, file.queuedAt(), facts.recipient(), facts.ref(), rankOf(facts.priority()));
     Collections.addAll(values, facts.sendAt(), facts.keyHash(), facts.textHash(), facts.sender());
+    values.add(facts.alert());
     Collections.addAll(values, plan.settings(), String.join(",", plan.route()), plan.segments());
     Collections.addAll(
         values, waiting ? plan.deadline() : null, plan.repeatHash(), waiting ? plan.line() : null);

@@ -91,6 +91,7 @@ public record MessageRow(
    * @param recipient null if it makes no sense
    * @param keyHash of the recipient and the dedupKey
    * @param textHash of the text as it was written
+   * @param alert a hash of the recipient and the alertKey
    */
   public record Facts(
       @Nullable String recipient,
@@ -99,12 +100,15 @@ public record MessageRow(
       @Nullable Instant sendAt,
       @Nullable Long keyHash,
       long textHash,
-      @Nullable String sender) {
-    public static final Facts NONE = new Facts(null, null, Priority.NORMAL, null, null, 0, null);
+      @Nullable String sender,
+      @Nullable Long alert) {
+    public static final Facts NONE =
+        new Facts(null, null, Priority.NORMAL, null, null, 0, null, null);
 
     public static Facts of(Message written) {
       String to = written.to().address();
       String key = written.dedupKey();
+      String alert = written.options().alertKey();
       return new Facts(
           to,
           written.ref(),
@@ -112,7 +116,8 @@ public record MessageRow(
           written.schedule().sendAt(),
           key == null ? null : SpentKeys.hashOf(written.to().key(), key),
           Sha256.firstLong(written.text()),
-          written.from());
+          written.from(),
+          alert == null ? null : Sha256.firstLong("alert\n" + to + "\n" + alert));
     }
   }
 
@@ -137,6 +142,10 @@ public record MessageRow(
 
     public Plan withoutRequest() {
       return new Plan(settings, List.of(), segments, null, repeatHash, null, 0);
+    }
+
+    public Plan withSegments(int count) {
+      return new Plan(settings, route, count, deadline, repeatHash, line, lineRank);
     }
 
     /** For a file that may still be being written. It keeps its place in its line. */

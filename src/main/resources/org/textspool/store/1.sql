@@ -40,6 +40,8 @@ CREATE TABLE message (
   key_hash BIGINT,
   text_hash BIGINT NOT NULL,
   sender TEXT,
+  -- A hash of the recipient and the alertKey.
+  alert BIGINT,
 
   -- What a sender's settings make of it. The plan is a hash of those, and 0 until one has read it.
   plan BIGINT NOT NULL DEFAULT 0,
@@ -56,6 +58,9 @@ CREATE TABLE message (
   -- The limit that keeps it back.
   kept_by TEXT,
   kept_until BIGINT,
+  -- For an alert: a limit has kept it back, and the message whose last request told of it too.
+  waited BIGINT NOT NULL DEFAULT 0,
+  digest TEXT,
 
   -- Why it has not gone.
   reason TEXT NOT NULL DEFAULT '',
@@ -100,6 +105,9 @@ CREATE INDEX message_in_order ON message (due, route, (requests > 0), priority, 
   send_at, retry_at, kept_by)
   WHERE state = 'waiting';
 CREATE INDEX message_by_key ON message (key_hash) WHERE key_hash IS NOT NULL;
+CREATE INDEX message_by_alert ON message (alert, queued_at) WHERE alert IS NOT NULL;
+CREATE INDEX message_by_digest ON message (digest) WHERE digest IS NOT NULL;
+CREATE INDEX message_urgent ON message (queued_at) WHERE priority = 0;
 CREATE INDEX message_in_line ON message (line, line_rank, queued_at, file) WHERE line IS NOT NULL;
 CREATE INDEX message_by_deadline ON message (deadline) WHERE deadline IS NOT NULL;
 CREATE INDEX message_kept_back ON message (kept_by) WHERE kept_by IS NOT NULL;
@@ -130,6 +138,17 @@ CREATE TABLE dedup_key (
   keep_until BIGINT NOT NULL,
   PRIMARY KEY (hash, text_hash)
 ) WITHOUT ROWID;
+
+-- The latest that a recipient has been told about an alert.
+CREATE TABLE alert (
+  hash BIGINT NOT NULL PRIMARY KEY,
+  -- Both from the row of the message that said it. The hash is keyed with the queue's secret.
+  queued_at BIGINT NOT NULL,
+  text_hash BIGINT NOT NULL,
+  -- That message, or the digest that it went in.
+  message TEXT NOT NULL,
+  sent_at BIGINT NOT NULL
+);
 
 -- What has been spent of recipient-rate, with a row for each moment, and of daily-limit.
 CREATE TABLE allowance (

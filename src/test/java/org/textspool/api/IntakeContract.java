@@ -96,6 +96,9 @@ interface IntakeContract extends Host {
                 "alerts?to=" + ANN + "&template=%7Bstatus%7D+%7Blabels.instance%7D",
                 firing.replace("firing", "resolved")));
     assertProblem(api().call("sender", "alerts", firing), 400);
+    for (String wrong : List.of("expire-in=10m", "expires-in=soon", "priority=top")) {
+      assertProblem(api().call("sender", "alerts?to=oncall&" + wrong, firing), 400);
+    }
     assertProblem(api().call("sender", "alerts?to=oncall", "{}"), 400);
     assertProblem(api().call("sender", "alerts?to=oncall&template=%7Bstauts%7D", firing), 400);
     sendAll();

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Scene;
+import org.textspool.testing.TestQueue;
 
 /** Follows {@code docs/recipes.md}, with the settings, files and commands that the page gives. */
 @Tag("slow")
@@ -85,6 +86,25 @@ class RecipesTest extends Scene {
     }
   }
 
+  @Test
+  void thePagingSettingsRunWhereAllGatewaysAreNamed() throws Exception {
+    String paging = Files.readString(Path.of("docs/failover.md")).split("\n## Paging", 2)[1];
+    open("Paging a list");
+    Properties settings = new Properties();
+    settings.load(
+        new StringReader(BLOCK.matcher(paging).results().findFirst().orElseThrow().group(1)));
+    settings.forEach(
+        (name, value) -> drainer.set(name.toString().replace("textspool.", ""), value.toString()));
+    drainer.unset("url").set("gateway", "main").set("gateway.main.url", gateway.url());
+    queue.put("long.json", TestQueue.json(ANN, "k".repeat(400)));
+    queue.add("page", ANN, "priority", "high");
+
+    drainer.run();
+
+    assertThat(gateway.texts()).containsExactly("page");
+    assertThat(queue.failed()).containsExactly("long.json");
+  }
+
   private void open(String heading) throws IOException {
     String section =
         Stream.of(Files.readString(Path.of("docs/recipes.md")).split("\n## "))
@@ -109,6 +129,7 @@ class RecipesTest extends Scene {
         new ProcessBuilder(
             "sh", "-c", "exec 3>&1; textspool() { printf '%s\\0' \"$@\" >&3; }; " + line);
     shell.environment().put("ALERT", alert);
+    shell.environment().put("CHECK", alert.substring(0, Math.min(alert.length(), 20)));
     return List.of(new String(shell.start().getInputStream().readAllBytes(), UTF_8).split("\0"));
   }
 }

@@ -3,6 +3,8 @@ package org.textspool.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.message.Segments;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
@@ -40,6 +42,46 @@ class AlertTextTest {
         .isEqualTo(first);
     assertThat(of(alert("firing", "a", "91%"), alert("resolved", "b", "")).identity())
         .isNotEqualTo(first);
+  }
+
+  @Test
+  void alertsThatAreLeftOutMayStillFire() throws Exception {
+    String rest =
+        "'truncatedAlerts':5,'commonLabels':{'alertname':'Ping'},'alerts':["
+            + alert("resolved", "a", "Down")
+            + "]}";
+
+    assertThat(parsed("{'status':'firing'," + rest).text(null)).isEqualTo("FIRING (5) Ping");
+    assertThat(parsed("{'status':'resolved'," + rest).text(null))
+        .isEqualTo("RESOLVED (5 more may still fire) Ping on a: Down");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{status} {alertname} on {labels.instance}: {summary}",
+        "{status} {alertname} ({labels.instance}): {summary}",
+        "{labels.instance}: {status} {alertname}: {summary}",
+        "{status} {alertname}: {summary} - {labels.instance}",
+        ""
+      })
+  void aMissingLabelLeavesNoHole(String template) throws Exception {
+    assertThat(of(alert("firing", "", "Disk on <no value> is full")).text(template))
+        .isEqualTo("FIRING Ping: Disk is full");
+  }
+
+  @Test
+  void oneUrgentAlertMakesItsGroupUrgentAndIsNamedFirst() throws Exception {
+    String mild = "{'labels':{'alertname':'Slow','severity':'Warning'}}";
+    AlertText both = of(mild, "{'labels':{'alertname':'Fire','severity':'page'}}");
+
+    assertThat(of(mild).priority()).isEqualTo("normal");
+    assertThat(both.priority()).isEqualTo("high");
+    assertThat(both.text(null)).isEqualTo("FIRING (2) Fire, Slow");
+  }
+
+  private static AlertText parsed(String json) throws BadInputException {
+    return new AlertText(JsonText.parse(json.replace('\'', '"')).orElseThrow());
   }
 
   private static String alert(String status, String host, String summary) {

@@ -3,10 +3,14 @@ package org.textspool.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
+import static org.textspool.testing.TestQueue.BOB;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -111,6 +115,89 @@ class FailoverTest extends Scene {
     cli.run(on("retry"), "long.json", "--gateway", "spare").expect(0);
     drainer.run();
     assertThat(spare.acceptedCount()).isEqualTo(1);
+  }
+
+  @Test
+  void byDefaultUrgentMessagesCostOneTimeOutAndProbeNothing() throws Exception {
+    gateway.answer(request -> Response.okAfter(60_000));
+    queue.add("first", ANN, "priority", "high");
+    queue.add("second", BOB, "priority", "high");
+
+    drainer.set("timeout", "500ms").set("gateway.spare.timeout", "30s").run();
+
+    assertThat(gateway.requests()).hasSize(1);
+    assertThat(spare.texts()).containsExactlyInAnyOrder("first", "second");
+  }
+
+  @Test
+  void anUrgentMessageIsNotTheProbeThatIsDue() throws Exception {
+    queue.fill(40);
+    gateway.answer(request -> Response.of(402, "no credit"));
+    drainer.watch();
+    await().until(() -> spare.acceptedCount() == 40);
+    drainer.clock.advance("10m");
+
+    queue.add("urgent", ANN, "priority", "high");
+
+    await().until(() -> spare.texts().contains("urgent"));
+    assertThat(gateway.requests()).noneMatch(request -> request.text().equals("urgent"));
+  }
+
+  @Test
+  void anUrgentMessagePassesWorkersThatAllHangAndTheirLine() throws Exception {
+    gateway.answer(request -> Response.okAfter(60_000));
+    for (int i = 0; i < 9; i++) {
+      queue.add("bulk" + i, "+1202555010" + (i + 1));
+    }
+    drainer.set("workers", "2").set("recipient-rate", "10/h").watch();
+    drainer.advanceUntil("100ms", () -> gateway.requests().size() == 2);
+
+    queue.add("urgent", gateway.requests().get(0).to(), "priority", "high");
+    drainer.advanceUntil("100ms", () -> spare.acceptedCount() == 1);
+
+    assertThat(spare.texts()).containsExactly("urgent");
+    assertThat(gateway.requests()).hasSize(2);
+    gateway.close();
+  }
+
+  @Test
+  void anUrgentMessageDoesNotWaitOutAPauseThatOthersHaveEarned() throws Exception {
+    CountDownLatch queued = new CountDownLatch(1);
+    gateway.answer(
+        request ->
+            queued.await(60, TimeUnit.SECONDS)
+                ? Response.of(429, "slow down").with("Retry-After", "20")
+                : Response.OK);
+    queue.add("bulk", BOB);
+    drainer.watch();
+    await().until(() -> gateway.requests().size() == 1);
+    queue.add("urgent", ANN, "priority", "high");
+    await()
+        .until(
+            () ->
+                queue.query("SELECT id FROM message WHERE plan <> 0", row -> row.text("id")).size()
+                    == 2);
+    await().pollDelay(Duration.ofMillis(500)).until(() -> true);
+    queued.countDown();
+
+    await().until(() -> spare.texts().contains("urgent"));
+    assertThat(gateway.requests()).noneMatch(request -> request.text().equals("urgent"));
+  }
+
+  @Test
+  void theLastOfManyGatewaysHasItsTurnBeforeAnUrgentMessageIsHeld() throws Exception {
+    gateway.answer(request -> Response.CUT);
+    drainer
+        .set("fallback", "b")
+        .set("gateway.b.url", gateway.url())
+        .set("gateway.b.fallback", "c")
+        .set("gateway.c.url", gateway.url())
+        .set("gateway.c.fallback", "spare");
+    queue.add("urgent", ANN, "priority", "high");
+
+    drainer.run();
+
+    assertThat(spare.texts()).containsExactly("urgent");
   }
 
   private Outage mainOutage() throws IOException {

@@ -110,7 +110,8 @@ class LimitsTest extends Scene {
     drainer.set("recipient-rate", "1/h").watch();
     awaitAccepted(1);
     queue.add("urgent", ANN, "priority", "high");
-    await().until(() -> drainer.service().status().counts().count(MessageState.DEFERRED) == 3);
+    await().until(() -> drainer.service().status().counts().count(MessageState.DEFERRED) == 2);
+    awaitAccepted(2);
     drainer.advanceUntil("10m", () -> gateway.acceptedCount() == 4);
     assertThat(gateway.texts()).containsExactly("s0", "urgent", "s1", "s2");
   }
