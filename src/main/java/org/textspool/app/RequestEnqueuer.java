@@ -19,6 +19,7 @@ import org.textspool.spool.QueueLayout;
 import org.textspool.spool.StagedFiles;
 import org.textspool.store.Database;
 import org.textspool.store.DlrRequests;
+import org.textspool.store.QueueSecret;
 import org.textspool.store.RequestKeys;
 import org.textspool.util.Disk;
 
@@ -90,7 +91,7 @@ final class RequestEnqueuer {
 
   /** A digest as it is stored, so that the request cannot be guessed from it. */
   String keyed(String digest) throws IOException {
-    return database.open().read(tx -> tx.secret().hex(digest));
+    return database.open().read(tx -> QueueSecret.of(tx).hex(digest));
   }
 
   /** The request that has this key, whose messages are then on disk for good. */

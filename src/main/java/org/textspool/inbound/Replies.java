@@ -20,6 +20,7 @@ import org.textspool.message.IncomingMessage;
 import org.textspool.message.Reply;
 import org.textspool.store.OptOuts;
 import org.textspool.store.Outbox;
+import org.textspool.store.QueueSecret;
 import org.textspool.store.ReplyParts;
 import org.textspool.store.ReplyParts.Part;
 import org.textspool.store.ReplyTable;
@@ -61,7 +62,7 @@ public final class Replies {
    * @param calledAt when the gateway brought it
    */
   public void take(String gateway, IncomingMessage message, Instant calledAt) throws IOException {
-    Part part = Arrival.partOf(message, gateway, rules.senders(), tx.secret(), calledAt);
+    Part part = Arrival.partOf(message, gateway, rules.senders(), QueueSecret.of(tx), calledAt);
     IncomingMessage.Part place = message.part();
     if (!parts.markSeen(part.id(), now)) {
       return;

@@ -10,6 +10,7 @@ import org.textspool.events.Event;
 import org.textspool.store.Alerts;
 import org.textspool.store.Lines;
 import org.textspool.store.MessageRow;
+import org.textspool.store.QueueSecret;
 import org.textspool.store.SpentKeys;
 
 /**
@@ -64,7 +65,7 @@ record Repeats(Limits limits, SpentKeys keys) {
         .filter(holder -> !holder.message().equals(row.id()))
         .ifPresent(before::add);
     for (SpentKeys.Spent other : before) {
-      if (other.textHash() == keys.tx().secret().number(row.facts().textHash())) {
+      if (other.textHash() == QueueSecret.of(keys.tx()).number(row.facts().textHash())) {
         String fate =
             switch (other.fate()) {
               case SpentKeys.SENT -> "was sent";

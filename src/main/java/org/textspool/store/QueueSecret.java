@@ -2,6 +2,7 @@ package org.textspool.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
@@ -26,6 +27,10 @@ public final class QueueSecret {
     } catch (GeneralSecurityException e) {
       throw new AssertionError("every JVM has " + ALGORITHM, e);
     }
+  }
+
+  public static QueueSecret of(Transaction tx) throws IOException {
+    return tx.secret();
   }
 
   static String random() {

@@ -37,7 +37,7 @@ public final class Transaction {
     this.dialect = dialect;
   }
 
-  public QueueSecret secret() throws IOException {
+  QueueSecret secret() throws IOException {
     if (secret == null) {
       secret =
           new QueueSecret(

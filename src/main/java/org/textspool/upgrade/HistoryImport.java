@@ -190,7 +190,8 @@ final class HistoryImport {
                   tx,
                   plain == null
                       ? event
-                      : eventOf(JsonText.with(json, "textHash", tx.secret().hex(plain)), time));
+                      : eventOf(
+                          JsonText.with(json, "textHash", QueueSecret.of(tx).hex(plain)), time));
               Events.count(tx, event);
             }
             if (isRecent) {
@@ -209,7 +210,7 @@ final class HistoryImport {
   }
 
   private static String keyed(String event, Transaction tx) throws IOException {
-    QueueSecret secret = tx.secret();
+    QueueSecret secret = QueueSecret.of(tx);
     return PLAIN_HASH
         .matcher(event)
         .replaceAll(hash -> "\"textHash\":\"" + secret.hex(hash.group(1)) + "\"");

@@ -20,6 +20,7 @@ import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.spool.QueueLayout;
 import org.textspool.store.Database;
+import org.textspool.store.QueueSecret;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
 import org.textspool.util.Printable;
@@ -73,7 +74,7 @@ final class Importer {
 
   /** What a plain hash of the old records is stored as. */
   String keyed(String hash) throws IOException {
-    return database.read(tx -> tx.secret().hex(hash));
+    return database.read(tx -> QueueSecret.of(tx).hex(hash));
   }
 
   /** Sees all that has been given to {@link #write}. */

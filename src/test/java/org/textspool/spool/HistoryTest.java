@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.textspool.store.QueueSecret;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 
@@ -34,7 +35,7 @@ class HistoryTest extends Scene {
                 .database()
                 .<String>read(
                     tx ->
-                        tx.secret()
+                        QueueSecret.of(tx)
                             .hex(
                                 "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad")));
     assertThat(line).containsKeys("time", "execution");

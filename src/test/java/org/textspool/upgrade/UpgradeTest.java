@@ -107,7 +107,7 @@ class UpgradeTest {
                     tx.query(
                         "SELECT * FROM event", row -> JsonText.line(Events.read(row)::writeTo))))
         .containsExactlyInAnyOrderElementsOf(
-            database.<List<String>>read(tx -> keyed(history, tx.secret())));
+            database.<List<String>>read(tx -> keyed(history, QueueSecret.of(tx))));
     assertThat(column(database, "SELECT sum(total) AS x FROM counter WHERE kind = 'sent'"))
         .containsExactly(String.valueOf(sentBefore));
     if (served) {
@@ -189,7 +189,7 @@ class UpgradeTest {
         .containsExactly(old.fact("answer"));
     String plain = Sha256.hex("outstanding".getBytes(StandardCharsets.UTF_8));
     assertThat(column(database, "SELECT text_hash AS x FROM event WHERE text_hash IS NOT NULL"))
-        .contains(database.<String>read(tx -> tx.secret().hex(plain)))
+        .contains(database.<String>read(tx -> QueueSecret.of(tx).hex(plain)))
         .doesNotContain(plain);
     assertThat(column(database, "SELECT data AS x FROM outbox"))
         .anyMatch(data -> data.contains("textHash"))
