@@ -40,8 +40,8 @@ public record SpentKeys(Transaction tx) {
       tx.update(
           "INSERT INTO dedup_key SELECT ?, text_hash, fate, message, since, keep_until"
               + " FROM dedup_key WHERE hash = ? ON CONFLICT DO NOTHING",
-          hashOf(to.key(), key),
-          hashOf(to.address(), key));
+          tx.secret().number(hashOf(to.key(), key)),
+          tx.secret().number(hashOf(to.address(), key)));
     }
   }
 
