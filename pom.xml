@@ -15,6 +15,7 @@
   <properties>
     <!-- Tests with this tag are left to Failsafe. -->
     <quick.excludes>slow</quick.excludes>
+    <test.tmpdir>${java.io.tmpdir}</test.tmpdir>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Unchanged sources give an unchanged jar, which keeps the class-data archive valid. -->
@@ -442,7 +443,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.io.tmpdir=${test.tmpdir}</argLine>
           <!-- Much of a test's time goes on waiting for other processes. -->
           <forkCount>3</forkCount>
           <excludedGroups>${quick.excludes}</excludedGroups>
@@ -471,7 +472,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.io.tmpdir=${test.tmpdir}</argLine>
         </configuration>
         <executions>
           <execution>

@@ -19,6 +19,7 @@ import org.textspool.app.Wiring;
 import org.textspool.search.MessageState;
 import org.textspool.settings.SettingsException;
 import org.textspool.testing.FakeGateway.Response;
+import org.textspool.testing.OnPostgres;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
@@ -98,7 +99,10 @@ class LimitsTest extends Scene {
     Object changed = Files.getAttribute(last, "unix:ctime");
     drainer.set("recipient-rate", "1/h").set("rate", "1/min").run();
     assertThat(gateway.texts()).containsExactly("s0", "bob");
-    assertThat(Duration.ofNanos(drainer.clock.nanos())).isLessThan(Duration.ofSeconds(90));
+    // A group's rate goes by the database's clock, which the test does not move.
+    if (!getClass().isAnnotationPresent(OnPostgres.class)) {
+      assertThat(Duration.ofNanos(drainer.clock.nanos())).isLessThan(Duration.ofSeconds(90));
+    }
     drainer.clock.advance("1h");
     assertThat(drainer.run().counts()).isEqualTo(new Counts(1, 0, 0, 0, 0, 0, 298, 0, 298));
     assertThat(Files.getAttribute(last, "unix:ctime")).isEqualTo(changed);

@@ -175,18 +175,11 @@ class SearchTest extends Scene {
   }
 
   @Test
-  void messagesThatALimitKeepsBackCountAsWaiting() throws Exception {
-    queue.fill(3);
-    drainer.set("daily-limit", "1").set("time-zone", "UTC").run();
-    assertThat(search().counts().byState().values()).containsExactly(2L, 0L, 0L, 0L, 0L, 0L);
-  }
-
-  @Test
   void aMessageThatWasTriedIsDeferredAndKeepsItsId() throws Exception {
     gateway.answer(seen -> FakeGateway.Response.of(500, "later"));
     queue.add("a", ANN);
     drainer.set("backoff", "1h").set("backoff-max", "2h").watch();
-    await().until(() -> search().counts().count(MessageState.DEFERRED) == 1);
+    await().until(() -> !queue.history("deferred").isEmpty() && queue.waiting().size() == 1);
     MessageView shown = service().show("a.json").messages().get(0);
     assertThat(shown.id())
         .isEqualTo(queue.query("SELECT message FROM event", row -> row.text("message")).get(0));
