@@ -119,7 +119,7 @@ public class Guard extends HttpFilter {
   private static boolean hasSoundQuery(HttpServletRequest request) {
     String query = Objects.requireNonNullElse(request.getQueryString(), "");
     try {
-      return new URI(request.getRequestURI() + "?" + query).getRawFragment() == null;
+      return new URI("?" + query).getRawFragment() == null;
     } catch (URISyntaxException e) {
       return false;
     }

@@ -62,6 +62,7 @@ final class HttpListener implements AutoCloseable {
     ChannelListener<StreamConnection> opened =
         connection -> {
           lanes.markIdle(connection);
+          SendsmsConduit.addTo(connection);
           http.handleEvent(connection);
         };
     worker =
@@ -131,6 +132,7 @@ final class HttpListener implements AutoCloseable {
   }
 
   private void admit(HttpServerExchange exchange) throws Exception {
+    SendsmsConduit.restore(exchange);
     if (stopping) {
       refuse(exchange, new Problem(503, "the server is stopping"));
     } else if (exchange.getRequestContentLength() > limits.bodyBytes()) {

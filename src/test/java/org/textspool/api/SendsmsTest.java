@@ -10,6 +10,8 @@ import java.net.Socket;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Scanner;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -44,6 +46,53 @@ class SendsmsTest extends Scene {
   void set(String name, String value) {
     server.set(name, value);
     drainer.set(name, value);
+  }
+
+  @Test
+  void aQueryIsReadAsKannelReadsIt() throws Exception {
+    Map<String, String> texts =
+        Map.of(
+            "50%+off|{a}#b%zz+100%", "50% off|{a}#b%zz 100%",
+            "café", "café",
+            "%04%1f&charset=UCS-2BE&coding=2", "П",
+            "%20%04&charset=ucs-2&coding=2", "Р",
+            "a&coding=-1&mclass=x&validity=-1&dlr-url=http://app.test/{a}|?t=%d&dlr-mask=31", "a");
+    for (String text : texts.keySet()) {
+      assertThat(get("text=" + text)).as(text).contains(" 202 ", "0: Accepted for delivery");
+    }
+    drainer.run();
+    assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts.values());
+    assertThat(send("GET /health/live?a=|", "", "")).contains(" 400 ");
+    assertThat(send("GET /api/messages/a|b", "Authorization: Bearer " + password + "\r\n", ""))
+        .containsPattern(" 40[03] ");
+  }
+
+  @Test
+  void eachRequestOfAConnectionIsReadSoAndNoBodyIs() throws Exception {
+    String line = "GET /cgi-bin/sendsms?user=shop&pass=" + password + "&to=" + ANN + "&text=";
+    String post =
+        "POST /cgi-bin/sendsms HTTP/1.1\r\n"
+            + "Host: a\r\n"
+            + "Content-Type: text/plain\r\n"
+            + "Content-Length: 25\r\n"
+            + "X-Kannel-Username: shop\r\nX-Kannel-Password: %s\r\nX-Kannel-To: %s\r\n\r\n"
+                .formatted(password, ANN);
+    String rest = " HTTP/1.1\r\nHost: a\r\n\r\n";
+    try (Socket socket = new Socket("127.0.0.1", URI.create(server.url()).getPort())) {
+      socket.setSoTimeout(30_000);
+      Scanner answers = new Scanner(socket.getInputStream(), UTF_8);
+      for (String request :
+          List.of(
+              line + "1%" + rest,
+              post + "GET /cgi-bin/sendsms?a=%|",
+              line + "%d0%b6".repeat(600) + "%|" + rest)) {
+        socket.getOutputStream().write(request.getBytes(UTF_8));
+        assertThat(answers.findWithinHorizon("Accepted for delivery", 0)).isNotNull();
+      }
+    }
+    drainer.run();
+    assertThat(gateway.texts())
+        .containsExactlyInAnyOrder("1%", "GET /cgi-bin/sendsms?a=%|", "ж".repeat(600) + "%|");
   }
 
   @Test
