@@ -44,7 +44,7 @@ public final class CallbackFactory {
   public static void upkeep(Wiring wiring) throws IOException {
     store(wiring).replay();
     new SpillFolder(wiring.layout()).deleteOldDrafts(wiring.time().now());
-    wiring.replies().upkeep();
+    new UseCases(wiring).replies().upkeep();
   }
 
   /** Empty unless a gateway of that name has a {@code callback-secret}. */

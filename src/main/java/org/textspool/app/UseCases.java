@@ -98,11 +98,21 @@ public record UseCases(Wiring wiring) {
   }
 
   public OptOutService optOuts() throws IOException {
-    return wiring.optOuts();
+    return new OptOutService(wiring.openStore().database(), wiring.numbers(), clock());
+  }
+
+  /** Also for a user who may only read the queue. */
+  public OptOutService optOutsToRead() throws IOException {
+    return new OptOutService(wiring.readStore().database(), wiring.numbers(), clock());
   }
 
   public ReplyService replies() throws IOException {
-    return wiring.replies();
+    return wiring.replies(wiring.openStore().database());
+  }
+
+  /** Also for a user who may only read the queue. */
+  public ReplyService repliesToRead() throws IOException {
+    return wiring.replies(wiring.readStore().database());
   }
 
   /** Also for a user who may only read the queue. */

@@ -102,11 +102,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     return stores.toRead(layout(), settings);
   }
 
-  public ReplyService replies() throws IOException {
-    return replies(openStore().database());
-  }
-
-  public ReplyService replies(Database database) throws IOException {
+  ReplyService replies(Database database) throws IOException {
     return new ReplyService(
         database,
         new Replies.Rules(
@@ -117,10 +113,6 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
         new IncomingFolder(layout(), time.clock()),
         time.clock(),
         Logger.getLogger("textspool")::warning);
-  }
-
-  public OptOutService optOuts() throws IOException {
-    return new OptOutService(openStore().database(), numbers(), time.clock());
   }
 
   /** Brings the database back into the queue's folder, and returns the id that it had. */

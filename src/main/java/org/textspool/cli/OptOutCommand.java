@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.textspool.app.OptOutService;
-import org.textspool.app.Wiring;
 import org.textspool.message.OptOut;
 import org.textspool.settings.Keys;
 import org.textspool.store.OptOutTable;
@@ -42,6 +41,8 @@ final class OptOutCommand extends CommandGroup {
 
   /** With the settings for reading a number and writing a time. */
   abstract static class Verb extends Subcommand.OnQueue {
+    static final String USER = System.getProperty("user.name");
+
     @Mixin
     CommandSpec reading = SettingFlags.of(List.of(Keys.REGION, Keys.NUMBER_CHECK, Keys.TIME_ZONE));
   }
@@ -56,9 +57,8 @@ final class OptOutCommand extends CommandGroup {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      OptOut added =
-          invocation.wiring().optOuts().add(number, reason, System.getProperty("user.name"));
-      invocation.show(added, () -> invocation.console().say(added.number() + " is opted out."));
+      OptOut added = invocation.useCases().optOuts().add(number, reason, USER);
+      invocation.say(added, added.number() + " is opted out.");
       return Exit.OK;
     }
   }
@@ -70,9 +70,8 @@ final class OptOutCommand extends CommandGroup {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      OptOutService.Removed gone =
-          invocation.wiring().optOuts().remove(number, System.getProperty("user.name"));
-      invocation.show(gone, () -> invocation.console().say("Removed " + gone.removed() + "."));
+      OptOutService.Removed gone = invocation.useCases().optOuts().remove(number, USER);
+      invocation.say(gone, "Removed " + gone.removed() + ".");
       return Exit.OK;
     }
   }
@@ -98,19 +97,12 @@ final class OptOutCommand extends CommandGroup {
           throw new BadInputException(
               "--all gives the whole list: leave out NUMBER, --limit and --offset");
         }
-        printAll(listing(invocation), invocation.times(), invocation.console());
+        printAll(invocation.useCases().optOutsToRead(), invocation.times(), invocation.console());
         return Exit.OK;
       }
-      OptOutTable.Found found = listing(invocation).list(query, paging.page());
+      OptOutTable.Found found = invocation.useCases().optOutsToRead().list(query, paging.page());
       invocation.show(found, () -> print(found, invocation.times(), invocation.console()));
       return Exit.OK;
-    }
-
-    /** Also for a user who may only read the queue. */
-    private static OptOutService listing(Invocation invocation) throws IOException {
-      Wiring wiring = invocation.wiring();
-      return new OptOutService(
-          wiring.readStore().database(), wiring.numbers(), wiring.time().clock());
     }
 
     private void printAll(OptOutService list, Times times, Console console) throws IOException {
@@ -179,18 +171,10 @@ final class OptOutCommand extends CommandGroup {
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
       OptOutService.Imported done =
-          invocation
-              .wiring()
-              .optOuts()
-              .addAll(readableTwice(invocation.console()), reason, System.getProperty("user.name"));
-      invocation.show(
+          invocation.useCases().optOuts().addAll(readableTwice(invocation.console()), reason, USER);
+      invocation.say(
           done,
-          () ->
-              invocation
-                  .console()
-                  .say(
-                      "Added %d; %d were on the list already."
-                          .formatted(done.added(), done.alreadyListed())));
+          "Added %d; %d were on the list already.".formatted(done.added(), done.alreadyListed()));
       return Exit.OK;
     }
 

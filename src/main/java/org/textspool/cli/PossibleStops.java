@@ -3,8 +3,6 @@ package org.textspool.cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.textspool.app.OptOutService;
-import org.textspool.app.Wiring;
 import org.textspool.message.OptOut;
 import org.textspool.message.Reply;
 import org.textspool.store.ReplyTable;
@@ -25,9 +23,8 @@ final class PossibleStops {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      Wiring wiring = invocation.wiring();
-      ReplyTable.Found found =
-          wiring.replies(wiring.readStore().database()).undecided(paging.page());
+
+      ReplyTable.Found found = invocation.useCases().repliesToRead().undecided(paging.page());
       invocation.show(found, () -> print(found, invocation.times(), invocation.console()));
       return Exit.OK;
     }
@@ -66,9 +63,8 @@ final class PossibleStops {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      OptOut added =
-          invocation.wiring().optOuts().confirm(id, number, System.getProperty("user.name"));
-      invocation.show(added, () -> invocation.console().say(added.number() + " is opted out."));
+      OptOut added = invocation.useCases().optOuts().confirm(id, number, USER);
+      invocation.say(added, added.number() + " is opted out.");
       return Exit.OK;
     }
   }
@@ -80,8 +76,7 @@ final class PossibleStops {
 
     @Override
     int run(Invocation invocation) throws IOException {
-      OptOutService.Dismissed done = invocation.wiring().optOuts().dismiss(id);
-      invocation.show(done, () -> invocation.console().say("Dismissed " + id + "."));
+      invocation.say(invocation.useCases().optOuts().dismiss(id), "Dismissed " + id + ".");
       return Exit.OK;
     }
   }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Message;
@@ -42,7 +43,7 @@ final class SampleTraffic {
     for (String text : REPLIES) {
       replies.add(IncomingMessage.of("", "+1202555019" + (5 + replies.size()), "", text, null));
     }
-    wiring.replies().store(GatewayPlan.DEFAULT, replies);
+    new UseCases(wiring).replies().store(GatewayPlan.DEFAULT, replies);
     for (int hours = 1; hours <= 12; hours++) {
       Instant due = wiring.time().now().plus(Duration.ofHours(hours));
       queue(List.of(next(Map.of("send-at", due.toString()))));

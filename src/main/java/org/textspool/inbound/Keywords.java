@@ -61,7 +61,7 @@ public final class Keywords {
   Match in(String reply) {
     String text =
         QUOTED.matcher(reply.substring(0, Math.min(reply.length(), MOST_READ))).replaceFirst("");
-    String whole = Wording.wordsOf(text).replace(" ", "");
+    String whole = WordList.wordsOf(text).replace(" ", "");
     if ((start.contains(whole) && !text.contains("?")) || stop.contains(whole)) {
       return new Match(start.contains(whole) ? Wish.START : Wish.STOP, whole);
     } else if (stop.isEmpty()) {
@@ -86,21 +86,21 @@ public final class Keywords {
       // An operator who has left out STOP has chosen the only words that count.
       return stop.contains(STOP) ? match : Match.UNCLEAR;
     }
-    return Wording.ERRAND.begins(words) || clauses.stream().anyMatch(this::isUnclear)
+    return WordList.ERRAND.begins(words) || clauses.stream().anyMatch(this::isUnclear)
         ? Match.UNCLEAR
         : Match.NONE;
   }
 
   private Match inClauses(List<String> clauses, boolean question) {
     String first = clauses.isEmpty() ? "" : clauses.get(0);
-    if (first.matches("STOPP?( .*)?") && !Wording.ERRAND.begins(first) && !question) {
+    if (first.matches("STOPP?( .*)?") && !WordList.ERRAND.begins(first) && !question) {
       return Match.STOP;
     }
     for (String clause : clauses) {
       Optional<String> keyword = keywordAmongFillers(clause, false);
       if (keyword.isPresent()) {
         return new Match(Wish.STOP, keyword.get());
-      } else if (Wording.REQUEST.isIn(clause) && !Wording.HEDGE.isIn(clause)) {
+      } else if (WordList.REQUEST.isIn(clause) && !WordList.HEDGE.isIn(clause)) {
         return new Match(Wish.STOP, "STOP in other words");
       }
     }
@@ -117,33 +117,34 @@ public final class Keywords {
         others.stream()
             .anyMatch(
                 word ->
-                    Wording.MESSAGES.is(word) || (stop.contains(word) && Wording.PLAIN.is(word)));
-    others.removeIf(word -> stop.contains(word) || Wording.POLITE.is(word));
+                    WordList.MESSAGES.is(word) || (stop.contains(word) && WordList.PLAIN.is(word)));
+    others.removeIf(word -> stop.contains(word) || WordList.POLITE.is(word));
     boolean asks =
         plain
-            ? !Wording.HARMLESS.isIn(words)
-                && !Wording.STATEMENT.isIn(words)
+            ? !WordList.HARMLESS.isIn(words)
+                && !WordList.STATEMENT.isIn(words)
                 && others.stream().allMatch(Keywords::isFiller)
             : alone && others.isEmpty();
     return keyword.filter(word -> asks);
   }
 
   private boolean isUnclear(String clause) {
-    List<String> words = List.of(Wording.HARMLESS.takenFrom(clause).split(" "));
+    List<String> words = List.of(WordList.HARMLESS.takenFrom(clause).split(" "));
     boolean aboutUs =
-        words.stream().anyMatch(Wording.MESSAGES::is)
+        words.stream().anyMatch(WordList.MESSAGES::is)
             || words.stream()
-                .allMatch(word -> stop.contains(word) || Wording.POLITE.is(word) || isFiller(word));
-    return Wording.UNCLEAR.isIn(clause)
-        || Wording.REQUEST.isIn(clause)
+                .allMatch(
+                    word -> stop.contains(word) || WordList.POLITE.is(word) || isFiller(word));
+    return WordList.UNCLEAR.isIn(clause)
+        || WordList.REQUEST.isIn(clause)
         || words.stream()
-            .anyMatch(word -> Wording.PLAIN.is(word) || (aboutUs && stop.contains(word)));
+            .anyMatch(word -> WordList.PLAIN.is(word) || (aboutUs && stop.contains(word)));
   }
 
   /** With a stop word that was typed in two, such as OPT OUT, as one. */
   private String wordsOf(String text) {
     String words =
-        STRETCHED.matcher(Wording.FOOTER.takenFrom(Wording.wordsOf(text))).replaceAll(STOP);
+        STRETCHED.matcher(WordList.FOOTER.takenFrom(WordList.wordsOf(text))).replaceAll(STOP);
     StringBuilder joined = new StringBuilder();
     String last = "";
     for (String word : words.split(" ", -1)) {
@@ -154,7 +155,7 @@ public final class Keywords {
   }
 
   private static boolean isFiller(String word) {
-    return Wording.FILLER.is(word) || Wording.MESSAGES.is(word);
+    return WordList.FILLER.is(word) || WordList.MESSAGES.is(word);
   }
 
   private static Set<String> list(String typed) {
@@ -164,7 +165,7 @@ public final class Keywords {
     Set<String> keywords =
         Arrays.stream(typed.split(","))
             .filter(keyword -> !keyword.isBlank())
-            .map(keyword -> Wording.wordsOf(keyword).replace(" ", ""))
+            .map(keyword -> WordList.wordsOf(keyword).replace(" ", ""))
             .collect(Collectors.toSet());
     if (keywords.isEmpty() || keywords.contains("") || typed.contains(";")) {
       throw new IllegalArgumentException("give words with commas between them, or off");

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.textspool.app.UseCases;
 import org.textspool.cli.InProcessServer;
 import org.textspool.message.IncomingMessage;
 import org.textspool.testing.Cli;
@@ -141,8 +142,7 @@ class OptOutApiTest extends Scene {
   @Test
   void repliesComeNewestFirstAndBySender() throws Exception {
     Instant now = drainer.clock.instant();
-    drainer
-        .wiring()
+    new UseCases(drainer.wiring())
         .replies()
         .store(
             "main",

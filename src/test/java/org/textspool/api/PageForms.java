@@ -13,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.textspool.app.Stores;
 import org.textspool.app.Uploads;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.message.IncomingMessage;
 import org.textspool.settings.Settings;
@@ -94,7 +95,7 @@ interface PageForms {
   @Test
   default void aReplyIsShownAsTextAndCanBeAnswered() throws Exception {
     try (Stores stores = new Stores()) {
-      new Wiring(() -> Settings.of(Map.of("queue", page().queue.toString())), stores)
+      new UseCases(new Wiring(() -> Settings.of(Map.of("queue", page().queue.toString())), stores))
           .replies()
           .store("default", List.of(IncomingMessage.of("1", BOB, "", "<b>Friday?</b>", null)));
     }

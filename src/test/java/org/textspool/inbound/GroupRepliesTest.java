@@ -14,6 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.app.OptOutService;
+import org.textspool.app.UseCases;
 import org.textspool.message.OptOut;
 import org.textspool.search.Page;
 import org.textspool.testing.Postgres;
@@ -38,7 +39,7 @@ class GroupRepliesTest extends IncomingRepliesTest {
 
   @Test
   void theListIsChangedSearchedAndExported() throws Exception {
-    OptOutService list = drainer.wiring().optOuts();
+    OptOutService list = new UseCases(drainer.wiring()).optOuts();
     receive(text(ANN, "STOP"), text(BOB, "STOP"), text(OURS, "STOP"), text(ANN, "START"));
     list.add(BOB, "complaint", "eve");
     list.remove(OURS, "eve");
@@ -47,6 +48,7 @@ class GroupRepliesTest extends IncomingRepliesTest {
 
     assertThat(all).extracting(OptOut::number, OptOut::by).containsExactly(tuple(BOB, "eve"));
     assertThat(list.list("555-01", Page.ALL).optOuts()).isEqualTo(all);
-    assertThat(drainer.wiring().replies().list(ANN, Page.first(1)).total()).isEqualTo(2);
+    assertThat(new UseCases(drainer.wiring()).replies().list(ANN, Page.first(1)).total())
+        .isEqualTo(2);
   }
 }

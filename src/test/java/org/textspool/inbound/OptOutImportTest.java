@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.app.OptOutService;
+import org.textspool.app.UseCases;
 import org.textspool.store.Database;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
@@ -67,7 +68,7 @@ class OptOutImportTest extends ReplyScene {
         IntStream.range(0, 2500)
             .mapToObj(i -> CHANGE.formatted(10_000 + i, "added", "gateway"))
             .collect(Collectors.joining("\n")));
-    drainer.wiring().optOuts().add(ANN, "für \"immer\"\n\u202E", "eve");
+    new UseCases(drainer.wiring()).optOuts().add(ANN, "für \"immer\"\n\u202E", "eve");
     String export = export();
     assertThat(JsonText.parse(export).orElseThrow().getInt("total")).isEqualTo(2501);
     database().change(Database.Durability.LAZY, tx -> tx.update("DELETE FROM opt_out"));
@@ -118,12 +119,14 @@ class OptOutImportTest extends ReplyScene {
   }
 
   private OptOutService.Imported addAll(byte[] file) throws IOException, BadInputException {
-    return drainer.wiring().optOuts().addAll(() -> new ByteArrayInputStream(file), "", "eve");
+    return new UseCases(drainer.wiring())
+        .optOuts()
+        .addAll(() -> new ByteArrayInputStream(file), "", "eve");
   }
 
   private String export() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    drainer.wiring().optOuts().writeAll(bytes);
+    new UseCases(drainer.wiring()).optOuts().writeAll(bytes);
     return bytes.toString(UTF_8);
   }
 }

@@ -10,6 +10,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.textspool.app.ReplyService;
+import org.textspool.app.UseCases;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.OptOut;
 import org.textspool.message.Reply;
@@ -51,7 +52,7 @@ abstract class ReplyScene extends Scene {
   }
 
   ReplyService service(Database database) throws IOException {
-    ReplyService usual = drainer.wiring().replies();
+    ReplyService usual = new UseCases(drainer.wiring()).replies();
     return new ReplyService(database, usual.rules(), usual.folder(), usual.clock(), warnings::add);
   }
 
@@ -78,12 +79,11 @@ abstract class ReplyScene extends Scene {
   }
 
   List<Reply> history() throws IOException {
-    return drainer.wiring().replies().list("", Page.ALL).replies();
+    return new UseCases(drainer.wiring()).replies().list("", Page.ALL).replies();
   }
 
   List<String> optedOut() throws IOException, BadInputException {
-    return drainer.wiring().optOuts().list("", Page.ALL).optOuts().stream()
-        .map(OptOut::number)
-        .toList();
+    return new UseCases(drainer.wiring())
+        .optOuts().list("", Page.ALL).optOuts().stream().map(OptOut::number).toList();
   }
 }

@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The kinds of words that {@code wordings.properties} lists and explains. */
-enum Wording {
+enum WordList {
   PLAIN,
   POLITE,
   FILLER,
@@ -31,7 +31,7 @@ enum Wording {
 
   private static final Pattern UNSEEN = Pattern.compile("[\\p{M}\\p{Cf}'’`]");
   private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}]+");
-  private static final Map<Wording, Pattern> PATTERNS = load();
+  private static final Map<WordList, Pattern> PATTERNS = load();
 
   /** In capitals and without accents, with one blank between them and nothing else. */
   static String wordsOf(String text) {
@@ -65,16 +65,16 @@ enum Wording {
         .toUpperCase(Locale.ROOT);
   }
 
-  private static Map<Wording, Pattern> load() {
+  private static Map<WordList, Pattern> load() {
     Properties lists = new Properties();
     try (InputStream file =
-        requireNonNull(Wording.class.getResourceAsStream("wordings.properties"))) {
+        requireNonNull(WordList.class.getResourceAsStream("wordings.properties"))) {
       lists.load(new InputStreamReader(file, UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Map<Wording, Pattern> patterns = new EnumMap<>(Wording.class);
-    for (Wording kind : values()) {
+    Map<WordList, Pattern> patterns = new EnumMap<>(WordList.class);
+    for (WordList kind : values()) {
       String list = fold(lists.getProperty(kind.name().toLowerCase(Locale.ROOT)));
       patterns.put(kind, Pattern.compile("(?<![^ ])(?:" + list + ")(?![^ ])"));
     }
