@@ -182,11 +182,6 @@ public final class Gateway {
     return silence.isHang(time.nanos());
   }
 
-  /** Whether it is down, for this message or for others, or has stopped answering. */
-  public boolean isOutFor(Traits message) {
-    return outage() != null || isDownFor(message) || isHanging();
-  }
-
   public boolean hasJustFailed() {
     return health.hasJustFailed(time.nanos());
   }
@@ -261,7 +256,7 @@ public final class Gateway {
         pacer.learnt());
   }
 
-  private @Nullable Outage outage() {
+  public @Nullable Outage outage() {
     return health.outage() == null ? throttled : health.outage();
   }
 

@@ -44,8 +44,8 @@ final class UrgentRoute {
             ? last.gateway()
             : null;
     return entry.route().stream()
-        .filter(
-            gateway -> !gateway.isOutFor(entry.traits()) && !gateway.plan().name().equals(failed))
+        .filter(gateway -> !gateway.plan().name().equals(failed) && !gateway.isHanging())
+        .filter(gateway -> gateway.outage() == null && !gateway.isDownFor(entry.traits()))
         .sorted(
             Comparator.comparing(
                 gateway ->
