@@ -143,7 +143,10 @@ final class IntakeCheck {
   }
 
   private Optional<String> refusal(Message message, Instant at) {
-    return rules.planner().validator().validate(message, now, Past.NONE, at)
+    return rules
+                .planner()
+                .validator()
+                .validate(message, /* queuedAt= */ now, Past.NONE, /* now= */ at)
             instanceof Validation.Unsendable refused
         ? Optional.of(refused.reason())
         : Optional.empty();

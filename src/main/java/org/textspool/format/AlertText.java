@@ -79,6 +79,9 @@ public final class AlertText {
 
   /** Returns the template, or fails with the placeholders that there are. */
   public static String checked(String template) {
+    if (template.length() > MOST_OF_A_VALUE) {
+      throw new IllegalArgumentException("give at most " + MOST_OF_A_VALUE + " characters");
+    }
     if (!PLACEHOLDER
         .matcher(template)
         .results()

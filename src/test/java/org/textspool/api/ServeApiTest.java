@@ -152,6 +152,15 @@ class ServeApiTest extends Scene implements AccessContract, CallbackContract, In
     String message = "{'to':'" + ANN + "','text':'a','ref':'" + "r".repeat(1001) + "'}";
     assertThat(assertProblem(api().call("sender", "messages", message), 400))
         .contains("ref", "1000 characters");
+    assertThat(
+            assertProblem(
+                api()
+                    .call(
+                        "sender",
+                        "alerts?to=" + ANN + "&template=" + "%7Bsummary%7D".repeat(200),
+                        "{'alerts':[{}]}"),
+                400))
+        .contains("1000 characters");
     String row = "to,text\n" + ANN + ",";
     assertThat(assertProblem(api().call("operator", "imports", row + "x".repeat(1_100_000)), 400))
         .contains("line 2", "limit of 1048576 characters");

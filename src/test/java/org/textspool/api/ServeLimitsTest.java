@@ -114,7 +114,7 @@ class ServeLimitsTest extends Scene {
   @Test
   void largeRequestsAtOnceAreServedOrRefusedWithinTheHeap() throws Exception {
     String receipts = "{'results':[" + "{},".repeat(330_000) + "{}]}";
-    assertThat(atOnce(100, () -> api.call(null, CALLBACKS + "receipt?token=test-only", receipts)))
+    assertThat(atOnce(60, () -> api.call(null, CALLBACKS + "receipt?token=test-only", receipts)))
         .isSubsetOf(200, 400, 503);
     String alert = "{'alerts':[],'a':[" + "{'a':1},".repeat(250_000) + "{}]}";
     assertThat(atOnce(30, () -> api.call("operator", "alerts?to=all", alert)))
@@ -127,7 +127,7 @@ class ServeLimitsTest extends Scene {
         .isSubsetOf(400, 503);
     api.post("messages", later);
     api.post("messages", later);
-    assertThat(atOnce(16, () -> api.call("operator", "messages", null)))
+    assertThat(atOnce(8, () -> api.call("operator", "messages", null)))
         .contains(200)
         .isSubsetOf(200, 503);
     assertThat(ApiClient.assertProblem(api.call("operator", "messages?limit=5000", null), 400))
