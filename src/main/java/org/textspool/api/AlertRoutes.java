@@ -40,12 +40,9 @@ public class AlertRoutes {
     uri.getQueryParameters().forEach((name, values) -> options.put(name, values.get(0)));
     options.remove("to");
     String user = caller.getUserPrincipal().getName();
-    return Response.status(Response.Status.CREATED)
-        .type(Bodies.TYPE)
-        .entity(
-            Bodies.large(
-                body,
-                bytes -> backend.useCases().alerts().page(user, Bodies.object(bytes), to, options)))
-        .build();
+    return Bodies.created(
+        Bodies.large(
+            body,
+            bytes -> backend.useCases().alerts().page(user, Bodies.object(bytes), to, options)));
   }
 }

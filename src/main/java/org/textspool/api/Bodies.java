@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.textspool.format.MessageReader;
+import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 import org.textspool.util.Turns;
@@ -40,9 +41,13 @@ final class Bodies {
   }
 
   /** Streamed, since a long list as one text would take several times its memory. */
-  static Response.ResponseBuilder view(Object view) {
+  static Response view(Object view) {
     StreamingOutput json = out -> JsonText.write(view, out);
-    return Response.ok(json, TYPE);
+    return Response.ok(json, TYPE).build();
+  }
+
+  static Response created(String json) {
+    return Response.ok(json, TYPE).status(Response.Status.CREATED).build();
   }
 
   /** Reads a body of up to {@link #MOST_LARGE_BYTES}, and uses it. */
@@ -63,8 +68,7 @@ final class Bodies {
   }
 
   static Problem tooLarge(int limit) {
-    return new Problem(
-        Response.Status.REQUEST_ENTITY_TOO_LARGE, "the body is over " + limit / 1024 + " KiB");
+    return new Problem(413, "the body is over " + limit / 1024 + " KiB");
   }
 
   static byte[] bytes(InputStream body, int limit) throws IOException {
@@ -88,7 +92,7 @@ final class Bodies {
             .orElseThrow(
                 () ->
                     new Problem(
-                        Response.Status.BAD_REQUEST,
+                        400,
                         "the body is not one JSON object, or is nested over "
                             + JsonText.DEEPEST
                             + " deep"));
@@ -100,8 +104,12 @@ final class Bodies {
 
   static int limit(int asked) {
     if (asked < 1 || asked > MOST_SHOWN) {
-      throw new Problem(Response.Status.BAD_REQUEST, "limit must be from 1 to " + MOST_SHOWN);
+      throw new Problem(400, "limit must be from 1 to " + MOST_SHOWN);
     }
     return asked;
+  }
+
+  static Page page(int offset, int limit) throws BadInputException {
+    return Page.of(offset, limit(limit));
   }
 }

@@ -59,7 +59,7 @@ public class CallbackRoutes {
   private Response take(String gateway, Route route, HttpServletRequest request, InputStream body) {
     // The runtime also routes HEAD to a GET, and link checkers use it.
     if (request.getMethod().equals("HEAD")) {
-      throw new Problem(Response.Status.METHOD_NOT_ALLOWED, "use GET or POST");
+      throw new Problem(405, "use GET or POST");
     }
     try (Turns.Turn turn = LARGE.turn()) {
       Answer answer =

@@ -11,7 +11,6 @@ import jakarta.ws.rs.PathParam;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
-import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 
 /** The hooks that the queue keeps events for. */
@@ -22,7 +21,7 @@ public class HookRoutes {
 
   @GET
   public Response list() throws IOException {
-    return Bodies.view(backend.useCases().hooksToRead().list()).build();
+    return Bodies.view(backend.useCases().hooksToRead().list());
   }
 
   @GET
@@ -32,26 +31,24 @@ public class HookRoutes {
       @QueryParam("limit") @DefaultValue("100") int limit,
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
-    return Bodies.view(
-            backend.useCases().hooksToRead().show(name, Page.of(offset, Bodies.limit(limit))))
-        .build();
+    return Bodies.view(backend.useCases().hooksToRead().show(name, Bodies.page(offset, limit)));
   }
 
   @POST
   @Path("{name}/resend")
   public Response resend(@PathParam("name") String name) throws IOException {
-    return Bodies.view(backend.useCases().hooks().resend(name)).build();
+    return Bodies.view(backend.useCases().hooks().resend(name));
   }
 
   @POST
   @Path("{name}/clear")
   public Response clear(@PathParam("name") String name) throws IOException {
-    return Bodies.view(backend.useCases().hooks().clear(name)).build();
+    return Bodies.view(backend.useCases().hooks().clear(name));
   }
 
   @DELETE
   @Path("{name}")
   public Response remove(@PathParam("name") String name) throws IOException {
-    return Bodies.view(backend.useCases().hooks().remove(name)).build();
+    return Bodies.view(backend.useCases().hooks().remove(name));
   }
 }

@@ -41,7 +41,7 @@ public class ImportRoutes {
             body,
             Uploads.MOST_BYTES,
             csv -> JsonText.of(backend.useCases().uploads().queue(csv, uri.getQueryParameters())));
-    return Response.ok(answer, Bodies.TYPE).status(Response.Status.CREATED).build();
+    return Bodies.created(answer);
   }
 
   @DELETE
@@ -49,7 +49,6 @@ public class ImportRoutes {
   public Response takeBack(@PathParam("id") String id, @Context SecurityContext caller)
       throws IOException, BadInputException {
     return Bodies.view(
-            backend.useCases().actions().takeBack(id, caller.getUserPrincipal().getName()))
-        .build();
+        backend.useCases().actions().takeBack(id, caller.getUserPrincipal().getName()));
   }
 }

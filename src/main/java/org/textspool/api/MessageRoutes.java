@@ -35,7 +35,6 @@ import org.textspool.app.Selection;
 import org.textspool.format.JsonElements;
 import org.textspool.format.MessageReader;
 import org.textspool.search.Filter;
-import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 
@@ -57,11 +56,7 @@ public class MessageRoutes {
     asked.remove("limit");
     asked.remove("offset");
     return Bodies.view(
-            backend
-                .useCases()
-                .search()
-                .list(selection(asked), Page.of(offset, Bodies.limit(limit))))
-        .build();
+        backend.useCases().search().list(selection(asked), Bodies.page(offset, limit)));
   }
 
   @GET
@@ -70,9 +65,9 @@ public class MessageRoutes {
     if (!caller.isUserInRole(Role.READER.onServer())
         && !caller.isUserInRole(Role.OPERATOR.onServer())
         && !OwnedIds.isOwner(caller.getUserPrincipal().getName(), name)) {
-      throw new Problem(Response.Status.NOT_FOUND, "you have queued no message with that id");
+      throw new Problem(404, "you have queued no message with that id");
     }
-    return Bodies.view(backend.useCases().show(name)).build();
+    return Bodies.view(backend.useCases().show(name));
   }
 
   @POST
@@ -107,15 +102,11 @@ public class MessageRoutes {
         Arrays.stream(Action.values())
             .filter(known -> known.label().equals(verb))
             .findFirst()
-            .orElseThrow(
-                () ->
-                    new Problem(
-                        Response.Status.NOT_FOUND,
-                        "the actions are retry, hold, drop and mark-sent"));
+            .orElseThrow(() -> new Problem(404, "the actions are retry, hold, drop and mark-sent"));
     JsonObject request = Bodies.object(body);
     String user = caller.getUserPrincipal().getName();
     if (request.containsKey("messages")) {
-      return Bodies.view(backend.useCases().actions().act(action, picks(request), user)).build();
+      return Bodies.view(backend.useCases().actions().act(action, picks(request), user));
     }
     Map<String, List<String>> asked = new HashMap<>();
     request.forEach((key, value) -> asked.put(key, texts(value)));
@@ -131,12 +122,9 @@ public class MessageRoutes {
       asked.clear();
       all = false;
     }
-    return Bodies.view(
-            backend
-                .useCases()
-                .actions()
-                .act(new ActionRequest(action, selection(asked), all, count -> yes, gateway, user)))
-        .build();
+    ActionRequest wish =
+        new ActionRequest(action, selection(asked), all, count -> yes, gateway, user);
+    return Bodies.view(backend.useCases().actions().act(wish));
   }
 
   private static Set<Pick> picks(JsonObject request) throws BadInputException {

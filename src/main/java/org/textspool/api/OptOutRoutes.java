@@ -20,7 +20,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Set;
 import org.textspool.app.Uploads;
-import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 
@@ -37,9 +36,7 @@ public class OptOutRoutes {
       @QueryParam("limit") @DefaultValue("100") int limit,
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
-    return Bodies.view(
-            backend.useCases().optOuts().list(query, Page.of(offset, Bodies.limit(limit))))
-        .build();
+    return Bodies.view(backend.useCases().optOuts().list(query, Bodies.page(offset, limit)));
   }
 
   @GET
@@ -76,10 +73,9 @@ public class OptOutRoutes {
     }
     JsonValue reason = asked.getOrDefault("reason", JsonValue.NULL);
     String why = reason.equals(JsonValue.NULL) ? "" : Bodies.text(reason);
-    return Bodies.view(
-            backend.useCases().optOuts().add(number, why, caller.getUserPrincipal().getName()))
-        .status(Response.Status.CREATED)
-        .build();
+    return Bodies.created(
+        JsonText.of(
+            backend.useCases().optOuts().add(number, why, caller.getUserPrincipal().getName())));
   }
 
   @GET
@@ -88,8 +84,7 @@ public class OptOutRoutes {
       @QueryParam("limit") @DefaultValue("100") int limit,
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
-    return Bodies.view(backend.useCases().replies().undecided(Page.of(offset, Bodies.limit(limit))))
-        .build();
+    return Bodies.view(backend.useCases().replies().undecided(Bodies.page(offset, limit)));
   }
 
   @POST
@@ -98,21 +93,19 @@ public class OptOutRoutes {
       @PathParam("id") String id, @QueryParam("number") @DefaultValue("") String number)
       throws IOException, BadInputException {
     return Bodies.view(
-            backend.useCases().optOuts().confirm(id, number, caller.getUserPrincipal().getName()))
-        .build();
+        backend.useCases().optOuts().confirm(id, number, caller.getUserPrincipal().getName()));
   }
 
   @POST
   @Path("review/{id}/dismiss")
   public Response dismiss(@PathParam("id") String id) throws IOException {
-    return Bodies.view(backend.useCases().optOuts().dismiss(id)).build();
+    return Bodies.view(backend.useCases().optOuts().dismiss(id));
   }
 
   @DELETE
   @Path("{number}")
   public Response remove(@PathParam("number") String number) throws IOException, BadInputException {
     return Bodies.view(
-            backend.useCases().optOuts().remove(number, caller.getUserPrincipal().getName()))
-        .build();
+        backend.useCases().optOuts().remove(number, caller.getUserPrincipal().getName()));
   }
 }

@@ -35,18 +35,18 @@ public class PageRoutes {
   @GET
   @Path("rate")
   public Response rate() {
-    return Bodies.view(backend.rate()).build();
+    return Bodies.view(backend.rate());
   }
 
   @GET
   @Path("command-line-runs")
   public Response commandLineRuns() throws IOException {
-    return Bodies.view(Map.of("executions", backend.useCases().commandLineRuns())).build();
+    return Bodies.view(Map.of("executions", backend.useCases().commandLineRuns()));
   }
 
   @POST
   @Path("preview")
   public Response preview(InputStream body) throws IOException {
-    return Bodies.view(backend.useCases().drafts().preview(Bodies.object(body))).build();
+    return Bodies.view(backend.useCases().drafts().preview(Bodies.object(body)));
   }
 }

@@ -14,10 +14,6 @@ public final class Problem extends RuntimeException {
 
   private final int status;
 
-  public Problem(Response.Status status, String detail) {
-    this(status.getStatusCode(), detail);
-  }
-
   public Problem(int status, String detail) {
     super(detail, null, false, false);
     this.status = status;

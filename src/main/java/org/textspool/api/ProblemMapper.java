@@ -30,14 +30,11 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
 
   private static Problem problem(RefusedException.Rule rule, String message) {
     return switch (rule) {
-      case NOTHING_CHOSEN ->
-          new Problem(Response.Status.BAD_REQUEST, message + ", or with \"all\": true");
-      case WRONG_STATE, WRONG_PARAMETER -> new Problem(Response.Status.BAD_REQUEST, message);
-      case NAME_NOT_AMONG_CHOSEN, NO_SUCH_MESSAGE ->
-          new Problem(Response.Status.NOT_FOUND, message);
-      case NOT_CONFIRMED -> new Problem(Response.Status.CONFLICT, message + ", add \"yes\": true");
-      case NOTHING_TO_RESTART, HOOK_IN_USE, WRONG_EXECUTION_STATUS ->
-          new Problem(Response.Status.CONFLICT, message);
+      case NOTHING_CHOSEN -> new Problem(400, message + ", or with \"all\": true");
+      case WRONG_STATE, WRONG_PARAMETER -> new Problem(400, message);
+      case NAME_NOT_AMONG_CHOSEN, NO_SUCH_MESSAGE -> new Problem(404, message);
+      case NOT_CONFIRMED -> new Problem(409, message + ", add \"yes\": true");
+      case NOTHING_TO_RESTART, HOOK_IN_USE, WRONG_EXECUTION_STATUS -> new Problem(409, message);
     };
   }
 
@@ -48,29 +45,27 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
     } else if (failure instanceof RefusedException refusal) {
       return problem(refusal.rule(), message);
     } else if (failure instanceof UncheckedIOException unchecked) {
-      return new Problem(
-          Response.Status.SERVICE_UNAVAILABLE,
-          Disk.describe(Objects.requireNonNull(unchecked.getCause())));
+      return new Problem(503, Disk.describe(Objects.requireNonNull(unchecked.getCause())));
     } else if (failure instanceof IntakeService.KeyReusedException) {
       return new Problem(422, message);
     } else if (failure instanceof BadInputException
         || failure instanceof TooManyMessagesException) {
-      return new Problem(Response.Status.BAD_REQUEST, message);
+      return new Problem(400, message);
     } else if (failure instanceof NoSuchJobExecutionException) {
-      return new Problem(Response.Status.NOT_FOUND, "there is no such execution");
+      return new Problem(404, "there is no such execution");
     } else if (failure instanceof QueueBusyException
         || failure instanceof JobExecutionNotRunningException
         || failure instanceof JobExecutionNotMostRecentException) {
-      return new Problem(Response.Status.CONFLICT, message);
+      return new Problem(409, message);
     } else if (failure instanceof WebApplicationException web) {
       return new Problem(
           web.getResponse().getStatus(), "the API has no such route, method or value");
     } else if (failure instanceof SettingsException) {
-      return new Problem(Response.Status.SERVICE_UNAVAILABLE, message);
+      return new Problem(503, message);
     } else if (failure instanceof IOException io) {
-      return new Problem(Response.Status.SERVICE_UNAVAILABLE, Disk.describe(io));
+      return new Problem(503, Disk.describe(io));
     }
     Logger.getLogger("textspool").log(Level.SEVERE, "A request failed", failure);
-    return new Problem(Response.Status.INTERNAL_SERVER_ERROR, "see the server's log");
+    return new Problem(500, "see the server's log");
   }
 }

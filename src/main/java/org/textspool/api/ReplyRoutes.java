@@ -8,7 +8,6 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
-import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
 
 /** The replies that the history has. */
@@ -23,8 +22,6 @@ public class ReplyRoutes {
       @QueryParam("limit") @DefaultValue("100") int limit,
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
-    return Bodies.view(
-            backend.useCases().replies().list(from, Page.of(offset, Bodies.limit(limit))))
-        .build();
+    return Bodies.view(backend.useCases().replies().list(from, Bodies.page(offset, limit)));
   }
 }

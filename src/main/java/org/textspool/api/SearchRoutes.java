@@ -22,7 +22,6 @@ import org.textspool.app.SearchService;
 import org.textspool.app.Selection;
 import org.textspool.search.EventStream;
 import org.textspool.search.Filter;
-import org.textspool.search.Page;
 import org.textspool.search.UsageReport;
 import org.textspool.util.BadInputException;
 
@@ -40,9 +39,7 @@ public class SearchRoutes {
       @QueryParam("offset") @DefaultValue("0") int offset)
       throws IOException, BadInputException {
     String query = asked(Set.of("q", "limit", "offset")).getOrDefault("q", "");
-    return Bodies.view(
-            backend.useCases().search().find(query, Page.of(offset, Bodies.limit(limit))))
-        .build();
+    return Bodies.view(backend.useCases().search().find(query, Bodies.page(offset, limit)));
   }
 
   @GET
@@ -55,7 +52,7 @@ public class SearchRoutes {
     }
     UsageReport report = backend.useCases().search().report(asked);
     return format.equals("json")
-        ? Bodies.view(report).build()
+        ? Bodies.view(report)
         : Response.ok(report.toCsv(), "text/csv;charset=UTF-8")
             .header("Content-Disposition", "attachment; filename=\"textspool-report.csv\"")
             .build();
@@ -83,11 +80,7 @@ public class SearchRoutes {
     Map<String, String> filters = asked(Filter.OPTIONS, "state");
     filters.remove("state");
     return Bodies.view(
-            backend
-                .useCases()
-                .search()
-                .reasons(new Selection(List.of(), Set.copyOf(states), filters)))
-        .build();
+        backend.useCases().search().reasons(new Selection(List.of(), Set.copyOf(states), filters)));
   }
 
   /** A misspelt parameter is refused, since ignoring it would answer another question. */

@@ -22,15 +22,13 @@ public class StatusRoutes {
   @Path("status")
   public Response status(@Context SecurityContext caller) throws IOException {
     return Bodies.view(
-            StatusView.of(
-                backend.useCases().status(), caller.isUserInRole(Role.OPERATOR.onServer())))
-        .build();
+        StatusView.of(backend.useCases().status(), caller.isUserInRole(Role.OPERATOR.onServer())));
   }
 
   @GET
   @Path("check")
   public Response check() throws IOException {
-    return Bodies.view(backend.useCases().check()).build();
+    return Bodies.view(backend.useCases().check());
   }
 
   @GET

@@ -63,12 +63,9 @@ public final class EnqueueService {
     return check.sift(reader(null).readAll("request.json", json));
   }
 
-  /** The same for members by the names of their flags, with a number or a list as {@code to}. */
-  public MessageList read(Map<String, String> members) throws BadInputException {
-    return read(members, List.of(members.getOrDefault("to", "")), null);
-  }
-
   /**
+   * The same for members by the names of their flags.
+   *
    * @param to numbers and names of lists
    * @param order null to refuse a date whose day and month could be swapped
    */

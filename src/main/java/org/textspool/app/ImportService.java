@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.FormatSettings;
 import org.textspool.format.MessageReader;
@@ -28,12 +29,9 @@ public final class ImportService {
   private final FormatSettings formats;
   private final IntakeCheck intake;
   private final Clock clock;
-  private final CutOffDrop cutOffDrop;
 
   /** Learns from the database which rows a {@code drop --import} that has not ended took back. */
-  interface CutOffDrop {
-    void note(ImportId id) throws IOException;
-  }
+  private final IOConsumer<ImportId> cutOffDrop;
 
   /**
    * @param id what {@code drop --import} takes; null if nothing was queued
@@ -58,7 +56,11 @@ public final class ImportService {
       @JsonbTransient Preview.@Nullable Result preview) {}
 
   ImportService(
-      Path queue, Settings settings, IntakeCheck intake, Clock clock, CutOffDrop cutOffDrop) {
+      Path queue,
+      Settings settings,
+      IntakeCheck intake,
+      Clock clock,
+      IOConsumer<ImportId> cutOffDrop) {
     this.queue = queue;
     this.formats = new FormatSettings(settings);
     this.intake = intake;
@@ -120,7 +122,7 @@ public final class ImportService {
     ImportId id = imports.idOf(identity).filter(imports::isBeingTakenBack).orElse(null);
     if (id != null) {
       try {
-        cutOffDrop.note(id);
+        cutOffDrop.accept(id);
       } catch (IOException | SettingsException e) {
         throw new IOException(
             "taking this import back was cut off: first run 'drop --import "

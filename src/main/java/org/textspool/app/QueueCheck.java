@@ -122,9 +122,8 @@ public final class QueueCheck {
 
   private void findUnknown(Place place, Tally unknown, Tally sent) throws IOException {
     Path folder = place.in(layout);
-    try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
-      Iterator<FileName> names =
-          files.map(FileName::of).filter(QueueFolder::isMessageName).iterator();
+    try (Stream<FileName> files = new QueueFolder(folder).names()) {
+      Iterator<FileName> names = files.iterator();
       while (names.hasNext()) {
         List<FileName> some = new ArrayList<>();
         while (names.hasNext() && some.size() < FileVersions.AT_ONCE) {

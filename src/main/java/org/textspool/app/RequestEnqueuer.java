@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import org.apache.commons.io.function.IOSupplier;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.Imports;
 import org.textspool.spool.ListEnqueuer;
@@ -36,16 +37,13 @@ final class RequestEnqueuer {
 
   private final QueueLayout layout;
   private final Enqueuer files;
-  private final Opener database;
+  private final IOSupplier<Database> database;
   private final Clock clock;
   private final Path staging;
 
-  /** Is asked only where there is a key. */
-  interface Opener {
-    Database open() throws IOException;
-  }
-
-  RequestEnqueuer(QueueLayout layout, Opener database, Clock clock) throws IOException {
+  /** The database is asked for only where there is a key. */
+  RequestEnqueuer(QueueLayout layout, IOSupplier<Database> database, Clock clock)
+      throws IOException {
     this.layout = layout;
     this.files = new Enqueuer(layout.root(), clock);
     this.database = database;
@@ -75,7 +73,7 @@ final class RequestEnqueuer {
     RequestKeys.Entry own =
         new RequestKeys.Entry(key, request, answer, staged.name(), clock.instant().plus(kept));
     // If this write fails it may still have been committed, so the draft is left to recovery.
-    while (!database.open().write(Database.Durability.SYNCED, tx -> new RequestKeys(tx).add(own))) {
+    while (!database.get().write(Database.Durability.SYNCED, tx -> new RequestKeys(tx).add(own))) {
       Optional<RequestKeys.Entry> first = find(key);
       if (first.isPresent()) {
         staged.discard();
@@ -91,13 +89,12 @@ final class RequestEnqueuer {
 
   /** A digest as it is stored, so that the request cannot be guessed from it. */
   String keyed(String digest) throws IOException {
-    return database.open().read(tx -> QueueSecret.of(tx).hex(digest));
+    return database.get().read(tx -> QueueSecret.of(tx).hex(digest));
   }
 
   /** The request that has this key, whose messages are then on disk for good. */
   Optional<RequestKeys.Entry> find(String key) throws IOException {
-    RequestKeys.Entry entry =
-        database.open().read(tx -> new RequestKeys(tx).find(key)).orElse(null);
+    RequestKeys.Entry entry = database.get().read(tx -> new RequestKeys(tx).find(key)).orElse(null);
     if (entry == null) {
       return Optional.empty();
     }
@@ -120,7 +117,7 @@ final class RequestEnqueuer {
   private void forget(RequestKeys.Entry entry) throws IOException {
     // The key is the only proof of the commit, so it must outlast the staged files.
     publish(entry.batch());
-    database.open().change(Database.Durability.LAZY, tx -> new RequestKeys(tx).remove(entry));
+    database.get().change(Database.Durability.LAZY, tx -> new RequestKeys(tx).remove(entry));
   }
 
   /**
@@ -134,7 +131,7 @@ final class RequestEnqueuer {
       staged.publish();
       String name = staged.name();
       boolean keyed = name.startsWith(KEYED) && staged.isDraft();
-      if (keyed && database.open().read(tx -> new RequestKeys(tx).isCommitted(name))) {
+      if (keyed && database.get().read(tx -> new RequestKeys(tx).isCommitted(name))) {
         publish(name);
       } else if (staged.isAbandoned(clock.instant()) && (!keyed || abandon(name))) {
         staged.discard();
@@ -150,7 +147,7 @@ final class RequestEnqueuer {
     while (more) {
       more =
           database
-              .open()
+              .get()
               .write(
                   Database.Durability.LAZY,
                   tx -> new RequestKeys(tx).prune(then) || new DlrRequests(tx).prune(then));
@@ -160,7 +157,7 @@ final class RequestEnqueuer {
   private boolean abandon(String batch) throws IOException {
     Instant until = clock.instant().plus(ABANDONED_KEPT);
     return database
-        .open()
+        .get()
         .write(Database.Durability.SYNCED, tx -> new RequestKeys(tx).abandon(batch, until));
   }
 

@@ -2,10 +2,9 @@ package org.textspool.cli;
 
 import java.io.IOException;
 import java.io.PrintStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import me.tongfei.progressbar.ConsoleProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -117,14 +116,9 @@ final class Display implements Observer, AutoCloseable {
   }
 
   private static long count(QueueLayout layout, long most) throws IOException {
-    try (Stream<Path> files = Files.list(layout.root())) {
-      return files
-          .filter(
-              file -> !file.equals(Place.FAILED.in(layout)) && !file.equals(Place.HELD.in(layout)))
-          .map(FileName::of)
-          .filter(QueueFolder::isMessageName)
-          .limit(most)
-          .count();
+    Set<String> folders = Set.of(Place.FAILED.label(), Place.HELD.label());
+    try (Stream<FileName> names = new QueueFolder(layout.root()).names()) {
+      return names.filter(name -> !folders.contains(name.escaped())).limit(most).count();
     }
   }
 

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.textspool.message.Outage;
 import org.textspool.routing.GatewayPlan;
 import org.textspool.search.Heartbeats;
 import org.textspool.search.QueueCounts;
@@ -70,18 +69,17 @@ record StatusTable(Status status, Times times) {
   }
 
   private String describe(Heartbeats.GatewayState gateway) {
-    Outage outage = gateway.outage();
-    Instant seen = status.heartbeats().lastSeen();
+    Instant seen = gateway.lastSeen();
     String when =
         status.heartbeats().isLive()
             ? ""
             : " (as last seen" + (seen == null ? "" : ", " + relative(seen)) + ")";
     return prefix(gateway.name())
-        + (outage == null
+        + (gateway.downSince() == null
             ? "up"
                 + (gateway.upSince() == null ? "" : " since " + times.of(gateway.upSince()))
                 + when
-            : "down since " + times.of(outage.since()) + when + ": " + outage.reason());
+            : "down since " + times.of(gateway.downSince()) + when + ": " + gateway.reason());
   }
 
   private String pace(GatewayStatus gateway) {

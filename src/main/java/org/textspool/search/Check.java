@@ -45,12 +45,10 @@ public record Check(Level level, String summary) {
 
     /** Reads files only until it finds one that does not wait for its send time. */
     private boolean isAnyDue(Instant now) throws IOException {
-      try (Stream<Path> files = Files.list(queue)) {
-        return files.anyMatch(
-            file ->
-                QueueFolder.isMessageName(FileName.of(file))
-                    && Files.isRegularFile(file, NOFOLLOW_LINKS)
-                    && isDue(file, now));
+      try (Stream<FileName> names = new QueueFolder(queue).names()) {
+        return names
+            .map(name -> name.in(queue))
+            .anyMatch(file -> Files.isRegularFile(file, NOFOLLOW_LINKS) && isDue(file, now));
       }
     }
 
@@ -133,6 +131,6 @@ public record Check(Level level, String summary) {
     return heartbeats.problem() == null
         && heartbeats.fullDisk() == null
         && (heartbeats.nodes().isEmpty() ? !watcherExpected : heartbeats.isLive())
-        && (gateways.isEmpty() || gateways.stream().anyMatch(gateway -> gateway.outage() == null));
+        && (gateways.isEmpty() || gateways.stream().anyMatch(Heartbeats.GatewayState::up));
   }
 }

@@ -52,13 +52,17 @@ public record Heartbeats(
   /**
    * A gateway, over all nodes.
    *
-   * @param outage the longest that any node sees; null while it is up for all
+   * @param downSince with the reason, of the longest outage that any node sees
+   * @param lastSeen set when nothing is at work, so that the rest is as of then
    * @param attempts by all owners so far, by outcome
    */
   public record GatewayState(
       String name,
-      @Nullable Outage outage,
+      boolean up,
       @Nullable Instant upSince,
+      @Nullable Instant downSince,
+      @Nullable String reason,
+      @Nullable Instant lastSeen,
       Map<String, Long> attempts) {}
 
   public static Heartbeats read(Store store, QueueLayout layout, Instant now) throws IOException {
@@ -133,26 +137,27 @@ public record Heartbeats(
             .collect(
                 Collectors.groupingBy(
                     GatewayStatus::name, LinkedHashMap::new, Collectors.toList()));
-    List<GatewayState> gateways = new ArrayList<>();
-    byName.forEach(
-        (name, seen) -> {
-          Outage outage =
-              seen.stream()
-                  .map(GatewayStatus::outage)
-                  .filter(Objects::nonNull)
-                  .min(Comparator.comparing(Outage::since))
-                  .orElse(null);
-          Instant upSince =
-              seen.stream()
-                  .map(GatewayStatus::upSince)
-                  .filter(Objects::nonNull)
-                  .min(Comparator.naturalOrder())
-                  .orElse(null);
-          gateways.add(
-              new GatewayState(
-                  name, outage, outage == null ? upSince : null, counters.attemptsAt(name)));
-        });
-    return gateways;
+    return byName.entrySet().stream().map(each -> stateOf(each.getKey(), each.getValue())).toList();
+  }
+
+  private GatewayState stateOf(String name, List<GatewayStatus> seen) {
+    Outage outage =
+        seen.stream()
+            .map(GatewayStatus::outage)
+            .filter(Objects::nonNull)
+            .min(Comparator.comparing(Outage::since))
+            .orElse(null);
+    Instant upSince =
+        seen.stream()
+            .map(GatewayStatus::upSince)
+            .filter(Objects::nonNull)
+            .min(Comparator.naturalOrder())
+            .orElse(null);
+    Instant asOf = isLive() ? null : lastSeen();
+    Map<String, Long> attempts = counters.attemptsAt(name);
+    return outage == null
+        ? new GatewayState(name, true, upSince, null, null, asOf, attempts)
+        : new GatewayState(name, false, null, outage.since(), outage.reason(), asOf, attempts);
   }
 
   /**
@@ -165,8 +170,7 @@ public record Heartbeats(
       faults.add("the disk is full: " + fullDisk + " has no space left");
     }
     for (GatewayState gateway : gateways()) {
-      Outage outage = gateway.outage();
-      if (outage != null) {
+      if (gateway.downSince() != null) {
         faults.add(
             "%s %s since %s: %s"
                 .formatted(
@@ -174,8 +178,8 @@ public record Heartbeats(
                         ? "the gateway"
                         : "gateway " + gateway.name(),
                     isLive() ? "is down" : "was last seen down,",
-                    times.of(outage.since()),
-                    outage.reason()));
+                    times.of(gateway.downSince()),
+                    gateway.reason()));
       }
     }
     for (Node node : nodes) {

@@ -18,11 +18,6 @@ public enum MessageState {
   FAILED,
   HELD;
 
-  /** Those that a run will deal with, now or later. */
-  public static Set<MessageState> unsent() {
-    return EnumSet.range(WAITING, SENDING);
-  }
-
   public static Set<MessageState> all() {
     return EnumSet.allOf(MessageState.class);
   }

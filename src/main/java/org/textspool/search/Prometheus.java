@@ -150,7 +150,7 @@ public final class Prometheus {
     Map<Labels, Number> attempts = new HashMap<>();
     for (Heartbeats.GatewayState gateway : gateways) {
       Labels labels = queue.add("gateway", gateway.name());
-      up.put(labels, gateway.outage() == null ? 1 : 0);
+      up.put(labels, gateway.up() ? 1 : 0);
       OUTCOMES.forEach(outcome -> attempts.put(labels.add("outcome", outcome.label()), 0));
       gateway
           .attempts()

@@ -2,7 +2,6 @@ package org.textspool.search;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Duration;
@@ -105,14 +104,8 @@ public record Refresher(Store store, QueueLayout layout, MessageReader reader, C
   private List<Place> largeFolders() throws IOException {
     List<Place> large = new ArrayList<>();
     for (Place place : Place.values()) {
-      Path folder = place.in(layout);
-      try (Stream<Path> files = Files.isDirectory(folder) ? Files.list(folder) : Stream.empty()) {
-        if (files
-            .map(FileName::of)
-            .filter(QueueFolder::isMessageName)
-            .skip(SMALL)
-            .findAny()
-            .isPresent()) {
+      try (Stream<FileName> names = new QueueFolder(place.in(layout)).names()) {
+        if (names.skip(SMALL).findAny().isPresent()) {
           large.add(place);
         }
       }

@@ -6,7 +6,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.HookStatus;
 import org.textspool.message.LockOwner;
-import org.textspool.message.Outage;
 import org.textspool.pacing.Pace;
 import org.textspool.store.GatewayStatus;
 import org.textspool.util.Release;
@@ -34,7 +33,7 @@ public record StatusView(
     @Nullable Instant lastSuccess,
     @Nullable String problem,
     List<NodeView> nodes,
-    List<GatewayView> gateways,
+    List<Heartbeats.GatewayState> gateways,
     List<HookStatus> hooks,
     long possibleStops,
     @Nullable Boolean mayOperate) {
@@ -57,22 +56,10 @@ public record StatusView(
       @Nullable Double perSecond,
       @Nullable Instant quietUntil) {}
 
-  /**
-   * @param lastSeen set when nothing is at work, so that the rest is as of then
-   */
-  public record GatewayView(
-      String name,
-      boolean up,
-      @Nullable Instant upSince,
-      @Nullable Instant downSince,
-      @Nullable String reason,
-      @Nullable Instant lastSeen,
-      Map<String, Long> attempts) {}
-
   public static StatusView of(Status status, @Nullable Boolean mayOperate) {
     QueueCounts counts = status.counts();
     Heartbeats heartbeats = status.heartbeats();
-    Instant lastSeen = heartbeats.isLive() ? null : heartbeats.lastSeen();
+
     return new StatusView(
         status.queue().toString(),
         Release.VERSION,
@@ -92,22 +79,10 @@ public record StatusView(
         heartbeats.counters().lastSuccess(),
         heartbeats.problem(),
         heartbeats.nodes().stream().map(StatusView::view).toList(),
-        heartbeats.gateways().stream().map(gateway -> view(gateway, lastSeen)).toList(),
+        heartbeats.gateways(),
         status.hooks(),
         heartbeats.counters().possibleStops(),
         mayOperate);
-  }
-
-  private static GatewayView view(Heartbeats.GatewayState gateway, @Nullable Instant lastSeen) {
-    Outage outage = gateway.outage();
-    return new GatewayView(
-        gateway.name(),
-        outage == null,
-        gateway.upSince(),
-        outage == null ? null : outage.since(),
-        outage == null ? null : outage.reason(),
-        lastSeen,
-        gateway.attempts());
   }
 
   private static NodeView view(Heartbeats.Node node) {

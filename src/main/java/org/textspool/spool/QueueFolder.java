@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
@@ -34,6 +35,13 @@ public record QueueFolder(Path folder) {
       }
     }
     return !lower.startsWith(".") && !IGNORED_NAMES.contains(lower);
+  }
+
+  /** The entries that are named as messages, and none if there is no such folder. To be closed. */
+  public Stream<FileName> names() throws IOException {
+    return Files.isDirectory(folder)
+        ? Files.list(folder).map(FileName::of).filter(QueueFolder::isMessageName)
+        : Stream.empty();
   }
 
   /** Empty if the file is gone or is no regular file. */

@@ -21,6 +21,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -163,7 +164,7 @@ class RequestEnqueuerTest {
     return with(hours, store::database);
   }
 
-  private RequestEnqueuer with(int hours, RequestEnqueuer.Opener database) throws IOException {
+  private RequestEnqueuer with(int hours, IOSupplier<Database> database) throws IOException {
     return new RequestEnqueuer(
         new QueueLayout(queue.root()),
         database,

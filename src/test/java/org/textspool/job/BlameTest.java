@@ -8,6 +8,7 @@ import static org.textspool.testing.TestQueue.BOB;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -173,7 +174,11 @@ class BlameTest extends Scene {
     gateway.answer(request -> Response.of(401, "who are you"));
     assertThat(drainer.set("workers", "4").run().problem()).contains("who are you");
     assertThat(gateway.requests()).hasSizeLessThanOrEqualTo(12);
-    assertThat(drainer.finder().items(MessageState.unsent(), Filter.ANY, 1000).shown())
+    assertThat(
+            drainer
+                .finder()
+                .items(EnumSet.range(MessageState.WAITING, MessageState.SENDING), Filter.ANY, 1000)
+                .shown())
         .hasSize(100)
         .allMatch(message -> message.attempts().charged() == 0);
   }

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.message.Outage;
+import org.textspool.search.Heartbeats;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
@@ -201,6 +202,7 @@ class FailoverTest extends Scene {
   }
 
   private Outage mainOutage() throws IOException {
-    return drainer.service().status().heartbeats().gateways().get(0).outage();
+    Heartbeats.GatewayState state = drainer.service().status().heartbeats().gateways().get(0);
+    return state.up() ? null : new Outage(state.downSince(), state.reason());
   }
 }

@@ -108,7 +108,9 @@ class MonitoringTest extends Scene {
             new Heartbeats.Node(
                 owner, status(true, null, gateway("main", NO_CREDIT)), NOON, false));
     assertThat(new Heartbeats(NOON, nodes, null, new Counters(List.of(), 0), null).gateways())
-        .containsExactly(new Heartbeats.GatewayState("main", NO_CREDIT, null, Map.of()));
+        .containsExactly(
+            new Heartbeats.GatewayState(
+                "main", false, null, NO_CREDIT.since(), NO_CREDIT.reason(), null, Map.of()));
   }
 
   @Test
