@@ -86,9 +86,7 @@ final class GatewayHealth {
     streak = failing;
     failing.add(message, ticket, result);
     waryUntil = result instanceof SendResult.Throttled ? waryUntil : time.nanos() + 60 * SECOND;
-    boolean alone =
-        !othersLeft.test(other -> !failing.contains(other))
-            && (failing.isConclusive() || !suspects.isTestable(message, passes));
+    boolean alone = isAlone(message, othersLeft);
     if (unreachable || failing.isLong() || (alone && result instanceof SendResult.Fatal)) {
       return rest(ticket, result, time);
     }
@@ -185,6 +183,12 @@ final class GatewayHealth {
       trouble = null;
     }
     return blame;
+  }
+
+  /** Whether no further try, of this message or of another, would show whose fault it is. */
+  private boolean isAlone(Traits message, Predicate<Predicate<Traits>> othersLeft) {
+    return !othersLeft.test(other -> !streak().contains(other))
+        && (isConclusive() || !suspects.isTestable(message, passes));
   }
 
   private Blame rest(Ticket ticket, SendResult result, Time time) {
