@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.textspool.message.Teams;
 import org.textspool.store.Accounts;
 import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
@@ -48,7 +49,8 @@ public final class Users {
     byte[] random = new byte[PASSWORD_BYTES];
     new SecureRandom().nextBytes(random);
     String password = HexFormat.of().formatHex(random);
-    Accounts.Account account = new Accounts.Account(name, role.label(), hashOf(password));
+    Accounts.Account account =
+        new Accounts.Account(name, role.label(), hashOf(password), Teams.NONE);
     if (!database.write(Database.Durability.SYNCED, tx -> new Accounts(tx).add(account))) {
       throw new BadInputException(
           "there is a user " + name + " already: for a new password or role, remove it first");

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
+import org.textspool.message.Teams;
 import org.textspool.message.TextFit;
 import org.textspool.util.JsonText;
 import org.textspool.util.Sha256;
@@ -23,6 +24,7 @@ import org.textspool.util.Sha256;
  * @param content null for a file that makes no sense
  * @param reason empty if there is none
  * @param by the person who did it
+ * @param team empty for none
  */
 public record MessageEvent(
     Instant time,
@@ -33,7 +35,8 @@ public record MessageEvent(
     @Nullable Request request,
     @Nullable Content content,
     String reason,
-    @Nullable String by) {
+    @Nullable String by,
+    String team) {
 
   /**
    * @param attempt its number among the message's; zero for a receipt
@@ -97,29 +100,35 @@ public record MessageEvent(
 
   public static MessageEvent of(
       Event kind, Instant time, String id, FileName file, @Nullable Content content) {
-    return new MessageEvent(time, kind, id, file.original().toString(), 0, null, content, "", null);
+    return new MessageEvent(
+        time, kind, id, file.original().toString(), 0, null, content, "", null, Teams.NONE);
   }
 
   public MessageEvent in(long executionId) {
-    return new MessageEvent(time, kind, id, file, executionId, request, content, reason, by);
+    return new MessageEvent(time, kind, id, file, executionId, request, content, reason, by, team);
   }
 
   public MessageEvent through(Request made) {
-    return new MessageEvent(time, kind, id, file, execution, made, content, reason, by);
+    return new MessageEvent(time, kind, id, file, execution, made, content, reason, by, team);
   }
 
   public MessageEvent because(String why) {
-    return new MessageEvent(time, kind, id, file, execution, request, content, why, by);
+    return new MessageEvent(time, kind, id, file, execution, request, content, why, by, team);
+  }
+
+  public MessageEvent ofTeam(String owner) {
+    return new MessageEvent(time, kind, id, file, execution, request, content, reason, by, owner);
   }
 
   public MessageEvent doneBy(String person) {
-    return new MessageEvent(time, kind, id, file, execution, request, content, reason, person);
+    return new MessageEvent(
+        time, kind, id, file, execution, request, content, reason, person, team);
   }
 
   /** As the history and hooks get it: with the keyed hash of its text. */
   public MessageEvent recorded(UnaryOperator<String> keyed, boolean withText) {
     Content rest = content == null ? null : content.recorded(keyed, withText);
-    return new MessageEvent(time, kind, id, file, execution, request, rest, reason, by);
+    return new MessageEvent(time, kind, id, file, execution, request, rest, reason, by, team);
   }
 
   /** The members that the history documents. */
@@ -128,6 +137,7 @@ public record MessageEvent(
         .write("event", kind.label())
         .write("id", id)
         .write("file", file);
+    Teams.write(json, team);
     if (execution > 0) {
       json.write("execution", execution);
     }

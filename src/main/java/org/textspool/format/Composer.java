@@ -11,6 +11,7 @@ import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
+import org.textspool.message.Teams;
 import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
 
@@ -63,6 +64,7 @@ record Composer(RecipientLists recipients, TypedTime times) {
             values.get("alertkey", Values::key).orElse(null),
             values.get("cut", Values::truth).orElse(false),
             values.get("transliterate", Values::transliteration).orElse(null),
+            values.get("team", Teams::named).orElse(Teams.NONE),
             members.fields()),
         TextFit.NONE);
   }

@@ -17,6 +17,7 @@ import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
+import org.textspool.message.Teams;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Durations;
 import org.textspool.util.JsonText;
@@ -58,6 +59,7 @@ public final class JsonFormat {
           json,
           "transliterate",
           options.transliterate() == null ? null : options.transliterate().label());
+      Teams.write(json, options.team());
       if (message.flash()) {
         json.write("flash", true);
       }

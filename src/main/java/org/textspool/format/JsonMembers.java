@@ -111,6 +111,7 @@ final class JsonMembers {
       fields();
     } else if (KEYS.contains(key)
         || (key.equals("cut") && isTruth(kind))
+        || (key.equals("team") && kind == Event.VALUE_STRING)
         || (key.equals("transliterate")
             && kind == Event.VALUE_STRING
             && Transliteration.labelled(json.getString()) != null)) {

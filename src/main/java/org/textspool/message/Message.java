@@ -33,6 +33,7 @@ public record Message(
    * @param alertKey names the alert whose state the text tells
    * @param cut a text that is too long for its gateway is to be cut, and not failed
    * @param transliterate null to go by the setting
+   * @param team empty for none
    * @param fields values for a custom gateway's placeholders
    */
   public record Options(
@@ -40,8 +41,9 @@ public record Message(
       @Nullable String alertKey,
       boolean cut,
       @Nullable Transliteration transliterate,
+      String team,
       Map<String, String> fields) {
-    public static final Options NONE = new Options(null, null, false, null, Map.of());
+    public static final Options NONE = new Options(null, null, false, null, Teams.NONE, Map.of());
 
     public Options {
       fields = Map.copyOf(fields);
@@ -64,6 +66,10 @@ public record Message(
 
   public @Nullable String dedupKey() {
     return options.dedupKey();
+  }
+
+  public String team() {
+    return options.team();
   }
 
   public Message addressedTo(Recipient other) {

@@ -8,6 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
+import org.textspool.message.Teams;
 import org.textspool.routing.Gateway;
 import org.textspool.store.MessageColumns;
 import org.textspool.store.MessageRow;
@@ -46,7 +47,8 @@ public record Planner(Validator validator, SendGuard guard, long settings) {
     Long text =
         guard.limits().repeatWindow() == null || message.options().alertKey() != null
             ? null
-            : Sha256.firstLong("repeat-window\n" + to + "\n" + message.text());
+            : Sha256.firstLong(
+                Teams.own(message.team(), "repeat-window\n" + to + "\n" + message.text()));
 
     List<String> route = new ArrayList<>(2);
     sendable.route().forEach(gateway -> route.add(gateway.plan().name()));
@@ -73,7 +75,9 @@ public record Planner(Validator validator, SendGuard guard, long settings) {
     }
     String alert = message.options().alertKey();
     // Copies of a text wait while one is in flight, so that they are still there if it fails.
-    return alert == null ? text : (Long) Sha256.firstLong(to + "\nalert\n" + alert);
+    return alert == null
+        ? text
+        : (Long) Sha256.firstLong(Teams.own(message.team(), to + "\nalert\n" + alert));
   }
 
   /** For the message as its file has it, in the light of what the row has been through. */

@@ -7,16 +7,17 @@ import java.util.Optional;
 
 /** Who may log in to {@code serve}. */
 public record Accounts(Transaction tx) {
-  public record Account(String name, String role, String passwordSha256) {}
+  public record Account(String name, String role, String passwordSha256, String team) {}
 
   /** Answers false if the name is taken. */
   public boolean add(Account account) throws IOException {
     return 0
         < tx.update(
-            "INSERT INTO account VALUES (?, ?, ?) ON CONFLICT (name) DO NOTHING",
+            "INSERT INTO account VALUES (?, ?, ?, ?) ON CONFLICT (name) DO NOTHING",
             account.name(),
             account.role(),
-            account.passwordSha256());
+            account.passwordSha256(),
+            account.team());
   }
 
   /** Answers false if there was none. */
@@ -33,6 +34,7 @@ public record Accounts(Transaction tx) {
   }
 
   private static Account read(Row row) throws SQLException {
-    return new Account(row.text("name"), row.text("role"), row.text("password_sha256"));
+    return new Account(
+        row.text("name"), row.text("role"), row.text("password_sha256"), row.text("team"));
   }
 }

@@ -33,7 +33,8 @@ public record Deliveries(Transaction tx) {
       Instant sentAt,
       String file,
       String gateway,
-      MessageEvent.Content content) {
+      MessageEvent.Content content,
+      String team) {
     /** A receipt can come before the reply to the send, but its event never does. */
     MessageEvent event(Event kind, Instant time, boolean unsubscribed) {
       return new MessageEvent(
@@ -45,7 +46,8 @@ public record Deliveries(Transaction tx) {
           new MessageEvent.Request(0, gateway, ids.gatewayId(), false, null, unsubscribed),
           content,
           "",
-          null);
+          null,
+          team);
     }
   }
 
@@ -58,12 +60,13 @@ public record Deliveries(Transaction tx) {
             new MessageEvent.Content(null, "", null, TextFit.NONE, null, 0, null, null));
     return 0
         < tx.update(
-            "INSERT INTO delivery VALUES (?, 'sent', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            "INSERT INTO delivery VALUES (?, 'sent', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
                 + " ON CONFLICT (message) DO NOTHING",
             sent.id(),
             sent.time(),
             sent.time().plus(PATIENCE),
             sent.time(),
+            sent.team(),
             request.gateway(),
             request.gatewayId(),
             content.segments(),
@@ -167,7 +170,8 @@ public record Deliveries(Transaction tx) {
                     null,
                     row.count("segments"),
                     row.textOrNull("encoding"),
-                    null)),
+                    null),
+                row.text("team")),
         id,
         time);
   }

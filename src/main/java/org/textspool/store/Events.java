@@ -60,7 +60,7 @@ public record Events(Transaction tx, HistoryPolicy policy) {
   public static void insert(Transaction tx, MessageEvent event) throws IOException {
     MessageEvent.Request request = event.request();
     MessageEvent.Content content = event.content();
-    List<@Nullable Object> values = new ArrayList<>(22);
+    List<@Nullable Object> values = new ArrayList<>(23);
     Collections.addAll(
         values,
         event.time(),
@@ -69,7 +69,8 @@ public record Events(Transaction tx, HistoryPolicy policy) {
         event.file(),
         event.execution(),
         event.reason(),
-        event.by());
+        event.by(),
+        event.team());
     if (request == null) {
       values.addAll(Collections.nCopies(6, null));
     } else {
@@ -98,10 +99,10 @@ public record Events(Transaction tx, HistoryPolicy policy) {
           content.text());
     }
     tx.update(
-        "INSERT INTO event (time, kind, message, file, execution, reason, person, attempt, gateway,"
-            + " gateway_id, receipt_asked, reply, unsubscribed, sender, recipient, ref,"
-            + " transliterated, cut_to, text_hash, segments, encoding, text)"
-            + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO event (time, kind, message, file, execution, reason, person, team, attempt,"
+            + " gateway, gateway_id, receipt_asked, reply, unsubscribed, sender, recipient, ref,"
+            + " transliterated, cut_to, text_hash, segments, encoding, text) VALUES (?, ?, ?, ?, ?,"
+            + " ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         values.toArray());
   }
 
@@ -136,6 +137,7 @@ public record Events(Transaction tx, HistoryPolicy policy) {
                 row.textOrNull("encoding"),
                 row.textOrNull("text")),
         row.text("reason"),
-        row.textOrNull("person"));
+        row.textOrNull("person"),
+        row.text("team"));
   }
 }

@@ -25,7 +25,7 @@ public final class MessageColumns {
   private static final List<String> NAMES =
       List.of(
           ("state revision node reason ended_at folder name file size modified sha256 queued_at"
-                  + " recipient ref priority send_at key_hash text_hash sender alert"
+                  + " recipient ref priority send_at key_hash text_hash sender alert team"
                   + " plan route segments deadline repeat_hash line line_rank due")
               .split(" "));
   private static final List<String> OF_THE_PAST =
@@ -76,7 +76,8 @@ public final class MessageColumns {
             row.numberOrNull("key_hash"),
             row.number("text_hash"),
             row.textOrNull("sender"),
-            row.numberOrNull("alert")),
+            row.numberOrNull("alert"),
+            row.text("team")),
         new MessageRow.Plan(
             row.number("plan"),
             route.isEmpty() ? List.of() : List.of(route.split(",")),
@@ -107,6 +108,7 @@ public final class MessageColumns {
         values, file.queuedAt(), facts.recipient(), facts.ref(), rankOf(facts.priority()));
     Collections.addAll(values, facts.sendAt(), facts.keyHash(), facts.textHash(), facts.sender());
     values.add(facts.alert());
+    values.add(facts.team());
     Collections.addAll(values, plan.settings(), String.join(",", plan.route()), plan.segments());
     Collections.addAll(
         values, waiting ? plan.deadline() : null, plan.repeatHash(), waiting ? plan.line() : null);

@@ -10,6 +10,7 @@ import org.textspool.events.MessageEvent;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
+import org.textspool.message.Teams;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.Place;
 import org.textspool.spool.QueueLayout;
@@ -92,6 +93,7 @@ public record MessageRow(
    * @param keyHash of the recipient and the dedupKey
    * @param textHash of the text as it was written
    * @param alert a hash of the recipient and the alertKey
+   * @param team empty for none
    */
   public record Facts(
       @Nullable String recipient,
@@ -101,9 +103,10 @@ public record MessageRow(
       @Nullable Long keyHash,
       long textHash,
       @Nullable String sender,
-      @Nullable Long alert) {
+      @Nullable Long alert,
+      String team) {
     public static final Facts NONE =
-        new Facts(null, null, Priority.NORMAL, null, null, 0, null, null);
+        new Facts(null, null, Priority.NORMAL, null, null, 0, null, null, Teams.NONE);
 
     public static Facts of(Message written) {
       String to = written.to().address();
@@ -114,10 +117,13 @@ public record MessageRow(
           written.ref(),
           written.schedule().priority(),
           written.schedule().sendAt(),
-          key == null ? null : SpentKeys.hashOf(written.to().key(), key),
+          key == null ? null : SpentKeys.hashOf(written.team(), written.to().key(), key),
           Sha256.firstLong(written.text()),
           written.from(),
-          alert == null ? null : Sha256.firstLong("alert\n" + to + "\n" + alert));
+          alert == null
+              ? null
+              : Sha256.firstLong(Teams.own(written.team(), "alert\n" + to + "\n" + alert)),
+          written.team());
     }
   }
 
@@ -207,10 +213,11 @@ public record MessageRow(
   public MessageEvent event(
       Event kind, Instant now, @Nullable Message message, @Nullable String sender) {
     return MessageEvent.of(
-        kind,
-        now,
-        id,
-        file.name(),
-        message == null ? null : MessageEvent.Content.of(message, sender));
+            kind,
+            now,
+            id,
+            file.name(),
+            message == null ? null : MessageEvent.Content.of(message, sender))
+        .ofTeam(facts.team());
   }
 }

@@ -161,10 +161,11 @@ public record ReplyTable(Transaction tx) {
   private void put(Reply reply, Instant now, @Nullable Instant keptSince, @Nullable String content)
       throws IOException {
     tx.update(
-        "INSERT INTO reply AS r VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?) ON CONFLICT"
-            + " (id) DO UPDATE SET text = COALESCE(excluded.text, r.text), kept_since ="
-            + " COALESCE(excluded.kept_since, r.kept_since), content = COALESCE(excluded.content,"
-            + " r.content)",
+        "INSERT INTO reply AS r (seq, id, sender, recipient, text, received_at, gateway,"
+            + " incomplete, is_binary, kept_since, content, draft, possible_stop, undecided) VALUES"
+            + " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?) ON CONFLICT (id) DO UPDATE SET text ="
+            + " COALESCE(excluded.text, r.text), kept_since = COALESCE(excluded.kept_since,"
+            + " r.kept_since), content = COALESCE(excluded.content, r.content)",
         // The clock keeps the numbers rising after the table has been empty.
         Math.max(lastSeq() + 1, now.toEpochMilli()),
         reply.id(),

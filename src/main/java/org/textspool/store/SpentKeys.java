@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.textspool.message.Message;
 import org.textspool.message.Recipient;
+import org.textspool.message.Teams;
 import org.textspool.util.Sha256;
 
 /** What has gone, or is to go, under a dedupKey, and which texts have gone to whom lately. */
@@ -28,8 +29,8 @@ public record SpentKeys(Transaction tx) {
    */
   public record Spent(long textHash, String fate, String message) {}
 
-  static long hashOf(String recipient, String dedupKey) {
-    return Sha256.firstLong("key\n" + recipient + "\n" + dedupKey);
+  static long hashOf(String team, String recipient, String dedupKey) {
+    return Sha256.firstLong(Teams.own(team, "key\n" + recipient + "\n" + dedupKey));
   }
 
   /** An imported key was spent under the number as it was spelt, which only a repeat can tell. */
@@ -40,8 +41,8 @@ public record SpentKeys(Transaction tx) {
       tx.update(
           "INSERT INTO dedup_key SELECT ?, text_hash, fate, message, since, keep_until"
               + " FROM dedup_key WHERE hash = ? ON CONFLICT DO NOTHING",
-          tx.secret().number(hashOf(to.key(), key)),
-          tx.secret().number(hashOf(to.address(), key)));
+          tx.secret().number(hashOf(message.team(), to.key(), key)),
+          tx.secret().number(hashOf(message.team(), to.address(), key)));
     }
   }
 

@@ -26,6 +26,7 @@ import org.apache.commons.io.IOUtils;
 import org.textspool.events.Event;
 import org.textspool.events.EventTypes;
 import org.textspool.events.MessageEvent;
+import org.textspool.message.Teams;
 import org.textspool.message.TextFit;
 import org.textspool.store.Deliveries;
 import org.textspool.store.Events;
@@ -258,6 +259,7 @@ final class HistoryImport {
                 JsonText.text(json, "encoding"),
                 JsonText.text(json, "text")),
         json.getString("reason", ""),
-        JsonText.text(json, "by"));
+        JsonText.text(json, "by"),
+        Teams.NONE);
   }
 }

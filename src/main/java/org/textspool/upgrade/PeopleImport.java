@@ -48,7 +48,7 @@ record PeopleImport(Importer importer) {
                 file,
                 user ->
                     importer.update(
-                        "INSERT INTO account VALUES (?, ?, ?)",
+                        "INSERT INTO account VALUES (?, ?, ?, '')",
                         Importer.nameOf(file),
                         user.getString("role"),
                         user.getString("sha256"))));

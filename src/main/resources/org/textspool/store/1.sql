@@ -42,6 +42,8 @@ CREATE TABLE message (
   sender TEXT,
   -- A hash of the recipient and the alertKey.
   alert BIGINT,
+  -- Empty for none, here and in the other tables.
+  team TEXT NOT NULL DEFAULT '',
 
   -- What a sender's settings make of it. The plan is a hash of those, and 0 until one has read it.
   plan BIGINT NOT NULL DEFAULT 0,
@@ -171,6 +173,7 @@ CREATE TABLE event (
   execution BIGINT,
   reason TEXT,
   person TEXT,
+  team TEXT NOT NULL DEFAULT '',
   attempt BIGINT,
   gateway TEXT,
   gateway_id TEXT,
@@ -365,6 +368,7 @@ CREATE TABLE delivery (
   keep_until BIGINT NOT NULL,
   -- Its gateway is asked about it one receipt-poll after this time.
   poll_from BIGINT NOT NULL,
+  team TEXT NOT NULL DEFAULT '',
   gateway TEXT NOT NULL,
   gateway_id TEXT,
   segments BIGINT NOT NULL,
@@ -408,6 +412,7 @@ CREATE TABLE reply (
   possible_stop BIGINT NOT NULL DEFAULT 0,
   -- It is a possible STOP, and no person has decided on it.
   undecided BIGINT NOT NULL DEFAULT 0,
+  team TEXT NOT NULL DEFAULT '',
   CONSTRAINT kept_or_owed CHECK (kept_since IS NOT NULL OR content IS NOT NULL OR draft IS NOT NULL
     OR undecided = 1)
 );
@@ -463,7 +468,8 @@ CREATE TABLE account (
   name TEXT NOT NULL PRIMARY KEY,
   -- sender, reader or operator
   role TEXT NOT NULL,
-  password_sha256 TEXT NOT NULL
+  password_sha256 TEXT NOT NULL,
+  team TEXT NOT NULL DEFAULT ''
 );
 
 -- The requests that were queued under an idempotency key.

@@ -266,7 +266,7 @@ class DispatcherTest {
   private void write(String id) throws IOException {
     MessageEvent event =
         new MessageEvent(
-            clock.instant(), Event.DEFERRED, id, id + ".json", ++events, null, null, "", null);
+            clock.instant(), Event.DEFERRED, id, id + ".json", ++events, null, null, "", null, "");
     change(tx -> new Events(tx, new HistoryPolicy(Duration.ZERO, false)).add(event));
   }
 

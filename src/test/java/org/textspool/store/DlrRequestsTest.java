@@ -18,7 +18,8 @@ class DlrRequestsTest extends Scene {
   @Test
   void aHostIsOwedOnlyItsOwnCallsUntilTheRequestIsOld() throws Exception {
     Instant now = Instant.now();
-    MessageEvent sent = new MessageEvent(now, Event.SENT, ID, "a.json", 0, null, null, "", null);
+    MessageEvent sent =
+        new MessageEvent(now, Event.SENT, ID, "a.json", 0, null, null, "", null, "");
     drainer
         .wiring()
         .openStore()
