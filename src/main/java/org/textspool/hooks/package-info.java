@@ -1,4 +1,7 @@
-/** Hands events to applications, by webhook or by command, apart from the sending of messages. */
+/**
+ * Hands events to applications, by webhook, by command or by Kannel's {@code dlr-url}, apart from
+ * the sending of messages.
+ */
 @NullMarked
 package org.textspool.hooks;
 

@@ -1,4 +1,4 @@
-/** What a message is, and what a gateway can say about one. Depends on no other package. */
+/** What a message is, and what a gateway can say about one. Depends only on {@code util}. */
 @NullMarked
 package org.textspool.message;
 

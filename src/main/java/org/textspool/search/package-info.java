@@ -1,4 +1,7 @@
-/** Looks into a queue and its history: status, search, dry runs, and the import of a CSV file. */
+/**
+ * Looks into a queue and its history: status, search and dry runs. It also checks and imports CSV
+ * files.
+ */
 @NullMarked
 package org.textspool.search;
 

@@ -37,7 +37,11 @@ public record QueueFolder(Path folder) {
     return !lower.startsWith(".") && !IGNORED_NAMES.contains(lower);
   }
 
-  /** The entries that are named as messages, and none if there is no such folder. To be closed. */
+  /**
+   * The entries that are named as messages, and none if there is no such folder. The caller closes
+   * it.
+   */
+  @SuppressWarnings("StreamResourceLeak") // Closing the result closes the listing.
   public Stream<FileName> names() throws IOException {
     return Files.isDirectory(folder)
         ? Files.list(folder).map(FileName::of).filter(QueueFolder::isMessageName)
