@@ -11,6 +11,8 @@ public final class EventTypes {
 
   public static final String GATEWAY_DOWN = "gateway-down";
   public static final String GATEWAY_UP = "gateway-up";
+  public static final String PAUSED = "paused";
+  public static final String RESUMED = "resumed";
 
   private static final Map<String, String> BY_WORD =
       Map.ofEntries(
@@ -28,6 +30,8 @@ public final class EventTypes {
           Map.entry("opted-out", "recipient.opted-out"),
           Map.entry("possible-stop", "recipient.possible-stop"),
           Map.entry("opted-in", "recipient.opted-in"),
+          Map.entry(PAUSED, "queue.paused"),
+          Map.entry(RESUMED, "queue.resumed"),
           Map.entry(GATEWAY_DOWN, "gateway.down"),
           Map.entry(GATEWAY_UP, "gateway.up"));
 

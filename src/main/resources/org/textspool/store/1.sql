@@ -230,6 +230,16 @@ CREATE TABLE lease (
   renewed BIGINT NOT NULL
 );
 
+-- What a person has paused. An empty gateway or team stands for all.
+CREATE TABLE pause (
+  gateway TEXT NOT NULL,
+  team TEXT NOT NULL,
+  person TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  since BIGINT NOT NULL,
+  PRIMARY KEY (gateway, team)
+) WITHOUT ROWID;
+
 -- Gateways and executions.
 
 -- How a sender is doing. The row of the last one stays, for status and for its successor.
