@@ -76,8 +76,7 @@ final class GatewayHealth {
       SendResult result,
       Predicate<Predicate<Traits>> othersLeft,
       Time time) {
-    needsRule |= result instanceof SendResult.InDoubt doubt && doubt.needsRule();
-    boolean unreachable = needsRule || result instanceof SendResult.Unreachable;
+    boolean unreachable = clearsEveryMessage(result);
     Blame own = unreachable ? null : blameOf(message, ticket, result, time.nanos());
     if (own != null) {
       return own;
@@ -189,6 +188,12 @@ final class GatewayHealth {
   private boolean isAlone(Traits message, Predicate<Predicate<Traits>> othersLeft) {
     return !othersLeft.test(other -> !streak().contains(other))
         && (isConclusive() || !suspects.isTestable(message, passes));
+  }
+
+  /** Whether no message can be to blame. A reply that needs a rule counts until a probe passes. */
+  private boolean clearsEveryMessage(SendResult result) {
+    needsRule |= result instanceof SendResult.InDoubt doubt && doubt.needsRule();
+    return needsRule || result instanceof SendResult.Unreachable;
   }
 
   private Blame rest(Ticket ticket, SendResult result, Time time) {
