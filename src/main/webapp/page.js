@@ -22,14 +22,14 @@ const VIEWS = [
   { path: 'write', title: 'Write', show: writeView, operates: true },
   { path: 'import', title: 'Import', show: importView, operates: true },
   { path: 'replies', title: 'Replies', show: repliesView },
-  { path: 'opt-outs', title: 'Opt-outs', show: optOutsView },
+  { path: 'opt-outs', title: 'Opt-outs', show: optOutsView, whole: true },
   { path: 'report', title: 'Report', show: reportView },
-  { path: 'runs', title: 'Runs', show: runsView },
+  { path: 'runs', title: 'Runs', show: runsView, whole: true },
   { path: 'search', title: 'Search', show: searchView, under: 'messages' },
   { path: 'message', title: 'Message', show: messageView, under: 'messages' },
 ];
 
-const isAllowed = (view) => !view.operates || server.session.mayOperate;
+const isAllowed = (view) => (!view.operates || server.session.mayOperate) && !(view.whole && server.session.team);
 let shown = new AbortController();
 
 function show() {
@@ -43,7 +43,7 @@ function show() {
   document.querySelector('main').replaceChildren(h('h1', { tabindex: -1 }, title), body);
   drawFrame(VIEWS.filter((each) => !each.under && isAllowed(each)), view?.under ?? path);
   if (!view) body.append(empty('There is no such view.'));
-  else if (!isAllowed(view)) body.append(empty('This needs the role operator.'));
+  else if (!isAllowed(view)) body.append(empty(view.whole ? 'This is about the whole queue, and needs a user without a team.' : 'This needs the role operator.'));
   else view.show(body, params, shown.signal);
 }
 

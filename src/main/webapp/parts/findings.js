@@ -24,8 +24,8 @@ function runs(status) {
   const start = server.session.startsRuns ? 'Start a run, or set a schedule.' : 'The server’s log says why.';
   return [
     status.nodes.filter((node) => node.stalledSince).map((node) => finding('bad', 'Sending has stalled',
-      `Process ${node.pid} on ${node.host} holds the queue, and has been silent since ${time(node.stalledSince)}. Resume it or end it.`)),
-    status.problem && finding('bad', 'The last run failed', sentence(status.problem), ['See the runs', 'runs']),
+      `${node.host ? `Process ${node.pid} on ${node.host}` : 'A process'} holds the queue, and has been silent since ${time(node.stalledSince)}. Resume it or end it.`)),
+    status.problem && finding('bad', 'The last run failed', sentence(status.problem), server.session.team ? undefined : ['See the runs', 'runs']),
     status.nodes.length === 0 && backlogOf(status) > 0 && finding('warn', 'Nothing is sending',
       `${count(backlogOf(status), 'message waits', 'messages wait')}. ${start}`),
     isSending() && !status.quietUntil && status.counts.waiting > 0 && status.oldestSeconds > LATE_SECONDS

@@ -28,8 +28,9 @@ export function startFrame() {
 }
 
 export function drawFrame(views, current) {
-  const { user, mayOperate } = server.session;
+  const { user, team, mayOperate } = server.session;
   patch(byId('user'), h('span', {}, 'Signed in as ', h('bdi', {}, user)),
+    team && h('span', { class: 'badge' }, `team ${team}`),
     !mayOperate && h('span', { class: 'badge' }, 'read-only'));
   patch(byId('views'), views.map(({ path, title }) => (
     h('a', { href: href(path), 'aria-current': path === current && 'page' }, title))));

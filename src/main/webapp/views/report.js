@@ -15,7 +15,7 @@ export function reportView(root, { month, by = 'day' }, signal) {
   const monthInput = h('input', { name: 'month', type: 'month', value: month, placeholder: 'YYYY-MM' });
   const form = inlineForm('Show', (values) => go('report', values),
     field('Month', monthInput),
-    field('By', choice('by', { day: 'Day', gateway: 'Gateway', country: 'Country' }, by)));
+    field('By', choice('by', { day: 'Day', gateway: 'Gateway', team: 'Team', country: 'Country' }, by)));
   const download = h('a', { class: 'button', href: urlOf('report', { ...asked, format: 'csv' }), download: true }, 'Download CSV');
   form.append(download);
   root.append(form, live(signal, () => get('report', asked, signal), (report) => {

@@ -1,7 +1,10 @@
 package org.textspool.api;
 
 import java.io.IOException;
+import java.security.Principal;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -11,10 +14,15 @@ import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
 import org.textspool.app.CallbackFactory;
 import org.textspool.app.ReplyService;
 import org.textspool.app.SendRate;
 import org.textspool.app.UseCases;
+import org.textspool.app.Users;
+import org.textspool.app.Wiring;
+import org.textspool.message.Teams;
+import org.textspool.settings.ServerKeys;
 import org.textspool.settings.SettingsException;
 
 /**
@@ -23,17 +31,50 @@ import org.textspool.settings.SettingsException;
  */
 public final class Backend {
   private static final Logger LOG = Logger.getLogger("textspool");
+  private static final int MOST_RATES = 100;
 
   private final Supplier<UseCases> present;
-  private final SendRate rate = new SendRate();
+  private final Map<String, SendRate> rates =
+      new ConcurrentHashMap<>(Map.of(Teams.NONE, new SendRate()));
+
+  /** Set by {@link Guard} for each request, so that no route can forget it. */
+  @SuppressWarnings("ThreadLocalUsage")
+  private final ThreadLocal<String> team = new ThreadLocal<>();
+
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
   public Backend(Supplier<UseCases> present) {
     this.present = present;
   }
 
-  public UseCases useCases() {
-    return present.get();
+  public Wiring wiring() {
+    return present.get().wiring();
+  }
+
+  /** Those of the team that the request in hand acts for. */
+  UseCases useCases() {
+    return present.get().forTeam(team());
+  }
+
+  /** Empty for the whole queue. */
+  String team() {
+    return Objects.requireNonNull(team.get(), "no request is in hand");
+  }
+
+  /** Null ends the request. */
+  void actFor(@Nullable String name) {
+    if (name == null) {
+      team.remove();
+    } else {
+      team.set(name);
+    }
+  }
+
+  /** The users of serve bring their team along. A server's own have it from the settings. */
+  String teamOf(Principal user) {
+    return user instanceof Users.User own
+        ? own.team()
+        : ServerKeys.teamOf(user.getName(), wiring().settings());
   }
 
   /** Callers choose part of the words, so only the first few get into the log. */
@@ -43,8 +84,13 @@ public final class Backend {
     }
   }
 
+  /** A team's is measured from when it is first asked for. */
   SendRate.View rate() {
-    return rate.view(useCases().wiring().time().now());
+    SendRate rate =
+        rates.size() < MOST_RATES
+            ? rates.computeIfAbsent(team(), name -> new SendRate())
+            : rates.getOrDefault(team(), new SendRate());
+    return rate.view(wiring().time().now());
   }
 
   /** The rate is measured from now on, so that a page that is opened later has its past. */
@@ -55,17 +101,23 @@ public final class Backend {
         timer.scheduleWithFixedDelay(
             () -> attempt(UseCases::forgetExpiredKeys, Level.WARNING), 1, 60, TimeUnit.MINUTES),
         timer.scheduleWithFixedDelay(
-            () -> attempt(useCases -> useCases.sample(rate), Level.FINE),
+            () -> attempt(this::sample, Level.FINE),
             0,
             SendRate.STEP.toMillis(),
             TimeUnit.MILLISECONDS),
-        ReplyService.scheduleUpkeep(timer, () -> CallbackFactory.upkeep(useCases().wiring())));
+        ReplyService.scheduleUpkeep(timer, () -> CallbackFactory.upkeep(wiring())));
+  }
+
+  private void sample(UseCases all) throws IOException {
+    for (Map.Entry<String, SendRate> each : rates.entrySet()) {
+      all.forTeam(each.getKey()).sample(each.getValue());
+    }
   }
 
   /** Throws nothing, which would cancel every later round. */
   private void attempt(IOConsumer<UseCases> task, Level ofFailure) {
     try {
-      task.accept(useCases());
+      task.accept(present.get());
     } catch (SettingsException e) {
       LOG.log(Level.FINE, "There is no queue to look after yet", e);
     } catch (IOException | RuntimeException e) {

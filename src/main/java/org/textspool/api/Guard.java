@@ -1,5 +1,6 @@
 package org.textspool.api;
 
+import jakarta.inject.Inject;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.annotation.WebFilter;
@@ -12,15 +13,19 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.textspool.app.Role;
 import org.textspool.message.FileName;
+import org.textspool.message.Teams;
+import org.textspool.settings.SettingsException;
+import org.textspool.util.BadInputException;
 import org.textspool.util.Turns;
 
 /**
- * Decides what each role may do, on every host. It also refuses changes from a page of another
- * site, whose requests a browser would sign with the user's credentials. The host has already asked
- * for a login.
+ * Decides what each role and each team may do, on every host. It also refuses changes from a page
+ * of another site, whose requests a browser would sign with the user's credentials. The host has
+ * already asked for a login.
  *
  * <p>Paths are matched as they were sent, so no other spelling of a route gains anything.
  */
@@ -33,9 +38,11 @@ public class Guard extends HttpFilter {
       Pattern.compile(
           "/health/(live|ready)|/cgi-bin/sendsms|/callbacks/[a-z0-9]+/(receipt|incoming)");
 
-  private static final Pattern SENDERS_READ =
-      Pattern.compile("/api/(openapi\\.json|messages/" + FileName.ID + ")");
-  private static final Pattern SENDERS_POST = Pattern.compile("/api/(messages|alerts)/?");
+  private static final Pattern SENDERS =
+      Pattern.compile(
+          "(GET|HEAD) /api/(openapi\\.json|messages/?)|POST /api/(messages|alerts)/?"
+              + "|(GET|HEAD|DELETE) /api/messages/"
+              + FileName.ID);
 
   /** Routes that hold little, however much is stored. */
   private static final Pattern LIGHT =
@@ -44,6 +51,8 @@ public class Guard extends HttpFilter {
 
   private static final Turns QUERIES = new Turns(4, Duration.ofSeconds(10), "queries");
   private static final Turns ACTIONS = new Turns(2, Duration.ofSeconds(10), "actions");
+
+  @Inject transient Backend backend;
 
   /** Whether the route needs no login, or checks credentials of its own. */
   public static boolean isOpen(HttpServletRequest request) {
@@ -67,15 +76,37 @@ public class Guard extends HttpFilter {
     } else if (!reads && isFromAnotherSite(request)) {
       new Problem(403, "a page of another site cannot operate textspool").sendTo(response);
     } else if (pathOf(request).equals("/cgi-bin/sendsms")) {
-      chain.doFilter(withEscapedQuery(request), response);
+      pass(withEscapedQuery(request), response, chain);
     } else if (!hasSoundQuery(request)) {
       new Problem(400, "the query has a character that must be percent-encoded").sendTo(response);
     } else {
       try (Turns.Turn turn = (reads ? QUERIES : ACTIONS).turn()) {
         if (!isHeavy(pathOf(request), reads) || take(turn, response)) {
-          chain.doFilter(request, response);
+          pass(request, response, chain);
         }
       }
+    }
+  }
+
+  /** Whether the user may see more than what it has queued itself. */
+  static boolean readsAll(Predicate<String> hasRole) {
+    return hasRole.test(Role.READER.onServer()) || hasRole.test(Role.OPERATOR.onServer());
+  }
+
+  private void pass(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    String team;
+    try {
+      team = isOpen(request) ? Teams.NONE : TeamAccess.teamOf(request, pathOf(request), backend);
+    } catch (Problem | BadInputException | SettingsException e) {
+      ProblemMapper.problem(e).sendTo(response);
+      return;
+    }
+    backend.actFor(team);
+    try {
+      chain.doFilter(team.isEmpty() ? request : TeamAccess.withoutParameter(request), response);
+    } finally {
+      backend.actFor(null);
     }
   }
 
@@ -99,7 +130,7 @@ public class Guard extends HttpFilter {
     return request.isUserInRole(Role.OPERATOR.onServer())
         || (reads && request.isUserInRole(Role.READER.onServer()))
         || (request.isUserInRole(Role.SENDER.onServer())
-            && (reads ? SENDERS_READ : SENDERS_POST).matcher(pathOf(request)).matches());
+            && SENDERS.matcher(request.getMethod() + " " + pathOf(request)).matches());
   }
 
   /**

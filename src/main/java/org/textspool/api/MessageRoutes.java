@@ -5,6 +5,7 @@ import jakarta.inject.Inject;
 import jakarta.json.JsonArray;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
+import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.HeaderParam;
@@ -34,6 +35,7 @@ import org.textspool.app.Role;
 import org.textspool.app.Selection;
 import org.textspool.format.JsonElements;
 import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
 import org.textspool.search.Filter;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
@@ -56,18 +58,29 @@ public class MessageRoutes {
     asked.remove("limit");
     asked.remove("offset");
     return Bodies.view(
-        backend.useCases().search().list(selection(asked), Bodies.page(offset, limit)));
+        backend.useCases().search().list(selection(asked), Bodies.page(offset, limit), sender()));
   }
 
   @GET
   @Path("{name}")
   public Response show(@PathParam("name") String name) throws IOException {
-    if (!caller.isUserInRole(Role.READER.onServer())
-        && !caller.isUserInRole(Role.OPERATOR.onServer())
-        && !OwnedIds.isOwner(caller.getUserPrincipal().getName(), name)) {
-      throw new Problem(404, "you have queued no message with that id");
+    if (sender() != null) {
+      checkOwner(name);
     }
     return Bodies.view(backend.useCases().show(name));
+  }
+
+  @DELETE
+  @Path("{name}")
+  public Response cancel(@PathParam("name") String id) throws IOException {
+    if (!caller.isUserInRole(Role.OPERATOR.onServer())) {
+      checkOwner(id);
+    }
+    if (!id.matches(FileName.ID)) {
+      throw new Problem(404, "no message has that id");
+    }
+    return Bodies.view(
+        backend.useCases().actions().cancel(id, caller.getUserPrincipal().getName()));
   }
 
   @POST
@@ -110,7 +123,10 @@ public class MessageRoutes {
     }
     Map<String, List<String>> asked = new HashMap<>();
     request.forEach((key, value) -> asked.put(key, texts(value)));
-    boolean all = List.of("true").equals(asked.remove("all"));
+    for (String team : asked.getOrDefault("team", List.of())) {
+      backend.actFor(TeamAccess.narrowed(backend.team(), team));
+    }
+    boolean all = List.of("true").equals(asked.remove("all")) || asked.containsKey("team");
     boolean yes = List.of("true").equals(asked.remove("yes"));
     List<String> gateways = action == Action.RETRY ? asked.remove("gateway") : null;
     if (gateways != null && gateways.size() != 1) {
@@ -122,9 +138,21 @@ public class MessageRoutes {
       asked.clear();
       all = false;
     }
+    asked.remove("team");
     ActionRequest wish =
         new ActionRequest(action, selection(asked), all, count -> yes, gateway, user);
     return Bodies.view(backend.useCases().actions().act(wish));
+  }
+
+  /** The user's name, if it may see only what it has queued. */
+  private @Nullable String sender() {
+    return Guard.readsAll(caller::isUserInRole) ? null : caller.getUserPrincipal().getName();
+  }
+
+  private void checkOwner(String id) {
+    if (!OwnedIds.isOwner(caller.getUserPrincipal().getName(), id)) {
+      throw new Problem(404, "you have queued no message with that id");
+    }
   }
 
   private static Set<Pick> picks(JsonObject request) throws BadInputException {

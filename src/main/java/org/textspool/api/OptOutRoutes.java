@@ -18,8 +18,10 @@ import jakarta.ws.rs.core.StreamingOutput;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Map;
 import java.util.Set;
 import org.textspool.app.Uploads;
+import org.textspool.message.OptOut;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 
@@ -73,9 +75,11 @@ public class OptOutRoutes {
     }
     JsonValue reason = asked.getOrDefault("reason", JsonValue.NULL);
     String why = reason.equals(JsonValue.NULL) ? "" : Bodies.text(reason);
+    OptOut entry =
+        backend.useCases().optOuts().add(number, why, caller.getUserPrincipal().getName());
+    // The number may have been listed before, with another team's user and reason.
     return Bodies.created(
-        JsonText.of(
-            backend.useCases().optOuts().add(number, why, caller.getUserPrincipal().getName())));
+        JsonText.of(backend.team().isEmpty() ? entry : Map.of("number", entry.number())));
   }
 
   @GET

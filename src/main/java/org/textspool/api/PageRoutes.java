@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.util.Map;
 import org.textspool.app.JobControl;
 import org.textspool.app.Role;
+import org.textspool.message.Teams;
 
 /** Who is signed in, the send rate, the command line's runs, and the preview of a message. */
 @Path("")
@@ -26,9 +27,11 @@ public class PageRoutes {
   public Response session(@Context SecurityContext caller) {
     return Bodies.json(
             json ->
-                json.write("user", caller.getUserPrincipal().getName())
-                    .write("mayOperate", caller.isUserInRole(Role.OPERATOR.onServer()))
-                    .write("startsRuns", !job.isWatched()))
+                Teams.write(
+                    json.write("user", caller.getUserPrincipal().getName())
+                        .write("mayOperate", caller.isUserInRole(Role.OPERATOR.onServer()))
+                        .write("startsRuns", backend.team().isEmpty() && !job.isWatched()),
+                    backend.team()))
         .build();
   }
 

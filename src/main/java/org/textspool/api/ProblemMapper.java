@@ -34,11 +34,12 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
       case WRONG_STATE, WRONG_PARAMETER -> new Problem(400, message);
       case NAME_NOT_AMONG_CHOSEN, NO_SUCH_MESSAGE -> new Problem(404, message);
       case NOT_CONFIRMED -> new Problem(409, message + ", add \"yes\": true");
-      case NOTHING_TO_RESTART, HOOK_IN_USE, WRONG_EXECUTION_STATUS -> new Problem(409, message);
+      case NOTHING_TO_RESTART, TOO_LATE, HOOK_IN_USE, WRONG_EXECUTION_STATUS ->
+          new Problem(409, message);
     };
   }
 
-  private static Problem problem(Exception failure) {
+  static Problem problem(Exception failure) {
     String message = String.valueOf(failure.getMessage());
     if (failure instanceof Problem problem) {
       return problem;

@@ -12,6 +12,7 @@ import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.io.InputStream;
+import java.security.Principal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -56,10 +57,11 @@ public class SendsmsRoute {
 
   private Response send(SendsmsFields query, HttpServletRequest request)
       throws IOException, ServletException {
-    String user = senderOf(query, request).orElse(null);
+    Principal user = senderOf(query, request).orElse(null);
     if (user == null) {
       return answer(403, "Authorization failed for sendsms");
     }
+    backend.actFor(backend.teamOf(user));
     try {
       List<String> to = query.recipients();
       MessageList list =
@@ -70,7 +72,7 @@ public class SendsmsRoute {
           .useCases()
           .intake()
           .post(
-              user,
+              user.getName(),
               list,
               ids -> {
                 if (asked != null) {
@@ -92,7 +94,7 @@ public class SendsmsRoute {
   }
 
   /** Leaves no session behind, whose cookie would be a login for the other routes. */
-  private static Optional<String> senderOf(SendsmsFields query, HttpServletRequest request)
+  private static Optional<Principal> senderOf(SendsmsFields query, HttpServletRequest request)
       throws ServletException {
     if (query.user().isEmpty() || query.password().isEmpty()) {
       return Optional.empty();
@@ -103,7 +105,7 @@ public class SendsmsRoute {
       boolean maySend =
           request.isUserInRole(Role.SENDER.onServer())
               || request.isUserInRole(Role.OPERATOR.onServer());
-      return maySend ? Optional.of(request.getUserPrincipal().getName()) : Optional.empty();
+      return maySend ? Optional.of(request.getUserPrincipal()) : Optional.empty();
     } catch (ServletException wrongLogin) {
       return Optional.empty();
     } finally {

@@ -70,6 +70,16 @@ public record ActionService(SearchService searching, MessageActions actions, Set
         null);
   }
 
+  /** Drops one message, or says why it is too late. */
+  public Views.Acted cancel(String id, String user) throws IOException {
+    Views.Acted acted = act(Action.DROP, Set.of(new Pick(id, null, null)), user);
+    if (acted.done() == 0) {
+      throw new RefusedException(
+          Rule.TOO_LATE, "the message cannot be cancelled: it is " + searching.show(id).state());
+    }
+    return acted;
+  }
+
   /**
    * Drops the import's messages that the request chooses, so that they can be imported anew. One
    * that may have arrived is dropped too, but still counts as sent.

@@ -15,11 +15,12 @@ import org.textspool.store.HookBacklog;
 import org.textspool.store.HookTable;
 import org.textspool.store.Lease;
 import org.textspool.store.Store;
+import org.textspool.store.TeamView;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 
 /** What people do with the hooks that a queue keeps events for. None of it needs their settings. */
-public record HookService(Store store, Clock clock) {
+public record HookService(Store store, String team, Clock clock) {
   /** By name. */
   public record Listed(List<HookStatus> hooks) {}
 
@@ -33,7 +34,7 @@ public record HookService(Store store, Clock clock) {
   public record Acted(String hook, long events) {}
 
   public Listed list() throws IOException {
-    return new Listed(store.database().read(tx -> new HookTable(tx).statuses(clock.instant())));
+    return new Listed(seen().read(tx -> new HookTable(tx).statuses(clock.instant())));
   }
 
   public Shown show(String name, Page page) throws IOException {
@@ -81,13 +82,16 @@ public record HookService(Store store, Clock clock) {
   }
 
   private HookStatus statusOf(String name) throws IOException {
-    return store
-        .database()
+    return seen()
         .read(tx -> new HookTable(tx).status(name, clock.instant()))
         .orElseThrow(
             () ->
                 new RefusedException(
                     RefusedException.Rule.NO_SUCH_MESSAGE,
                     "the queue has no hook named " + BadInputException.quoted(name)));
+  }
+
+  private Database seen() {
+    return TeamView.of(store.database(), team);
   }
 }

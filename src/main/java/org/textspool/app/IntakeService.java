@@ -16,6 +16,7 @@ import org.textspool.format.JsonElements;
 import org.textspool.format.MessageList;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
+import org.textspool.message.Teams;
 import org.textspool.policy.Validator;
 import org.textspool.spool.Enqueuer;
 import org.textspool.store.RequestKeys;
@@ -39,6 +40,7 @@ public final class IntakeService {
 
   private final EnqueueService reading;
   private final RequestEnqueuer enqueuer;
+  private final String team;
 
   /** A key came again with another request. */
   public static final class KeyReusedException extends RuntimeException {
@@ -64,7 +66,8 @@ public final class IntakeService {
     MessageList read() throws BadInputException;
   }
 
-  IntakeService(EnqueueService reading, RequestEnqueuer enqueuer) {
+  IntakeService(EnqueueService reading, RequestEnqueuer enqueuer, String team) {
+    this.team = team;
     this.reading = reading;
     this.enqueuer = enqueuer;
   }
@@ -137,7 +140,7 @@ public final class IntakeService {
   }
 
   private String keyOf(String user, Repeat repeat) throws IOException {
-    return enqueuer.keyed(Sha256.hex((user + "\n" + repeat.key()).getBytes(UTF_8)));
+    return enqueuer.keyed(Sha256.hex(Teams.own(team, user + "\n" + repeat.key()).getBytes(UTF_8)));
   }
 
   private MessageList readArray(byte[] body) throws BadInputException {

@@ -11,6 +11,7 @@ public final class RefusedException extends RuntimeException {
     WRONG_PARAMETER,
     NAME_NOT_AMONG_CHOSEN,
     NO_SUCH_MESSAGE,
+    TOO_LATE,
     NOT_CONFIRMED,
     HOOK_IN_USE,
     NOTHING_TO_RESTART,

@@ -110,11 +110,7 @@ final class RunningHooks {
   private Served start(List<HookSettings> wanted, Store store, Clock clock) throws IOException {
     List<Hook> hooks = new ArrayList<>();
     for (HookSettings hook : wanted) {
-      store
-          .database()
-          .change(
-              Database.Durability.SYNCED,
-              tx -> new HookTable(tx).register(hook.name(), hook.types()));
+      store.database().change(Database.Durability.SYNCED, hook::register);
       hooks.add(new Hook(hook, store, clock, announce));
     }
     hooks.forEach(Hook::start);

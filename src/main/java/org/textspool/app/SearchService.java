@@ -7,6 +7,7 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.search.Filter;
 import org.textspool.search.Listing;
@@ -26,7 +27,14 @@ public record SearchService(Search search, ZoneId zone) {
 
   /** Messages on disk, oldest first, or events of the history, newest first. */
   public Views.Found list(Selection selection, Page page) throws IOException, BadInputException {
-    Filter filter = filterOf(selection);
+    return list(selection, page, null);
+  }
+
+  /** The same among the messages that this user has queued, or among all for null. */
+  public Views.Found list(Selection selection, Page page, @Nullable String sender)
+      throws IOException, BadInputException {
+    Filter filter =
+        filterOf(selection).among(sender == null ? null : id -> OwnedIds.isOwner(sender, id));
     if (selection.readsHistory()) {
       Listing<JsonObject> events = search.history().events(selection.events(), filter, page);
       return new Views.Found(events.total(), null, events.shown(), events.next(), null);
@@ -34,7 +42,10 @@ public record SearchService(Search search, ZoneId zone) {
     Listing<StoredMessage> items =
         search.items(selection.statesAmong(MessageState.all()), filter, page);
     boolean inHistory =
-        items.total() == 0 && !filter.equals(Filter.ANY) && search.history().has(filter);
+        items.total() == 0
+            && sender == null
+            && !filter.equals(Filter.ANY)
+            && search.history().has(filter);
     return new Views.Found(
         items.total(),
         items.shown().stream().map(search::view).toList(),

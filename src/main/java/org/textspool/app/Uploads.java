@@ -18,7 +18,7 @@ import org.textspool.search.Preview;
 import org.textspool.util.BadInputException;
 
 /** Imports a CSV file that arrives over HTTP, with the options of {@code enqueue --csv}. */
-public record Uploads(ImportService imports, Charset charset) {
+public record Uploads(ImportService imports, Charset charset, String team) {
   /** Under what an application server takes by default. */
   public static final int MOST_BYTES = 8 * 1024 * 1024;
 
@@ -103,7 +103,7 @@ public record Uploads(ImportService imports, Charset charset) {
   }
 
   /** A misspelt option is refused, since ignoring it could send to the wrong people. */
-  private static ImportRequest request(Path file, Map<String, List<String>> options, boolean dryRun)
+  private ImportRequest request(Path file, Map<String, List<String>> options, boolean dryRun)
       throws BadInputException {
     Set<String> known = new TreeSet<>(MEMBERS);
     known.addAll(CHOICES);
@@ -117,6 +117,7 @@ public record Uploads(ImportService imports, Charset charset) {
     }
     Map<String, String> members = new HashMap<>(given);
     members.keySet().retainAll(MEMBERS);
+    members.put("team", team);
     return new ImportRequest(
         file,
         given.get("to-column"),

@@ -1,5 +1,7 @@
 package org.textspool.app;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Clock;
@@ -10,14 +12,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.textspool.format.MessageReader;
 import org.textspool.message.Priority;
+import org.textspool.message.Teams;
 import org.textspool.policy.QuietHours;
 import org.textspool.search.Check;
 import org.textspool.search.Counters;
 import org.textspool.search.DryRun;
 import org.textspool.search.EventStream;
 import org.textspool.search.Heartbeats;
-import org.textspool.search.History;
 import org.textspool.search.MessageFiles;
 import org.textspool.search.MessageState;
 import org.textspool.search.Period;
@@ -30,9 +34,11 @@ import org.textspool.settings.Keys;
 import org.textspool.settings.ReplyKeys;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.SentFolder;
+import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
 import org.textspool.store.ExecutionCounts;
 import org.textspool.store.Store;
+import org.textspool.store.TeamView;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
 import org.textspool.util.Times;
@@ -40,8 +46,28 @@ import org.textspool.util.Times;
 /**
  * Builds the use cases from one set of settings. The command line and the API only translate to and
  * from them.
+ *
+ * @param owner the team that they act for: they see only what is its own, and what they queue is
+ *     its own. With an empty one they see all, and with null a message may also name its team.
  */
-public record UseCases(Wiring wiring) {
+public record UseCases(Wiring wiring, @Nullable String owner) {
+  public UseCases(Wiring wiring) {
+    this(wiring, null);
+  }
+
+  public UseCases forTeam(String team) {
+    return new UseCases(wiring, team);
+  }
+
+  /** Empty for the whole queue. */
+  public String team() {
+    return requireNonNullElse(owner, Teams.NONE);
+  }
+
+  /** The database as the team sees it, for whatever only looks. */
+  public Database view() throws IOException {
+    return TeamView.of(wiring.readStore().database(), team());
+  }
 
   public Status status() throws IOException {
 
@@ -88,7 +114,7 @@ public record UseCases(Wiring wiring) {
   public EventStream events(Map<String, String> options) throws BadInputException {
     // Asked for each time, since a new queue gets its database only with its first run.
     return new EventStream(
-        () -> wiring.readStore().database(),
+        this::view,
         Period.parse(options, zone(), wiring.time().now()),
         wiring.settings().isOn(ReplyKeys.HISTORY_REPLIES));
   }
@@ -107,21 +133,21 @@ public record UseCases(Wiring wiring) {
   }
 
   public ReplyService replies() throws IOException {
-    return wiring.replies(wiring.openStore().database());
+    return wiring.replies(TeamView.of(wiring.openStore().database(), team()));
   }
 
   /** Also for a user who may only read the queue. */
   public ReplyService repliesToRead() throws IOException {
-    return wiring.replies(wiring.readStore().database());
+    return wiring.replies(view());
   }
 
   /** Also for a user who may only read the queue. */
   public HookService hooksToRead() throws IOException {
-    return new HookService(wiring.readStore(), clock());
+    return new HookService(wiring.readStore(), team(), clock());
   }
 
   public HookService hooks() throws IOException {
-    return new HookService(wiring.openStore(), clock());
+    return new HookService(wiring.openStore(), team(), clock());
   }
 
   public DryRun.Result dryRun() throws IOException {
@@ -130,7 +156,8 @@ public record UseCases(Wiring wiring) {
   }
 
   private Heartbeats heartbeats() throws IOException {
-    return Heartbeats.read(wiring.readStore(), wiring.layout(), wiring.time().now());
+    Heartbeats all = Heartbeats.read(wiring.readStore(), wiring.layout(), wiring.time().now());
+    return team().isEmpty() ? all : all.cutDownTo(view().read(Counters::read));
   }
 
   public Users users() throws IOException {
@@ -139,7 +166,8 @@ public record UseCases(Wiring wiring) {
 
   public EnqueueService enqueueing() {
 
-    return new EnqueueService(wiring.layout().root(), wiring.reader(), intakeCheck(), clock());
+    MessageReader reader = owner == null ? wiring.reader() : wiring.reader().forTeam(owner);
+    return new EnqueueService(wiring.layout().root(), reader, intakeCheck(), clock());
   }
 
   public Drafts drafts() {
@@ -147,7 +175,7 @@ public record UseCases(Wiring wiring) {
   }
 
   public IntakeService intake() throws IOException {
-    return new IntakeService(enqueueing(), requests());
+    return new IntakeService(enqueueing(), requests(), team());
   }
 
   public DlrService dlrCalls(Consumer<String> warn) {
@@ -169,7 +197,7 @@ public record UseCases(Wiring wiring) {
   }
 
   public Uploads uploads() {
-    return new Uploads(imports(), wiring.charset());
+    return new Uploads(imports(), wiring.charset(), team());
   }
 
   public ActionService actions() throws IOException {
@@ -199,7 +227,7 @@ public record UseCases(Wiring wiring) {
   }
 
   public void sample(SendRate rate) throws IOException {
-    rate.add(wiring.time().now(), wiring.readStore().database().read(Counters::read).sent());
+    rate.add(wiring.time().now(), view().read(Counters::read).sent());
   }
 
   /** Finishes the requests that a crash cut off, on any node. */
@@ -234,7 +262,7 @@ public record UseCases(Wiring wiring) {
     return new Search(
         new Refresher(store, wiring.layout(), wiring.reader(), clock()),
         new MessageFiles(wiring.layout(), wiring.reader(), wiring.charset(), wiring.numbers()),
-        new History(store.database()),
+        team(),
         quietUntil(),
         clock());
   }

@@ -3,6 +3,7 @@ package org.textspool.app;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.security.Principal;
 import java.security.SecureRandom;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import org.textspool.message.Teams;
 import org.textspool.store.Accounts;
 import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
@@ -32,28 +32,43 @@ public final class Users {
   /** By the password's hash. Messages and callbacks are still taken while the database is away. */
   private final Map<String, User> lastSeen = new ConcurrentHashMap<>();
 
-  public record User(String name, Role role) {}
+  /**
+   * @param team empty for none
+   */
+  public record User(String name, Role role, String team) implements Principal {
+    @Override
+    public String getName() {
+      return name;
+    }
+  }
 
   public Users(Database database) {
     this.database = database;
   }
 
   /** Returns the password, which is not stored. */
-  public String add(String name, Role role) throws IOException, BadInputException {
+  public String add(String name, Role role, String team) throws IOException, BadInputException {
     if (!NAME.matcher(name).matches()) {
       throw new BadInputException(
           BadInputException.quoted(name)
               + " cannot be a user's name: begin with a letter or a digit, and use up to 64 of"
               + " those and . _ @ -");
     }
-    byte[] random = new byte[PASSWORD_BYTES];
-    new SecureRandom().nextBytes(random);
-    String password = HexFormat.of().formatHex(random);
-    Accounts.Account account =
-        new Accounts.Account(name, role.label(), hashOf(password), Teams.NONE);
+    String password = newPassword();
+    Accounts.Account account = new Accounts.Account(name, role.label(), hashOf(password), team);
     if (!database.write(Database.Durability.SYNCED, tx -> new Accounts(tx).add(account))) {
       throw new BadInputException(
-          "there is a user " + name + " already: for a new password or role, remove it first");
+          "there is a user " + name + " already: for another role or team, remove it first");
+    }
+    return password;
+  }
+
+  /** Returns the new password. The old one is refused from now on. */
+  public String renewPassword(String name) throws IOException, BadInputException {
+    String password = newPassword();
+    if (!database.write(
+        Database.Durability.SYNCED, tx -> new Accounts(tx).setPassword(name, hashOf(password)))) {
+      throw new BadInputException("no user is named " + BadInputException.quoted(name));
     }
     return password;
   }
@@ -93,7 +108,14 @@ public final class Users {
   }
 
   private static Optional<User> userOf(Accounts.Account account) {
-    return Role.labelled(account.role()).map(role -> new User(account.name(), role));
+    return Role.labelled(account.role())
+        .map(role -> new User(account.name(), role, account.team()));
+  }
+
+  private static String newPassword() {
+    byte[] random = new byte[PASSWORD_BYTES];
+    new SecureRandom().nextBytes(random);
+    return HexFormat.of().formatHex(random);
   }
 
   private static String hashOf(String password) {

@@ -109,7 +109,7 @@ abstract class ActionCommand extends Subcommand.OnQueue {
             new ActionRequest(
                 action,
                 chosen.selection(invocation),
-                all,
+                all || chosen.team.team != null,
                 count -> confirms(console, count),
                 gateway(),
                 user(invocation)));

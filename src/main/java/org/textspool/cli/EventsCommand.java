@@ -32,6 +32,8 @@ final class EventsCommand extends Subcommand.OnQueue {
   @Option(names = "--follow", description = "Go on to print each event as it happens.")
   boolean follow;
 
+  @Mixin TeamOption team = new TeamOption();
+
   @Mixin CommandSpec zone = SettingFlags.of(List.of(Keys.TIME_ZONE));
 
   @Override

@@ -21,6 +21,8 @@ final class FindCommand extends Subcommand.OnQueue {
   List<String> words = new ArrayList<>();
 
   @Mixin PageOptions paging = new PageOptions();
+  @Mixin TeamOption team = new TeamOption();
+
   @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
 
   @Override

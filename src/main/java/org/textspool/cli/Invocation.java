@@ -8,7 +8,10 @@ import java.util.stream.Collectors;
 import org.textspool.app.Stores;
 import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
+import org.textspool.message.Teams;
+import org.textspool.settings.SettingsException;
 import org.textspool.settings.Sources;
+import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 import org.textspool.util.Times;
 import picocli.CommandLine.ParseResult;
@@ -46,7 +49,12 @@ record Invocation(
   }
 
   UseCases useCases() {
-    return new UseCases(wiring());
+    String team = options(Set.of("team")).get("team");
+    try {
+      return new UseCases(wiring(), team == null ? null : Teams.named(team));
+    } catch (BadInputException e) {
+      throw new SettingsException("--team: " + e.reason());
+    }
   }
 
   /** Prints the JSON if that was asked for, and otherwise the text. */

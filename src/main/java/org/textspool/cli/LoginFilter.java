@@ -90,7 +90,7 @@ final class LoginFilter implements Filter {
 
     @Override
     public @Nullable Principal getUserPrincipal() {
-      return user == null ? null : user::name;
+      return user;
     }
 
     @Override

@@ -134,7 +134,8 @@ public final class Main {
       case NAME_NOT_AMONG_CHOSEN -> message + "; 'textspool show' tells where it is";
       case NOT_CONFIRMED -> message + ", add --yes";
       case NOTHING_TO_RESTART -> message + ": use 'textspool run'";
-      case WRONG_PARAMETER, NO_SUCH_MESSAGE, HOOK_IN_USE, WRONG_EXECUTION_STATUS -> message;
+      case WRONG_PARAMETER, TOO_LATE, NO_SUCH_MESSAGE, HOOK_IN_USE, WRONG_EXECUTION_STATUS ->
+          message;
     };
   }
 }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Teams;
 import org.textspool.util.BadInputException;
 import picocli.CommandLine.Option;
 
@@ -31,6 +32,9 @@ final class MessageOptions {
       paramLabel = "TEXT",
       description = "Your own reference, kept in the history.")
   @Nullable String ref;
+
+  @Option(names = "--team", paramLabel = "NAME", description = "The team that it belongs to.")
+  @Nullable String team;
 
   @Option(names = "--priority", paramLabel = "high|normal|low", description = "Default: normal.")
   @Nullable String priority;
@@ -96,6 +100,7 @@ final class MessageOptions {
     put(members, "text", text);
     put(members, "from", from);
     put(members, "ref", ref);
+    put(members, "team", team == null ? null : Teams.named(team));
     put(members, "priority", priority);
     put(members, "send-at", sendAt);
     put(members, "expires-at", expiresAt);

@@ -34,11 +34,16 @@ final class ReportCommand extends Subcommand.OnQueue {
       description = "Up to this time. A day means its start.")
   @Nullable String until;
 
-  @Option(names = "--by", paramLabel = "day|gateway|country", description = "Give a row for each.")
+  @Option(
+      names = "--by",
+      paramLabel = "day|gateway|team|country",
+      description = "Give a row for each.")
   @Nullable String by;
 
   @Option(names = "--csv", description = "Print it for a spreadsheet.")
   boolean csv;
+
+  @Mixin TeamOption team = new TeamOption();
 
   @Mixin CommandSpec zone = SettingFlags.of(List.of(Keys.TIME_ZONE));
 

@@ -56,6 +56,8 @@ final class SelectionOptions {
   @Parameters(paramLabel = "NAME", arity = "0..*", description = "File names or ids.")
   List<String> names = new ArrayList<>();
 
+  @Mixin TeamOption team = new TeamOption();
+
   @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
 
   SelectionOptions(Set<MessageState> states) {

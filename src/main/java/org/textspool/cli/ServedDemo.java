@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.textspool.app.Role;
 import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
+import org.textspool.message.Teams;
 import org.textspool.sandbox.Behaviour;
 import org.textspool.sandbox.Sandbox;
 import org.textspool.settings.Settings;
@@ -51,7 +52,7 @@ final class ServedDemo {
               "history-text",
               "true");
       Wiring wiring = new Wiring(() -> Settings.of(own), invocation.stores());
-      String password = new UseCases(wiring).users().add(USER, Role.OPERATOR);
+      String password = new UseCases(wiring).users().add(USER, Role.OPERATOR, Teams.NONE);
       SampleTraffic traffic = new SampleTraffic(wiring);
       traffic.begin();
       Future<?> unused = timer.scheduleWithFixedDelay(() -> feed(traffic), 1, 1, TimeUnit.SECONDS);

@@ -73,13 +73,9 @@ final class Server {
     CallbackFactory callbacks = new CallbackFactory();
     return List.of(
         backend,
-        new CallbackService(gateway -> callbacks.endpoint(backend.useCases().wiring(), gateway)),
+        new CallbackService(gateway -> callbacks.endpoint(backend.wiring(), gateway)),
         new JobControl(
-            () -> executions(jobs),
-            null,
-            () -> backend.useCases().wiring().owners(),
-            runs,
-            Instant.MIN));
+            () -> executions(jobs), null, () -> backend.wiring().owners(), runs, Instant.MIN));
   }
 
   private Execution serve(RunLoop loop, Observer observer)
@@ -90,7 +86,7 @@ final class Server {
     AlertService.check(settings);
     loop.wiring().owners().checkFree();
     Backend backend = new Backend(() -> new UseCases(loop.wiring()));
-    Users users = backend.useCases().users();
+    Users users = new UseCases(loop.wiring()).users();
     ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("intake"));
     try (ServerLog unusedLog = new ServerLog(observer);
         JobStore jobs = JobStore.open(loop.wiring());

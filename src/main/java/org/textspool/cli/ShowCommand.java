@@ -16,6 +16,8 @@ final class ShowCommand extends Subcommand.OnQueue {
   @Parameters(paramLabel = "NAME", description = "Its file name or id.")
   String name = "";
 
+  @Mixin TeamOption team = new TeamOption();
+
   @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
 
   @Mixin CommandSpec quiet = SettingFlags.quietHours();

@@ -25,6 +25,8 @@ final class StatusCommand extends Subcommand.OnQueue {
           "Print one line, and exit 0 for ok, 1 for warning, 2 for critical or 3 for unknown.")
   boolean check;
 
+  @Mixin TeamOption team = new TeamOption();
+
   @Mixin CommandSpec reading = SettingFlags.of(Keys.READING);
   @Mixin CommandSpec quiet = SettingFlags.quietHours();
 
@@ -32,8 +34,10 @@ final class StatusCommand extends Subcommand.OnQueue {
   int run(Invocation invocation) throws IOException {
     Console console = invocation.console();
     if (check) {
-      if (prometheus) {
-        throw new SettingsException("--check and --prometheus exclude each other: choose one");
+      if (prometheus || team.team != null) {
+        throw new SettingsException(
+            "--check and --%s exclude each other: choose one"
+                .formatted(prometheus ? "prometheus" : "team"));
       }
       return report(invocation.useCases().health(), json, console);
     }

@@ -48,7 +48,11 @@ final class WebApp {
                     "login",
                     LoginFilter.class,
                     new ImmediateInstanceFactory<>(new LoginFilter(users))))
-            .addFilter(Servlets.filter("guard", Guard.class))
+            .addFilter(
+                Servlets.filter(
+                    "guard",
+                    Guard.class,
+                    new ImmediateInstanceFactory<>(injected(new Guard(), services))))
             .addFilterUrlMapping("login", "/*", DispatcherType.REQUEST)
             .addFilterUrlMapping("guard", "/*", DispatcherType.REQUEST);
     try {
@@ -76,18 +80,25 @@ final class WebApp {
       throws ReflectiveOperationException {
     List<Object> instances = new ArrayList<>();
     for (Class<?> type : root.getClasses()) {
-      Object instance = type.getConstructor().newInstance();
-      for (Field field : type.getDeclaredFields()) {
-        if (field.isAnnotationPresent(Inject.class)) {
-          field.setAccessible(true);
+      instances.add(injected(type.getConstructor().newInstance(), services));
+    }
+    return instances;
+  }
+
+  private static <T> T injected(T instance, List<Object> services) {
+    for (Field field : instance.getClass().getDeclaredFields()) {
+      if (field.isAnnotationPresent(Inject.class)) {
+        field.setAccessible(true);
+        try {
           field.set(
               instance,
               services.stream().filter(field.getType()::isInstance).findFirst().orElseThrow());
+        } catch (IllegalAccessException e) {
+          throw new IllegalStateException(e);
         }
       }
-      instances.add(instance);
     }
-    return instances;
+    return instance;
   }
 
   /** RESTEasy with one root's resources and providers. */

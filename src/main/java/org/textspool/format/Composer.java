@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
@@ -15,8 +16,12 @@ import org.textspool.message.Teams;
 import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
 
-/** Makes messages of the members that a JSON object or {@code enqueue}'s options gave. */
-record Composer(RecipientLists recipients, TypedTime times) {
+/**
+ * Makes messages of the members that a JSON object or {@code enqueue}'s options gave.
+ *
+ * @param team that of every message, whatever it says itself; null to go by that
+ */
+record Composer(RecipientLists recipients, TypedTime times, @Nullable String team) {
   private static final String NO_RECIPIENT = "\"to\" is missing or empty: add the recipient";
   private static final Duration LONG_PAST = Duration.ofHours(1);
 
@@ -50,6 +55,7 @@ record Composer(RecipientLists recipients, TypedTime times) {
 
   private Message message(Recipient to, Members members) throws BadInputException {
     Fields values = members.values();
+    String owner = teamIn(values);
     return new Message(
         to,
         values.require("text", Values::text, "\"text\" is missing or empty: add the message"),
@@ -64,9 +70,19 @@ record Composer(RecipientLists recipients, TypedTime times) {
             values.get("alertkey", Values::key).orElse(null),
             values.get("cut", Values::truth).orElse(false),
             values.get("transliterate", Values::transliteration).orElse(null),
-            values.get("team", Teams::named).orElse(Teams.NONE),
+            owner,
             members.fields()),
         TextFit.NONE);
+  }
+
+  private String teamIn(Fields values) throws BadInputException {
+    if (team == null) {
+      return values.get("team", Teams::named).orElse(Teams.NONE);
+    }
+    if (!values.get("team", String::strip).orElse(team).equalsIgnoreCase(team)) {
+      values.notice("\"team\" is ignored: a message belongs to the team of the user who queues it");
+    }
+    return team;
   }
 
   private Schedule schedule(Fields values) throws BadInputException {

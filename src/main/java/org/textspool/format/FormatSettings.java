@@ -14,7 +14,8 @@ public record FormatSettings(Settings settings) {
     return new MessageReader(
         new Composer(
             new RecipientLists(numbers(), MessageKeys.lists(settings)),
-            TypedTime.inFile(zone().orElse(null))),
+            TypedTime.inFile(zone().orElse(null)),
+            null),
         charset(),
         settings.isOn(Keys.IGNORE_FROM));
   }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
+import org.textspool.message.Teams;
 import org.textspool.message.Transliteration;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
@@ -64,6 +65,10 @@ final class JsonMembers {
               + " comma, a line break inside a text, a comment, a code fence, or a file that was"
               + " cut off");
     }
+  }
+
+  static String teamIn(byte[] content) throws BadInputException {
+    return of(content, true).values().get("team", Teams::named).orElse(Teams.NONE);
   }
 
   /** Passes over the value that began with this event. */

@@ -12,6 +12,7 @@ import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
+import org.textspool.message.Teams;
 import org.textspool.util.BadInputException;
 
 /** Reads a message file in the format that its name selects. Safe for all workers at once. */
@@ -37,7 +38,7 @@ public final class MessageReader {
   public MessageReader(
       Numbers numbers, Charset charset, @Nullable ZoneId zone, boolean ignoreFrom) {
     this(
-        new Composer(new RecipientLists(numbers, Map.of()), TypedTime.inFile(zone)),
+        new Composer(new RecipientLists(numbers, Map.of()), TypedTime.inFile(zone), null),
         charset,
         ignoreFrom);
   }
@@ -56,7 +57,23 @@ public final class MessageReader {
    */
   public MessageReader typedAt(Instant now, TypedTime.@Nullable DateOrder order) {
     TypedTime times = new TypedTime(composer.times().zone(), order, now);
-    return new MessageReader(new Composer(composer.recipients(), times), charset, ignoreFrom);
+    return new MessageReader(
+        new Composer(composer.recipients(), times, composer.team()), charset, ignoreFrom);
+  }
+
+  /** A reader whose JSON and typed messages belong to this team, whichever they name. */
+  public MessageReader forTeam(String team) {
+    return new MessageReader(
+        new Composer(composer.recipients(), composer.times(), team), charset, ignoreFrom);
+  }
+
+  /** The team of a file that makes no message, as far as it tells, so that the team hears of it. */
+  public static String teamIn(String fileName, byte[] content) {
+    try {
+      return isJson(fileName) ? JsonMembers.teamIn(content) : Teams.NONE;
+    } catch (BadInputException unreadable) {
+      return Teams.NONE;
+    }
   }
 
   /** Refuses a file that has yet to be split, so that it can never go to just one of its people. */

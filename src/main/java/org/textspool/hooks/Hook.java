@@ -115,9 +115,7 @@ public final class Hook {
     }
     if (!serving) {
       // The last holder may have had other types, or have removed the hook.
-      database.change(
-          Database.Durability.SYNCED,
-          tx -> new HookTable(tx).register(settings.name(), settings.types()));
+      database.change(Database.Durability.SYNCED, settings::register);
     }
     if (!serving || (ending && !hurried)) {
       dispatcher.hurry();

@@ -1,5 +1,6 @@
 package org.textspool.hooks;
 
+import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
@@ -9,11 +10,15 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.EventTypes;
+import org.textspool.message.Teams;
 import org.textspool.settings.HookKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.store.DlrRequests;
+import org.textspool.store.HookTable;
+import org.textspool.store.Transaction;
 import org.textspool.transport.Urls;
+import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
 
 /**
@@ -21,6 +26,7 @@ import org.textspool.util.Printable;
  * each event has a {@link DlrUrl}.
  *
  * @param types none stands for all
+ * @param team empty for all
  */
 public record HookSettings(
     String name,
@@ -28,6 +34,7 @@ public record HookSettings(
     @Nullable Signer signer,
     List<String> command,
     List<String> types,
+    String team,
     Duration timeout) {
   /** Checks the settings of every hook. */
   public static List<HookSettings> allIn(Settings settings) {
@@ -42,8 +49,15 @@ public record HookSettings(
                             null,
                             List.of(),
                             DlrRequests.TYPES,
+                            Teams.NONE,
                             settings.ofHook(name).positiveDuration(HookKeys.TIMEOUT))))
         .toList();
+  }
+
+  /** Every event that it takes is kept for it from now on. */
+  public void register(Transaction tx) throws IOException {
+    new HookTable(tx).register(name, types);
+    new HookTable(tx).restrict(name, team);
   }
 
   @Override
@@ -75,7 +89,16 @@ public record HookSettings(
             : null,
         own.parsed(HookKeys.COMMAND, Program::words).orElse(List.of()),
         own.parsed(HookKeys.EVENTS, HookSettings::types).orElse(List.of()),
+        own.parsed(HookKeys.TEAM, HookSettings::team).orElse(Teams.NONE),
         own.positiveDuration(HookKeys.TIMEOUT));
+  }
+
+  private static String team(String typed) {
+    try {
+      return Teams.named(typed);
+    } catch (BadInputException e) {
+      throw new IllegalArgumentException(e.reason(), e);
+    }
   }
 
   private static URI url(String typed) {

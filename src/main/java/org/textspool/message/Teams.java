@@ -9,7 +9,7 @@ import org.textspool.util.BadInputException;
 public final class Teams {
   public static final String NONE = "";
 
-  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9-]{0,39}");
+  private static final Pattern NAME = Pattern.compile("(?i)(?!none$)[a-z0-9][a-z0-9-]{0,39}");
 
   private Teams() {}
 
@@ -18,7 +18,7 @@ public final class Teams {
     if (!NAME.matcher(typed.strip()).matches()) {
       throw new BadInputException(
           BadInputException.quoted(typed)
-              + " cannot be a team: give up to 40 letters, digits and hyphens");
+              + " cannot be a team: give up to 40 letters, digits and hyphens, other than none");
     }
     return typed.strip().toLowerCase(Locale.ROOT);
   }

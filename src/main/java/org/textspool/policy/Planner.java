@@ -65,19 +65,18 @@ public record Planner(Validator validator, SendGuard guard, long settings) {
   }
 
   /**
-   * Unless the queue is ordered, high priority has lines of its own, and waits for nothing else.
+   * Unless the queue is ordered, high priority has lines of its own, and waits for nothing else. So
+   * has each team, whose alerts therefore never share a digest with another's.
    */
   private @Nullable Long lineOf(Message message, @Nullable Long text) {
     boolean apart = !guard.ordered() && message.schedule().priority() == Priority.HIGH;
-    String to = message.to().address() + (apart ? "\nhigh" : "");
+    String to = Teams.own(message.team(), message.to().address() + (apart ? "\nhigh" : ""));
     if (guard.ordered() || guard.limits().recipientRate() != null) {
       return Sha256.firstLong(to);
     }
     String alert = message.options().alertKey();
     // Copies of a text wait while one is in flight, so that they are still there if it fails.
-    return alert == null
-        ? text
-        : (Long) Sha256.firstLong(Teams.own(message.team(), to + "\nalert\n" + alert));
+    return alert == null ? text : (Long) Sha256.firstLong(to + "\nalert\n" + alert);
   }
 
   /** For the message as its file has it, in the light of what the row has been through. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
+import org.textspool.message.Teams;
 import org.textspool.spool.DeadLetterFolder;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.Place;
@@ -33,6 +34,7 @@ record Found(MessageRow row, @Nullable Message message, @Nullable ByteBuffer con
     byte[] content = null;
     Message message = null;
     String reason = "";
+    String team = Teams.NONE;
     try {
       content = QueueFolder.read(name.in(place.in(layout)), MessageReader.MAX_BYTES);
       message = reader.read(name.original().toString(), content);
@@ -42,6 +44,7 @@ record Found(MessageRow row, @Nullable Message message, @Nullable ByteBuffer con
       reason = QueueFolder.cannotRead(e);
     } catch (BadInputException e) {
       reason = e.reason();
+      team = content == null ? team : MessageReader.teamIn(name.original().toString(), content);
     }
     MessageRow row =
         MessageRow.of(
@@ -52,7 +55,7 @@ record Found(MessageRow row, @Nullable Message message, @Nullable ByteBuffer con
                 version,
                 content == null ? "" : Sha256.hex(content),
                 version.modifiedNanos()),
-            message == null ? MessageRow.Facts.NONE : MessageRow.Facts.of(message),
+            message == null ? MessageRow.Facts.none(team) : MessageRow.Facts.of(message),
             MessageRow.Plan.UNREAD,
             reason);
     return new Found(

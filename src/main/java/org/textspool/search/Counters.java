@@ -28,7 +28,8 @@ public record Counters(List<Count> all, long possibleStops) {
   public static Counters read(Transaction tx) throws IOException {
     return new Counters(
         tx.query(
-            "SELECT * FROM counter UNION ALL SELECT 'unmatched', gateway, count(*), max(time) FROM"
+            "SELECT kind, gateway, sum(total) AS total, max(latest) AS latest FROM counter GROUP BY"
+                + " kind, gateway UNION ALL SELECT 'unmatched', gateway, count(*), max(time) FROM"
                 + " receipt WHERE matched = 0 GROUP BY gateway",
             row ->
                 new Count(

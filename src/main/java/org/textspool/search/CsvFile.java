@@ -18,6 +18,7 @@ import org.textspool.format.MessageReader;
 import org.textspool.format.RowFilter;
 import org.textspool.format.RowTemplate;
 import org.textspool.message.Message;
+import org.textspool.message.Teams;
 import org.textspool.spool.Enqueuer;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Sha256;
@@ -83,7 +84,8 @@ public record CsvFile(
           }
           Message message = template.fill(row);
           byte[] content = Enqueuer.contentOf(message);
-          String whoGetsWhat = message.to() + "\0" + message.text() + "\0";
+          String whoGetsWhat =
+              Teams.own(message.team(), message.to() + "\0" + message.text() + "\0");
           // The same words for another day are worth a warning, but must not be skipped.
           long likeness =
               Sha256.firstLong(

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.Numbers;
 import org.textspool.message.FileName;
@@ -21,6 +22,7 @@ import org.textspool.util.BadInputException;
  * @param reason a part of the reason, in either case
  * @param reasonKind one group of {@link Reasons}
  * @param period bounds the time of queueing, or of an event in the history
+ * @param ids tells the ids of one sender's messages, which no query can
  */
 public record Filter(
     Set<String> names,
@@ -29,21 +31,22 @@ public record Filter(
     @Nullable String reason,
     @Nullable String reasonKind,
     @Nullable Query query,
-    Period period) {
+    Period period,
+    @Nullable Predicate<String> ids) {
   public static final Set<String> OPTIONS =
       Set.of("to", "ref", "reason", "reason-kind", "since", "until", "older-than");
   public static final Filter ANY = named(Set.of());
 
   public static Filter named(Set<String> names) {
-    return new Filter(names, null, null, null, null, null, Period.ALWAYS);
+    return new Filter(names, null, null, null, null, null, Period.ALWAYS, null);
   }
 
   static Filter of(Query query) {
-    return new Filter(Set.of(), null, null, null, null, query, Period.ALWAYS);
+    return new Filter(Set.of(), null, null, null, null, query, Period.ALWAYS, null);
   }
 
   static Filter during(Period period) {
-    return new Filter(Set.of(), null, null, null, null, null, period);
+    return new Filter(Set.of(), null, null, null, null, null, period, null);
   }
 
   /** Reads the {@link #OPTIONS}. */
@@ -63,7 +66,16 @@ public record Filter(
         options.get("reason"),
         options.get("reason-kind"),
         null,
-        Period.parse(options, zone, now));
+        Period.parse(options, zone, now),
+        null);
+  }
+
+  public Filter among(@Nullable Predicate<String> own) {
+    return new Filter(names, to, ref, reason, reasonKind, query, period, own);
+  }
+
+  boolean takesId(String id) {
+    return ids == null || ids.test(id);
   }
 
   /** A name that was asked for and is not among those found. */

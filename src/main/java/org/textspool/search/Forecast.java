@@ -59,7 +59,8 @@ public final class Forecast {
     Forecast forecast = new Forecast(now);
     return forecast.resultUnless(
         search
-            .history()
+            .refresher()
+            .store()
             .database()
             .read(
                 tx ->

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.group.Membership;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Outage;
+import org.textspool.pacing.Pace;
 import org.textspool.routing.GatewayPlan;
 import org.textspool.spool.QueueLayout;
 import org.textspool.store.GatewayStatus;
@@ -103,6 +104,50 @@ public record Heartbeats(
             .orElse(NodeStatus.NONE);
     return new Node(
         node.owner(), status, node.heartbeat(), node.silent().compareTo(STALLED_AFTER) > 0);
+  }
+
+  /**
+   * For a team, with its own counters. It learns whether messages can go, but not how many, nor in
+   * whose words not: a gateway may quote a number or a text.
+   */
+  public Heartbeats cutDownTo(Counters own) {
+    return new Heartbeats(
+        time,
+        nodes.stream()
+            .map(
+                node ->
+                    new Node(
+                        new LockOwner("", node.owner().role(), "", 0, "", node.owner().since()),
+                        cutDown(node.status()),
+                        node.heartbeat(),
+                        node.stalled()))
+            .toList(),
+        last == null ? null : new NodeStatuses.Entry("", last.written(), cutDown(last.status())),
+        own,
+        fullDisk);
+  }
+
+  private static NodeStatus cutDown(NodeStatus status) {
+    String why = "an operator of the whole queue can see why";
+    List<GatewayStatus> gateways = new ArrayList<>();
+    for (GatewayStatus gateway : status.gateways()) {
+      Outage outage = gateway.outage() == null ? null : new Outage(gateway.outage().since(), why);
+      gateways.add(
+          new GatewayStatus(
+              gateway.name(),
+              new Pace(null, 0, "the gateway is shared"),
+              null,
+              outage,
+              gateway.upSince(),
+              Map.of()));
+    }
+    return new NodeStatus(
+        status.running(),
+        0,
+        status.problem() == null ? null : why,
+        status.quietHoursEnd(),
+        null,
+        gateways);
   }
 
   /** Whether anyone is at work. If not, what is known of the gateways is as last seen. */

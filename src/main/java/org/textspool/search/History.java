@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.MessageEvent;
 import org.textspool.store.Database;
@@ -24,15 +25,13 @@ public record History(Database database) {
     Where where = Where.events(kinds, filter);
     return database.read(
         tx -> {
+          Listing<MessageEvent> found =
+              filter.ids() == null ? page(tx, where, page) : sifted(tx, where, filter, page);
           List<JsonObject> shown = new ArrayList<>();
-          for (MessageEvent event : newest(tx, where, page)) {
+          for (MessageEvent event : found.shown()) {
             shown.add(kinds.equals(Set.of(Outcomes.SENT)) ? withState(event, tx) : json(event));
           }
-          long total =
-              page.isAll(shown)
-                  ? shown.size()
-                  : tx.number("SELECT count(*) FROM event" + where.sql(), where.values());
-          return new Listing<>(total, shown, page.end());
+          return new Listing<>(found.total(), shown, page.end());
         });
   }
 
@@ -68,6 +67,34 @@ public record History(Database database) {
 
   private static List<MessageEvent> of(String id, Transaction tx) throws IOException {
     return newest(tx, new Where().and("message = ?", id), Page.ALL);
+  }
+
+  private static Listing<MessageEvent> page(Transaction tx, Where where, Page page)
+      throws IOException {
+    List<MessageEvent> shown = newest(tx, where, page);
+    long total =
+        page.isAll(shown)
+            ? shown.size()
+            : tx.number("SELECT count(*) FROM event" + where.sql(), where.values());
+    return new Listing<>(total, shown, page.end());
+  }
+
+  private static Listing<MessageEvent> sifted(Transaction tx, Where where, Filter filter, Page page)
+      throws IOException {
+    List<MessageEvent> shown = new ArrayList<>();
+    AtomicLong total = new AtomicLong();
+    tx.visit(
+        "SELECT * FROM event" + where.sql() + NEWEST_FIRST,
+        row -> {
+          if (filter.takesId(row.text("message"))
+              && total.incrementAndGet() > page.offset()
+              && total.get() <= page.end()) {
+            shown.add(Events.read(row));
+          }
+          return true;
+        },
+        where.values());
+    return new Listing<>(total.get(), shown, page.end());
   }
 
   private static List<MessageEvent> newest(Transaction tx, Where where, Page page)

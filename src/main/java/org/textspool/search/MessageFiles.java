@@ -44,6 +44,11 @@ public record MessageFiles(
     } catch (IOException e) {
       fault = QueueFolder.cannotRead(e);
     }
+    String team = row.facts().team();
+    if (message != null && !team.isEmpty() && !team.equals(message.team())) {
+      // Another team's producer has taken the name since the row was written.
+      return Optional.empty();
+    }
     return Optional.of(
         new StoredMessage(
             state,

@@ -48,7 +48,7 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
     String order =
         page.reversed() ? " ORDER BY queued_at DESC, name DESC" : " ORDER BY queued_at, name";
     long mostBytes = page.equals(Page.ALL) ? 4 * MOST_BYTES : MOST_BYTES;
-    if (filter.reasonKind() != null) {
+    if (filter.reasonKind() != null || filter.ids() != null) {
       List<String> all = ids(where, order, filter);
       return new Listing<>(
           all.size(),
@@ -128,7 +128,7 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
             + where.sql()
             + order,
         row -> {
-          if (isOfKind(row, filter)) {
+          if (isOfKind(row, filter) && filter.takesId(row.text("id"))) {
             ids.add(row.text("id"));
           }
           return true;

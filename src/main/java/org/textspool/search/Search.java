@@ -16,10 +16,15 @@ import org.textspool.events.MessageEvent;
 import org.textspool.message.FileName;
 import org.textspool.spool.Place;
 import org.textspool.store.Database;
+import org.textspool.store.TeamView;
 
-/** Answers questions about a queue's messages, and joins what is on disk with the history. */
+/**
+ * Answers questions about a queue's messages, and joins what is on disk with the history.
+ *
+ * @param team the only one that it sees; empty for all
+ */
 public record Search(
-    Refresher refresher, MessageFiles files, History history, QuietUntil quiet, Clock clock) {
+    Refresher refresher, MessageFiles files, String team, QuietUntil quiet, Clock clock) {
   private static final int MOST_OF_A_NAME = 100;
 
   /**
@@ -34,6 +39,10 @@ public record Search(
    */
   public record Timeline(
       long total, List<MessageView> messages, List<JsonObject> events, String state) {}
+
+  public History history() {
+    return new History(TeamView.of(refresher.store().database(), team));
+  }
 
   public QueueCounts counts() throws IOException {
     return ask(Set.of(), QueueCounts::of);
@@ -81,10 +90,10 @@ public record Search(
           for (StoredMessage item :
               ask(database, rows -> rows.page(MessageState.all(), filter, newest)).shown()) {
             seen.add(item.id());
-            found.add(FoundMessage.onDisk(view(item), history.of(item.id())));
+            found.add(FoundMessage.onDisk(view(item), history().of(item.id())));
           }
           for (String id :
-              found.size() < wanted ? history.ids(filter, wanted) : List.<String>of()) {
+              found.size() < wanted ? history().ids(filter, wanted) : List.<String>of()) {
             if (seen.add(id)) {
               describe(id, database).ifPresent(found::add);
             }
@@ -110,14 +119,14 @@ public record Search(
             });
     Set<@Nullable String> ids =
         new LinkedHashSet<>(
-            isId && !history.of(nameOrId).isEmpty()
+            isId && !history().of(nameOrId).isEmpty()
                 ? List.of(nameOrId)
-                : history.ids(named, MOST_OF_A_NAME));
+                : history().ids(named, MOST_OF_A_NAME));
     items.forEach(item -> ids.add(item.id()));
     String state = items.isEmpty() ? null : items.get(0).state().label();
     List<MessageEvent> events = new ArrayList<>();
     for (String id : ids) {
-      List<MessageEvent> own = history.of(id);
+      List<MessageEvent> own = history().of(id);
       events.addAll(own);
       if (state == null && !own.isEmpty()) {
         state = FoundMessage.past(own).state();
@@ -140,7 +149,7 @@ public record Search(
   /** One that has no ending may still be on disk, edited so that its file no longer matches. */
   private Optional<FoundMessage> describe(String id, Database database) throws IOException {
     List<StoredMessage> stored = ask(database, rows -> rows.load(List.of(id)));
-    List<MessageEvent> events = history.of(id);
+    List<MessageEvent> events = history().of(id);
     if (!stored.isEmpty()) {
       return Optional.of(FoundMessage.onDisk(view(stored.get(0)), events));
     }
@@ -152,6 +161,7 @@ public record Search(
   }
 
   private <T> T ask(Database database, IOFunction<MessageQueries, T> question) throws IOException {
-    return database.read(tx -> question.apply(new MessageQueries(tx, files, clock.instant())));
+    return TeamView.of(database, team)
+        .read(tx -> question.apply(new MessageQueries(tx, files, clock.instant())));
   }
 }

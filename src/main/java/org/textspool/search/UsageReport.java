@@ -65,6 +65,7 @@ public record UsageReport(
     /** Every time zone's day begins on a quarter of an hour. */
     DAY("time / 900000 * 900000", "0"),
     GATEWAY("gateway", "0"),
+    TEAM("team", "0"),
     COUNTRY("substr(recipient, 1, " + Countries.PREFIX_LENGTH + ")", "length(recipient)");
 
     private final String columns;
@@ -82,7 +83,7 @@ public record UsageReport(
                   new BadInputException(
                       "by cannot be "
                           + BadInputException.quoted(typed)
-                          + ": give day, gateway or country"));
+                          + ": give day, gateway, team or country"));
     }
 
     String label() {
@@ -93,13 +94,13 @@ public record UsageReport(
         throws SQLException {
       return switch (this) {
         case DAY -> LocalDate.ofInstant(row.time("part"), zone).toString();
-        case GATEWAY -> row.text("part").isEmpty() ? "none" : row.text("part");
+        case GATEWAY, TEAM -> row.text("part").isEmpty() ? "none" : row.text("part");
         case COUNTRY -> countries.of(row.text("part"), row.count("digits"));
       };
     }
   }
 
-  /** One day, gateway or country. */
+  /** One day, gateway, team or country. */
   public record Row(String key, long sent, long segments, Map<String, Amount> outcomes) {
     static Row of(String key, Map<String, Amount> counted) {
       Map<String, Amount> outcomes = new LinkedHashMap<>();
@@ -168,7 +169,8 @@ public record UsageReport(
     StringBuilder csv =
         new StringBuilder(CSVFormat.RFC4180.format(header.toArray())).append("\r\n");
     for (Row row : by == null ? List.of(total()) : rows) {
-      boolean number = "gateway".equals(by) && Character.isDigit(row.key().charAt(0));
+      boolean number =
+          ("gateway".equals(by) || "team".equals(by)) && Character.isDigit(row.key().charAt(0));
       List<Object> cells =
           new ArrayList<>(
               List.of(

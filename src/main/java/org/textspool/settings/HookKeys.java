@@ -10,6 +10,8 @@ public final class HookKeys {
   public static final Key COMMAND =
       Key.unstored("command", "PROGRAM", "Gets each event on standard input.");
   public static final Key EVENTS = Key.unstored("events", "TYPE,...", "The types that it takes.");
+  public static final Key TEAM =
+      Key.unstored("team", "NAME", "The one team whose events it takes.");
   public static final Key TIMEOUT =
       new Key(
           "timeout", "TIME", "15s", Key.Exposure.PRIVATE, "The longest that one event may take.");
@@ -28,6 +30,6 @@ public final class HookKeys {
 
   /** Those that follow {@code hook.NAME.}. None can be a job parameter, which a caller chooses. */
   public static List<Key> named() {
-    return List.of(URL, SECRET, COMMAND, EVENTS, TIMEOUT);
+    return List.of(URL, SECRET, COMMAND, EVENTS, TEAM, TIMEOUT);
   }
 }

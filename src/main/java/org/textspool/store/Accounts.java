@@ -25,6 +25,11 @@ public record Accounts(Transaction tx) {
     return tx.update("DELETE FROM account WHERE name = ?", name) > 0;
   }
 
+  /** Answers false if there is no such user. */
+  public boolean setPassword(String name, String sha256) throws IOException {
+    return tx.update("UPDATE account SET password_sha256 = ? WHERE name = ?", sha256, name) > 0;
+  }
+
   public Optional<Account> withPassword(String sha256) throws IOException {
     return tx.first("SELECT * FROM account WHERE password_sha256 = ?", Accounts::read, sha256);
   }

@@ -49,11 +49,12 @@ public record Events(Transaction tx, HistoryPolicy policy) {
   public static void count(Transaction tx, MessageEvent event) throws IOException {
     MessageEvent.Request request = event.request();
     tx.update(
-        "INSERT INTO counter AS c VALUES (?, ?, 1, ?) ON CONFLICT (kind, gateway) DO UPDATE"
-            + " SET total = c.total + 1, latest = excluded.latest",
+        "INSERT INTO counter AS c VALUES (?, ?, 1, ?, ?) ON CONFLICT (kind, gateway, team) DO"
+            + " UPDATE SET total = c.total + 1, latest = excluded.latest",
         event.kind().label(),
         request == null ? "" : request.gateway(),
-        event.time());
+        event.time(),
+        event.team());
   }
 
   /** Adds to the history alone. */

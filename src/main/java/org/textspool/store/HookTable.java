@@ -36,6 +36,19 @@ public record HookTable(Transaction tx) {
     }
   }
 
+  /** From now on it takes only this team's events, also of those that it has yet to take. */
+  public void restrict(String name, String team) throws IOException {
+    int changed =
+        tx.update("UPDATE hook SET team = ? WHERE name = ? AND team <> ?", team, name, team);
+    if (changed > 0 && !team.isEmpty()) {
+      // Within a JSON text, quotes are escaped.
+      tx.update(
+          "DELETE FROM outbox WHERE hook = ? AND data NOT LIKE ?",
+          name,
+          "%\"team\":\"" + team + "\"%");
+    }
+  }
+
   public List<String> names() throws IOException {
     return tx.query("SELECT name FROM hook ORDER BY name", row -> row.text("name"));
   }

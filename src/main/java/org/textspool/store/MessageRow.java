@@ -105,8 +105,10 @@ public record MessageRow(
       @Nullable String sender,
       @Nullable Long alert,
       String team) {
-    public static final Facts NONE =
-        new Facts(null, null, Priority.NORMAL, null, null, 0, null, null, Teams.NONE);
+    /** For a file that makes no sense. */
+    public static Facts none(String team) {
+      return new Facts(null, null, Priority.NORMAL, null, null, 0, null, null, team);
+    }
 
     public static Facts of(Message written) {
       String to = written.to().address();

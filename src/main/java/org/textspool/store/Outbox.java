@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.textspool.events.EventTypes;
 import org.textspool.events.MessageEvent;
+import org.textspool.message.Teams;
 import org.textspool.util.JsonText;
 
 /**
@@ -16,20 +17,30 @@ import org.textspool.util.JsonText;
  * so a hook is owed exactly the events that took effect. Without such a hook, no JSON is built.
  */
 public record Outbox(Transaction tx) {
+  private record Taker(String hook, String team) {
+    boolean hears(String owner) {
+      return team.isEmpty() || team.equals(owner);
+    }
+  }
+
   /**
    * Posts an event that is about no queued message.
    *
    * @param word one that {@link EventTypes} knows
-   * @param members those that follow {@code time} and {@code event}
+   * @param members those that follow {@code time} and {@code event}; a team's hook gets it only if
+   *     they name that {@code team}
    */
   public void post(String word, Instant time, Consumer<JsonGenerator> members) throws IOException {
-    List<String> hooks = takersOf(word);
+    List<Taker> hooks = takersOf(word);
     if (!hooks.isEmpty()) {
       String when = time.truncatedTo(ChronoUnit.MILLIS).toString();
       String data =
           JsonText.line(json -> members.accept(json.write("time", when).write("event", word)));
-      for (String hook : hooks) {
-        add(hook, data);
+      String team = JsonText.parse(data).orElseThrow().getString("team", Teams.NONE);
+      for (Taker taker : hooks) {
+        if (taker.hears(team)) {
+          add(taker.hook(), data);
+        }
       }
     }
   }
@@ -66,10 +77,11 @@ public record Outbox(Transaction tx) {
 
   void post(MessageEvent event) throws IOException {
     String word = event.kind().label();
-    for (String hook : takersOf(word)) {
+    for (Taker taker : takersOf(word)) {
+      String hook = taker.hook();
       boolean calls = hook.startsWith(DlrRequests.HOOK_PREFIX);
       String url = calls ? new DlrRequests(tx).urlFor(hook, event).orElse(null) : null;
-      if (!calls || url != null) {
+      if (calls ? url != null : taker.hears(event.team())) {
         String data =
             JsonText.line(
                 json -> {
@@ -81,13 +93,13 @@ public record Outbox(Transaction tx) {
     }
   }
 
-  private List<String> takersOf(String word) throws IOException {
+  private List<Taker> takersOf(String word) throws IOException {
     String type = EventTypes.of(word).orElse(null);
     return type == null
         ? List.of()
         : tx.query(
-            "SELECT name FROM hook WHERE types = '' OR types LIKE '%,' || ? || ',%'",
-            row -> row.text("name"), type);
+            "SELECT name, team FROM hook WHERE types = '' OR types LIKE '%,' || ? || ',%'",
+            row -> new Taker(row.text("name"), row.text("team")), type);
   }
 
   private long insert(String hook, String word, String subject, Instant time, String data)

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class Transaction {
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
   private @Nullable QueueSecret secret;
+  private @Nullable UnaryOperator<String> rewrite;
 
   Transaction(Connection connection, SqlDialect dialect) {
     this.connection = connection;
@@ -44,6 +46,16 @@ public final class Transaction {
               first("SELECT hash_key FROM queue", row -> row.text("hash_key")).orElseThrow());
     }
     return secret;
+  }
+
+  /** Does the work with each of its statements changed so. */
+  <T> T rewriting(UnaryOperator<String> change, Database.Work<T> work) throws IOException {
+    rewrite = change;
+    try {
+      return work.in(this);
+    } finally {
+      rewrite = null;
+    }
   }
 
   /** Returns how many rows it changed. */
@@ -129,7 +141,8 @@ public final class Transaction {
     T of(PreparedStatement statement) throws SQLException, IOException;
   }
 
-  private <T> T run(String sql, @Nullable Object[] values, Use<T> use) throws IOException {
+  private <T> T run(String asked, @Nullable Object[] values, Use<T> use) throws IOException {
+    String sql = rewrite == null ? asked : rewrite.apply(asked);
     try {
       PreparedStatement statement = prepared.remove(sql);
       if (statement == null) {

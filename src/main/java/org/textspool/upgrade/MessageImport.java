@@ -21,6 +21,7 @@ import org.textspool.message.Attempts;
 import org.textspool.message.FileName;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Message;
+import org.textspool.message.Teams;
 import org.textspool.spool.Claim;
 import org.textspool.spool.DeadLetterFolder;
 import org.textspool.spool.FileVersion;
@@ -280,7 +281,7 @@ final class MessageImport {
             MessageRow.of(
                 id,
                 file,
-                message == null ? MessageRow.Facts.NONE : MessageRow.Facts.of(message),
+                message == null ? MessageRow.Facts.none(Teams.NONE) : MessageRow.Facts.of(message),
                 MessageRow.Plan.UNREAD,
                 ""),
             message));

@@ -100,8 +100,8 @@ final class StatusImport {
   private void storeCounters(Transaction tx) throws IOException {
     for (Map.Entry<List<String>, Long> total : totals.entrySet()) {
       tx.update(
-          "INSERT INTO counter AS c VALUES (?, ?, ?, ?) ON CONFLICT (kind, gateway) DO UPDATE"
-              + " SET total = excluded.total WHERE c.total < excluded.total",
+          "INSERT INTO counter AS c VALUES (?, ?, ?, ?, '') ON CONFLICT (kind, gateway, team) DO"
+              + " UPDATE SET total = excluded.total WHERE c.total < excluded.total",
           total.getKey().get(0),
           total.getKey().get(1),
           total.getValue(),
@@ -110,7 +110,7 @@ final class StatusImport {
     // The oldest queues did not count by gateway.
     long missing = sent - tx.number("SELECT sum(total) FROM counter WHERE kind = 'sent'");
     if (missing > 0) {
-      tx.update("INSERT INTO counter VALUES ('sent', '', ?, ?)", missing, lastSuccess);
+      tx.update("INSERT INTO counter VALUES ('sent', '', ?, ?, '')", missing, lastSuccess);
     }
   }
 

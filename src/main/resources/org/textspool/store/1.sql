@@ -199,7 +199,8 @@ CREATE TABLE counter (
   gateway TEXT NOT NULL,
   total BIGINT NOT NULL,
   latest BIGINT NOT NULL,
-  PRIMARY KEY (kind, gateway)
+  team TEXT NOT NULL DEFAULT '',
+  PRIMARY KEY (kind, gateway, team)
 ) WITHOUT ROWID;
 
 -- A process that sends, or a command that moves files.
@@ -292,6 +293,8 @@ CREATE TABLE hook (
   name TEXT NOT NULL PRIMARY KEY,
   -- Those that it takes, each between commas. Empty for all.
   types TEXT NOT NULL,
+  -- It takes only this team's. Empty for all.
+  team TEXT NOT NULL DEFAULT '',
   failing BIGINT NOT NULL DEFAULT 0,
   -- The last one, even if all has been well since.
   error TEXT,

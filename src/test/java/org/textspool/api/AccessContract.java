@@ -89,8 +89,7 @@ interface AccessContract extends Host {
     assertThat(api().call("sender", "messages/" + own, null).body()).contains("\"sent\"");
     assertProblem(api().call("sender", "messages/" + other, null), 404);
     for (String route :
-        List.of(
-            "messages", "status", "metrics", "find?q=1", "executions", "/", "messages/a.json")) {
+        List.of("status", "metrics", "find?q=1", "executions", "/", "messages/a.json")) {
       assertProblem(api().call("sender", route, null), 403);
     }
     for (String route : List.of("messages/drop", "messages;a=b/drop", "executions")) {

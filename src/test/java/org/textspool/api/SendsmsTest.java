@@ -34,7 +34,7 @@ class SendsmsTest extends Scene {
 
   @BeforeEach
   void listen() throws Exception {
-    password = new UseCases(drainer.wiring()).users().add("shop", Role.SENDER);
+    password = new UseCases(drainer.wiring()).users().add("shop", Role.SENDER, "");
     server = new InProcessServer(queue.root(), null);
   }
 

@@ -33,7 +33,7 @@ class GroupRequestEnqueuerTest extends RequestEnqueuerTest {
   @Test
   void aKnownUserLogsInWhileTheDatabaseIsAway() throws Exception {
     Users users = new Users(store.database());
-    String password = users.add("shop", Role.SENDER);
+    String password = users.add("shop", Role.SENDER, "");
     assertThat(users.all()).hasSize(1);
     postgres.stop();
     try {

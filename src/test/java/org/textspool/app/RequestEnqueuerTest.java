@@ -146,11 +146,11 @@ class RequestEnqueuerTest {
   @Test
   void aUserLogsInWithItsOwnPasswordUntilItIsRemoved() throws Exception {
     Users users = new Users(store.database());
-    String password = users.add("shop", Role.SENDER);
-    users.add("ann", Role.READER);
-    assertThatThrownBy(() -> users.add("shop", Role.OPERATOR)).hasMessageContaining("already");
+    String password = users.add("shop", Role.SENDER, "");
+    users.add("ann", Role.READER, "");
+    assertThatThrownBy(() -> users.add("shop", Role.OPERATOR, "")).hasMessageContaining("already");
     assertThat(users.all()).extracting(Users.User::name).containsExactly("ann", "shop");
-    assertThat(users.logIn("shop", password)).contains(new Users.User("shop", Role.SENDER));
+    assertThat(users.logIn("shop", password)).contains(new Users.User("shop", Role.SENDER, ""));
     assertThat(users.logIn("ann", password)).isEmpty();
     new Users(store.database()).remove("shop");
     assertThat(users.logIn(password)).isEmpty();

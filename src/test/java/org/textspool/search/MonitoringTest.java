@@ -244,7 +244,7 @@ class MonitoringTest extends Scene {
                       status(running, oldestDue, gateways));
               tx.update("UPDATE node SET heartbeat = ?", heartbeat);
               tx.update(
-                  "INSERT INTO counter VALUES ('sent', 'main', 12, ?) ON CONFLICT DO NOTHING",
+                  "INSERT INTO counter VALUES ('sent', 'main', 12, ?, '') ON CONFLICT DO NOTHING",
                   NOON);
             });
   }
