@@ -4,13 +4,8 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 import org.textspool.group.Membership;
 import org.textspool.inbound.CallbackStore;
@@ -42,7 +37,6 @@ import org.textspool.store.Messages;
 import org.textspool.store.SpentKeys;
 import org.textspool.store.Store;
 import org.textspool.util.Disk;
-import org.textspool.util.Threads;
 import org.textspool.util.Time;
 
 /** A queue while this process sends from it: its parts put together, and the tasks around them. */
@@ -63,10 +57,7 @@ public final class LockedQueue {
   private final StatusPublisher status;
   private final ScanLoop scanning;
 
-  /** A thread for each task, so that no slow disk or blocked console delays the heartbeat. */
-  private final ScheduledExecutorService tasks =
-      Executors.newScheduledThreadPool(4, Threads.named("upkeep"));
-
+  private final Tasks tasks = new Tasks(4, failure -> halt(StopReason.after(failure)));
   private volatile @Nullable Run run;
 
   /** Set once no further execution may start under this lock. */
@@ -224,7 +215,7 @@ public final class LockedQueue {
   /** A failure is announced and not thrown, since it would hide the report of what was sent. */
   void close() {
     patience.shorten();
-    Threads.finish(tasks);
+    tasks.finish();
     try (member) {
       scanning.close();
       status.publishLast();
@@ -237,12 +228,13 @@ public final class LockedQueue {
 
   void start() {
     scanning.start();
-    every(HEARTBEAT, this::beat);
-    every(HEARTBEAT, this::recover);
+    tasks.every(HEARTBEAT, this::beat);
+    tasks.every(HEARTBEAT, this::recover);
     if (asking.canAsk()) {
-      every(Duration.ofSeconds(1), () -> asking.round(tasks::isShutdown));
+      tasks.every(Duration.ofSeconds(1), () -> asking.round(tasks::isFinishing));
     }
-    every(Duration.ofSeconds(1), new Pruning(database, plan, time.clock(), log::announce)::step);
+    tasks.every(
+        Duration.ofSeconds(1), new Pruning(database, plan, time.clock(), log::announce)::step);
   }
 
   private void prepare() throws IOException {
@@ -288,18 +280,5 @@ public final class LockedQueue {
 
   private <T> T writeAttempt(Database.Work<T> work) throws IOException {
     return callbacks.writeAfterReplay(database, work);
-  }
-
-  private void every(Duration period, IORunnable task) {
-    Runnable guarded =
-        () -> {
-          try {
-            task.run();
-          } catch (IOException | RuntimeException | Error e) {
-            halt(StopReason.after(e));
-          }
-        };
-    Future<?> unused =
-        tasks.scheduleWithFixedDelay(guarded, 0, period.toMillis(), TimeUnit.MILLISECONDS);
   }
 }

@@ -109,17 +109,22 @@ final class JsonMembers {
       recipients(place);
     } else if (key.equals("fields") && kind == Event.START_OBJECT) {
       fields();
-    } else if (KEYS.contains(key)
-        || (key.equals("cut") && isTruth(kind))
-        || (key.equals("team") && kind == Event.VALUE_STRING)
-        || (key.equals("transliterate")
-            && kind == Event.VALUE_STRING
-            && Transliteration.labelled(json.getString()) != null)) {
+    } else if (isOurs(key, kind)) {
       members.values().put(key, place, value(key, place, kind));
     } else {
       members.values().notice(IgnoredKeys.notice(name, key));
       skip(json, kind);
     }
+  }
+
+  private boolean isOurs(String key, Event kind) {
+    return switch (key) {
+      case "cut" -> isTruth(kind);
+      case "team" -> kind == Event.VALUE_STRING;
+      case "transliterate" ->
+          kind == Event.VALUE_STRING && Transliteration.labelled(json.getString()) != null;
+      default -> KEYS.contains(key);
+    };
   }
 
   private String value(String key, String place, Event kind) throws BadInputException {

@@ -80,7 +80,7 @@ final class ErrorBodies {
     }
     return STATE.matcher(name).matches()
         && !JsonBody.looksLike(value)
-        && (name.matches("(status)?(code)?") && value.matches("[45]\\d\\d")
+        && ((name.matches("(status)?(code)?") && value.matches("[45]\\d\\d"))
             || saysFailure(value, text));
   }
 

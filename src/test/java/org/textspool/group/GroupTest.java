@@ -6,9 +6,6 @@ import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -201,9 +198,9 @@ class GroupTest extends Scene {
     gateway.answer(
         request -> {
           if (request.text().equals("m5")) {
-            setReadOnly("on");
+            postgres.setReadOnly("on");
             CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
-                .execute(() -> setReadOnly("off"));
+                .execute(() -> postgres.setReadOnly("off"));
           }
           return Response.OK;
         });
@@ -253,20 +250,6 @@ class GroupTest extends Scene {
         .collect(Collectors.groupingBy(number -> number % 90))
         .values()
         .forEach(numbers -> assertThat(numbers).isSorted());
-  }
-
-  private static void setReadOnly(String value) {
-    try (Connection admin = DriverManager.getConnection(postgres.url())) {
-      for (String statement :
-          List.of(
-              "SET default_transaction_read_only = off",
-              "ALTER SYSTEM SET default_transaction_read_only = " + value,
-              "SELECT pg_reload_conf(), pg_sleep(0.2)")) {
-        admin.createStatement().execute(statement);
-      }
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   private List<StoredMessage> deferred() throws IOException {

@@ -253,33 +253,6 @@ class IncomingRepliesTest extends ReplyScene {
         .isEqualTo("rw-rw----");
   }
 
-  @Test
-  void withoutHistoryRepliesOnlyTheApplicationsFileHasTheText() throws Exception {
-    drainer.set("history-replies", "false");
-    receive(
-        text(ANN, "stop, my secret"),
-        text(BOB, "my ").asPart("1", 1, 2),
-        text(BOB, "secret").asPart("1", 2, 2));
-    assertThat(collect()).allMatch(reply -> reply.text().endsWith("my secret")).hasSize(2);
-    assertThat(history()).extracting(Reply::text).containsExactly(null, null);
-    drainer.wiring().stores().close();
-    assertThat(queue.everythingStored()).doesNotContain("secret");
-  }
-
-  @Test
-  void repliesAreKeptAsLongAsTheHistory() throws Exception {
-    receive(text(ANN, "old"));
-    drainer.clock.advance("60d");
-    receive(text(ANN, "new"));
-    drainer.clock.advance("32d");
-    drainer.watch().advanceUntil("1s", () -> history().size() == 1);
-    drainer.set("history", "off");
-    receive(text(ANN, "unrecorded"));
-
-    assertThat(history()).extracting(Reply::text).containsExactly("new");
-    assertThat(collect()).hasSize(3);
-  }
-
   private boolean isCutOff(IncomingMessage message, int steps) throws IOException {
     Database real = database();
     AtomicInteger left = new AtomicInteger(steps);

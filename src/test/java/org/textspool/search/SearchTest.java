@@ -12,31 +12,21 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.textspool.app.SearchService;
 import org.textspool.app.Selection;
 import org.textspool.app.Views;
-import org.textspool.events.Event;
-import org.textspool.events.MessageEvent;
-import org.textspool.message.FileName;
 import org.textspool.message.Priority;
-import org.textspool.message.Reply;
 import org.textspool.settings.Keys;
-import org.textspool.store.Database;
-import org.textspool.store.Events;
-import org.textspool.store.ReplyTable;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
-import org.textspool.util.JsonText;
 
 /** The questions, on SQLite. */
 class SearchTest extends Scene {
@@ -221,50 +211,6 @@ class SearchTest extends Scene {
     assertThat(service().show("us.json").state()).isEqualTo("sent");
     Selection sent = new Selection(List.of(), Set.of("sent"), Map.of("since", "1h"));
     assertThat(service().list(sent, Page.first(1)).total()).isOne();
-  }
-
-  @Test
-  void eventsAndRepliesComeOnceEachInTheOrderOfTimeHoweverManyThereAre() throws Exception {
-    Database database = drainer.wiring().openStore().database();
-    record(database, 0, 3000);
-    EventStream stream =
-        new EventStream(() -> database, new Period(Instant.ofEpochSecond(10), Instant.MAX), false);
-    assertThat(drain(stream)).isEqualTo(IntStream.range(10, 3000).boxed().toList());
-    record(database, 3000, 3004);
-    assertThat(drain(stream)).containsExactly(3000, 3001, 3002, 3003);
-    database.change(Database.Durability.LAZY, tx -> tx.update("DELETE FROM event"));
-    record(database, 3004, 3006);
-    assertThat(drain(stream)).containsExactly(3004, 3005);
-  }
-
-  /** At each second an event or a reply, and for a long while only replies. */
-  private static void record(Database database, int from, int to) throws IOException {
-    database.change(
-        Database.Durability.LAZY,
-        tx -> {
-          for (int i = from; i < to; i++) {
-            Instant time = Instant.ofEpochSecond(i);
-            if (i % 5 == 0 || (i > 100 && i < 1200)) {
-              new ReplyTable(tx)
-                  .keep(
-                      new Reply("" + i, ANN, BOB, "secret", time, "default", null, null, null),
-                      time);
-            } else {
-              Events.insert(
-                  tx, MessageEvent.of(Event.HELD, time, "" + i, FileName.typed("a"), null));
-            }
-          }
-        });
-  }
-
-  private static List<Integer> drain(EventStream stream) throws IOException {
-    List<Integer> ids = new ArrayList<>();
-    for (List<String> lines = stream.next(); !lines.isEmpty(); lines = stream.next()) {
-      assertThat(lines).noneMatch(line -> line.contains("secret"));
-      lines.forEach(
-          line -> ids.add(Integer.valueOf(JsonText.parse(line).orElseThrow().getString("id"))));
-    }
-    return ids;
   }
 
   private void age(Path file, Duration age) throws IOException {

@@ -3,6 +3,9 @@ package org.textspool.testing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,5 +92,19 @@ public final class Postgres implements AutoCloseable {
     command.add(programs.resolve(program));
     command.addAll(List.of(arguments));
     Programs.run(command.toArray());
+  }
+
+  public void setReadOnly(String value) {
+    try (Connection admin = DriverManager.getConnection(url())) {
+      for (String statement :
+          List.of(
+              "SET default_transaction_read_only = off",
+              "ALTER SYSTEM SET default_transaction_read_only = " + value,
+              "SELECT pg_reload_conf(), pg_sleep(0.2)")) {
+        admin.createStatement().execute(statement);
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }

@@ -154,18 +154,20 @@ class UpgradeCommandTest {
   private static List<String> everythingIn(OldQueue old) throws IOException {
     List<String> all = new ArrayList<>();
     for (String table : TABLES) {
-      // Rows are numbered in the order in which a folder lists its files.
+      // Rows are numbered in the order in which a folder lists its files, and each queue keys its
+      // hashes with a secret of its own.
       List<String> columns =
           old.queue()
               .query(
-                  "SELECT name FROM pragma_table_info(?) WHERE name <> 'seq'",
+                  "SELECT name FROM pragma_table_info(?) WHERE name NOT IN ('seq', 'hash',"
+                      + " 'text_hash')",
                   row -> row.text("name"),
                   table);
       all.addAll(
           old.queue()
               .query(
                   "SELECT json_array(" + String.join(", ", columns) + ") AS x FROM " + table,
-                  row -> table + row.text("x")));
+                  row -> table + row.text("x").replaceAll("[0-9a-f]{64}", "hash")));
     }
     try (Stream<Path> files = Files.walk(old.folder())) {
       files

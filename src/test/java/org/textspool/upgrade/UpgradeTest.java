@@ -90,26 +90,12 @@ class UpgradeTest {
 
   private void goesOn(OldQueue old, Drainer drainer) throws Exception {
     boolean served = Files.exists(old.state("users"));
-    List<String> history = new ArrayList<>();
-    for (Path file : Disk.list(old.state("history"))) {
-      history.addAll(Files.readAllLines(file));
-    }
-    long sentBefore = history.stream().filter(line -> line.contains("\"event\":\"sent\"")).count();
     List<String> inFlight =
         old.seenBy("gateway").stream()
             .filter(request -> request.getString("text").startsWith("hang"))
             .map(request -> request.getString("id"))
             .toList();
-    Database database = drainer.wiring().openStore().database();
-    assertThat(
-            database.<List<String>>read(
-                tx ->
-                    tx.query(
-                        "SELECT * FROM event", row -> JsonText.line(Events.read(row)::writeTo))))
-        .containsExactlyInAnyOrderElementsOf(
-            database.<List<String>>read(tx -> keyed(history, QueueSecret.of(tx))));
-    assertThat(column(database, "SELECT sum(total) AS x FROM counter WHERE kind = 'sent'"))
-        .containsExactly(String.valueOf(sentBefore));
+    Database database = opensWithItsHistory(old, drainer);
     if (served) {
       keepsWhatWasServed(old, database);
       drainer.set("recipient-rate", "2/24h");
@@ -159,6 +145,25 @@ class UpgradeTest {
         .allMatch(
             name ->
                 name.matches("claimed|format|group|lock|opening|(executions|textspool)\\.db.*"));
+  }
+
+  private Database opensWithItsHistory(OldQueue old, Drainer drainer) throws Exception {
+    List<String> history = new ArrayList<>();
+    for (Path file : Disk.list(old.state("history"))) {
+      history.addAll(Files.readAllLines(file));
+    }
+    long sentBefore = history.stream().filter(line -> line.contains("\"event\":\"sent\"")).count();
+    Database database = drainer.wiring().openStore().database();
+    assertThat(
+            database.<List<String>>read(
+                tx ->
+                    tx.query(
+                        "SELECT * FROM event", row -> JsonText.line(Events.read(row)::writeTo))))
+        .containsExactlyInAnyOrderElementsOf(
+            database.<List<String>>read(tx -> keyed(history, QueueSecret.of(tx))));
+    assertThat(column(database, "SELECT sum(total) AS x FROM counter WHERE kind = 'sent'"))
+        .containsExactly(String.valueOf(sentBefore));
+    return database;
   }
 
   private static List<String> keyed(List<String> history, QueueSecret secret) {
