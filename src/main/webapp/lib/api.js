@@ -43,4 +43,4 @@ export const upload = (path, params, body) => call(urlOf(path, params), {
   method: 'POST', headers: { 'Content-Type': 'text/csv' }, body,
 });
 
-export const remove = (path) => call(urlOf(path), { method: 'DELETE' });
+export const remove = (path, params) => call(urlOf(path, params), { method: 'DELETE' });

@@ -20,6 +20,12 @@ function outages({ gateways }) {
     `Since ${time(downSince)}: ${sentence(reason)} Check the gateway, its address and its account.`));
 }
 
+function pauses({ paused }) {
+  return paused.map(({ gateway, team, by, reason, since }) => ({ pause: { gateway, team }, ...finding('warn',
+    `Sending is paused${team ? ` for team ${team}` : ''}${gateway ? ` on gateway ${gateway}` : ''}`,
+    `By ${by}, since ${time(since)}${reason ? `: ${sentence(reason)}` : '.'} Messages are still taken in.`) }));
+}
+
 function runs(status) {
   const start = server.session.startsRuns ? 'Start a run, or set a schedule.' : 'The server’s log says why.';
   return [
@@ -28,7 +34,7 @@ function runs(status) {
     status.problem && finding('bad', 'The last run failed', sentence(status.problem), server.session.team ? undefined : ['See the runs', 'runs']),
     status.nodes.length === 0 && backlogOf(status) > 0 && finding('warn', 'Nothing is sending',
       `${count(backlogOf(status), 'message waits', 'messages wait')}. ${start}`),
-    isSending() && !status.quietUntil && status.counts.waiting > 0 && status.oldestSeconds > LATE_SECONDS
+    isSending() && !status.quietUntil && !status.paused.length && status.counts.waiting > 0 && status.oldestSeconds > LATE_SECONDS
       && finding('warn', 'Messages are late', `The oldest has waited for ${duration(status.oldestSeconds)}.`, list('See them', 'waiting')),
   ];
 }
@@ -66,6 +72,6 @@ function calm(status) {
 }
 
 export function findingsOf(status) {
-  const found = [outages(status), runs(status), shelved(status), laggingHooks(status)].flat(2).filter(Boolean);
+  const found = [pauses(status), outages(status), runs(status), shelved(status), laggingHooks(status)].flat(2).filter(Boolean);
   return found.length ? found.sort((a, b) => (b.tone === 'bad') - (a.tone === 'bad')) : [calm(status)];
 }

@@ -1,8 +1,9 @@
-// The buttons that start and end runs, each only where it can work.
+// The buttons that start, end and pause runs, each only where it can work.
 
-import { post } from '../lib/api.js';
+import { post, remove } from '../lib/api.js';
+import { h } from '../lib/dom.js';
 import { refreshStatus, server } from '../lib/server.js';
-import { button } from './controls.js';
+import { button, field, inlineForm } from './controls.js';
 import { tell } from './feedback.js';
 import { backlogOf } from './findings.js';
 
@@ -33,3 +34,21 @@ export function runButton(run, isNewest, then) {
   return isNewest && isFree() && backlogOf(server.status) > 0 && ['FAILED', 'STOPPED'].includes(run.status)
     && control('Restart', `${path}/restart`, started, then, `Restart run ${run.execution}`);
 }
+
+async function pauseFor(values, form) {
+  await post('pause', values);
+  form.reset();
+  tell('Sending is paused.');
+  await refreshStatus();
+}
+
+export const pauseForm = () => server.session.mayOperate
+  && inlineForm('Pause sending', pauseFor, field('Reason for a pause', h('input', { name: 'reason', maxlength: 500 })));
+
+/** A team can end only a pause that names it. */
+export const resumeButton = ({ gateway, team }) => server.session.mayOperate && (team || !server.session.team)
+  && button('Resume', async () => {
+    await remove('pause', { gateway, team });
+    tell('The pause has ended.');
+    await refreshStatus();
+  }, { kind: 'primary' });

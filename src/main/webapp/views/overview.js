@@ -7,7 +7,7 @@ import { count, duration, number, rate, sentence, time } from '../lib/words.js';
 import { rateChart } from '../parts/chart.js';
 import { badge, card, empty, figure, hint, link } from '../parts/controls.js';
 import { backlogOf, findingsOf, gatewayName, hookLags } from '../parts/findings.js';
-import { drainButton } from '../parts/run-controls.js';
+import { drainButton, pauseForm, resumeButton } from '../parts/run-controls.js';
 import { excerpt } from '../parts/text.js';
 
 export function overview(root, params, signal) {
@@ -16,7 +16,7 @@ export function overview(root, params, signal) {
   const figures = h('div', { id: 'figures', class: 'figures' });
   const age = h('p', { id: 'age', class: 'hint' });
   const side = h('div', { class: 'stack' });
-  root.append(findings, figures, age, h('div', { class: 'columns' }, card('Send rate', chart.node), side));
+  root.append(findings, figures, age, h('div', { class: 'columns' }, card('Send rate', chart.node), side), pauseForm() || '');
   watch(() => {
     const { status } = server;
     if (server.rate) chart.show(server.rate);
@@ -42,9 +42,10 @@ function unknown() {
     : { tone: 'warn', title: 'Waiting for new figures', advice: 'The server is still counting.' };
 }
 
-const findingRow = ({ tone, title, advice, link: target }) => h('div', { class: `finding ${tone}`, 'data-key': target?.[0] ?? title },
+const findingRow = ({ tone, title, advice, link: target, pause }) => h('div', { class: `finding ${tone}`, 'data-key': target?.[0] ?? title },
   h('div', {}, h('h2', {}, title), excerpt(advice)),
   target && link(...target),
+  pause && resumeButton(pause),
   title === 'Nothing is sending' && drainButton());
 
 function ageOf(status) {

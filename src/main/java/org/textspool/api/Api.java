@@ -24,6 +24,7 @@ public class Api extends Application {
         PageRoutes.class,
         ImportRoutes.class,
         HookRoutes.class,
+        PauseRoutes.class,
         OptOutRoutes.class,
         ReplyRoutes.class,
         PlusInQuery.class,

@@ -28,9 +28,11 @@ import org.textspool.search.Preview;
 import org.textspool.search.Search;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Keys;
+import org.textspool.settings.LimitKeys;
 import org.textspool.settings.MessageKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
+import org.textspool.settings.TeamKeys;
 import org.textspool.store.OptOutTable;
 import org.textspool.store.Past;
 import org.textspool.util.BadInputException;
@@ -100,7 +102,7 @@ final class IntakeCheck {
         keyed
             || limits.repeatWindow() != null
             || limits.recipientRate() != null
-            || limits.daily() != null);
+            || limits.hasAnyDaily());
   }
 
   /**
@@ -183,6 +185,12 @@ final class IntakeCheck {
         .flatMap(List::stream)
         .filter(settings::isSet)
         .forEach(key -> general.put(key.name(), settings.required(key)));
+    for (String team : settings.teamNames()) {
+      Settings own = settings.ofTeam(team);
+      Stream.of(LimitKeys.DAILY_LIMIT, TeamKeys.MAX_PRIORITY, TeamKeys.FROM)
+          .filter(own::isSet)
+          .forEach(key -> general.put(own.nameOf(key), own.required(key)));
+    }
     return plannerOf(settings)
         .map(planner -> new Rules(planner, true))
         .orElseGet(

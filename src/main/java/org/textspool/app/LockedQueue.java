@@ -29,6 +29,7 @@ import org.textspool.policy.Planner;
 import org.textspool.policy.Validator;
 import org.textspool.schedule.Feeder;
 import org.textspool.schedule.Inspector;
+import org.textspool.schedule.OpenRoutes;
 import org.textspool.schedule.Scanner;
 import org.textspool.schedule.Scheduler;
 import org.textspool.store.Backlog;
@@ -102,7 +103,13 @@ public final class LockedQueue {
             clock,
             mode == Mode.WATCH ? log::announce : news -> {});
     Feeder feeder =
-        new Feeder(database, scheduler, planner, clock, mode == Mode.ONCE ? member.token() : null);
+        new Feeder(
+            database,
+            scheduler,
+            planner,
+            clock,
+            mode == Mode.ONCE ? member.token() : null,
+            log::announce);
     prepare();
     scanning =
         new ScanLoop(
@@ -164,6 +171,10 @@ public final class LockedQueue {
       notDue = database.read(tx -> new Backlog(tx).countNotDue(lowest));
       deferred = database.read(tx -> new Backlog(tx).countDeferred());
       database.read(tx -> new Backlog(tx).forEachKeptBack(log.stats()::countLimited));
+      OpenRoutes routes = scheduler.routes();
+      log.stats()
+          .countPaused(
+              routes.pauses(), database.read(tx -> new Backlog(tx).countReady(routes::isPaused)));
     } catch (IOException e) {
       ended.stop(StopReason.after(e));
     }
@@ -183,7 +194,8 @@ public final class LockedQueue {
 
   /** After a no, {@link #awaitWork} knows of all that a doubt which was just settled has let go. */
   boolean isAnyDeferredOrKeptBack() throws IOException, InterruptedException {
-    if (database.read(tx -> new Backlog(tx).isAnyDeferredOrKeptBack())) {
+    if (database.read(
+        tx -> new Backlog(tx).isAnyDeferredOrKeptBack(scheduler.routes()::isPaused))) {
       return true;
     }
     settleDoubts();

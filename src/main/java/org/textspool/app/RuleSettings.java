@@ -12,9 +12,11 @@ import org.textspool.policy.OptOutException;
 import org.textspool.policy.OptOutList;
 import org.textspool.policy.QuietHours;
 import org.textspool.policy.SendingRules;
+import org.textspool.routing.Gateways;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
+import org.textspool.settings.TeamKeys;
 
 /** Reads the settings that say whether and when a message may go. */
 record RuleSettings(Settings settings) {
@@ -37,6 +39,19 @@ record RuleSettings(Settings settings) {
       throw new SettingsException(String.valueOf(e.getMessage()));
     }
     return rules;
+  }
+
+  void checkTeamsUse(Gateways gateways) {
+    Limits.of(settings, zone())
+        .teams()
+        .forEach(
+            (team, limits) -> {
+              for (String name : limits.gateways()) {
+                if (gateways.named(name) == null) {
+                  throw settings.ofTeam(team).wrong(TeamKeys.GATEWAY, gateways.whyNone(name));
+                }
+              }
+            });
   }
 
   Optional<QuietHours> quietHours() {

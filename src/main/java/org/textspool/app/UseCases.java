@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageReader;
+import org.textspool.message.Pause;
 import org.textspool.message.Priority;
 import org.textspool.message.Teams;
 import org.textspool.policy.QuietHours;
@@ -37,6 +38,7 @@ import org.textspool.spool.SentFolder;
 import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
 import org.textspool.store.ExecutionCounts;
+import org.textspool.store.Pauses;
 import org.textspool.store.Store;
 import org.textspool.store.TeamView;
 import org.textspool.util.BadInputException;
@@ -74,7 +76,12 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
     Search search = messages();
     QueueCounts counts = search.counts();
     return Status.of(
-        wiring.layout().root(), heartbeats(), counts, search.quiet(), hooksToRead().list().hooks());
+        wiring.layout().root(),
+        heartbeats(),
+        counts,
+        search.quiet(),
+        hooksToRead().list().hooks(),
+        paused());
   }
 
   /** Reads no message file while the queue is being drained. */
@@ -92,6 +99,9 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
             wiring.settings().isOn(Keys.WATCH),
             new Times(wiring.zone().orElse(null)),
             hooksToRead().list().hooks());
+    for (Pause pause : paused()) {
+      check = check.warningOf(pause.describe(new Times(wiring.zone().orElse(null))));
+    }
     return heartbeats.counters().describePossibleStops().map(check::warningOf).orElse(check);
   }
 
@@ -101,8 +111,10 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
     Search search = messages();
     QueueCounts counts = search.counts();
     return counts.count(MessageState.SENDING) > 0
-        || Arrays.stream(Priority.values())
-            .anyMatch(priority -> counts.hasDue(priority) && search.quiet().of(priority) == null);
+        || (paused().stream().noneMatch(Pause::coversAll)
+            && Arrays.stream(Priority.values())
+                .anyMatch(
+                    priority -> counts.hasDue(priority) && search.quiet().of(priority) == null));
   }
 
   public SearchService search() throws IOException {
@@ -148,6 +160,17 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
 
   public HookService hooks() throws IOException {
     return new HookService(wiring.openStore(), team(), clock());
+  }
+
+  public PauseService pauses() throws IOException {
+    Store store = wiring.openStore();
+    return new PauseService(
+        store, new QueueOwners(store, wiring.layout()), wiring.settings(), clock());
+  }
+
+  /** Also for a user who may only read the queue. */
+  public List<Pause> paused() throws IOException {
+    return wiring.readStore().database().read(tx -> new Pauses(tx).all());
   }
 
   public DryRun.Result dryRun() throws IOException {

@@ -161,6 +161,7 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
             settings.duration(Keys.RETRY_AFTER_MAX),
             new Random());
     Duration keep = keepSent();
+    new RuleSettings(settings).checkTeamsUse(gateways);
     RunningHooks.check(settings);
     ReplyService.check(settings);
     return new RunPlan(

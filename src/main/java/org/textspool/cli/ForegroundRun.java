@@ -9,10 +9,12 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.textspool.app.RunLoop;
 import org.textspool.app.Spooler;
+import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
 import org.textspool.job.Execution;
 import org.textspool.job.Mode;
 import org.textspool.job.Observer;
+import org.textspool.message.Pause;
 import org.textspool.routing.Gateways;
 
 /**
@@ -81,9 +83,12 @@ final class ForegroundRun {
     return exitCode(total, mode);
   }
 
-  private static int exitCode(Execution total, Mode mode) {
+  private int exitCode(Execution total, Mode mode) throws IOException {
     if (total.status() == BatchStatus.COMPLETED) {
-      return total.report().counts().leftAnyBehind() ? Exit.SOME_LEFT : Exit.OK;
+      return total.report().counts().leftAnyBehind()
+              || new UseCases(wiring).paused().stream().anyMatch(Pause::coversAll)
+          ? Exit.SOME_LEFT
+          : Exit.OK;
     }
     return mode == Mode.WATCH && total.status() == BatchStatus.STOPPED ? Exit.OK : Exit.FAILED;
   }

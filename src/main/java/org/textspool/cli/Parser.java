@@ -21,7 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop executions status check list show find report events retry hold drop mark-sent opt-out hook user leave-group completion"
+          "demo sandbox enqueue run serve restart stop pause resume executions status check list show find report events retry hold drop mark-sent opt-out hook user leave-group completion"
               .split(" "));
 
   @Option(
@@ -93,6 +93,8 @@ final class Parser extends CommandGroup {
       case "user" -> new UserCommand();
       case "restart" -> new RestartCommand();
       case "stop" -> new StopCommand();
+      case "pause" -> new PauseCommand.Begin();
+      case "resume" -> new PauseCommand.End();
       case "executions" -> new ExecutionsCommand();
       case "status" -> new StatusCommand();
       case "check" -> new CheckCommand();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.OptionalLong;
+import org.textspool.message.Pause;
 import org.textspool.search.DryRun;
 import org.textspool.util.Durations;
 import picocli.CommandLine.Command;
@@ -26,6 +27,9 @@ final class RunCommand extends Subcommand.Sending {
       return new ForegroundRun(invocation, invocation.given()).drain(OptionalLong.empty());
     }
     DryRun.Result result = invocation.useCases().dryRun();
+    for (Pause pause : invocation.useCases().paused()) {
+      invocation.console().warn(pause.describe(invocation.times()));
+    }
     invocation.show(result, () -> print(result, invocation));
     return result.unsendable() > 0 ? Exit.SOME_LEFT : Exit.OK;
   }

@@ -132,8 +132,9 @@ public record AttemptRecorder(
       throws IOException {
     Backlog backlog = new Backlog(tx);
     backlog.keepBack(row.id(), wait.limit(), wait.until());
-    if (wait.segmentsLeft() != null) {
-      backlog.keepBackOver(wait.segmentsLeft(), wait.limit(), wait.until());
+    Clearance.Left left = wait.left();
+    if (left != null) {
+      backlog.keepBackOver(left.team(), left.segments(), wait.limit(), wait.until());
     }
     Long line = row.plan().line();
     if (line != null) {

@@ -8,7 +8,7 @@ import org.textspool.util.JsonText;
  * A run in numbers.
  *
  * @param inDoubt attempts, not messages: each such message also has one of the outcomes
- * @param waiting files that were due and could not be taken
+ * @param waiting files that were due and could not be taken, or are paused
  * @param notDue messages left for their send time, their back-off or the end of quiet hours, or by
  *     a limit
  * @param duplicate removed for their dedup key or as repeats

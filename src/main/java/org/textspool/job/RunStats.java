@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
+import org.textspool.message.Pause;
 import org.textspool.store.MessageRow;
+import org.textspool.util.Times;
 
 /** Counts what happens, for the present execution's report. */
 public final class RunStats {
@@ -55,6 +57,12 @@ public final class RunStats {
 
   public void countLimited(MessageRow row, String limit) {
     add(MessageReport.of(Counts.LIMITED, row, limit));
+  }
+
+  /** They count as left waiting. */
+  public synchronized void countPaused(List<Pause> pauses, long messages) {
+    pauses.forEach(pause -> notices.add(pause.describe(Times.UTC)));
+    counts.merge(MessageReport.WAITING, messages, Long::sum);
   }
 
   /** For a message in doubt that evidence has made a sent one, so that it is deferred no more. */

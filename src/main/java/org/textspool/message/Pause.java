@@ -2,9 +2,10 @@ package org.textspool.message;
 
 import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.textspool.util.JsonText;
+import org.textspool.util.Times;
 
 /**
  * A person's order that nothing more is to go. With neither a gateway nor a team it holds for the
@@ -19,8 +20,12 @@ public record Pause(
     return new Pause(null, null, by, reason, since);
   }
 
-  public boolean isWhole() {
+  public boolean coversAll() {
     return gateway == null && team == null;
+  }
+
+  public boolean hasScopeOf(Pause other) {
+    return Objects.equals(gateway, other.gateway) && Objects.equals(team, other.team);
   }
 
   /** Whether it stops a message of that team from going through that gateway. */
@@ -36,13 +41,9 @@ public record Pause(
     return "team " + team + (gateway == null ? "" : " on gateway " + gateway);
   }
 
-  public String describe() {
+  public String describe(Times times) {
     return "%s was paused by %s at %s%s"
-        .formatted(
-            scope(),
-            by,
-            since.truncatedTo(ChronoUnit.SECONDS),
-            reason.isEmpty() ? "" : ": " + reason);
+        .formatted(scope(), by, times.of(since), reason.isEmpty() ? "" : ": " + reason);
   }
 
   public void writeTo(JsonGenerator json) {

@@ -18,9 +18,12 @@ public sealed interface Clearance {
   /**
    * A limit keeps it back.
    *
-   * @param segmentsLeft set if the limit keeps back every message that has more
+   * @param left set if the limit keeps back every message that has more segments
    */
-  record Wait(String limit, Instant until, @Nullable Long segmentsLeft) implements Clearance {}
+  record Wait(String limit, Instant until, @Nullable Left left) implements Clearance {}
+
+  /** What remains of a team's segments, or without a team of the whole queue's. */
+  record Left(String team, long segments) {}
 
   /** It is to be removed. */
   record Duplicate(String reason, boolean spendsKey) implements Clearance {}

@@ -7,10 +7,13 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Segments;
+import org.textspool.message.Teams;
 import org.textspool.pacing.Rate;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
@@ -29,18 +32,27 @@ public record Limits(
     @Nullable Duration repeatWindow,
     @Nullable Rate recipientRate,
     @Nullable Daily daily,
-    List<String> allowedPrefixes) {
+    List<String> allowedPrefixes,
+    SortedMap<String, TeamLimits> teams) {
   /** The time of each is stored, for each recipient. */
   private static final int MOST_TO_A_RECIPIENT = 1000;
 
-  /** So many segments from midnight to midnight. */
-  public record Daily(int segments, ZoneId zone) {
+  /**
+   * So many segments from midnight to midnight.
+   *
+   * @param team empty if it is for the whole queue
+   */
+  public record Daily(String team, int segments, ZoneId zone) {
     long hashOf(Instant moment) {
-      return Sha256.firstLong("daily-limit\n" + LocalDate.ofInstant(moment, zone));
+      return Sha256.firstLong(Teams.own(team, "daily-limit\n" + LocalDate.ofInstant(moment, zone)));
+    }
+
+    String name() {
+      return team.isEmpty() ? "daily-limit" : "team." + team + ".daily-limit";
     }
 
     String reason() {
-      return "kept back by daily-limit, " + segments + " segments";
+      return "kept back by " + name() + ", " + segments + " segments";
     }
 
     Instant endOfDay(Instant moment) {
@@ -49,16 +61,35 @@ public record Limits(
   }
 
   public static Limits of(Settings settings, Optional<ZoneId> zone) {
+    SortedMap<String, TeamLimits> teams = new TreeMap<>();
+    for (String team : settings.teamNames()) {
+      Settings own = settings.ofTeam(team);
+      teams.put(team, TeamLimits.of(own, daily(own, team, zone)));
+    }
     return new Limits(
         span(settings, LimitKeys.DEDUP_FOR),
         settings.isSet(LimitKeys.REPEAT_WINDOW) ? span(settings, LimitKeys.REPEAT_WINDOW) : null,
         settings.parsed(LimitKeys.RECIPIENT_RATE, Limits::rate).orElse(null),
-        settings.isSet(LimitKeys.DAILY_LIMIT)
-            ? new Daily(
-                settings.number(LimitKeys.DAILY_LIMIT, 1, 999_999_999),
-                zone.orElseThrow(() -> settings.missing(Keys.TIME_ZONE)))
-            : null,
-        settings.parsed(LimitKeys.ALLOW_PREFIXES, Limits::prefixes).orElse(List.of()));
+        daily(settings, Teams.NONE, zone),
+        settings.parsed(LimitKeys.ALLOW_PREFIXES, Limits::prefixes).orElse(List.of()),
+        teams);
+  }
+
+  public TeamLimits ofTeam(String team) {
+    return teams.getOrDefault(team, TeamLimits.NONE);
+  }
+
+  public boolean hasAnyDaily() {
+    return daily != null || teams.values().stream().anyMatch(team -> team.daily() != null);
+  }
+
+  /** Those that a message of this team counts against. */
+  List<Daily> dailiesOf(String team) {
+    Daily own = ofTeam(team).daily();
+    if (own == null) {
+      return daily == null ? List.of() : List.of(daily);
+    }
+    return daily == null ? List.of(own) : List.of(own, daily);
   }
 
   /** Why the message can never go under these limits. */
@@ -67,11 +98,22 @@ public record Limits(
         && allowedPrefixes.stream().noneMatch(message.to()::beginsWith)) {
       return Optional.of("the number begins with none of allow-prefixes");
     }
-    return daily != null
-            && message.schedule().priority() != Priority.HIGH
-            && Segments.of(message.text()).count() > daily.segments()
-        ? Optional.of("it has more segments than daily-limit allows in a whole day")
-        : Optional.empty();
+    for (Daily limit : dailiesOf(message.team())) {
+      if (message.schedule().priority() != Priority.HIGH
+          && Segments.of(message.text()).count() > limit.segments()) {
+        return Optional.of("it has more segments than " + limit.name() + " allows in a whole day");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static @Nullable Daily daily(Settings settings, String team, Optional<ZoneId> zone) {
+    return settings.isSet(LimitKeys.DAILY_LIMIT)
+        ? new Daily(
+            team,
+            settings.number(LimitKeys.DAILY_LIMIT, 1, 999_999_999),
+            zone.orElseThrow(() -> settings.general().missing(Keys.TIME_ZONE)))
+        : null;
   }
 
   private static Duration span(Settings settings, Key key) {

@@ -53,13 +53,13 @@ public record SendGuard(Limits limits, boolean ordered) {
                 .spentSince(rateHash(row), rate.count(), now.minus(rate.per()))
                 .map(first -> first.plus(rate.per()))
                 .orElse(now);
-    Limits.Daily daily = limits.daily();
-    if (daily != null
-        && row.facts().priority() != Priority.HIGH
-        && daily.endOfDay(now).isAfter(opening)) {
+    for (Limits.Daily daily : limits.dailiesOf(row.facts().team())) {
       long left = daily.segments() - new Allowances(tx).total(daily.hashOf(now));
-      if (row.plan().segments() > left) {
-        return new Clearance.Wait(daily.reason(), daily.endOfDay(now), left);
+      if (row.plan().segments() > left
+          && row.facts().priority() != Priority.HIGH
+          && daily.endOfDay(now).isAfter(opening)) {
+        return new Clearance.Wait(
+            daily.reason(), daily.endOfDay(now), new Clearance.Left(daily.team(), left));
       }
     }
     return opening.isAfter(now)
@@ -78,8 +78,8 @@ public record SendGuard(Limits limits, boolean ordered) {
     new Repeats(limits, new SpentKeys(tx)).onResult(row, result, now);
     if (result != Event.SENT && result != Event.IN_DOUBT && result != Event.FAILED) {
       add(tx, row, requireNonNull(row.past().last()).time(), -1);
-      if (limits.daily() != null) {
-        new Backlog(tx).reopen(limits.daily().reason());
+      for (Limits.Daily daily : limits.dailiesOf(row.facts().team())) {
+        new Backlog(tx).reopen(daily.reason());
       }
     }
   }
@@ -89,8 +89,7 @@ public record SendGuard(Limits limits, boolean ordered) {
     if (rate != null) {
       new Allowances(tx).spend(rateHash(row), at, requests, at.plus(rate.per()));
     }
-    Limits.Daily daily = limits.daily();
-    if (daily != null) {
+    for (Limits.Daily daily : limits.dailiesOf(row.facts().team())) {
       // Kept past midnight, for a node whose clock is behind.
       Instant keepUntil = daily.endOfDay(at).plus(Duration.ofDays(1));
       new Allowances(tx)

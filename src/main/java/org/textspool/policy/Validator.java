@@ -29,10 +29,12 @@ public record Validator(
       // The gateway that may have it is no longer configured, and the message must not be stuck.
       boundTo = null;
     }
-    Gateway first = boundTo == null ? gateways.of(written) : gateways.named(boundTo);
+    TeamLimits team = rules.limits().ofTeam(written.team());
+    Gateway first = boundTo == null ? gatewayOf(written, team) : gateways.named(boundTo);
     Message message =
         first == null ? written : fitting.fit(written, past.attempts(), first.transport());
-    Optional<String> obstacle = obstacle(message, deadline, now);
+    Optional<String> obstacle =
+        obstacle(message, deadline, now).or(() -> team.refusal(message, first));
     if (obstacle.isEmpty() && first != null) {
       obstacle = first.transport().refusal(message);
     }
@@ -45,7 +47,7 @@ public record Validator(
     }
     List<Gateway> route =
         boundTo == null
-            ? rerouted(gateways.withFallbacks(first, message), message, past.last())
+            ? rerouted(gateways.withFallbacks(first, message, team::allows), message, past.last())
             : List.of(first);
     return new Validation.Sendable(
         message, route, Segments.of(message.text()).count(), deadline, List.of());
@@ -55,6 +57,16 @@ public record Validator(
   public static boolean reroutes(InDoubtPolicy policy, Event result, Message message) {
     return policy == InDoubtPolicy.REROUTE
         && (result != Event.THROTTLED || message.schedule().priority() == Priority.HIGH);
+  }
+
+  /** If none of its team's gateways serves it, the refusal names the one that would have. */
+  private @Nullable Gateway gatewayOf(Message message, TeamLimits team) {
+    Gateway usual = gateways.of(message);
+    if (team.gateways().isEmpty() || message.gateway() != null) {
+      return usual;
+    }
+    Gateway own = gateways.among(team.gateways(), message);
+    return own == null ? usual : own;
   }
 
   private Optional<String> obstacle(Message message, @Nullable Instant deadline, Instant now) {

@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
@@ -43,8 +45,26 @@ public final class Gateways implements AutoCloseable {
     if (wanted != null) {
       return named(wanted.toLowerCase(Locale.ROOT));
     }
+    return byPrefix(all(), message, best);
+  }
+
+  /** As {@link #of}, where the first of these that has no prefixes stands for the default. */
+  public @Nullable Gateway among(List<String> names, Message message) {
+    List<Gateway> some = names.stream().map(byName::get).filter(Objects::nonNull).toList();
+    return byPrefix(
+        some,
+        message,
+        some.stream()
+            .filter(gateway -> gateway.plan().prefixes().isEmpty())
+            .findFirst()
+            .orElse(null));
+  }
+
+  private static @Nullable Gateway byPrefix(
+      Collection<Gateway> some, Message message, @Nullable Gateway otherwise) {
+    Gateway best = otherwise;
     int longest = -1;
-    for (Gateway gateway : all()) {
+    for (Gateway gateway : some) {
       for (String prefix : gateway.plan().prefixes()) {
         if (prefix.length() > longest && message.to().address().startsWith(prefix)) {
           best = gateway;
@@ -55,13 +75,13 @@ public final class Gateways implements AutoCloseable {
     return best;
   }
 
-  /** The gateway, and then each of its fallbacks that can carry the message. */
-  public List<Gateway> withFallbacks(Gateway first, Message message) {
+  /** The gateway, and then each of its fallbacks that may and can carry the message. */
+  public List<Gateway> withFallbacks(Gateway first, Message message, Predicate<Gateway> allowed) {
     List<Gateway> route = new ArrayList<>(List.of(first));
     for (Gateway next = named(first.plan().fallback());
         next != null;
         next = named(next.plan().fallback())) {
-      if (next.transport().refusal(message).isEmpty()) {
+      if (allowed.test(next) && next.transport().refusal(message).isEmpty()) {
         route.add(next);
       }
     }

@@ -1,5 +1,7 @@
 package org.textspool.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
@@ -11,14 +13,18 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Pause;
 import org.textspool.policy.Planner;
 import org.textspool.policy.Validator;
 import org.textspool.store.Backlog;
 import org.textspool.store.Database;
 import org.textspool.store.Lines;
 import org.textspool.store.MessageRow;
+import org.textspool.store.Pauses;
 import org.textspool.store.Transaction;
+import org.textspool.util.Times;
 
 /**
  * Fills the scheduler with the first of all waiting messages, by a query that it repeats as they
@@ -26,6 +32,7 @@ import org.textspool.store.Transaction;
  */
 public final class Feeder {
   private static final int USUAL = 1024;
+  private static final int LEAST_FOR_A_TEAM = 64;
 
   /** While a gateway fails, it takes many messages to find one that shows whose fault that is. */
   private static final int IN_TROUBLE = 10_000;
@@ -41,6 +48,7 @@ public final class Feeder {
   private final Clock clock;
   private final boolean ordered;
   private final @Nullable String notDeferredBy;
+  private final Consumer<String> announce;
   private final Semaphore demand = new Semaphore(0);
   private final AtomicLong wanted = new AtomicLong();
   private volatile long served;
@@ -54,13 +62,16 @@ public final class Feeder {
 
   /**
    * @param notDeferredBy set in a run of one execution, which leaves what it defers to the next
+   * @param announce is told when a pause begins or ends
    */
   public Feeder(
       Database database,
       Scheduler scheduler,
       Planner planner,
       Clock clock,
-      @Nullable String notDeferredBy) {
+      @Nullable String notDeferredBy,
+      Consumer<String> announce) {
+    this.announce = announce;
     this.database = database;
     this.scheduler = scheduler;
     this.validator = planner.validator();
@@ -78,6 +89,7 @@ public final class Feeder {
     }
     long serving = wanted.get();
     Instant now = clock.instant();
+    asked |= followPauses();
     while (database.read(tx -> new Backlog(tx).isAnyToWake(now, notDeferredBy))) {
       database.change(Database.Durability.LAZY, tx -> new Backlog(tx).wake(now, notDeferredBy));
       asked = true;
@@ -129,16 +141,39 @@ public final class Feeder {
     return served == wanted.get();
   }
 
+  /** Answers whether they have changed. Until it sees a new one, the attempts' transactions do. */
+  private boolean followPauses() throws IOException {
+    List<Pause> before = scheduler.routes().pauses();
+    List<Pause> after = database.read(tx -> new Pauses(tx).all());
+    if (after.equals(before)) {
+      return false;
+    }
+    scheduler.setPauses(after);
+    before.stream()
+        .filter(pause -> after.stream().noneMatch(pause::hasScopeOf))
+        .forEach(pause -> announce.accept(pause.scope() + " was resumed"));
+    after.stream()
+        .filter(pause -> !before.contains(pause))
+        .forEach(pause -> announce.accept(pause.describe(Times.UTC)));
+    return true;
+  }
+
   /** Answers false if there is more to do at once. */
   private boolean refill(Instant now) throws IOException {
     Scheduler.Demand need = scheduler.beginRefill();
     troubleSeen = need.troubled() ? System.nanoTime() : troubleSeen;
-    int size = isInTrouble() ? IN_TROUBLE : Math.max(USUAL, 4 * need.workers());
+    List<Backlog.Lane> lanes = database.read(tx -> new Backlog(tx).lanes(0));
+    lanes.removeIf(scheduler.routes()::isPaused);
+    int teams = Math.max(1, (int) lanes.stream().map(Backlog.Lane::team).distinct().count());
+    int size =
+        Math.max(
+            (isInTrouble() ? IN_TROUBLE : USUAL) / teams,
+            Math.max(LEAST_FOR_A_TEAM, 4 * need.workers()));
     boolean read = allRead;
     Backlog.Rules rules =
         new Backlog.Rules(
             ordered && !read ? null : validator.rules().lowestOpen(now), read, ordered, now);
-    Batch first = database.read(tx -> new Batch(need.known()).fill(tx, rules, 0, size));
+    Batch first = database.read(tx -> new Batch(need.known()).fill(tx, lanes, rules, 0, size));
     if (read && !allRead) {
       return false;
     }
@@ -150,7 +185,8 @@ public final class Feeder {
       depth = 0;
     } else if (depth > 0 || scheduler.isStuckOn(first.entries.values())) {
       depth = Math.max(depth, size);
-      Batch further = database.read(tx -> new Batch(need.known()).fill(tx, rules, depth, size));
+      Batch further =
+          database.read(tx -> new Batch(need.known()).fill(tx, lanes, rules, depth, size));
       if (scheduler.isStuckOn(further.entries.values())) {
         searching = further.full;
         depth = searching ? depth + size : 0;
@@ -166,7 +202,7 @@ public final class Feeder {
     return System.nanoTime() - troubleSeen < TROUBLE_LASTS_NANOS;
   }
 
-  /** What one query has found, for every route. */
+  /** What one query has found, for every lane. */
   private final class Batch implements Backlog.Taker {
     private final Map<String, QueueEntry> known;
     private final Map<String, QueueEntry> entries = new HashMap<>();
@@ -177,11 +213,12 @@ public final class Feeder {
       this.known = known;
     }
 
-    Batch fill(Transaction tx, Backlog.Rules rules, int offset, int size) throws IOException {
+    Batch fill(Transaction tx, List<Backlog.Lane> lanes, Backlog.Rules rules, int offset, int size)
+        throws IOException {
       Backlog backlog = new Backlog(tx);
-      for (String route : backlog.routes()) {
+      for (Backlog.Lane lane : lanes) {
         for (boolean retries : List.of(false, true)) {
-          full |= backlog.offer(route, retries, rules, offset, size, this) == size;
+          full |= backlog.offer(lane, retries, rules, offset, size, this) == size;
         }
       }
       return this;
@@ -196,7 +233,8 @@ public final class Feeder {
     @Override
     public void take(MessageRow row) {
       entries.put(
-          row.id(), QueueEntry.of(row, validator.gateways(), RetryState.NONE, Instant.EPOCH));
+          row.id(),
+          requireNonNull(scheduler.routes().entryFor(row, RetryState.NONE, Instant.EPOCH)));
     }
 
     @Override

@@ -12,8 +12,8 @@ import org.textspool.routing.Comparison;
 import org.textspool.routing.Gateway;
 
 /**
- * The due messages that can use the same gateways. Within a priority, new messages and retries take
- * turns, so that neither starves the other.
+ * The due messages of one team that can use the same gateways. Within a priority, new messages and
+ * retries take turns, so that neither starves the other.
  */
 final class GatewayQueue implements Iterable<QueueEntry> {
   private final Key key;
@@ -28,7 +28,7 @@ final class GatewayQueue implements Iterable<QueueEntry> {
    * @param route empty for the messages that fail without a request
    * @param suspended for recipients that keep failing while others pass
    */
-  record Key(List<Gateway> route, boolean suspended) {}
+  record Key(List<Gateway> route, String team, boolean suspended) {}
 
   private record Probe(Comparison comparison, QueueEntry entry) {}
 

@@ -1,5 +1,6 @@
 package org.textspool.schedule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
@@ -7,7 +8,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
 import org.textspool.policy.SendingRules;
@@ -20,11 +23,15 @@ import org.textspool.routing.Gateways;
  */
 final class NextMessage {
   private static final Choice NOTHING = new Choice(null, Long.MAX_VALUE);
+  private static final Comparator<Head> URGENT_FIRST =
+      Comparator.<Head, Priority>comparing(head -> head.entry().priority())
+          .thenComparing(head -> head.queue().key().suspended());
 
   private final Window window;
   private final Gateways gateways;
   private final SendingRules rules;
   private final @Nullable Duration giveUpAfter;
+  private final Shares shares;
   private int firstQueue;
   private @Nullable String suspendedOnItsWay;
 
@@ -43,6 +50,7 @@ final class NextMessage {
 
     this.window = window;
     this.rules = rules;
+    this.shares = new Shares(rules.limits());
     this.giveUpAfter = giveUpAfter;
   }
 
@@ -53,9 +61,14 @@ final class NextMessage {
       return NOTHING;
     }
     long wait = Long.MAX_VALUE;
-    for (Head head : heads(shard, now)) {
+    List<Head> heads = heads(shard, now);
+    boolean contested = heads.size() > 1 && putInTurn(heads);
+    for (Head head : heads) {
       Choice choice = tryHead(head, spare, now);
       if (choice.assignment() != null) {
+        if (contested) {
+          shares.charge(head.entry());
+        }
         window.assign(choice.assignment().entry());
         suspendedOnItsWay =
             head.queue().key().suspended() ? choice.assignment().entry().id() : suspendedOnItsWay;
@@ -188,11 +201,27 @@ final class NextMessage {
     }
     if (heads.size() > 1) {
       Collections.rotate(heads, -Math.floorMod(firstQueue, heads.size()));
-      heads.sort(
-          Comparator.<Head, Priority>comparing(head -> head.entry().priority())
-              .thenComparing(head -> head.queue().key().suspended()));
+      heads.sort(URGENT_FIRST);
     }
     return heads;
+  }
+
+  /**
+   * Puts the teams that wait for one gateway in the order of their turns. Answers false if there is
+   * only one team.
+   */
+  private boolean putInTurn(List<Head> heads) {
+    String team = heads.get(0).entry().team();
+    if (heads.stream().allMatch(head -> head.entry().team().equals(team))) {
+      return false;
+    }
+    Map<Shares.Contest, Integer> places = new HashMap<>();
+    heads.forEach(head -> places.putIfAbsent(Shares.Contest.of(head.entry()), places.size()));
+    heads.sort(
+        URGENT_FIRST
+            .thenComparing(head -> requireNonNull(places.get(Shares.Contest.of(head.entry()))))
+            .thenComparingDouble(head -> shares.turnOf(head.entry())));
+    return true;
   }
 
   /** Moves on the first entries whose recipients have been suspended, or are no longer. */

@@ -33,9 +33,10 @@ public record QueueEntry(
       Comparator.comparing(QueueEntry::dueAt).thenComparing(OLDEST_FIRST);
 
   /** A route with a gateway that this sender lacks is none, so that a worker plans it afresh. */
-  static QueueEntry of(MessageRow row, Gateways gateways, RetryState retry, Instant dueAt) {
+  static QueueEntry of(
+      MessageRow row, List<String> names, Gateways gateways, RetryState retry, Instant dueAt) {
     List<Gateway> route = new ArrayList<>(2);
-    row.plan().route().forEach(name -> route.add(gateways.named(name)));
+    names.forEach(name -> route.add(gateways.named(name)));
     MessageRow.Facts facts = row.facts();
     return new QueueEntry(
         row,
@@ -52,6 +53,10 @@ public record QueueEntry(
 
   String id() {
     return row.id();
+  }
+
+  String team() {
+    return row.facts().team();
   }
 
   Priority priority() {

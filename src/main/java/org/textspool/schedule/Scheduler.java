@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.Pause;
 import org.textspool.message.SendResult;
 import org.textspool.policy.SendingRules;
 import org.textspool.routing.Assessment;
@@ -45,15 +47,17 @@ public final class Scheduler {
 
   private final Window window = new Window();
   private final Set<Ticket> unanswered = new HashSet<>();
+  private final Map<String, Integer> givenSinceRefill = new HashMap<>();
   private final NextMessage next;
   private final Gateways gateways;
   private final Time time;
+  private volatile OpenRoutes routes;
   private boolean filled;
   private boolean outdated;
   private boolean running;
   private int workers;
   private long assignments;
-  private long refillAt;
+  private int refillAfter;
   private Runnable onLow = () -> {};
 
   /**
@@ -70,6 +74,7 @@ public final class Scheduler {
     this.next = new NextMessage(window, gateways, rules, giveUpAfter);
     this.gateways = gateways;
     this.time = time;
+    this.routes = new OpenRoutes(gateways, List.of());
   }
 
   /** Begins a run. Files that are found later join their recipient's shard. */
@@ -165,7 +170,7 @@ public final class Scheduler {
 
   /** For a message that is to be tried again in this run, which therefore does not end. */
   public void releaseForRetry(Assignment given, MessageRow row, RetryState state, Instant dueAt) {
-    release(given, QueueEntry.of(row, gateways, state, dueAt));
+    release(given, routes.entryFor(row, state, dueAt));
   }
 
   /** Assigns nothing more until it has been filled afresh. */
@@ -208,6 +213,20 @@ public final class Scheduler {
     return read(() -> question.apply(gateways));
   }
 
+  public OpenRoutes routes() {
+    return routes;
+  }
+
+  /** Nothing more is assigned until the next refill. */
+  void setPauses(List<Pause> pauses) {
+    change(
+        () -> {
+          filled = false;
+          routes = new OpenRoutes(gateways, pauses);
+          window.reroute(routes);
+        });
+  }
+
   Demand beginRefill() {
     change(() -> outdated = false);
     return read(
@@ -220,12 +239,13 @@ public final class Scheduler {
                         .anyMatch(queue -> queue.key().suspended() && queue.size() > 0)));
   }
 
-  /** It asks for more once it has given out so many. */
+  /** It asks for more once it has given out so many of one team. */
   void refill(Map<String, QueueEntry> found, int lastsFor, Runnable askForMore) {
     change(
         () -> {
           window.refill(found);
-          refillAt = assignments + lastsFor;
+          givenSinceRefill.clear();
+          refillAfter = lastsFor;
           onLow = askForMore;
           filled = !outdated;
         });
@@ -253,7 +273,8 @@ public final class Scheduler {
     if (given.ticket() != null) {
       unanswered.add(given.ticket());
     }
-    if (++assignments == refillAt) {
+    assignments++;
+    if (givenSinceRefill.merge(given.entry().team(), 1, Integer::sum) == refillAfter) {
       onLow.run();
     }
     return given;

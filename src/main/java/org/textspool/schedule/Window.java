@@ -60,6 +60,18 @@ final class Window {
             makeReady(entry, false);
           }
         });
+    ready.values().removeIf(queue -> queue.size() == 0 && !queue.key().team().isEmpty());
+  }
+
+  /** Takes out what is paused now, and gives the rest the routes that are open to them. */
+  void reroute(OpenRoutes routes) {
+    for (QueueEntry entry : List.copyOf(entries.values())) {
+      if (!assigned.contains(entry.id())) {
+        takeOut(entry);
+        entries.remove(entry.id());
+        addForLater(routes.entryFor(entry.row(), entry.retry(), entry.dueAt()));
+      }
+    }
   }
 
   void assign(QueueEntry entry) {
@@ -71,10 +83,7 @@ final class Window {
     assigned.remove(entry.id());
     entries.remove(entry.id());
     released.add(entry.id());
-    if (again != null) {
-      entries.put(again.id(), again);
-      retrying.add(again);
-    }
+    addForLater(again);
   }
 
   boolean isAssigned(String id) {
@@ -113,10 +122,18 @@ final class Window {
     return retrying.isEmpty() ? Instant.MAX : retrying.first().dueAt();
   }
 
+  private void addForLater(@Nullable QueueEntry entry) {
+    if (entry != null) {
+      entries.put(entry.id(), entry);
+      retrying.add(entry);
+    }
+  }
+
   private void makeReady(QueueEntry entry, boolean suspended) {
     ready
         .computeIfAbsent(
-            new GatewayQueue.Key(entry.route(), suspended), key -> new GatewayQueue(key, shards))
+            new GatewayQueue.Key(entry.route(), entry.team(), suspended),
+            key -> new GatewayQueue(key, shards))
         .add(entry);
   }
 

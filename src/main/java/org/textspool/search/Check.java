@@ -118,7 +118,7 @@ public record Check(Level level, String summary) {
     return new Check(Level.OK, "the queue is being drained, and no gateway is down");
   }
 
-  /** With something more for a person to do, which hides nothing and stops no message. */
+  /** With something more for a person to do, which hides nothing. */
   public Check warningOf(String chore) {
     return level == Level.OK
         ? new Check(Level.WARNING, chore)

@@ -1,6 +1,7 @@
 package org.textspool.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import io.prometheus.metrics.config.EscapingScheme;
@@ -28,6 +29,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.events.HookStatus;
+import org.textspool.message.Pause;
 import org.textspool.message.Priority;
 import org.textspool.store.GatewayStatus;
 import org.textspool.util.Release;
@@ -55,6 +57,7 @@ public final class Prometheus {
         "possible_stops",
         "Replies that may be a STOP, and wait for a person.",
         Map.of(page.queue, status.heartbeats().counters().possibleStops()));
+    page.addPauses(status.paused());
     page.addMessages(status.counts());
     page.addRuns(status.heartbeats());
     page.addNodes(status.heartbeats());
@@ -100,6 +103,18 @@ public final class Prometheus {
         "next_due_timestamp_seconds",
         "When the next deferred or scheduled message is due.",
         time(counts.nextDue()));
+  }
+
+  private void addPauses(List<Pause> pauses) {
+    Map<Labels, Number> paused = new HashMap<>(Map.of(queue.add("gateway", "").add("team", ""), 0));
+    for (Pause pause : pauses) {
+      paused.put(
+          queue
+              .add("gateway", requireNonNullElse(pause.gateway(), ""))
+              .add("team", requireNonNullElse(pause.team(), "")),
+          1);
+    }
+    gauge("paused", "1 for each pause. An empty gateway or team stands for all.", paused);
   }
 
   private void addRuns(Heartbeats heartbeats) {

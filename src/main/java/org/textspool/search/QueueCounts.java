@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
+import org.textspool.store.Backlog;
 import org.textspool.store.Row;
 import org.textspool.store.Transaction;
 import org.textspool.util.Durations;
@@ -114,28 +115,26 @@ public final class QueueCounts {
   /** The bulk of a backlog is counted by ranges of {@code message_in_order}, with no sorting. */
   private void countUntimed(Transaction tx, long dueMark) throws IOException {
     String from = " FROM message WHERE state = 'waiting' AND due = " + dueMark;
-    String next = "SELECT route" + from + " AND route > ? ORDER BY route LIMIT 1";
-    Optional<String> route = Optional.of("");
-    while (route.isPresent()) {
+    for (Backlog.Lane lane : new Backlog(tx).lanes(dueMark)) {
       for (Priority priority : PRIORITIES) {
         for (String tried : List.of("(1 = 0)", "(1 = 1)")) {
           String range =
-              "%s AND %s AND route = ? AND (requests > 0) = %s AND priority = %s"
+              "%s AND %s AND route = ? AND team = ? AND (requests > 0) = %s AND priority = %s"
                   .formatted(from, UNTIMED, tried, PRIORITIES.indexOf(priority));
-          countRange(tx, range, route.get(), priority);
+          countRange(tx, range, lane, priority);
         }
       }
-      route = tx.first(next, row -> row.text("route"), route.get());
     }
   }
 
-  private void countRange(Transaction tx, String range, String route, Priority priority)
+  private void countRange(Transaction tx, String range, Backlog.Lane lane, Priority priority)
       throws IOException {
     Optional<Long> first =
         tx.first(
             "SELECT queued_at" + range + " ORDER BY queued_at LIMIT 1",
             row -> row.number("queued_at"),
-            route);
+            lane.route(),
+            lane.team());
     if (first.isEmpty()) {
       return;
     }
@@ -147,7 +146,8 @@ public final class QueueCounts {
       long count =
           tx.number(
               "SELECT count(*)" + range + " AND queued_at > ? AND queued_at <= ?",
-              route,
+              lane.route(),
+              lane.team(),
               limit,
               youngest);
       byAge[age] += count;

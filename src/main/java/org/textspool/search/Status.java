@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.HookStatus;
+import org.textspool.message.Pause;
 import org.textspool.message.Priority;
 import org.textspool.util.Times;
 
@@ -21,24 +22,27 @@ public record Status(
     QueueCounts counts,
     Heartbeats heartbeats,
     @Nullable Instant quietUntil,
-    List<HookStatus> hooks) {
+    List<HookStatus> hooks,
+    List<Pause> paused) {
   public static Status of(
       Path queue,
       Heartbeats heartbeats,
       QueueCounts counts,
       QuietUntil quiet,
-      List<HookStatus> hooks) {
+      List<HookStatus> hooks,
+      List<Pause> paused) {
     // An owner's own quiet hours count, whatever this command's settings say.
     Instant quietUntil =
         heartbeats.nodes().isEmpty()
             ? quiet.of(counts.hasDue(Priority.HIGH) ? Priority.HIGH : Priority.NORMAL)
             : heartbeats.nodes().get(0).status().quietHoursEnd();
-    return new Status(queue, counts, heartbeats, quietUntil, hooks);
+    return new Status(queue, counts, heartbeats, quietUntil, hooks, paused);
   }
 
   /** What a person most needs to know. */
   public String diagnosis(Times times) {
     List<String> faults = heartbeats.faults(times);
+    faults.addAll(0, paused.stream().map(pause -> pause.describe(times)).toList());
     if (!faults.isEmpty()) {
       return String.join("; ", faults);
     }

@@ -6,6 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.HookStatus;
 import org.textspool.message.LockOwner;
+import org.textspool.message.Pause;
 import org.textspool.pacing.Pace;
 import org.textspool.store.GatewayStatus;
 import org.textspool.util.Release;
@@ -21,6 +22,7 @@ public record StatusView(
     String version,
     Instant time,
     String diagnosis,
+    List<Pause> paused,
     Map<String, Long> counts,
     Map<String, Long> ages,
     long oldestSeconds,
@@ -65,6 +67,7 @@ public record StatusView(
         Release.VERSION,
         heartbeats.time(),
         status.diagnosis(Times.UTC),
+        status.paused(),
         counts.byState(),
         counts.byAge(),
         counts.oldest().toSeconds(),

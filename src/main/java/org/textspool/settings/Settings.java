@@ -20,6 +20,7 @@ import org.textspool.util.Printable;
 public final class Settings {
   private static final String GATEWAY_PREFIX = "gateway.";
   private static final String HOOK_PREFIX = "hook.";
+  private static final String TEAM_PREFIX = "team.";
 
   private final Map<String, String> values;
   private final String prefix;
@@ -66,6 +67,15 @@ public final class Settings {
   /** Each host that a {@code dlr-url} may name is a hook too. */
   public boolean hasHooks() {
     return !hookNames().isEmpty() || isSet(ServerKeys.DLR_HOSTS);
+  }
+
+  /** The teams that have any setting. */
+  public SortedSet<String> teamNames() {
+    return namesAfter(TEAM_PREFIX, values.keySet());
+  }
+
+  public Settings ofTeam(String name) {
+    return new Settings(values, TEAM_PREFIX + name + ".");
   }
 
   public Settings ofHook(String name) {

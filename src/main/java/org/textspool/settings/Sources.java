@@ -24,7 +24,8 @@ import org.textspool.util.Printable;
 public final class Sources {
   private static final String VARIABLE = "TEXTSPOOL_";
   private static final String PROPERTY = "textspool.";
-  private static final Pattern NAMED = Pattern.compile("(gateway|hook)\\.[a-z0-9]+\\.(.+)");
+  private static final Pattern NAMED =
+      Pattern.compile("(?:(gateway|hook)\\.[a-z0-9]+|(team)\\.[a-z0-9][a-z0-9-]{0,39})\\.(.+)");
 
   private static final Pattern HOLDS_PATTERNS =
       Pattern.compile("(?i).*\\.(when-[a-z-]+|id-at|reason-at)");
@@ -62,6 +63,8 @@ public final class Sources {
             String name =
                 variable.substring(VARIABLE.length()).toLowerCase(Locale.ROOT).replace('_', '-');
             name = name.replaceFirst("^(gateway|hook)-([a-z0-9]+)-", "$1.$2.");
+            name =
+                name.replaceFirst("^team-(.+?)-(daily-limit|max-priority|[a-z]+)$", "team.$1.$2");
             name = name.replaceFirst("^recipients-", "recipients.");
             keyOf(name, variable);
             values.put(name, value);
@@ -93,21 +96,28 @@ public final class Sources {
   public static Key keyOf(String name, String spelling) {
     Matcher named = NAMED.matcher(name);
     List<Key> keys = Keys.all();
-    if (named.matches()) {
+    if (named.matches() && named.group(2) != null) {
+      keys = TeamKeys.named();
+    } else if (named.matches()) {
       keys = named.group(1).equals("hook") ? HookKeys.named() : GatewayKeys.named();
     }
-    String bare = named.matches() ? named.group(2) : name;
+    String bare = named.matches() ? named.group(3) : name;
     String cure =
         name.startsWith("hook")
             ? "write hook.NAME.url, .secret, .command, .events or .timeout; NAME is letters and"
                 + " digits"
             : "correct or remove it ('textspool run --help' lists them)";
+    String advice =
+        name.startsWith("team")
+            ? "write team.NAME.daily-limit, .max-priority, .from, .gateway or .share"
+            : cure;
     return keys.stream()
         .filter(key -> key.name().equals(bare))
         .findFirst()
         .or(() -> MessageKeys.listKey(name))
         .orElseThrow(
-            () -> new SettingsException(Printable.line(spelling, 80) + " is no setting: " + cure));
+            () ->
+                new SettingsException(Printable.line(spelling, 80) + " is no setting: " + advice));
   }
 
   private static Map<String, String> file(Path file) {

@@ -3,6 +3,7 @@ package org.textspool.store;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
 
@@ -29,6 +31,9 @@ public record Backlog(Transaction tx) {
    */
   public record Rules(@Nullable Priority lowest, boolean keyed, boolean ordered, Instant now) {}
 
+  /** The messages of one team that have the same gateways to try. */
+  public record Lane(String route, String team) {}
+
   /** A message that waits, and why; the reason may be empty. */
   public record Late(MessageRow row, String reason) {}
 
@@ -43,36 +48,42 @@ public record Backlog(Transaction tx) {
     void heldUp(long line);
   }
 
-  /** The routes of the messages that are ready, found without reading past the first of each. */
-  public List<String> routes() throws IOException {
-    List<String> routes = new ArrayList<>(List.of(""));
-    for (int known = 0; known < routes.size(); known++) {
-      tx.first(
-              "SELECT route FROM message WHERE state = 'waiting' AND due = 0 AND route > ?"
-                  + " ORDER BY route LIMIT 1",
-              row -> row.text("route"),
-              routes.get(known))
-          .ifPresent(routes::add);
+  /** The lanes of the messages that are so due, found without reading past the first of each. */
+  public List<Lane> lanes(long due) throws IOException {
+    String from = "SELECT route, team FROM message WHERE state = 'waiting' AND due = ? AND route ";
+    String first = " ORDER BY route, team LIMIT 1";
+    List<Lane> lanes = new ArrayList<>();
+    Optional<Lane> next = tx.first(from + ">= ''" + first, Backlog::laneOf, due);
+    while (next.isPresent()) {
+      Lane lane = next.get();
+      lanes.add(lane);
+      next =
+          tx.first(
+              from + "= ? AND team > ?" + first, Backlog::laneOf, due, lane.route(), lane.team());
+      next =
+          next.isPresent()
+              ? next
+              : tx.first(from + "> ?" + first, Backlog::laneOf, due, lane.route());
     }
-    return routes;
+    return lanes;
   }
 
   /**
-   * Offers a route's new messages or its retries, the most urgent and then the oldest first.
+   * Offers a lane's new messages or its retries, the most urgent and then the oldest first.
    *
    * @return how many it has looked at
    */
-  public int offer(String route, boolean retries, Rules rules, int offset, int most, Taker taker)
+  public int offer(Lane lane, boolean retries, Rules rules, int offset, int most, Taker taker)
       throws IOException {
-    Priority lowest = route.isEmpty() ? Priority.LOW : rules.lowest();
+    Priority lowest = lane.route().isEmpty() ? Priority.LOW : rules.lowest();
     AtomicInteger offered = new AtomicInteger();
     tx.visit(
         "SELECT m.*, CASE WHEN line IS NOT NULL AND "
             + Lines.IS_BEHIND
-            + " THEN 1 ELSE 0 END AS behind FROM message m WHERE state = 'waiting' AND due = 0"
-            + " AND route = ? AND (requests > 0) = (? = 1) AND priority <= ? AND node IS NULL"
-            + " AND confirmed = 0 AND (key_hash IS NULL OR ? = 1)"
-            + " ORDER BY priority, queued_at, file LIMIT ? OFFSET ?",
+            + " THEN 1 ELSE 0 END AS behind FROM message m WHERE state = 'waiting' AND due = 0 AND"
+            + " route = ? AND team = ? AND (requests > 0) = (? = 1) AND priority <= ? AND node IS"
+            + " NULL AND confirmed = 0 AND (key_hash IS NULL OR ? = 1) ORDER BY priority,"
+            + " queued_at, file LIMIT ? OFFSET ?",
         row -> {
           if (row.flag("behind")) {
             taker.heldUp(row.number("line"));
@@ -83,7 +94,8 @@ public record Backlog(Transaction tx) {
         },
         rules.ordered(),
         rules.now(),
-        route,
+        lane.route(),
+        lane.team(),
         retries,
         lowest == null ? -1 : MessageColumns.rankOf(lowest),
         rules.keyed(),
@@ -126,14 +138,20 @@ public record Backlog(Transaction tx) {
         id);
   }
 
-  /** Keeps back all that are ready and have more segments than are left, but for high priority. */
-  public void keepBackOver(long segments, String limit, Instant until) throws IOException {
+  /**
+   * Keeps back all that are ready and have more segments than are left, but for high priority.
+   *
+   * @param team empty for every message
+   */
+  public void keepBackOver(String team, long segments, String limit, Instant until)
+      throws IOException {
     tx.update(
         "UPDATE message SET due = ?, kept_by = ?, kept_until = ? WHERE state = 'waiting'"
-            + " AND due <= 0 AND route <> '' AND priority > 0 AND segments > ?",
+            + " AND due <= 0 AND route <> '' AND ? IN ('', team) AND priority > 0 AND segments > ?",
         until,
         limit,
         until,
+        team,
         segments);
   }
 
@@ -194,10 +212,35 @@ public record Backlog(Transaction tx) {
         "SELECT count(*) FROM message WHERE retry_at IS NOT NULL AND state || '' = 'waiting'");
   }
 
-  public boolean isAnyDeferredOrKeptBack() throws IOException {
-    return tx.exists(
-            "SELECT 1 FROM message WHERE retry_at IS NOT NULL AND state || '' = 'waiting' LIMIT 1")
-        || tx.exists("SELECT 1 FROM message WHERE kept_by IS NOT NULL LIMIT 1");
+  /** In any but the paused lanes. */
+  public boolean isAnyDeferredOrKeptBack(Predicate<Lane> paused) throws IOException {
+    AtomicBoolean any = new AtomicBoolean();
+    tx.visit(
+        "SELECT route, team FROM message WHERE retry_at IS NOT NULL AND state || '' = 'waiting'"
+            + " UNION ALL SELECT route, team FROM message WHERE kept_by IS NOT NULL",
+        row -> {
+          any.set(!paused.test(laneOf(row)));
+          return !any.get();
+        });
+    return any.get();
+  }
+
+  /** The messages in these lanes that wait for no time and no limit. */
+  public long countReady(Predicate<Lane> chosen) throws IOException {
+    long count = 0;
+    for (Lane lane : lanes(0).stream().filter(chosen).toList()) {
+      count +=
+          tx.number(
+              "SELECT count(*) FROM message WHERE state = 'waiting' AND due = 0 AND route = ?"
+                  + " AND team = ?",
+              lane.route(),
+              lane.team());
+    }
+    return count;
+  }
+
+  private static Lane laneOf(Row row) throws SQLException {
+    return new Lane(row.text("route"), row.text("team"));
   }
 
   private static String orNobody(@Nullable String node) {

@@ -66,7 +66,7 @@ public record Messages(Transaction tx) {
 
   /**
    * Records that a request is about to leave. Answers false if the message is no longer as the node
-   * has read it, or the node is no longer a member.
+   * has read it, or is paused, or the node is no longer a member.
    */
   public boolean beginAttempt(MessageRow leaving) throws IOException {
     Attempt attempt = requireNonNull(leaving.past().last());
@@ -79,7 +79,8 @@ public record Messages(Transaction tx) {
               left_at = ?, execution = ?, gateway = ?, gateway_id = NULL, policy = ?,
               receipt_asked = ?, doubt_wait = ?
             WHERE id = ? AND revision = ? AND state = 'waiting' AND node IS NULL AND confirmed = 0
-              AND EXISTS (SELECT 1 FROM node n WHERE n.token = ? AND n.evicted = 0)\
+              AND EXISTS (SELECT 1 FROM node n WHERE n.token = ? AND n.evicted = 0)
+              AND NOT EXISTS (SELECT 1 FROM pause p WHERE p.gateway IN ('', ?) AND p.team IN ('', ?))\
             """,
             leaving.node(),
             leaving.file().version().modifiedNanos(),
@@ -94,7 +95,9 @@ public record Messages(Transaction tx) {
             attempt.terms().doubtWait(),
             leaving.id(),
             leaving.revision(),
-            leaving.node());
+            leaving.node(),
+            attempt.gateway(),
+            leaving.facts().team());
   }
 
   /** Records that the gateway took it. Answers false if recovery has put it in doubt meanwhile. */

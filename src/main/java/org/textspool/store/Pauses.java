@@ -49,6 +49,16 @@ public record Pauses(Transaction tx) {
     return since != null;
   }
 
+  /** The node of each request under way that this pause would have stopped. */
+  public List<String> sendersUnder(Pause pause) throws IOException {
+    return tx.query(
+        "SELECT node FROM message WHERE state = 'sending' AND ? IN ('', gateway) AND ? IN ('',"
+            + " team)",
+        row -> row.text("node"),
+        requireNonNullElse(pause.gateway(), ""),
+        requireNonNullElse(pause.team(), ""));
+  }
+
   private static Pause read(Row row) throws SQLException {
     String gateway = row.text("gateway");
     String team = row.text("team");

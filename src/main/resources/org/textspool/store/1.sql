@@ -103,8 +103,8 @@ CREATE TABLE message (
   CONSTRAINT deletion_is_owed CHECK (state <> 'sent' AND state <> 'removed' OR node IS NOT NULL)
 );
 CREATE INDEX message_by_name ON message (name);
-CREATE INDEX message_in_order ON message (due, route, (requests > 0), priority, queued_at, file,
-  send_at, retry_at, kept_by)
+CREATE INDEX message_in_order ON message (due, route, team, (requests > 0), priority, queued_at,
+  file, send_at, retry_at, kept_by)
   WHERE state = 'waiting';
 CREATE INDEX message_by_key ON message (key_hash) WHERE key_hash IS NOT NULL;
 CREATE INDEX message_by_alert ON message (alert, queued_at) WHERE alert IS NOT NULL;

@@ -101,6 +101,17 @@ class PageTest implements PageLists, PageForms {
   }
 
   @Test
+  void anOperatorPausesAndResumes() throws Exception {
+    Browser browser = page.open("");
+    browser.type("[name=reason]", "wrong <b>prices</b>");
+    browser.click("Pause sending");
+    browser.awaitText("#findings", "Sending is paused", "<b>prices</b>");
+
+    browser.click("Resume");
+    await().until(() -> page.api().get("status").getJsonArray("paused").isEmpty());
+  }
+
+  @Test
   void aRunThatSentNothingIsNotCalledCompleted() throws Exception {
     Browser browser = page.open("runs");
     await().until(() -> !browser.text("main").contains("running"));
