@@ -150,6 +150,17 @@
       <artifactId>libphonenumber</artifactId>
       <version>9.0.43</version>
     </dependency>
+    <!-- For the time zones of numbers. -->
+    <dependency>
+      <groupId>com.googlecode.libphonenumber</groupId>
+      <artifactId>geocoder</artifactId>
+      <version>3.23</version>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
@@ -556,7 +567,7 @@
           <packagingExcludes>
             WEB-INF/classes/org/textspool/cli/**,WEB-INF/classes/META-INF/resources/**,
             WEB-INF/classes/org/textspool/sandbox/**,
-            %regex[WEB-INF/lib/(?!libphonenumber|httpclient|httpcore|commons-|hppc|sqlite-jdbc|prometheus-|jspecify|uplot).*]
+            %regex[WEB-INF/lib/(?!libphonenumber|geocoder|prefixmapper|fastexcel|aalto|stax2|httpclient|httpcore|commons-|hppc|sqlite-jdbc|prometheus-|jspecify|uplot).*]
           </packagingExcludes>
         </configuration>
       </plugin>

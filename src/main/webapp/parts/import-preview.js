@@ -10,6 +10,8 @@ import { bubble, excerpt, literal } from './text.js';
 export const LABELS = {
   text: 'Text',
   'to-column': 'Column of the numbers',
+  sheet: 'Sheet',
+  charset: 'Encoding',
   ref: 'Ref',
   'send-at': 'Send at',
   'date-order': 'Dates',
@@ -22,6 +24,7 @@ export const LABELS = {
 
 /** The server names options as the command line does. */
 export const inPageWords = (reason) => reason
+  .replace('set charset to its encoding', `fill in “${LABELS.charset}” under “More options”`)
   .replace('add --again', `tick “${LABELS.again}”`)
   .replace('give enqueue --date-order dmy or mdy', `choose under “${LABELS['date-order']}”`)
   .replace(/--([a-z-]+)/g, (flag, name) => (Object.hasOwn(LABELS, name) ? `“${LABELS[name]}”` : flag));

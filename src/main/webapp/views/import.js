@@ -16,14 +16,16 @@ export function importView(root) {
   const columns = h('div', { class: 'buttons' });
   const preview = h('div', { id: 'preview', class: 'stack' });
   const confirm = h('div', { class: 'buttons' });
-  const file = h('input', { type: 'file', accept: '.csv,.tsv,.txt,text/csv' });
+  const file = h('input', { type: 'file', accept: '.csv,.tsv,.txt,.xlsx,.xlsm,text/csv' });
   const text = h('textarea', { name: 'text', rows: 4, dir: 'auto', placeholder: 'Hi {name}, see you at {time}.' });
   const form = h('form', { class: 'card stack', autocomplete: 'off', onsubmit: () => false },
-    field('CSV file', file, 'With a header row, and a column named to, phone, mobile or number'),
+    field('CSV file', file, 'Or an .xlsx workbook. With a header row, and a column named to, phone, mobile or number'),
     field(LABELS.text, text, 'Leave it empty to use the column text, message or body'),
     columns,
     h('details', {}, h('summary', {}, 'More options'), h('div', { class: 'stack' },
       input('to-column'),
+      input('sheet', 'By default the first that is visible'),
+      input('charset', 'Of a CSV file that is not UTF-8, such as windows-1252'),
       input('ref', 'Such as {order}'),
       input('send-at', 'Such as tomorrow 09:00 or {day} 09:00, in the server’s time zone'),
       field(LABELS['date-order'], choice('date-order', { '': 'Year first', dmy: 'Day first', mdy: 'Month first' })),

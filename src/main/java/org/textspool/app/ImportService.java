@@ -72,12 +72,11 @@ public final class ImportService {
   public Imported importCsv(ImportRequest request, CsvListener listener)
       throws IOException, BadInputException {
     Imports imports = new Imports(queue);
-    MessageReader reader = formats.reader().typedAt(clock.instant(), request.dateOrder());
+    MessageReader reader = formats.reader().typedAt(clock.instant(), request.layout().dateOrder());
     CsvFile csv =
         new CsvFile(
             request.file(),
-            formats.charset(),
-            request.toColumn(),
+            request.layout(),
             reader,
             request.options(),
             request.where(),

@@ -35,7 +35,15 @@ public record Uploads(ImportService imports, Charset charset, String team) {
           "dedup-key",
           "transliterate");
   private static final Set<String> CHOICES =
-      Set.of("to-column", "date-order", "where", "skip-bad-rows", "skip-repeats", "again");
+      Set.of(
+          "to-column",
+          "sheet",
+          "charset",
+          "date-order",
+          "where",
+          "skip-bad-rows",
+          "skip-repeats",
+          "again");
 
   /**
    * What an import would do. It has either a problem, or a result and a preview.
@@ -60,7 +68,7 @@ public record Uploads(ImportService imports, Charset charset, String team) {
         file -> {
           ImportRequest request = request(file, options, true);
           List<String> columns = List.of();
-          try (CsvTable table = CsvTable.open(file, charset, request.toColumn())) {
+          try (CsvTable table = CsvTable.open(file, request.layout())) {
             columns = table.header();
             ImportService.Imported result = run(request);
             return new Checked(columns, null, result, result.preview());
@@ -120,14 +128,26 @@ public record Uploads(ImportService imports, Charset charset, String team) {
     members.put("team", team);
     return new ImportRequest(
         file,
-        given.get("to-column"),
+        new CsvTable.Layout(
+            charset(given.get("charset")),
+            given.get("sheet"),
+            given.get("to-column"),
+            dateOrder(given.get("date-order"))),
         members,
-        dateOrder(given.get("date-order")),
         options.getOrDefault("where", List.of()),
         isOn(given, "skip-bad-rows"),
         isOn(given, "skip-repeats"),
         isOn(given, "again"),
         dryRun);
+  }
+
+  private Charset charset(@Nullable String typed) throws BadInputException {
+    try {
+      return typed == null ? charset : Charset.forName(typed.strip());
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(
+          "charset must be an encoding such as UTF-8, ISO-8859-15 or windows-1252");
+    }
   }
 
   private static boolean isOn(Map<String, String> given, String name) throws BadInputException {

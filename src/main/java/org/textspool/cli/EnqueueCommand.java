@@ -12,6 +12,7 @@ import org.textspool.app.EnqueueService;
 import org.textspool.app.ImportRequest;
 import org.textspool.app.UseCases;
 import org.textspool.app.Wiring;
+import org.textspool.format.CsvTable;
 import org.textspool.format.MessageList;
 import org.textspool.format.MessageReader;
 import org.textspool.format.TypedTime;
@@ -25,17 +26,23 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-@Command(description = "Queue a message, or one for each row of a CSV file.")
+@Command(description = "Queue a message, or one for each row of a CSV file or a workbook.")
 final class EnqueueCommand extends Subcommand.OnQueue {
   @Mixin MessageOptions message = new MessageOptions();
 
   @Option(
-      names = "--csv",
+      names = {"--csv", "--file"},
       paramLabel = "FILE",
       description =
-          "A header row, and a row for each message. Every option of the message may name"
-              + " {columns}.")
+          "CSV or .xlsx, with a header row and a row for each message. Every option of the message"
+              + " may name {columns}.")
   @Nullable Path csv;
+
+  @Option(
+      names = "--sheet",
+      paramLabel = "NAME",
+      description = "The workbook's sheet. Default: the first that is visible.")
+  @Nullable String sheet;
 
   @Option(
       names = "--to-column",
@@ -85,7 +92,14 @@ final class EnqueueCommand extends Subcommand.OnQueue {
     if (csv != null) {
       ImportRequest request =
           new ImportRequest(
-              csv, toColumn, members, dateOrder(), where, skipBadRows, skipRepeats, again, dryRun);
+              csv,
+              new CsvTable.Layout(wiring.charset(), sheet, toColumn, dateOrder()),
+              members,
+              where,
+              skipBadRows,
+              skipRepeats,
+              again,
+              dryRun);
       return new ImportDialogue(invocation, request, wiring.time().clock()).run();
     }
     if (!where.isEmpty()) {

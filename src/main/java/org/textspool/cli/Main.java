@@ -30,6 +30,9 @@ public final class Main {
   public static void main(String[] args) {
     // Picocli would look for Groovy and load converters that no option needs, at each start.
     System.setProperty("picocli.disable.closures", "true");
+    // Or the job's XML would be read with the parser that is there only for workbooks.
+    System.setProperty(
+        "javax.xml.stream.XMLInputFactory", "com.sun.xml.internal.stream.XMLInputFactoryImpl");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     if (System.getProperty("java.util.logging.config.file") == null) {
       System.setProperty("org.jboss.logging.provider", "jdk");

@@ -58,7 +58,7 @@ record Composer(RecipientLists recipients, TypedTime times, @Nullable String tea
     String owner = teamIn(values);
     return new Message(
         to,
-        values.require("text", Values::text, "\"text\" is missing or empty: add the message"),
+        values.require("text", Values::wording, "\"text\" is missing or empty: add the message"),
         values.get("from", Values::namedSender).orElse(null),
         values.get("flash", Values::truth).orElse(false),
         schedule(values),

@@ -1,6 +1,5 @@
 package org.textspool.format;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -10,7 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Map;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -23,14 +22,10 @@ import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 
 /** The rows of a CSV file under one delimiter, with every fault put in words. */
-final class CsvRecords implements Closeable {
-  private static final int LONGEST_ROW = 1 << 20;
+final class CsvRecords implements RowSource {
 
   /** As many as a spreadsheet has. */
   private static final int MOST_COLUMNS = 16_384;
-
-  private static final Pattern OUTER_BLANKS =
-      Pattern.compile("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]++$");
 
   private final Charset charset;
   private final CSVParser parser;
@@ -64,8 +59,8 @@ final class CsvRecords implements Closeable {
     records = parser.iterator();
   }
 
-  /** Null after the last. Empty rows are passed over. */
-  CsvTable.@Nullable Row next() throws IOException, BadInputException {
+  @Override
+  public CsvTable.@Nullable Row next() throws IOException, BadInputException {
     while (true) {
       long line = parser.getCurrentLineNumber() + 1;
       List<String> cells = read(line);
@@ -74,11 +69,11 @@ final class CsvRecords implements Closeable {
       }
       if (cells.stream().anyMatch(cell -> cell.indexOf('\0') >= 0)) {
         throw new BadInputException(
-            "the file holds zero bytes, as workbooks and UTF-16 without a mark do: save it as CSV"
+            "the file holds zero bytes, as binary data and UTF-16 without a mark do: save it as CSV"
                 + " in UTF-8");
       }
       if (!cells.stream().allMatch(String::isEmpty)) {
-        return new CsvTable.Row(line, cells);
+        return new CsvTable.Row(line, cells, Map.of(), false);
       }
     }
   }
@@ -99,9 +94,7 @@ final class CsvRecords implements Closeable {
         throw new BadInputException(
             "line " + line + ": the row is over the limit of " + MOST_COLUMNS + " cells");
       }
-      return row.stream()
-          .map(cell -> OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll(""))
-          .toList();
+      return row.stream().map(CsvTable::tidy).toList();
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof CharacterCodingException) {
         throw new BadInputException(

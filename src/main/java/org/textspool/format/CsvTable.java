@@ -1,64 +1,114 @@
 package org.textspool.format;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.util.BadInputException;
 
 /**
- * A CSV file as spreadsheets save it, read a row at a time. The header is the first row that names
- * the recipient's column.
+ * A CSV file as spreadsheets save it, or a sheet of a workbook, read a row at a time. The header is
+ * the first row that names the recipient's column.
  */
 public final class CsvTable implements Closeable {
+  /** Stands for a formula whose value the workbook does not have. */
+  static final String NOT_CALCULATED = "#NOT-CALCULATED!";
+
   private static final List<String> RECIPIENT_NAMES =
       List.of("to", "phone", "mobile", "number", "phonenumber", "mobilenumber", "mobilephone");
-  private static final int MOST_TITLE_ROWS = 50;
+  private static final Pattern OUTER_BLANKS =
+      Pattern.compile("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]++$");
 
-  private final CsvRecords records;
+  private final RowSource records;
   private final List<String> header;
   private final int recipient;
 
-  /** One row, with its cells stripped. The line is where it begins. */
-  public record Row(long line, List<String> cells) {
+  /**
+   * How a file is to be read.
+   *
+   * @param charset for a CSV file without a byte order mark
+   * @param sheet null for a workbook's first visible one
+   * @param toColumn the recipient's column, or null to go by the usual names
+   * @param dateOrder null to refuse a date whose day and month could be swapped
+   */
+  public record Layout(
+      Charset charset,
+      @Nullable String sheet,
+      @Nullable String toColumn,
+      TypedTime.@Nullable DateOrder dateOrder) {}
+
+  /**
+   * One row, with its cells stripped.
+   *
+   * @param line where it begins
+   * @param moments by column, the cells that a workbook holds as dates or times
+   */
+  public record Row(
+      long line, List<String> cells, Map<Integer, CellFormat.Moment> moments, boolean hidden) {
     public String cell(int column) {
       return column < cells.size() ? cells.get(column) : "";
     }
+
+    /** For a cell that decides something. */
+    String value(int column) throws BadInputException {
+      if (cell(column).equals(NOT_CALCULATED)) {
+        throw new BadInputException(
+            "a formula has no value yet: open the workbook in a spreadsheet program, recalculate it"
+                + " and save it");
+      }
+      return cell(column);
+    }
+
+    long length() {
+      return cells.stream().mapToLong(String::length).sum();
+    }
   }
 
-  private CsvTable(CsvRecords records, List<String> header, int recipient) {
+  private CsvTable(RowSource records, List<String> header, int recipient) {
     this.records = records;
     this.header = header;
     this.recipient = recipient;
   }
 
-  /**
-   * @param toColumn the recipient's column, or null to go by the usual names
-   */
-  public static CsvTable open(Path file, Charset charset, @Nullable String toColumn)
-      throws IOException, BadInputException {
+  /** Tells a workbook by its content, since an upload has no name. */
+  public static CsvTable open(Path file, Layout layout) throws IOException, BadInputException {
+    String toColumn = layout.toColumn();
     List<String> names = toColumn == null ? RECIPIENT_NAMES : List.of(plain(toColumn));
-    char delimiter = delimiter(file, charset, names);
-    CsvRecords records = new CsvRecords(file, charset, delimiter);
+    Predicate<String> isRecipient = cell -> names.contains(plain(cell));
+    boolean workbook = isWorkbook(file);
+    if (!workbook && layout.sheet() != null) {
+      throw new BadInputException("this is no workbook, so it has no sheets: leave out --sheet");
+    }
+    HeaderSearch rows =
+        new HeaderSearch(
+            workbook
+                ? WorkbookRows.open(file, layout)
+                : new CsvRecords(
+                    file, layout.charset(), delimiter(file, layout.charset(), isRecipient)),
+            isRecipient);
     try {
-      List<String> header = header(records, names);
-      if (header.isEmpty()) {
-        String wanted =
-            toColumn == null ? "to, phone, mobile or number" : BadInputException.quoted(toColumn);
-        throw new BadInputException(
-            "no header row has a column named "
-                + wanted
-                + ": add one, or name the recipients' column with --to-column");
+      if (rows.header().isEmpty()) {
+        throw requireNonNullElse(rows.fault(), noHeader(toColumn, rows.likelyColumns(), workbook));
       }
-      return new CsvTable(records, header, find(header, names, "--to-column").orElseThrow());
-    } catch (BadInputException | IOException e) {
-      records.close();
+      return new CsvTable(
+          rows, rows.header(), find(rows.header(), names, "--to-column").orElseThrow());
+    } catch (BadInputException e) {
+      rows.close();
       throw e;
     }
   }
@@ -90,40 +140,58 @@ public final class CsvTable implements Closeable {
     records.close();
   }
 
-  /** The one under which the header has most columns. A {@code sep=} line is then just a title. */
-  private static char delimiter(Path file, Charset charset, List<String> names)
-      throws IOException, BadInputException {
-    char best = ',';
-    int widest = 0;
-    BadInputException fault = null;
-    for (char candidate : ",;\t|".toCharArray()) {
-      try (CsvRecords records = new CsvRecords(file, charset, candidate)) {
-        int width = header(records, names).size();
-        best = width > widest ? candidate : best;
-        widest = Math.max(widest, width);
-      } catch (BadInputException e) {
-        // Quotes look misplaced under the wrong delimiter.
-        fault = fault == null ? e : fault;
+  /** A cell's text, the same whichever program has saved it. */
+  static String tidy(String cell) {
+    return Values.composed(OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll(""));
+  }
+
+  private static boolean isWorkbook(Path file) throws IOException, BadInputException {
+    try (InputStream content = Files.newInputStream(file)) {
+      String signature = HexFormat.of().formatHex(content.readNBytes(4));
+      if (signature.equals("d0cf11e0")) {
+        throw new BadInputException(
+            "this is an old .xls workbook, or one with a password, and neither is read: "
+                + WorkbookRows.SAVE_AGAIN);
       }
+      return signature.equals("504b0304");
     }
-    if (widest == 0 && fault != null) {
-      throw fault;
+  }
+
+  /** The one under which the header has most columns. A {@code sep=} line is then just a title. */
+  private static char delimiter(Path file, Charset charset, Predicate<String> isRecipient)
+      throws IOException {
+    char best = ',';
+    int highest = 0;
+    for (char candidate : ",;\t|".toCharArray()) {
+      try (HeaderSearch rows =
+          new HeaderSearch(new CsvRecords(file, charset, candidate), isRecipient)) {
+        // Without any header, the one that can tell most about what is wrong.
+        int score =
+            4 * rows.header().size()
+                + (rows.likelyColumns().isEmpty() ? 0 : 2)
+                + (rows.fault() == null || !rows.header().isEmpty() ? 0 : 1);
+        best = score > highest ? candidate : best;
+        highest = Math.max(highest, score);
+      }
     }
     return best;
   }
 
-  private static List<String> header(CsvRecords records, List<String> names)
-      throws IOException, BadInputException {
-    for (int i = 0; i <= MOST_TITLE_ROWS; i++) {
-      Row row = records.next();
-      if (row == null) {
-        break;
-      }
-      if (row.cells().stream().map(CsvTable::plain).anyMatch(names::contains)) {
-        return row.cells();
-      }
-    }
-    return List.of();
+  private static BadInputException noHeader(
+      @Nullable String toColumn, List<String> likely, boolean workbook) {
+    return new BadInputException(
+        "no header row has a column named "
+            + (toColumn == null
+                ? "to, phone, mobile or number"
+                : BadInputException.quoted(toColumn))
+            + ": add one, or name the recipients' column with --to-column"
+            + (workbook ? ", or another sheet with --sheet" : "")
+            + (likely.isEmpty()
+                ? ""
+                : likely.stream()
+                    .limit(5)
+                    .map(BadInputException::quoted)
+                    .collect(Collectors.joining(", ", "; there seem to be numbers in ", ""))));
   }
 
   private static OptionalInt find(List<String> header, List<String> names, String decider)

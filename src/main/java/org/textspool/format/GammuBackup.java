@@ -46,7 +46,7 @@ record GammuBackup(Numbers numbers) {
     boolean flash = "0".equals(parts.get(0).get("class"));
     return new Message(
         to,
-        Values.text(text),
+        Values.wording(text),
         null,
         flash,
         GammuText.schedule(name),

@@ -39,7 +39,7 @@ record GammuText(Numbers numbers, Charset charset) {
     String text = Decoding.file(content, charset, Decoding.SET_CHARSET).replace("\r\n", "\n");
     return new Message(
         to,
-        Values.text(text.stripTrailing()),
+        Values.wording(text.stripTrailing()),
         null,
         flags.contains("f"),
         schedule(name.group()),

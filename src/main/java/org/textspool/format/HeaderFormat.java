@@ -63,7 +63,7 @@ record HeaderFormat(Numbers numbers, Charset charset, boolean ignoreFrom) {
     Optional<String> provider = headers.get("provider", String::strip);
     return new Message(
         to,
-        Values.text(body.replace("\r\n", "\n").stripTrailing()),
+        Values.wording(body.replace("\r\n", "\n").stripTrailing()),
         from.orElse(null),
         isFlash(headers),
         new Schedule(priority.orElse(Priority.NORMAL), null, null, validity.orElse(null)),

@@ -21,6 +21,7 @@ public final class RowFilter {
 
   private final Map<Integer, Set<String>> wanted = new HashMap<>();
   private final Map<Integer, Set<String>> unwanted = new HashMap<>();
+  private final Set<Integer> tested = new HashSet<>();
 
   public RowFilter(CsvTable table, List<String> conditions) throws BadInputException {
     for (String condition : conditions) {
@@ -38,13 +39,17 @@ public final class RowFilter {
                           place
                               + " names no column; there are "
                               + Printable.line(String.join(", ", table.header()), 200)));
+      tested.add(column);
       (parts.group(2).equals("=") ? wanted : unwanted)
           .computeIfAbsent(column, any -> new HashSet<>())
           .add(plain(parts.group(3)));
     }
   }
 
-  public boolean keeps(CsvTable.Row row) {
+  public boolean keeps(CsvTable.Row row) throws BadInputException {
+    for (int column : tested) {
+      row.value(column);
+    }
     return wanted.entrySet().stream().allMatch(values -> has(row, values))
         && unwanted.entrySet().stream().noneMatch(values -> has(row, values));
   }

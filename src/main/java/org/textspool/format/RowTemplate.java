@@ -1,14 +1,15 @@
 package org.textspool.format;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
@@ -19,16 +20,24 @@ public final class RowTemplate {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{|}}|\\{([^{}]*)}");
 
   private static final Pattern SPREADSHEET_ERROR =
-      Pattern.compile("#(N/A|REF!|VALUE!|NAME\\?|DIV/0!|NUM!|NULL!)|#{4,}");
+      Pattern.compile(
+          "#(N/A|REF!|VALUE!|NAME\\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!)|#{4,}|Err:5\\d\\d");
 
   /** The two ways in which people keep a spreadsheet from reading a number as a quantity. */
   private static final Pattern KEPT_AS_TEXT = Pattern.compile("^'|^=\"(.*)\"$");
+
+  private static final Set<String> TIMES = Set.of("send-at", "expires-at");
+
+  /**
+   * @param ifEmpty null if the cell must be filled
+   */
+  private record Placeholder(int column, @Nullable String ifEmpty) {}
 
   private final CsvTable table;
   private final int width;
   private final MessageReader reader;
   private final Map<String, String> options;
-  private final Map<String, Integer> byPlaceholder = new HashMap<>();
+  private final Map<String, Placeholder> byPlaceholder = new HashMap<>();
   private final Map<String, Integer> wholeColumns = new HashMap<>();
 
   /** The options go by the names that {@link MessageReader#compose} takes. */
@@ -47,9 +56,7 @@ public final class RowTemplate {
       for (MatchResult found : PLACEHOLDER.matcher(template).results().toList()) {
         String name = found.group(1);
         if (name != null) {
-          byPlaceholder.put(
-              name,
-              table.column(List.of(name), "a name of its own").orElseThrow(() -> noColumn(name)));
+          byPlaceholder.put(name, placeholder(name));
         }
       }
     }
@@ -79,26 +86,29 @@ public final class RowTemplate {
     for (Map.Entry<String, Integer> whole : wholeColumns.entrySet()) {
       int column = whole.getValue();
       values.put(
-          whole.getKey(), whole.getKey().equals("text") ? needed(row, column) : row.cell(column));
-    }
-    for (int column : byPlaceholder.values()) {
-      needed(row, column);
+          whole.getKey(),
+          whole.getKey().equals("text") ? needed(row, column) : time(row, column, true));
     }
     for (Map.Entry<String, String> option : options.entrySet()) {
-      values.put(option.getKey(), fill(option.getValue(), row));
+      values.put(option.getKey(), fill(option.getValue(), row, TIMES.contains(option.getKey())));
     }
     return reader.compose(values);
   }
 
-  private String fill(String template, CsvTable.Row row) throws BadInputException {
+  private String fill(String template, CsvTable.Row row, boolean isTime) throws BadInputException {
     StringBuilder filled = new StringBuilder();
     Matcher found = PLACEHOLDER.matcher(template);
     while (found.find()) {
       found.appendReplacement(filled, "");
-      filled.append(
-          found.group(1) == null
-              ? found.group().substring(1)
-              : row.cell(requireNonNull(byPlaceholder.get(found.group(1)))));
+      Placeholder place = byPlaceholder.get(found.group(1));
+      if (place == null) {
+        filled.append(found.group().substring(1));
+      } else if (place.ifEmpty() != null && row.cell(place.column()).isEmpty()) {
+        filled.append(place.ifEmpty());
+      } else {
+        String cell = needed(row, place.column());
+        filled.append(isTime ? time(row, place.column(), template.equals(found.group())) : cell);
+      }
       if (filled.length() > MessageReader.MAX_BYTES) {
         throw new BadInputException(
             "with its cells filled in, the message is over the limit of "
@@ -109,8 +119,29 @@ public final class RowTemplate {
     return found.appendTail(filled).toString();
   }
 
+  /** A workbook's date needs no date order, however it is shown. */
+  private static String time(CsvTable.Row row, int column, boolean alone) throws BadInputException {
+    CellFormat.Moment moment = row.moments().get(column);
+    if (moment == null) {
+      return row.value(column);
+    }
+    return alone ? moment.whole() : moment.shown();
+  }
+
+  /** A bar begins the default, unless it is part of a column's name. */
+  private Placeholder placeholder(String inBraces) throws BadInputException {
+    for (int end = inBraces.length(); end >= 0; end = inBraces.lastIndexOf('|', end - 1)) {
+      OptionalInt column = table.column(List.of(inBraces.substring(0, end)), "a name of its own");
+      if (column.isPresent()) {
+        return new Placeholder(
+            column.getAsInt(), end == inBraces.length() ? null : inBraces.substring(end + 1));
+      }
+    }
+    throw noColumn(inBraces);
+  }
+
   private String needed(CsvTable.Row row, int column) throws BadInputException {
-    String cell = row.cell(column);
+    String cell = row.value(column);
     if (cell.isEmpty() || SPREADSHEET_ERROR.matcher(cell).matches()) {
       throw new BadInputException(
           "column %s %s: fill it in"

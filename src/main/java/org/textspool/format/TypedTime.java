@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
@@ -36,13 +37,18 @@ public record TypedTime(@Nullable ZoneId zone, @Nullable DateOrder order, @Nulla
 
   private static final String DAY =
       "(?<word>yesterday|today|tomorrow)|(?<a>\\d{1,4})(?<mark>[-/.])(?<b>\\d{1,2})\\k<mark>(?<c>\\d{1,4})";
+
+  /** 0.25 is no time with a dot, but a spreadsheet's quarter of a day. */
   private static final String TIME_OF_DAY =
-      "(?<hour>\\d{1,2})(?=:|"
-          + " ?[ap])(?::(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?<fraction>\\.\\d{1,9})?)?)?(?:"
-          + " ?(?<half>[ap])\\.?m\\.?)?(?: ?(?<offset>z|utc|gmt|[+-]\\d\\d(?::?\\d\\d)?))?";
+      "(?!0\\.)(?<hour>\\d{1,2})(?=[:.]| ?[ap])"
+          + "(?:[:.](?<minute>\\d\\d)(?:[:.](?<second>\\d\\d)(?<fraction>\\.\\d{1,9})?)?)?(?:"
+          + " ?(?<half>[ap])\\.? ?m\\.?| uhr| ?h)?(?:"
+          + " ?(?<offset>z|utc|gmt|[+-]\\d\\d(?::?\\d\\d)?))?";
+
   private static final Pattern FORM =
-      Pattern.compile("(?:(?:" + DAY + ")(?:t|,? (?:at )?|$))?(?:" + TIME_OF_DAY + ")?");
+      Pattern.compile("(?:(?:" + DAY + ")(?:t|,? (?:at |um |à )?|$))?(?:" + TIME_OF_DAY + ")?");
   private static final Pattern BLANKS = Pattern.compile("\\h+");
+  private static final Pattern WORD = Pattern.compile("\\p{L}{3}");
 
   /** For a file, which must mean the same whenever it is read. */
   public static TypedTime inFile(@Nullable ZoneId zone) {
@@ -64,10 +70,14 @@ public record TypedTime(@Nullable ZoneId zone, @Nullable DateOrder order, @Nulla
 
   private Instant read(String typed, boolean back) throws BadInputException {
     String tidy = BLANKS.matcher(typed).replaceAll(" ").strip();
-    Matcher parts = FORM.matcher(tidy.toLowerCase(Locale.ROOT));
+    String lower = tidy.toLowerCase(Locale.ROOT);
+    Matcher parts = FORM.matcher(lower);
     try {
       if (tidy.equalsIgnoreCase("now")) {
         return present();
+      }
+      if (!parts.matches() && WORD.matcher(lower).find()) {
+        parts.reset(NamedDates.inFigures(lower));
       }
       return !tidy.isEmpty() && parts.matches() ? of(parts, back) : iso(tidy);
     } catch (DateTimeException e) {
@@ -127,7 +137,8 @@ public record TypedTime(@Nullable ZoneId zone, @Nullable DateOrder order, @Nulla
     if (parts.group("a").length() == 4) {
       return existing(a, b, c);
     }
-    if (parts.group("c").length() != 4) {
+    boolean shortYear = parts.group("c").length() == 2 && now != null;
+    if (parts.group("c").length() != 4 && !shortYear) {
       throw new BadInputException("could be read in several ways: give a year of four digits");
     }
     // Even 27/12 needs the order: taking it would let a job work until the first of the month.
@@ -136,12 +147,17 @@ public record TypedTime(@Nullable ZoneId zone, @Nullable DateOrder order, @Nulla
           "could have the day or the month first: write it like 2027-03-01"
               + (now == null ? "" : ", or give enqueue --date-order dmy or mdy"));
     }
-    return order == DateOrder.DMY ? existing(c, b, a) : existing(c, a, b);
+    LocalDate date = order == DateOrder.DMY ? existing(c, b, a) : existing(c, a, b);
+    // 27-03-04 may have the year first, and as a day in 2004 it would be sent at once.
+    if (shortYear && date.plusYears(1).isBefore(LocalDate.ofInstant(present(), ZoneOffset.UTC))) {
+      throw new BadInputException("would be in " + date.getYear() + ": give a year of four digits");
+    }
+    return date;
   }
 
-  private static LocalDate existing(int year, int month, int day) throws BadInputException {
+  static LocalDate existing(int year, int month, int day) throws BadInputException {
     try {
-      return LocalDate.of(year, month, day);
+      return LocalDate.of(year < 100 ? 2000 + year : year, month, day);
     } catch (DateTimeException e) {
       throw new BadInputException(
           "would be day %d of month %d, which does not exist: correct it".formatted(day, month));

@@ -2,8 +2,11 @@ package org.textspool.format;
 
 import static org.textspool.util.BadInputException.quoted;
 
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
 import org.textspool.message.Transliteration;
@@ -16,7 +19,30 @@ public final class Values {
   private static final int LONGEST_SENDER = 40;
   private static final int LONGEST_KEY = 1000;
 
+  /** Not all of Unicode's normal form, which would also swap the characters of some names. */
+  private static final Pattern DECOMPOSED =
+      Pattern.compile("\\P{M}[\\u0300-\\u033F\\u3099\\u309A]+|[\\u1100-\\u11FF]+");
+
   private Values() {}
+
+  /** What a message says. */
+  static String wording(String text) throws BadInputException {
+    return composed(text(text));
+  }
+
+  /**
+   * Joins a letter and its combining accent, as a Mac may save them, into the one that GSM-7 has.
+   */
+  static String composed(String text) {
+    return Normalizer.isNormalized(text, Normalizer.Form.NFC)
+        ? text
+        : DECOMPOSED
+            .matcher(text)
+            .replaceAll(
+                letter ->
+                    Matcher.quoteReplacement(
+                        Normalizer.normalize(letter.group(), Normalizer.Form.NFC)));
+  }
 
   public static String text(String text) throws BadInputException {
     if (text.isBlank()) {

@@ -161,5 +161,14 @@ public final class CsvCheck {
     public void leftOut() {
       leftOutRows++;
     }
+
+    @Override
+    public void hidden() {
+      notices.merge(
+          "the row is hidden or filtered out in the workbook, and goes all the same: use --where to"
+              + " leave it out",
+          1L,
+          Long::sum);
+    }
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.LongLongHashMap;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.HexFormat;
@@ -12,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import org.textspool.format.CsvTable;
 import org.textspool.format.MessageReader;
 import org.textspool.format.RowFilter;
@@ -24,16 +22,14 @@ import org.textspool.util.BadInputException;
 import org.textspool.util.Sha256;
 
 /**
- * A CSV file, and the options that make messages of its rows.
+ * A CSV file or a workbook, and the options that make messages of its rows.
  *
- * @param toColumn null to go by the usual names
  * @param where the conditions that a row must meet
  * @param refusal why a message cannot be sent, which makes its row a bad one
  */
 public record CsvFile(
     Path file,
-    Charset charset,
-    @Nullable String toColumn,
+    CsvTable.Layout layout,
     MessageReader reader,
     Map<String, String> options,
     List<String> where,
@@ -52,6 +48,9 @@ public record CsvFile(
     default void repeated(long line, long firstLine) {}
 
     default void leftOut() {}
+
+    /** The row that was just good is one that its workbook does not show. */
+    default void hidden() {}
   }
 
   /** Whether each message has a key, so that one which was queued before is not sent again. */
@@ -66,7 +65,7 @@ public record CsvFile(
   String read(Rows rows) throws IOException, BadInputException {
     MessageDigest all = Sha256.newDigest();
     LongLongHashMap firstLines = new LongLongHashMap();
-    try (CsvTable table = CsvTable.open(file, charset, toColumn)) {
+    try (CsvTable table = CsvTable.open(file, layout)) {
       RowTemplate template = new RowTemplate(table, reader, options);
       RowFilter filter = new RowFilter(table, where);
       long count = 0;
@@ -108,6 +107,9 @@ public record CsvFile(
             rows.bad(row.line(), refused.get());
           } else {
             rows.good(number, message, content);
+          }
+          if (row.hidden() && refused.isEmpty()) {
+            rows.hidden();
           }
           all.update(
               (hasKeys() ? whoGetsWhat + message.dedupKey() + "\0" : whoGetsWhat).getBytes(UTF_8));

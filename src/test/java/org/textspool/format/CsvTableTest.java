@@ -94,7 +94,9 @@ class CsvTableTest {
       throws IOException, BadInputException {
     List<Message> messages = new ArrayList<>();
     try (CsvTable table =
-        CsvTable.open(Files.write(folder.resolve("a.csv"), content), UTF_8, null)) {
+        CsvTable.open(
+            Files.write(folder.resolve("a.csv"), content),
+            new CsvTable.Layout(UTF_8, null, null, null))) {
       RowTemplate template =
           new RowTemplate(table, new MessageReader(new Numbers(null), UTF_8, null), options);
       for (CsvTable.Row row = table.next(); row != null; row = table.next()) {
