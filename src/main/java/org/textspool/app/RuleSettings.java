@@ -2,6 +2,7 @@ package org.textspool.app;
 
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -76,10 +77,15 @@ record RuleSettings(Settings settings) {
         || (parts[0] % 24 == parts[2] % 24 && parts[1] == parts[3])) {
       throw new IllegalArgumentException(cure);
     }
+    boolean byRecipient =
+        settings.choice(Keys.QUIET_ZONE, "time-zone", "recipient").equals("recipient");
     return new QuietHours(
         LocalTime.of(parts[0] % 24, parts[1]),
         LocalTime.of(parts[2] % 24, parts[3]),
-        zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE)),
-        settings.choice(Keys.QUIET_HIGH, "pass", "wait").equals("pass"));
+        byRecipient
+            ? zone().orElse(ZoneOffset.UTC)
+            : zone().orElseThrow(() -> settings.missing(Keys.TIME_ZONE)),
+        settings.choice(Keys.QUIET_HIGH, "pass", "wait").equals("pass"),
+        byRecipient);
   }
 }

@@ -31,6 +31,7 @@ public record Uploads(ImportService imports, Charset charset, String team) {
           "send-at",
           "expires-at",
           "expires-in",
+          "recipient-zone",
           "gateway",
           "dedup-key",
           "transliterate");

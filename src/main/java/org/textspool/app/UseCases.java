@@ -5,19 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Clock;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageReader;
 import org.textspool.message.Pause;
 import org.textspool.message.Priority;
 import org.textspool.message.Teams;
-import org.textspool.policy.QuietHours;
 import org.textspool.search.Check;
 import org.textspool.search.Counters;
 import org.textspool.search.DryRun;
@@ -291,10 +288,8 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   private QuietUntil quietUntil() {
-    Instant now = wiring.time().now();
-    Optional<QuietHours> hours = new RuleSettings(wiring.settings()).quietHours();
-    return priority ->
-        hours.map(quiet -> quiet.nextOpening(now, priority)).filter(now::isBefore).orElse(null);
+    return new QuietUntil(
+        new RuleSettings(wiring.settings()).quietHours().orElse(null), wiring.time().now());
   }
 
   /** With no time-zone, times are printed in UTC, so they are read so too. */

@@ -55,6 +55,12 @@ final class MessageOptions {
   @Nullable String expiresIn;
 
   @Option(
+      names = "--recipient-zone",
+      paramLabel = "ZONE",
+      description = "Where the recipient is, for quiet-hours-zone=recipient.")
+  @Nullable String recipientZone;
+
+  @Option(
       names = "--gateway",
       paramLabel = "NAME",
       description = "A configured gateway, where there are several.")
@@ -109,6 +115,7 @@ final class MessageOptions {
     put(members, "dedup-key", dedupKey);
     put(members, "alert-key", alertKey);
     put(members, "expires-in", expiresIn);
+    put(members, "recipient-zone", recipientZone);
     put(members, "cut", cut ? "true" : null);
     put(members, "transliterate", transliterate);
     // An unset shell variable must not quietly turn the guard against duplicates off.

@@ -37,7 +37,7 @@ final class SettingFlags {
   }
 
   static CommandSpec quietHours() {
-    return of(List.of(Keys.QUIET_HOURS, Keys.QUIET_HIGH));
+    return of(List.of(Keys.QUIET_HOURS, Keys.QUIET_ZONE, Keys.QUIET_HIGH));
   }
 
   /** The settings that were given as flags. */

@@ -105,6 +105,7 @@ record Composer(RecipientLists recipients, TypedTime times, @Nullable String tea
     } else if (now != null && sendAt != null && sendAt.plus(LONG_PAST).isBefore(now)) {
       values.notice("the send time is over an hour past, so the message is due at once");
     }
-    return new Schedule(priority, sendAt, expiresAt, life);
+    return new Schedule(
+        priority, sendAt, expiresAt, life, values.get("timezone", Values::zone).orElse(null));
   }
 }

@@ -52,6 +52,7 @@ public final class JsonFormat {
       JsonText.optional(json, "expiresAt", schedule.expiresAt());
       JsonText.optional(
           json, "expiresIn", schedule.validity() == null ? null : typed(schedule.validity()));
+      JsonText.optional(json, "timeZone", schedule.zone() == null ? null : schedule.zone().getId());
       JsonText.optional(json, "gateway", message.gateway());
       JsonText.optional(json, "dedupKey", options.dedupKey());
       JsonText.optional(json, "alertKey", options.alertKey());

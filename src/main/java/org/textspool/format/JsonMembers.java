@@ -104,7 +104,6 @@ final class JsonMembers {
     return members;
   }
 
-  /** Some producers have keys of their own named cut or fields, so another type is no fault. */
   private void member(String name, Event kind) throws BadInputException {
     String key = KEYS.contains(name) ? name : Members.plain(name);
     String place = '"' + name + '"';
@@ -114,7 +113,7 @@ final class JsonMembers {
       recipients(place);
     } else if (key.equals("fields") && kind == Event.START_OBJECT) {
       fields();
-    } else if (isOurs(key, kind)) {
+    } else if (isOurs(name, key, kind)) {
       members.values().put(key, place, value(key, place, kind));
     } else {
       members.values().notice(IgnoredKeys.notice(name, key));
@@ -122,12 +121,15 @@ final class JsonMembers {
     }
   }
 
-  private boolean isOurs(String key, Event kind) {
+  /** Some producers have keys of their own with these names, so another type is no fault. */
+  private boolean isOurs(String name, String key, Event kind) {
+    boolean text = kind == Event.VALUE_STRING;
     return switch (key) {
       case "cut" -> isTruth(kind);
-      case "team" -> kind == Event.VALUE_STRING;
-      case "transliterate" ->
-          kind == Event.VALUE_STRING && Transliteration.labelled(json.getString()) != null;
+      case "transliterate" -> text && Transliteration.labelled(json.getString()) != null;
+      case "timezone" ->
+          text && (name.equals("timeZone") || Values.zoneIfAny(json.getString()).isPresent());
+      case "team" -> text;
       default -> KEYS.contains(key);
     };
   }

@@ -31,7 +31,8 @@ record Members(Fields values, List<String> recipients, Map<String, String> field
       if (name.startsWith(FIELD)) {
         members.putField(name.substring(FIELD.length()), option.getValue());
       } else {
-        members.values.put(plain(name), name, option.getValue());
+        members.values.put(
+            name.equals("recipient-zone") ? "timezone" : plain(name), name, option.getValue());
       }
     }
     return members;

@@ -7,14 +7,14 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.TextStyle;
 import java.time.temporal.TemporalAccessor;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.textspool.util.BadInputException;
 
 /** Puts a date with its month's name, such as {@code Thu, 4 March 2027}, into figures. */
@@ -48,14 +48,16 @@ final class NamedDates {
   static String inFigures(String text) throws BadInputException {
     for (Pattern form : FORMS) {
       Matcher parts = form.matcher(text);
-      Set<Month> months = parts.lookingAt() ? MONTHS.get(parts.group("month")) : null; if (months != null && months.size() == 1) {
+      Set<Month> months = parts.lookingAt() ? MONTHS.get(parts.group("month")) : null;
+      if (months != null && months.size() == 1) {
         LocalDate date =
             TypedTime.existing(
                 Integer.parseInt(parts.group("year")),
                 months.iterator().next().getValue(),
                 Integer.parseInt(parts.group("day")));
         String weekday = parts.group("weekday");
-        if (weekday != null && !WEEKDAYS.getOrDefault(weekday, Set.of()).contains(date.getDayOfWeek())) {
+        if (weekday != null
+            && !WEEKDAYS.getOrDefault(weekday, Set.of()).contains(date.getDayOfWeek())) {
           throw new BadInputException(
               "is a %s: correct the date or the day"
                   .formatted(date.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH)));
@@ -65,7 +67,6 @@ final class NamedDates {
     }
     return text;
   }
-
 
   /** What every beginning of every name could mean. */
   private static <T extends TemporalAccessor> Map<String, Set<T>> names(

@@ -3,8 +3,11 @@ package org.textspool.format;
 import static org.textspool.util.BadInputException.quoted;
 
 import java.text.Normalizer;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +115,22 @@ public final class Values {
       throw new BadInputException("it would expire at once: give a time such as 10m");
     }
     return life;
+  }
+
+  static ZoneId zone(String typed) throws BadInputException {
+    return zoneIfAny(typed)
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    quoted(typed) + " is no time zone: give a name such as America/Chicago"));
+  }
+
+  static Optional<ZoneId> zoneIfAny(String typed) {
+    try {
+      return Optional.of(ZoneId.of(typed.strip()));
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
   }
 
   static Transliteration transliteration(String typed) throws BadInputException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,7 +18,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.nio.charset.StandardCharsets;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
@@ -68,7 +68,7 @@ final class WorkbookRows implements RowSource {
     try (ZipFile zip = new ZipFile(file.toFile(), StandardCharsets.ISO_8859_1)) {
       String main = mainPart(zip);
       checkSize(zip);
-      boolean styled = zip.stream().anyMatch(part -> part.getName().endsWith("styles.xml"));
+      boolean styled = startOf(zip, zip.getEntry("[Content_Types].xml")).contains("styles+xml");
       workbook = new ReadableWorkbook(file.toFile(), new ReadingOptions(styled, true));
       RowSource rows = new WorkbookRows(workbook, layout, UNCALCULATED.matcher(main).find());
       workbook = null;
@@ -172,7 +172,11 @@ final class WorkbookRows implements RowSource {
               : "an archive that holds no .xlsx workbook, as .zip, .numbers and .xlsb files are";
       throw new BadInputException("this is " + kind + ": " + SAVE_AGAIN);
     }
-    try (InputStream content = zip.getInputStream(main)) {
+    return startOf(zip, main);
+  }
+
+  private static String startOf(ZipFile zip, ZipEntry part) throws IOException {
+    try (InputStream content = zip.getInputStream(part)) {
       return new String(content.readNBytes(MEBIBYTE), StandardCharsets.ISO_8859_1);
     }
   }

@@ -63,7 +63,9 @@ public record AttemptRecorder(
       new SpentKeys(tx).adopt(requireNonNull(claimed.validation().message()));
       clearance = attempt == null ? guard.review(tx, seen, now) : guard.admit(tx, seen, now);
     }
-    if (attempt != null && clearance.equals(Clearance.GO)) {
+    if (attempt != null
+        && clearance.equals(Clearance.GO)
+        && planner.validator().rules().ownMorning(seen, now) == null) {
       TextFit fit = requireNonNull(claimed.validation().message()).fit();
       MessageRow leaving =
           seen.becoming(State.SENDING, "", now)

@@ -23,6 +23,7 @@ public record Planner(Validator validator, SendGuard guard, long settings) {
   /** The reading is whatever decides how a file's bytes become a message. */
   public static Planner of(Validator validator, boolean ordered, String reading) {
     Limits limits = validator.rules().limits();
+    QuietHours quiet = validator.rules().quietHours();
     List<Object> all =
         Arrays.asList(
             reading,
@@ -30,6 +31,7 @@ public record Planner(Validator validator, SendGuard guard, long settings) {
             validator.fitting(),
             limits,
             validator.rules().lifetime(),
+            quiet != null && quiet.isByRecipient() ? quiet.describe() : null,
             validator.gateways().all().stream()
                 .map(Gateway::plan)
                 .map(plan -> Arrays.asList(plan.name(), plan.prefixes(), plan.fallback()))

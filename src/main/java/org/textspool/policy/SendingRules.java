@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
+import org.textspool.store.MessageRow;
 
 /**
  * The operator's limits on when and to whom.
@@ -36,6 +37,19 @@ public record SendingRules(
   /** The first moment from the given one on that is outside the quiet hours. */
   public Instant nextOpening(Instant from, Priority priority) {
     return quietHours == null ? from : quietHours.nextOpening(from, priority);
+  }
+
+  public Instant nextOpening(Instant from, MessageRow.Facts message) {
+    return quietHours == null ? from : quietHours.nextOpening(from, message);
+  }
+
+  /** The end of the quiet hours, if they go by the recipient and hold this message back now. */
+  public @Nullable Instant ownMorning(MessageRow row, Instant now) {
+    if (quietHours == null || !quietHours.isByRecipient() || row.plan().route().isEmpty()) {
+      return null;
+    }
+    Instant opening = quietHours.nextOpening(now, row.facts());
+    return opening.isAfter(now) ? opening : null;
   }
 
   /** The lowest priority that may go now; null if none may. */

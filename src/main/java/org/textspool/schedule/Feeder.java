@@ -180,6 +180,9 @@ public final class Feeder {
     for (long line : first.crowded) {
       database.change(Database.Durability.LAZY, tx -> new Lines(tx).park(line, ordered, now));
     }
+    if (!first.asleep.isEmpty()) {
+      database.change(Database.Durability.LAZY, tx -> new Backlog(tx).postpone(first.asleep));
+    }
     boolean searching = false;
     if (!isInTrouble() || !first.full) {
       depth = 0;
@@ -195,7 +198,7 @@ public final class Feeder {
       }
     }
     scheduler.refill(first.entries, size * 3 / 4, this::wake);
-    return first.crowded.isEmpty() && !searching;
+    return first.crowded.isEmpty() && first.asleep.isEmpty() && !searching;
   }
 
   private boolean isInTrouble() {
@@ -207,6 +210,7 @@ public final class Feeder {
     private final Map<String, QueueEntry> known;
     private final Map<String, QueueEntry> entries = new HashMap<>();
     private final Set<Long> crowded = new HashSet<>();
+    private final Map<MessageRow, Instant> asleep = new HashMap<>();
     private boolean full;
 
     Batch(Map<String, QueueEntry> known) {
@@ -221,6 +225,13 @@ public final class Feeder {
           full |= backlog.offer(lane, retries, rules, offset, size, this) == size;
         }
       }
+      for (QueueEntry entry : entries.values()) {
+        Instant morning = validator.rules().ownMorning(entry.row(), rules.now());
+        if (morning != null) {
+          asleep.put(entry.row(), morning);
+        }
+      }
+      asleep.keySet().forEach(row -> entries.remove(row.id()));
       return this;
     }
 

@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.textspool.events.HookStatus;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
-import org.textspool.message.Priority;
 import org.textspool.spool.QueueFolder;
 import org.textspool.store.Backlog;
 import org.textspool.store.Database;
@@ -32,7 +31,7 @@ public record Check(Level level, String summary) {
     private Optional<String> lateUrgent(Instant now, Times times) throws IOException {
       return database
           .read(tx -> new Backlog(tx).lateUrgent(now.minus(URGENT_LATE)))
-          .filter(late -> quiet.of(Priority.HIGH) == null)
+          .filter(late -> quiet.of(late.row().facts()) == null)
           .map(
               late ->
                   Printable.line(

@@ -165,7 +165,8 @@ public final class QueueCounts {
           count(due_at) AS timed, min(due_at) AS first_due
         FROM (SELECT standing, priority,
           CASE WHEN send_at > queued_at / 1000000 THEN send_at ELSE queued_at / 1000000 END AS since,
-          CASE standing WHEN 'scheduled' THEN send_at WHEN 'deferred' THEN coalesce(kept_until, retry_at) END AS due_at
+          CASE standing WHEN 'scheduled' THEN send_at WHEN 'deferred' THEN coalesce(kept_until, retry_at)
+            WHEN 'waiting' THEN kept_until END AS due_at
           %s) c
         GROUP BY standing, priority, CASE %s END\
         """

@@ -78,7 +78,7 @@ record Rehearsal(Transaction tx, Planner planner, Instant now) {
     return planner
         .validator()
         .rules()
-        .nextOpening(wanted == null || wanted.isBefore(now) ? now : wanted, row.facts().priority());
+        .nextOpening(wanted == null || wanted.isBefore(now) ? now : wanted, row.facts());
   }
 
   Validation validate(Message message, MessageRow row) {

@@ -143,7 +143,7 @@ public record Search(
   }
 
   public MessageView view(StoredMessage item) {
-    return MessageView.of(item, quiet.of(item, clock.instant()), files.rawContentOf(item));
+    return MessageView.of(item, quiet.of(item), files.rawContentOf(item));
   }
 
   /** One that has no ending may still be on disk, edited so that its file no longer matches. */

@@ -63,7 +63,9 @@ public record Status(
       return quiet;
     }
     if (!counts.hasDue()) {
-      return "deferred messages wait for their next try";
+      return counts.count(MessageState.DEFERRED) == 0
+          ? "quiet hours where the recipients are"
+          : "deferred messages wait for their next try";
     }
     return "draining; "
         + heartbeats.nodes().get(0).status().gateways().stream()

@@ -66,6 +66,12 @@ public final class Keys {
       Key.open("lifetime", "TIME", null, "A message fails as expired this long after queueing.");
   public static final Key QUIET_HOURS =
       Key.open("quiet-hours", "21:00-08:00", null, "Send nothing then, by time-zone.");
+  public static final Key QUIET_ZONE =
+      Key.open(
+          "quiet-hours-zone",
+          "time-zone|recipient",
+          "time-zone",
+          "Whose clock the quiet hours follow.");
   public static final Key QUIET_HIGH =
       Key.open("quiet-hours-high", "pass|wait", "pass", "What high priority does in quiet hours.");
   public static final Key OPT_OUT =
@@ -105,6 +111,7 @@ public final class Keys {
           GIVE_UP_AFTER,
           LIFETIME,
           QUIET_HOURS,
+          QUIET_ZONE,
           QUIET_HIGH,
           OPT_OUT,
           MessageKeys.CUT,

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -136,6 +137,19 @@ public record Backlog(Transaction tx) {
         limit,
         until,
         id);
+  }
+
+  /** Has each wait until its time, so that it stands in nobody's way, unless it has changed. */
+  public void postpone(Map<MessageRow, Instant> times) throws IOException {
+    for (Map.Entry<MessageRow, Instant> each : times.entrySet()) {
+      tx.update(
+          "UPDATE message SET due = ?, kept_until = ? WHERE id = ? AND revision = ? AND +due = 0"
+              + " AND state || '' = 'waiting'",
+          each.getValue(),
+          each.getValue(),
+          each.getKey().id(),
+          each.getKey().revision());
+    }
   }
 
   /**

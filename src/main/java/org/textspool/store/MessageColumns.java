@@ -3,6 +3,7 @@ package org.textspool.store;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class MessageColumns {
   private static final List<String> NAMES =
       List.of(
           ("state revision node reason ended_at folder name file size modified sha256 queued_at"
-                  + " recipient ref priority send_at key_hash text_hash sender alert team"
+                  + " recipient ref priority send_at zone key_hash text_hash sender alert team"
                   + " plan route segments deadline repeat_hash line line_rank due")
               .split(" "));
   private static final List<String> OF_THE_PAST =
@@ -57,6 +58,7 @@ public final class MessageColumns {
   /** For a query that selects all columns of {@code message}. */
   public static MessageRow read(Row row) throws SQLException {
     String route = row.text("route");
+    String zone = row.textOrNull("zone");
     return new MessageRow(
         row.text("id"),
         MessageRow.State.valueOf(upper(row.text("state"))),
@@ -73,6 +75,7 @@ public final class MessageColumns {
             row.textOrNull("ref"),
             PRIORITIES.get(row.count("priority")),
             row.timeOrNull("send_at"),
+            zone == null ? null : ZoneId.of(zone),
             row.numberOrNull("key_hash"),
             row.number("text_hash"),
             row.textOrNull("sender"),
@@ -106,7 +109,8 @@ public final class MessageColumns {
         values, file.version().size(), file.version().modifiedNanos(), file.sha256());
     Collections.addAll(
         values, file.queuedAt(), facts.recipient(), facts.ref(), rankOf(facts.priority()));
-    Collections.addAll(values, facts.sendAt(), facts.keyHash(), facts.textHash(), facts.sender());
+    Collections.addAll(values, facts.sendAt(), facts.zone() == null ? null : facts.zone().getId());
+    Collections.addAll(values, facts.keyHash(), facts.textHash(), facts.sender());
     values.add(facts.alert());
     values.add(facts.team());
     Collections.addAll(values, plan.settings(), String.join(",", plan.route()), plan.segments());

@@ -2,6 +2,7 @@ package org.textspool.store;
 
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -100,6 +101,7 @@ public record MessageRow(
       @Nullable String ref,
       Priority priority,
       @Nullable Instant sendAt,
+      @Nullable ZoneId zone,
       @Nullable Long keyHash,
       long textHash,
       @Nullable String sender,
@@ -107,7 +109,7 @@ public record MessageRow(
       String team) {
     /** For a file that makes no sense. */
     public static Facts none(String team) {
-      return new Facts(null, null, Priority.NORMAL, null, null, 0, null, null, team);
+      return new Facts(null, null, Priority.NORMAL, null, null, null, 0, null, null, team);
     }
 
     public static Facts of(Message written) {
@@ -119,6 +121,7 @@ public record MessageRow(
           written.ref(),
           written.schedule().priority(),
           written.schedule().sendAt(),
+          written.schedule().zone(),
           key == null ? null : SpentKeys.hashOf(written.team(), written.to().key(), key),
           Sha256.firstLong(written.text()),
           written.from(),

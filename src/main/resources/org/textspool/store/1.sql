@@ -37,6 +37,8 @@ CREATE TABLE message (
   -- 0 is high, 1 normal and 2 low.
   priority BIGINT NOT NULL,
   send_at BIGINT,
+  -- Where the recipient is, if the file says so.
+  zone TEXT,
   key_hash BIGINT,
   text_hash BIGINT NOT NULL,
   sender TEXT,

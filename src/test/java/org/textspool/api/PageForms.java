@@ -47,6 +47,19 @@ interface PageForms {
   }
 
   @Test
+  default void aSheetOfAWorkbookIsChosenAndShown() throws Exception {
+    Browser browser = page().open("import");
+    browser.type(
+        "[type=file]",
+        Path.of("src/test/resources/workbooks/libreoffice.xlsx").toAbsolutePath().toString());
+    browser.type("[name=text]", "{greeting}, at {time}");
+    browser.awaitText("#preview", "Hi Zoë, at 9:00 AM");
+    browser.evaluate("String(document.querySelector('form details').open = true)");
+    browser.type("[name=sheet]", "March");
+    browser.awaitText("#preview", "“Sheet” among Old, Bookings, Other");
+  }
+
+  @Test
   default void aSheetIsShownWithItsBadRowsBeforeItIsQueuedAndCanBeTakenBack() throws Exception {
     Path sheet =
         Files.writeString(

@@ -35,6 +35,8 @@ class CsvTableTest {
         "Phone ; NAME;Note\r\n +1 202 555 0101 ; Zoë\u00a0;\"a, b; \"\"c\"\"\r\nd\"\r\n";
     return Stream.of(
         CLEAN.getBytes(UTF_8),
+        CLEAN.replace("ë", "e\u0308").getBytes(UTF_8),
+        ("Phone,+1 202 555 0199\n" + CLEAN).getBytes(UTF_8),
         ("\uFEFF\"phone\"" + CLEAN.substring(5)).getBytes(UTF_8),
         ("sep=;\r\n" + semicolons).getBytes(UTF_8),
         ("Reminders, week 12;;\r\n;;\r\n" + semicolons + ";;\r\n\r\n").getBytes(UTF_8),
@@ -56,6 +58,8 @@ class CsvTableTest {
           """
           name,text~A,x                            | no header row
           phone,mobile,text~1,2,x                  | --to-column
+          N,Label,Value~A,Mobile,+12025550101      | numbers in 'Value'
+          N;Label;Tel~A;Mobile;~B;Work;2025550101  | numbers in 'Tel'
           to,name~+12025550101,A                   | no column is named text
           to,text~+12025550101,Hello, world        | more cells than the header
           to,text,~+12025550101,Hello, world       | more cells than the header
@@ -69,6 +73,28 @@ class CsvTableTest {
     assertThatThrownBy(() -> read(content.replace('~', '\n').getBytes(ISO_8859_1), Map.of()))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(cause);
+  }
+
+  @Test
+  void anEmptyCellTakesItsDefaultUnlessTheBarIsInAColumnsName() throws Exception {
+    byte[] sheet = "to,name,a,a|b\n+12025550101,,x,y\n+12025550101,Ann,x,#N/A".getBytes(UTF_8);
+    assertThat(read(sheet, Map.of("text", "Hi {name|there|you}{name|}")))
+        .extracting(Message::text)
+        .containsExactly("Hi there|you", "Hi AnnAnn");
+    assertThatThrownBy(() -> read(sheet, Map.of("text", "{a|b|c}")))
+        .hasMessageContaining("'a|b' holds the spreadsheet error");
+  }
+
+  @Test
+  void anAccentJoinsItsLetterInAnyMessageAndNothingElseChanges() throws Exception {
+    MessageReader reader = new MessageReader(new Numbers(null), UTF_8, null);
+    String text = "Jose\u0301 \uFA19";
+    assertThat(
+            List.of(
+                reader.read("a", ("To: " + ANN + "\n\n" + text).getBytes(UTF_8)),
+                reader.compose(Map.of("to", ANN, "text", text))))
+        .extracting(Message::text)
+        .containsOnly("José \uFA19");
   }
 
   @Test

@@ -118,7 +118,7 @@ class TimingTest extends Scene {
   void quietHoursFollowTheWallClockAcrossItsChanges(
       LocalTime start, LocalTime end, Instant now, Instant opening) {
     assertThat(
-            new QuietHours(start, end, ZoneId.of("Europe/London"), true)
+            new QuietHours(start, end, ZoneId.of("Europe/London"), true, false)
                 .nextOpening(now, Priority.NORMAL))
         .isEqualTo(opening);
   }
