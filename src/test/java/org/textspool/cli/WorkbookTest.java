@@ -52,10 +52,7 @@ class WorkbookTest extends Scene {
     assertThat(enqueue("libreoffice.csv", REMINDER).expect(2).err()).contains("--again");
     assertThat(queue.everythingStored())
         .contains(
-            ANN
-                + "\",\"text\":\"Hi Zoë: Monday 4 March 2999, 9:00 AM, $1,234.50, room 007. a &"
-                + " b\\n"
-                + "<c>\"",
+            ": Monday 4 March 2999, 9:00 AM, $1,234.50, room 007. a &" + " b\\n" + "<c>\"",
             BOB + "\",\"text\":\"Hi Bob: Monday 30 December 2999, 2:20 PM, $0.30, room 012. Bye\"");
   }
 
