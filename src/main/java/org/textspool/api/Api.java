@@ -27,6 +27,7 @@ public class Api extends Application {
         PauseRoutes.class,
         OptOutRoutes.class,
         ReplyRoutes.class,
+        RecipientRoutes.class,
         PlusInQuery.class,
         ProblemMapper.class);
   }

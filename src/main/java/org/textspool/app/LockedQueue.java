@@ -175,6 +175,8 @@ public final class LockedQueue {
       log.stats()
           .countPaused(
               routes.pauses(), database.read(tx -> new Backlog(tx).countReady(routes::isPaused)));
+
+      log.stats().forgetErased(database, member.token());
     } catch (IOException e) {
       ended.stop(StopReason.after(e));
     }

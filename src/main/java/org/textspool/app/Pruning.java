@@ -52,6 +52,9 @@ final class Pruning {
         new HookExpiry(database, plan.history(), announce).apply(now);
       }
     }
+    if (plan.retention() != null) {
+      plan.retention().step(announce);
+    }
     if (plan.sent() != null) {
       plan.sent().sweep(now);
     }

@@ -14,6 +14,7 @@ import org.textspool.spool.SentFolder;
  *
  * @param sent null if sent files are deleted
  * @param patience how long to wait for a database that is away or full
+ * @param retention null if it is off
  */
 public record RunPlan(
     RunSettings run,
@@ -21,7 +22,8 @@ public record RunPlan(
     Planner planner,
     HistoryPolicy history,
     @Nullable SentFolder sent,
-    Duration patience) {
+    Duration patience,
+    @Nullable Retention retention) {
   public Validator validator() {
     return planner.validator();
   }

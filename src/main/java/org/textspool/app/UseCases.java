@@ -141,6 +141,10 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
     return new OptOutService(wiring.readStore().database(), wiring.numbers(), clock());
   }
 
+  public RecipientService recipients() {
+    return new RecipientService(wiring);
+  }
+
   public ReplyService replies() throws IOException {
     return wiring.replies(TeamView.of(wiring.openStore().database(), team()));
   }

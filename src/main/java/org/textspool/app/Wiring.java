@@ -174,7 +174,10 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
         planner(gateways),
         history(),
         keep.isZero() ? null : new SentFolder(layout(), keep),
-        patience());
+        patience(),
+        settings.required(Keys.RETENTION).strip().equalsIgnoreCase("off")
+            ? null
+            : new Retention(this, settings.positiveDuration(Keys.RETENTION)));
   }
 
   Planner planner(Gateways gateways) {

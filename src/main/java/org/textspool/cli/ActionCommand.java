@@ -129,7 +129,7 @@ abstract class ActionCommand extends Subcommand.OnQueue {
   }
 
   /** Operators act as the service's user, so the history also names who they really are. */
-  private static String user(Invocation invocation) {
+  static String user(Invocation invocation) {
     String user = System.getProperty("user.name", "?");
     String real = invocation.environment().getOrDefault("SUDO_USER", user);
     return real.equals(user) ? user : real + " as " + user;

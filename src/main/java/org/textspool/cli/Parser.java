@@ -21,7 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop pause resume executions status check list show find report events retry hold drop mark-sent opt-out hook user leave-group completion"
+          "demo sandbox enqueue run serve restart stop pause resume executions status check list show find report events retry hold drop mark-sent opt-out export erase hook user leave-group completion"
               .split(" "));
 
   @Option(
@@ -107,6 +107,8 @@ final class Parser extends CommandGroup {
       case "hold" -> new ActionCommand.Hold();
       case "mark-sent" -> new ActionCommand.MarkSent();
       case "drop" -> new ActionCommand.Drop();
+      case "export" -> new RecipientCommand.Export();
+      case "erase" -> new RecipientCommand.Erase();
       case "hook" -> new HookCommand();
       case "opt-out" -> new OptOutCommand();
       case "leave-group" -> new LeaveGroupCommand();

@@ -11,6 +11,7 @@ public final class EventTypes {
 
   public static final String GATEWAY_DOWN = "gateway-down";
   public static final String GATEWAY_UP = "gateway-up";
+  public static final String ERASED = "erased";
   public static final String PAUSED = "paused";
   public static final String RESUMED = "resumed";
 
@@ -30,6 +31,7 @@ public final class EventTypes {
           Map.entry("opted-out", "recipient.opted-out"),
           Map.entry("possible-stop", "recipient.possible-stop"),
           Map.entry("opted-in", "recipient.opted-in"),
+          Map.entry(ERASED, "recipient.erased"),
           Map.entry(PAUSED, "queue.paused"),
           Map.entry(RESUMED, "queue.resumed"),
           Map.entry(GATEWAY_DOWN, "gateway.down"),

@@ -9,6 +9,7 @@ import jakarta.json.stream.JsonParser;
 import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -78,12 +79,15 @@ public final class JsonFormat {
   }
 
   /** A file that has been read, with another recipient and all else that its producer wrote. */
-  static byte[] readdressed(byte[] content, String to) throws BadInputException {
+  static byte[] readdressed(byte[] content, List<String> to) throws BadInputException {
     StringWriter file = new StringWriter();
     try (JsonParser from = JsonMembers.parser(content);
         JsonGenerator json = WRITERS.createGenerator(file)) {
       from.next();
-      json.writeStartObject().write("to", to);
+      json.writeStartObject()
+          .write(
+              "to",
+              to.size() == 1 ? JSON.createValue(to.get(0)) : JSON.createArrayBuilder(to).build());
       while (from.next() == JsonParser.Event.KEY_NAME) {
         if (Members.plain(from.getString()).equals("to")) {
           JsonMembers.skip(from, from.next());

@@ -119,10 +119,10 @@ public final class MessageReader {
       List<byte[]> parts = new ArrayList<>();
       if (list.needsSplitting()) {
         for (Message message : list.messages()) {
-          parts.add(JsonFormat.readdressed(content, JsonFormat.typed(message.to())));
+          parts.add(JsonFormat.readdressed(content, List.of(JsonFormat.typed(message.to()))));
         }
         for (MessageList.BadRecipient bad : list.bad()) {
-          parts.add(JsonFormat.readdressed(content, bad.to()));
+          parts.add(JsonFormat.readdressed(content, List.of(bad.to())));
         }
       }
       return parts;

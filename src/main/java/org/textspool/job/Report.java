@@ -4,7 +4,10 @@ import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.stream.JsonGenerator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.util.JsonText;
@@ -47,6 +50,39 @@ public record Report(
             .limit(MOST_NOTICES)
             .toList(),
         later.problem);
+  }
+
+  /**
+   * With the same counts.
+   *
+   * @param isErased is asked about each recipient
+   * @param mayTell is asked about what is said of no recipient in particular
+   */
+  public Report without(Predicate<String> isErased, Predicate<String> mayTell) {
+    return new Report(
+        counts,
+        details.stream()
+            .filter(
+                detail ->
+                    !(detail.to() == null
+                        ? mayTell.test(detail.file() + " " + detail.reason())
+                        : isErased.test(detail.to())))
+            .toList(),
+        notices.stream().filter(mayTell.negate()).toList(),
+        problem);
+  }
+
+  /** Empty for a text that is no report. */
+  public static Optional<Report> parse(String stored) {
+    return JsonText.parse(stored).filter(json -> json.containsKey("messages")).map(Report::from);
+  }
+
+  /** The same text, unless the report changes. */
+  public static String edit(String stored, UnaryOperator<Report> change) {
+    return parse(stored)
+        .flatMap(was -> Optional.of(change.apply(was)).filter(is -> !is.equals(was)))
+        .map(is -> JsonText.line(is::writeTo))
+        .orElse(stored);
   }
 
   public void writeTo(JsonGenerator json) {

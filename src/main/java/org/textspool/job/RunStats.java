@@ -1,16 +1,21 @@
 package org.textspool.job;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.Mentions;
 import org.textspool.message.FileName;
 import org.textspool.message.Pause;
+import org.textspool.store.Database;
 import org.textspool.store.MessageRow;
+import org.textspool.store.Nodes;
 import org.textspool.util.Times;
 
 /** Counts what happens, for the present execution's report. */
@@ -72,6 +77,24 @@ public final class RunStats {
       counts.merge(deferred, -1L, Long::sum);
     }
     counts.merge(Outcome.SENT.label(), 1L, Long::sum);
+  }
+
+  /**
+   * Keeps out of the report whoever was erased meanwhile, and what is about nobody in particular if
+   * it may be about them. Their messages still count.
+   */
+  public void forgetErased(Database database, String node) throws IOException {
+    if (!database.read(tx -> new Nodes(tx).erased(node)).isEmpty()) {
+      List<String> named =
+          report().details().stream().map(MessageReport::to).filter(Objects::nonNull).toList();
+      Set<String> erased =
+          database.write(Database.Durability.LAZY, tx -> new Nodes(tx).takeErased(node, named));
+      synchronized (this) {
+        Report rest = report().without(erased::contains, Mentions::mayHoldANumber);
+        reports.retainAll(rest.details());
+        notices.retainAll(rest.notices());
+      }
+    }
   }
 
   synchronized void leftWaiting(FileName name, String reason) {

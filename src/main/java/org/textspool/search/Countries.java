@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The countries of numbers, known by their first digits and their length. */
-final class Countries {
+public final class Countries {
   /** With the plus, so many characters tell apart the countries that share a code. */
   static final int PREFIX_LENGTH = 7;
 
@@ -16,7 +16,16 @@ final class Countries {
 
   private final Map<String, String> known = new HashMap<>();
 
+  /** What the history has in place of an erased number. It keeps the country, for reports. */
+  public String standInFor(String address) {
+    String country = of(address, address.length());
+    return (country.equals(UNKNOWN) ? "" : country + " ") + "(erased)";
+  }
+
   String of(String prefix, int length) {
+    if (prefix.indexOf(" (") == 2) {
+      return prefix.substring(0, 2);
+    }
     if (!prefix.startsWith("+") || length <= PREFIX_LENGTH) {
       return UNKNOWN;
     }

@@ -41,6 +41,10 @@ public record Filter(
     return new Filter(names, null, null, null, null, null, Period.ALWAYS, null);
   }
 
+  public static Filter to(Recipient phone) {
+    return new Filter(Set.of(), phone, null, null, null, null, Period.ALWAYS, null);
+  }
+
   static Filter of(Query query) {
     return new Filter(Set.of(), null, null, null, null, query, Period.ALWAYS, null);
   }

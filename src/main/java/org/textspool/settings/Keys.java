@@ -83,6 +83,12 @@ public final class Keys {
       Key.open("history", "TIME|forever|off", "90d", "How long the history is kept.");
   public static final Key HISTORY_TEXT =
       Key.toggle("history-text", "Keep the texts in the history, not only their hashes.");
+  public static final Key RETENTION =
+      Key.open(
+          "retention",
+          "TIME|off",
+          "off",
+          "Remove failed, held and sent messages, and replies, at this age.");
   public static final Key SCHEDULE =
       Key.open("schedule", "TIME|HH:MM,...", null, "On a server: when to start the job.");
 
@@ -126,6 +132,7 @@ public final class Keys {
           GROUP_LEASE,
           HISTORY,
           HISTORY_TEXT,
+          RETENTION,
           ReplyKeys.HISTORY_REPLIES,
           ReplyKeys.STOP_WORDS,
           ReplyKeys.START_WORDS,

@@ -79,19 +79,20 @@ public final class SentFolder {
     prepare();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
-        deleteIfOlder(file, now.minus(keep));
+        deleteIfOlder(file, "unix:ctime", now.minus(keep));
       }
     }
   }
 
-  private static void deleteIfOlder(Path file, Instant limit) throws IOException {
+  static boolean deleteIfOlder(Path file, String time, Instant limit) throws IOException {
     try {
-      FileTime arrived = (FileTime) Files.getAttribute(file, "unix:ctime", NOFOLLOW_LINKS);
-      if (arrived.toInstant().isBefore(limit) && !Files.isDirectory(file, NOFOLLOW_LINKS)) {
-        Files.delete(file);
-      }
+      FileTime arrived = (FileTime) Files.getAttribute(file, time, NOFOLLOW_LINKS);
+      return arrived.toInstant().isBefore(limit)
+          && !Files.isDirectory(file, NOFOLLOW_LINKS)
+          && Files.deleteIfExists(file);
     } catch (FileSystemException e) {
       // It has gone, or is not ours to delete. Neither is a reason to stop sending.
+      return false;
     }
   }
 }

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.textspool.message.Recipient;
 
 /**
  * The messages that tell an alert's state, and the latest that each recipient has been told. One
@@ -108,14 +109,16 @@ public record Alerts(Transaction tx) {
             sent.id()));
     for (MessageRow row : all) {
       tx.update(
-          "INSERT INTO alert AS a VALUES (?, ?, ?, ?, ?) ON CONFLICT (hash) DO UPDATE SET queued_at"
-              + " = excluded.queued_at, text_hash = excluded.text_hash, message = excluded.message,"
-              + " sent_at = excluded.sent_at WHERE a.queued_at <= excluded.queued_at",
+          "INSERT INTO alert AS a VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (hash) DO UPDATE SET"
+              + " queued_at = excluded.queued_at, text_hash = excluded.text_hash, message ="
+              + " excluded.message, sent_at = excluded.sent_at WHERE a.queued_at <="
+              + " excluded.queued_at",
           row.facts().alert(),
           row.file().queuedAt(),
           tx.secret().number(row.facts().textHash()),
           sent.id(),
-          now);
+          now,
+          tx.secret().number(Recipient.keyOf(requireNonNull(row.facts().recipient()))));
     }
     for (Long alert : all.stream().map(row -> row.facts().alert()).distinct().toList()) {
       for (MessageRow row :

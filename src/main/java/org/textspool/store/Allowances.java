@@ -4,21 +4,22 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
 
-/** What has been spent of each limit. */
+/** What has been spent of each limit. Hashes are stored keyed, since a number can be guessed. */
 public record Allowances(Transaction tx) {
   /** A negative amount gives back. */
   public void spend(long hash, Instant at, long amount, Instant keepUntil) throws IOException {
     tx.update(
         "INSERT INTO allowance AS a VALUES (?, ?, ?, ?) ON CONFLICT (hash, spent_at) DO UPDATE"
             + " SET amount = a.amount + excluded.amount",
-        hash,
+        tx.secret().number(hash),
         at,
         amount,
         keepUntil);
   }
 
   public long total(long hash) throws IOException {
-    return Math.max(0, tx.number("SELECT sum(amount) FROM allowance WHERE hash = ?", hash));
+    return Math.max(
+        0, tx.number("SELECT sum(amount) FROM allowance WHERE hash = ?", tx.secret().number(hash)));
   }
 
   /** The latest moment from which on so much has been spent, if that is after the earliest. */
@@ -28,7 +29,7 @@ public record Allowances(Transaction tx) {
             + " FROM allowance WHERE hash = ? AND spent_at > ?) later WHERE spent >= ?"
             + " ORDER BY spent_at DESC LIMIT 1",
         row -> row.time("spent_at"),
-        hash,
+        tx.secret().number(hash),
         earliest,
         amount);
   }

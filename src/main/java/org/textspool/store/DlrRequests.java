@@ -55,12 +55,15 @@ public record DlrRequests(Transaction tx) {
 
   /** Deletes some whose messages are long gone, and answers whether there may be more. */
   public boolean prune(Instant now) throws IOException {
-    return 0
-        < tx.update(
-            "DELETE FROM dlr_request WHERE message IN (SELECT message FROM dlr_request r WHERE"
-                + " since < ? AND NOT EXISTS (SELECT 1 FROM message m WHERE m.id = r.message) AND"
-                + " NOT EXISTS (SELECT 1 FROM delivery d WHERE d.message = r.message) LIMIT 1000)",
-            now.minus(KEPT));
+    return pruneBefore(now.minus(KEPT)) > 0;
+  }
+
+  int pruneBefore(Instant then) throws IOException {
+    return tx.update(
+        "DELETE FROM dlr_request WHERE message IN (SELECT message FROM dlr_request r WHERE"
+            + " since < ? AND NOT EXISTS (SELECT 1 FROM message m WHERE m.id = r.message) AND"
+            + " NOT EXISTS (SELECT 1 FROM delivery d WHERE d.message = r.message) LIMIT 1000)",
+        then);
   }
 
   /**

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -18,6 +20,9 @@ final class Migrations {
 
   private static final Pattern TABLE = Pattern.compile("CREATE TABLE (\\w+)");
 
+  private static final Pattern COLUMN =
+      Pattern.compile("(?m)(?:^  |ADD COLUMN )([a-z_0-9]+) (TEXT|BIGINT|INTEGER)");
+
   private Migrations() {}
 
   /** In the order of their creation. */
@@ -27,6 +32,19 @@ final class Migrations {
         .flatMap(text -> TABLE.matcher(text).results())
         .map(table -> table.group(1))
         .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** Their types by their names, in order. */
+  static Map<String, String> columnsOf(String table) {
+    Map<String, String> columns = new LinkedHashMap<>();
+    for (int step = 1; step <= LATEST; step++) {
+      Pattern.compile("(?:CREATE|ALTER) TABLE " + table + " [^;]*")
+          .matcher(text(step))
+          .results()
+          .flatMap(statement -> COLUMN.matcher(statement.group()).results())
+          .forEach(column -> columns.put(column.group(1), column.group(2)));
+    }
+    return columns;
   }
 
   /** For an empty database. */

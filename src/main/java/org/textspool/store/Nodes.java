@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.textspool.message.LockOwner;
+import org.textspool.message.Recipient;
 
 /** The processes that send, and the commands that move files. */
 public record Nodes(Transaction tx) {
@@ -97,5 +100,26 @@ public record Nodes(Transaction tx) {
                 Duration.ofMillis(row.number("silent")),
                 Duration.ofMillis(Math.min(row.number("silent"), row.number("served"))),
                 row.flag("evicted")));
+  }
+
+  void noteErased(String key) throws IOException {
+    String hash = tx.secret().hex(key);
+    tx.update("UPDATE node SET erased = replace(erased, ?, '') || ? WHERE workers > 0", hash, hash);
+  }
+
+  /** The keyed hashes of the numbers that were erased since the node last took them. */
+  public String erased(String token) throws IOException {
+    return tx.first("SELECT erased FROM node WHERE token = ?", row -> row.text("erased"), token)
+        .orElse("");
+  }
+
+  /** Answers which of these numbers are among them. */
+  public Set<String> takeErased(String token, List<String> numbers) throws IOException {
+    String hashes = erased(token);
+    tx.update("UPDATE node SET erased = '' WHERE token = ?", token);
+    QueueSecret secret = tx.secret();
+    return numbers.stream()
+        .filter(number -> hashes.contains(secret.hex(Recipient.keyOf(number))))
+        .collect(Collectors.toSet());
   }
 }

@@ -14,7 +14,7 @@ import org.textspool.message.Recipient;
  */
 public record OptOutTable(Transaction tx) {
   private static final String MATCHING =
-      " FROM opt_out WHERE in_force = 1 AND (number = ? OR number LIKE ?)";
+      " FROM opt_out WHERE in_force = 1 AND (number IN (?, ?) OR number LIKE ? AND number > '$')";
 
   /**
    * What the list says of a number.
@@ -29,37 +29,51 @@ public record OptOutTable(Transaction tx) {
 
   public Optional<Standing> standing(String number) throws IOException {
     return tx.first(
-        "SELECT * FROM opt_out WHERE number = ?",
-        row -> new Standing(read(row), row.flag("in_force"), row.time("stated_at")),
-        Recipient.keyOf(number));
+        "SELECT * FROM opt_out WHERE number IN (?, ?)",
+        row -> new Standing(read(row, number), row.flag("in_force"), row.time("stated_at")),
+        Recipient.keyOf(number),
+        concealed(number));
   }
 
   /** Replaces whatever the list said of the number. */
   public void put(Standing standing) throws IOException {
     OptOut change = standing.change();
+    String hash = concealed(change.number());
+    // Whoever was erased stays unnamed, unless they come back and then opt out anew.
+    boolean erased =
+        tx.exists("SELECT 1 FROM opt_out WHERE number = ?", hash)
+            && 0 == tx.update("DELETE FROM opt_out WHERE number = ? AND in_force = 0", hash);
     tx.update(
         "INSERT INTO opt_out VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET"
             + " in_force = excluded.in_force, since = excluded.since, source = excluded.source,"
             + " reason = excluded.reason, changed_by = excluded.changed_by,"
             + " stated_at = excluded.stated_at",
-        Recipient.keyOf(change.number()),
+        erased ? hash : Recipient.keyOf(change.number()),
         standing.inForce(),
         change.since(),
         change.source(),
-        change.reason(),
+        erased ? "" : change.reason(),
         change.by(),
         standing.statedAt());
+  }
+
+  /** Keeps of an opt-out only a keyed hash of its number, and of one that has ended nothing. */
+  void conceal(String number) throws IOException {
+    String key = Recipient.keyOf(number);
+    tx.update("DELETE FROM opt_out WHERE number IN (?, ?) AND in_force = 0", key, concealed(key));
+    tx.update("UPDATE opt_out SET number = ?, reason = '' WHERE number = ?", concealed(key), key);
   }
 
   /** The entries that are that number, or that hold those characters. */
   public Found find(String number, String part, int offset, int limit) throws IOException {
     String pattern = part.matches("[+0-9]*") ? "%" + part + "%" : "";
     return new Found(
-        tx.number("SELECT COUNT(*)" + MATCHING, number, pattern),
+        tx.number("SELECT COUNT(*)" + MATCHING, number, concealed(number), pattern),
         tx.query(
             "SELECT *" + MATCHING + " ORDER BY since DESC, number DESC LIMIT ? OFFSET ?",
-            OptOutTable::read,
+            row -> read(row, number),
             number,
+            concealed(number),
             pattern,
             limit,
             offset));
@@ -69,14 +83,19 @@ public record OptOutTable(Transaction tx) {
   public List<OptOut> after(String number, int limit) throws IOException {
     return tx.query(
         "SELECT * FROM opt_out WHERE number > ? AND in_force > 0 ORDER BY number LIMIT ?",
-        OptOutTable::read,
-        number,
+        row -> read(row, ""),
+        number.isEmpty() ? "$" : number,
         limit);
   }
 
-  private static OptOut read(Row row) throws SQLException {
+  /** It sorts before a dollar sign, and every number after. */
+  private String concealed(String number) throws IOException {
+    return "#" + tx.secret().hex(Recipient.keyOf(number));
+  }
+
+  private static OptOut read(Row row, String asked) throws SQLException {
     return new OptOut(
-        row.text("number"),
+        row.text("number").startsWith("#") ? Recipient.keyOf(asked) : row.text("number"),
         row.time("since"),
         row.text("source"),
         row.text("reason"),
@@ -85,7 +104,9 @@ public record OptOutTable(Transaction tx) {
 
   public boolean isInForce(String number) throws IOException {
     return tx.exists(
-        "SELECT 1 FROM opt_out WHERE number = ? AND in_force = 1", Recipient.keyOf(number));
+        "SELECT 1 FROM opt_out WHERE number IN (?, ?) AND in_force = 1",
+        Recipient.keyOf(number),
+        concealed(number));
   }
 
   public boolean isEmpty() throws IOException {

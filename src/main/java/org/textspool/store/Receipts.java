@@ -126,15 +126,11 @@ public record Receipts(Transaction tx, HistoryPolicy policy) {
             SELECT * FROM (SELECT recipient, left_at FROM message WHERE id = ?
               UNION ALL SELECT recipient, sent_at FROM delivery WHERE message = ?
               UNION ALL SELECT recipient, time FROM event WHERE message = ? AND attempt > 0) known
-            WHERE recipient <> '' AND left_at IS NOT NULL
+            WHERE recipient <> '' AND recipient NOT LIKE '%(erased)' AND left_at IS NOT NULL
               AND NOT EXISTS (SELECT 1 FROM receipt WHERE message = ? AND unsubscribed = 1)
             ORDER BY left_at DESC\
             """,
-            row -> Map.entry(row.text("recipient"), row.time("left_at")),
-            id,
-            id,
-            id,
-            id);
+            row -> Map.entry(row.text("recipient"), row.time("left_at")), id, id, id, id);
     if (sentTo.isPresent()) {
       new OptOuts(tx, time)
           .unsubscribed(sentTo.get().getKey(), gateway, reason, sentTo.get().getValue());

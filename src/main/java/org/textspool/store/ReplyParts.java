@@ -26,12 +26,12 @@ public record ReplyParts(Transaction tx) {
   public record Part(
       String id, int place, int total, Reply reply, boolean fromNumber, Instant since) {}
 
-  /** Remembers the id of a text or part, and answers whether it is new. */
+  /** Remembers the id of a text or part as a keyed hash, and answers whether it is new. */
   public boolean markSeen(String id, Instant now) throws IOException {
     return 0
         < tx.update(
             "INSERT INTO reply_part (id, since) VALUES (?, ?) ON CONFLICT (id) DO NOTHING",
-            id,
+            tx.secret().hex(id),
             now);
   }
 
@@ -56,7 +56,7 @@ public record ReplyParts(Transaction tx) {
         reply.receivedAt(),
         reply.gateway(),
         reply.binary() != null,
-        part.id());
+        tx.secret().hex(part.id()));
   }
 
   /** In the order in which they came. */

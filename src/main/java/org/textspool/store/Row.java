@@ -8,7 +8,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The row that a query has come to. Columns are named, and a null number reads as zero. */
@@ -73,6 +76,16 @@ public final class Row {
       values.add(0, result.getObject(column));
     }
     return values;
+  }
+
+  /** By their columns, without the nulls. */
+  Map<String, Object> named() throws SQLException {
+    Map<String, Object> named = new LinkedHashMap<>();
+    for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+      named.put(result.getMetaData().getColumnLabel(column), result.getObject(column));
+    }
+    named.values().removeIf(Objects::isNull);
+    return named;
   }
 
   /** As the driver gives it. */

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
@@ -23,6 +24,7 @@ import org.textspool.util.SqliteLibrary;
 final class Sqlite implements Engine, SqlDialect {
   private static final int PRIMARY_CODE = 0xff;
   private static final int MOST_IDLE_READERS = 4;
+  private static final int MOST_CHECKPOINTS = 200;
   private static final long LARGEST_VERIFIED = 32 << 20;
 
   private final Path file;
@@ -102,6 +104,36 @@ final class Sqlite implements Engine, SqlDialect {
             .orElse("");
     if (!finding.equals("ok")) {
       throw DatabaseException.damaged(file + " is damaged (" + Printable.line(finding, 200) + ")");
+    }
+  }
+
+  /**
+   * Writes the file anew and empties its log, so that no byte of what was deleted remains. Other
+   * writers wait meanwhile.
+   *
+   * @param whole false to leave a large file alone, and not to wait for others
+   */
+  void purge(boolean whole) throws IOException {
+    if (!Files.exists(file) || (!whole && Files.size(file) > LARGEST_VERIFIED)) {
+      return;
+    }
+    Transaction tx = connect();
+    try {
+      tx.execute(
+          "PRAGMA temp_store = " + (Files.size(file) > LARGEST_VERIFIED ? "FILE" : "MEMORY"));
+      tx.execute("PRAGMA busy_timeout = 30000");
+      tx.execute("VACUUM");
+      // A checkpoint keeps writers out while it waits for readers, so it waits briefly and often.
+      tx.execute("PRAGMA busy_timeout = 100");
+      for (int tries = 0; tx.number("PRAGMA wal_checkpoint(TRUNCATE)") != 0 && whole; tries++) {
+        if (tries == MOST_CHECKPOINTS) {
+          throw new IOException(
+              file + " is being read, so its log still has what was erased: erase it again");
+        }
+        LockSupport.parkNanos(200_000_000);
+      }
+    } finally {
+      tx.close();
     }
   }
 

@@ -138,6 +138,14 @@ public final class Store implements Closeable {
     engine().verify(whole);
   }
 
+  /** Clears SQLite's files of what was deleted: always, or else where that is cheap. */
+  public void purge(boolean whole) throws IOException {
+    if (engine() instanceof Sqlite sqlite) {
+      sqlite.purge(whole);
+      new Sqlite(JobTables.fileBeside(sqlite.file()), false).purge(whole);
+    }
+  }
+
   /** Runs the action while this process holds up no other writer. */
   public void betweenWrites(Runnable action) {
     database.committer().betweenWrites(action);

@@ -15,6 +15,7 @@ import org.textspool.message.Recipient;
 import org.textspool.message.Reply;
 import org.textspool.store.OptOutTable;
 import org.textspool.store.Outbox;
+import org.textspool.store.QueueSecret;
 import org.textspool.store.ReplyParts;
 import org.textspool.store.ReplyTable;
 
@@ -179,7 +180,8 @@ record PeopleImport(Importer importer) {
           tx -> {
             new ReplyParts(tx).markSeen(part.id(), since);
             // A kill may have come after they were joined.
-            if (!tx.exists("SELECT 1 FROM reply_part WHERE id = ?", whole.id())) {
+            if (!tx.exists(
+                "SELECT 1 FROM reply_part WHERE id = ?", QueueSecret.of(tx).hex(whole.id()))) {
               new ReplyParts(tx).keep(name, part);
             }
           });

@@ -151,12 +151,14 @@ CREATE TABLE alert (
   text_hash BIGINT NOT NULL,
   -- That message, or the digest that it went in.
   message TEXT NOT NULL,
-  sent_at BIGINT NOT NULL
+  sent_at BIGINT NOT NULL,
+  -- A keyed hash of the recipient, by which erase finds the row.
+  phone BIGINT NOT NULL
 );
 
 -- What has been spent of recipient-rate, with a row for each moment, and of daily-limit.
 CREATE TABLE allowance (
-  -- Of the limit's name with the recipient, or with the date.
+  -- Of the limit's name with the recipient, or with the date. Keyed with queue.hash_key.
   hash BIGINT NOT NULL,
   spent_at BIGINT NOT NULL,
   amount BIGINT NOT NULL,
@@ -220,7 +222,9 @@ CREATE TABLE node (
   -- The others have taken it for dead, and none of its writes counts any more.
   evicted BIGINT NOT NULL DEFAULT 0,
   -- The node that finishes what it had in hand.
-  recovered_by TEXT
+  recovered_by TEXT,
+  -- Keyed hashes of the numbers that were erased since it last stored a report.
+  erased TEXT NOT NULL DEFAULT ''
 );
 
 -- A job that only one process does at a time.
@@ -462,6 +466,7 @@ CREATE INDEX reply_part_by_age ON reply_part (since);
 
 -- The last change for each number. It stays when the number leaves the list.
 CREATE TABLE opt_out (
+  -- For a person who was erased, # and a keyed hash.
   number TEXT NOT NULL PRIMARY KEY,
   in_force BIGINT NOT NULL,
   since BIGINT NOT NULL DEFAULT 0,

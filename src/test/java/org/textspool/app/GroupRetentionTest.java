@@ -1,0 +1,6 @@
+package org.textspool.app;
+
+import org.textspool.testing.OnPostgres;
+
+@OnPostgres
+class GroupRetentionTest extends RetentionTest {}
