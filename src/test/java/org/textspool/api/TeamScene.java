@@ -31,8 +31,9 @@ abstract class TeamScene extends Scene {
     for (String sender : List.of("till", "web")) {
       passwords.put(sender, users.add(sender, Role.SENDER, "shop"));
     }
-    server = new InProcessServer(queue.root(), null);
-    drainer.wiring().settings().text(Keys.DATABASE).ifPresent(url -> server.set("database", url));
+    server =
+        new InProcessServer(
+            queue.root(), null, drainer.wiring().settings().text(Keys.DATABASE).orElse(""));
     api = new ApiClient(server.url(), passwords::get);
   }
 

@@ -27,6 +27,14 @@ public final class InProcessServer implements AutoCloseable {
    * @param patience for slow clients, with few connections; null for the stated limits
    */
   public InProcessServer(Path queue, Duration patience) throws IOException {
+    this(queue, patience, "");
+  }
+
+  /**
+   * @param database empty for the queue's own
+   */
+  public InProcessServer(Path queue, Duration patience, String database) throws IOException {
+    settings.put("database", database);
     settings.put("queue", queue.toString());
     Supplier<Wiring> wiring = () -> new Wiring(() -> Settings.of(settings), stores);
     jobs = JobStore.open(wiring.get());
