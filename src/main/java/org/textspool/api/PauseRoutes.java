@@ -38,7 +38,12 @@ public class PauseRoutes {
 
   @DELETE
   public Response resume(InputStream body) throws IOException, BadInputException {
-    return Bodies.view(backend.useCases().pauses().resume(orderIn(body)));
+    PauseService.Order order = orderIn(body);
+    PauseService.Result result = backend.useCases().pauses().resume(order);
+    if (order.byTeam() && !result.changed() && !result.paused().isEmpty()) {
+      throw new Problem(403, "a team can end only a pause that it has set, with the same gateway");
+    }
+    return Bodies.view(result);
   }
 
   /** A member that was passed over would pause or resume more than was meant. */
@@ -57,11 +62,14 @@ public class PauseRoutes {
         add(given, parameter.getKey(), value);
       }
     }
+    String asked = given.get("team");
+    String team = asked == null ? backend.team() : TeamAccess.narrowed(backend.team(), asked);
     return new PauseService.Order(
         given.get("gateway"),
-        given.get("team"),
+        team.isEmpty() ? null : team,
         given.getOrDefault("reason", ""),
-        caller.getUserPrincipal().getName());
+        caller.getUserPrincipal().getName(),
+        !backend.teamOf(caller.getUserPrincipal()).isEmpty());
   }
 
   private static void add(Map<String, String> given, String name, String value)

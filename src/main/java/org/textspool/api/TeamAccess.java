@@ -30,6 +30,7 @@ final class TeamAccess {
                   "(GET|POST|DELETE) /api/messages(/NAME)?",
                   "POST /api/(alerts|preview|opt-outs|imports|imports/preview)",
                   "DELETE /api/imports/NAME",
+                  "(POST|DELETE) /api/pause",
                   "GET /api/hooks(/NAME)?",
                   "POST /api/hooks/NAME/(resend|clear)")
               .replace("NAME", "[^/]+"));

@@ -1,5 +1,7 @@
 package org.textspool.app;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,8 +31,13 @@ public record PauseService(Store store, QueueOwners owners, Settings settings, C
   /** Twice the usual connect-timeout: a request that is still open then is with its gateway. */
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
-  /** What a person has asked for. Null stands for every gateway, and for every team. */
-  public record Order(@Nullable String gateway, @Nullable String team, String reason, String by) {}
+  /**
+   * What a person has asked for. Null stands for every gateway, and for every team.
+   *
+   * @param byTeam the person belongs to that team, and cannot change what others have set for it
+   */
+  public record Order(
+      @Nullable String gateway, @Nullable String team, String reason, String by, boolean byTeam) {}
 
   /**
    * @param changed false if it was so already
@@ -44,35 +51,47 @@ public record PauseService(Store store, QueueOwners owners, Settings settings, C
     Pause pause = pauseOf(order);
     checkKnown(pause.gateway());
     boolean changed =
-        store.database().write(Database.Durability.SYNCED, tx -> add(new Pauses(tx), pause));
+        store
+            .database()
+            .write(Database.Durability.SYNCED, tx -> add(new Pauses(tx), pause, order.byTeam()));
     long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
     long inFlight = countInFlight(pause);
     while (inFlight > 0 && System.nanoTime() - deadline < 0) {
       Thread.sleep(20);
       inFlight = countInFlight(pause);
     }
-    return new Result(changed, all(), inFlight);
+    return new Result(changed, seenWith(order), inFlight);
   }
 
   /** Ends only the pause of just that scope, so that nobody lifts another's by accident. */
   public Result resume(Order order) throws IOException, BadInputException {
     Pause end = pauseOf(order);
     boolean changed =
-        store.database().write(Database.Durability.SYNCED, tx -> new Pauses(tx).remove(end));
-    return new Result(changed, all(), 0);
+        store
+            .database()
+            .write(
+                Database.Durability.SYNCED,
+                tx ->
+                    (!order.byTeam() || new Pauses(tx).isTeamsOwn(end))
+                        && new Pauses(tx).remove(end));
+    return new Result(changed, seenWith(order), 0);
   }
 
-  private List<Pause> all() throws IOException {
-    return store.database().read(tx -> new Pauses(tx).all());
+  private List<Pause> seenWith(Order order) throws IOException {
+    String team = order.byTeam() ? requireNonNull(order.team()) : Teams.NONE;
+    return store.database().read(tx -> new Pauses(tx).seenBy(team));
   }
 
-  /** A repeat leaves the first as it is, unless it brings a new reason. */
-  private static boolean add(Pauses pauses, Pause pause) throws IOException {
+  /** A repeat leaves the first as it is, unless it brings a new reason or outranks the team. */
+  private static boolean add(Pauses pauses, Pause pause, boolean byTeam) throws IOException {
     Pause earlier = pauses.all().stream().filter(pause::hasScopeOf).findAny().orElse(null);
     boolean isNew =
-        earlier == null || !(pause.reason().isEmpty() || pause.reason().equals(earlier.reason()));
+        earlier == null
+            || (pauses.isTeamsOwn(pause) == byTeam
+                ? !pause.reason().isEmpty() && !pause.reason().equals(earlier.reason())
+                : !byTeam);
     if (isNew) {
-      pauses.add(pause);
+      pauses.add(pause, byTeam);
     }
     return isNew;
   }

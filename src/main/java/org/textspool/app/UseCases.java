@@ -171,7 +171,7 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
 
   /** Also for a user who may only read the queue. */
   public List<Pause> paused() throws IOException {
-    return wiring.readStore().database().read(tx -> new Pauses(tx).all());
+    return wiring.readStore().database().read(tx -> new Pauses(tx).seenBy(team()));
   }
 
   public DryRun.Result dryRun() throws IOException {

@@ -26,7 +26,8 @@ abstract class PauseCommand extends Subcommand.OnQueue {
   @Mixin CommandSpec zone = SettingFlags.of(List.of(Keys.TIME_ZONE));
 
   PauseService.Order order() {
-    return new PauseService.Order(gateway, team, reason, System.getProperty("user.name", "?"));
+    return new PauseService.Order(
+        gateway, team, reason, System.getProperty("user.name", "?"), false);
   }
 
   static int tell(PauseService.Result result, String headline, Times times, Invocation invocation) {

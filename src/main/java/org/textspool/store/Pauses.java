@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.textspool.events.EventTypes;
 import org.textspool.message.Pause;
@@ -18,14 +19,21 @@ public record Pauses(Transaction tx) {
 
   /** Takes the place of an earlier one of the same scope. */
   public void add(Pause pause) throws IOException {
+    add(pause, false);
+  }
+
+  /** As {@link #add(Pause)}, where it may be one that a team has set for itself. */
+  public void add(Pause pause, boolean own) throws IOException {
     tx.update(
-        "INSERT INTO pause VALUES (?, ?, ?, ?, ?) ON CONFLICT (gateway, team) DO UPDATE"
-            + " SET person = excluded.person, reason = excluded.reason, since = excluded.since",
+        "INSERT INTO pause VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (gateway, team) DO UPDATE"
+            + " SET person = excluded.person, reason = excluded.reason, since = excluded.since,"
+            + " own = excluded.own",
         requireNonNullElse(pause.gateway(), ""),
         requireNonNullElse(pause.team(), ""),
         pause.by(),
         pause.reason(),
-        pause.since());
+        pause.since(),
+        own);
     new Outbox(tx).post(EventTypes.PAUSED, pause.since(), pause::writeTo);
   }
 
@@ -47,6 +55,27 @@ public record Pauses(Transaction tx) {
       new Outbox(tx).post(EventTypes.RESUMED, end.since(), ended::writeTo);
     }
     return since != null;
+  }
+
+  /** Whether the pause of this scope is one that its team has set. */
+  public boolean isTeamsOwn(Pause scope) throws IOException {
+    return tx.exists(
+        "SELECT 1 FROM pause WHERE gateway = ? AND team = ? AND own = 1",
+        requireNonNullElse(scope.gateway(), ""),
+        requireNonNullElse(scope.team(), ""));
+  }
+
+  /** As a team may see them, or with an empty name all. A wider one's reason may tell of others. */
+  public List<Pause> seenBy(String team) throws IOException {
+    List<Pause> seen = new ArrayList<>();
+    for (Pause pause : all()) {
+      if (team.isEmpty() || team.equals(pause.team())) {
+        seen.add(pause);
+      } else if (pause.team() == null) {
+        seen.add(new Pause(pause.gateway(), null, "an operator", "", pause.since()));
+      }
+    }
+    return seen;
   }
 
   /** The node of each request under way that this pause would have stopped. */

@@ -244,6 +244,8 @@ CREATE TABLE pause (
   person TEXT NOT NULL,
   reason TEXT NOT NULL,
   since BIGINT NOT NULL,
+  -- The team has set it itself, and so may end it.
+  own BIGINT NOT NULL DEFAULT 0,
   PRIMARY KEY (gateway, team)
 ) WITHOUT ROWID;
 

@@ -28,6 +28,8 @@ class TeamIsolationTest extends TeamScene {
       Set.of(
           "GET /api/session",
           "GET /api/rate",
+          "POST /api/pause",
+          "DELETE /api/pause",
           "GET /api/status",
           "GET /api/metrics",
           "GET /api/openapi.json",

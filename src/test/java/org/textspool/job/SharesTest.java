@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -92,6 +93,14 @@ class SharesTest extends Scene {
     assertThat(drainer.run().counts().sent()).isEqualTo(2);
 
     assertThat(queue.reasonOf("failed/refused.json")).contains("team.my-shop." + limit);
+    cli.set("TEXTSPOOL_TEAM_MY_SHOP_" + limit.toUpperCase(Locale.ROOT).replace('-', '_'), value)
+        .set("TEXTSPOOL_GATEWAY_MAIN_URL", gateway.url())
+        .set("TEXTSPOOL_GATEWAY_MAIN_PREFIXES", "+1")
+        .set("TEXTSPOOL_GATEWAY_CHEAP_URL", other.url());
+    List<String> message = List.of("--to", TestQueue.ANN, "--text", "x", "--" + member, refused);
+    assertThat(cli.run(on("enqueue"), "--team", "my-shop", message).expect(2).err())
+        .contains("team.my-shop." + limit);
+    assertThat(queue.waiting()).isEmpty();
   }
 
   @Test
