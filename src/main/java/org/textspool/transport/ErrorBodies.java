@@ -2,6 +2,7 @@ package org.textspool.transport;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.textspool.message.Echo;
 
@@ -64,9 +65,14 @@ final class ErrorBodies {
     if (reply.json().equals(JsonBody.NONE)) {
       return saysFailure(reply.body(), text);
     }
-    return WRAPPERS.stream()
-        .flatMap(wrapper -> reply.json().within(wrapper).members().entrySet().stream())
-        .anyMatch(member -> isError(member.getKey(), member.getValue(), text));
+    for (String wrapper : WRAPPERS) {
+      for (Map.Entry<String, String> member : reply.json().within(wrapper).members().entrySet()) {
+        if (isError(member.getKey(), member.getValue(), text)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static boolean isError(String member, String value, String text) {

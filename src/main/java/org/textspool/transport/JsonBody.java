@@ -1,9 +1,7 @@
 package org.textspool.transport;
 
 import jakarta.json.JsonArray;
-import jakarta.json.JsonException;
 import jakarta.json.JsonObject;
-import jakarta.json.JsonPointer;
 import jakarta.json.JsonReader;
 import jakarta.json.JsonString;
 import jakarta.json.JsonStructure;
@@ -13,11 +11,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A gateway's JSON, read by pointers. Whatever is missing or broken reads as empty. */
 public final class JsonBody {
   static final JsonBody NONE = new JsonBody(JsonValue.NULL);
+
+  private static final Pattern INDEX = Pattern.compile("\\d{1,9}");
 
   private final JsonValue value;
 
@@ -85,19 +86,26 @@ public final class JsonBody {
     return value.equals(JsonValue.NULL) ? "" : value.toString();
   }
 
+  /** Not by JsonPointer, which throws for each step that is missing, at a cost for every reply. */
   private JsonValue find(String pointer) {
-    if (pointer.isEmpty()) {
-      return value;
+    JsonValue found = value;
+    for (int from = 1; from <= pointer.length() && found instanceof JsonStructure parent; ) {
+      int slash = pointer.indexOf('/', from);
+      int to = slash < 0 ? pointer.length() : slash;
+      found = child(parent, pointer.substring(from, to).replace("~1", "/").replace("~0", "~"));
+      if (slash < 0) {
+        return found;
+      }
+      from = to + 1;
     }
-    if (!(value instanceof JsonStructure root)) {
-      return JsonValue.NULL;
+    return pointer.isEmpty() ? value : JsonValue.NULL;
+  }
+
+  private static JsonValue child(JsonStructure parent, String step) {
+    if (parent instanceof JsonArray array) {
+      int index = INDEX.matcher(step).matches() ? Integer.parseInt(step) : -1;
+      return index >= 0 && index < array.size() ? array.get(index) : JsonValue.NULL;
     }
-    JsonPointer place = JsonSupport.PROVIDER.createPointer(pointer);
-    try {
-      return place.containsValue(root) ? place.getValue(root) : JsonValue.NULL;
-    } catch (JsonException e) {
-      // Even containsValue throws where a step before the last is missing.
-      return JsonValue.NULL;
-    }
+    return parent.asJsonObject().getOrDefault(step, JsonValue.NULL);
   }
 }
