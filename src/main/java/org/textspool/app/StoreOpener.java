@@ -9,10 +9,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Clock;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.textspool.settings.SettingsException;
+import org.textspool.spool.BackupFile;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueLock;
@@ -22,6 +25,7 @@ import org.textspool.store.JobTables;
 import org.textspool.store.Store;
 import org.textspool.store.Transfer;
 import org.textspool.upgrade.Upgrade;
+import org.textspool.util.Disk;
 
 /**
  * Opens a queue's database, and creates or moves it where that is due.
@@ -33,7 +37,7 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
   /** A file's lock is the whole process's, so its threads have to take turns for it. */
   private static final Object OPENING = new Object();
 
-  Store open(boolean toSend) throws IOException {
+  Store open(boolean toSend, Consumer<String> announce) throws IOException {
     boolean used = layout.hasKnownFormat();
     if (!toSend) {
       layout.refuseToLockOutItsUser();
@@ -42,7 +46,40 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
     if (!used || (toSend && database.isSet())) {
       alone(() -> prepare(toSend));
     }
-    return existing(named(StorePlace.of(layout)), toSend);
+    Store store = existing(named(StorePlace.of(layout)), toSend);
+    try {
+      RestoredQueue queue =
+          new RestoredQueue(store, layout, database.settings(), Clock.systemUTC(), announce);
+      return queue.isAtHome()
+          ? store
+          : alone(
+              () -> {
+                queue.settle();
+                return store;
+              });
+    } catch (IOException | RuntimeException e) {
+      try (store) {
+        throw e;
+      }
+    }
+  }
+
+  /**
+   * Fills an empty queue from a backup. Until the format is marked, nothing else opens the queue,
+   * and another try starts afresh. From then on it has nothing left to do.
+   */
+  void restore(BackupFile backup) throws IOException {
+    StorePlace place =
+        database.isSet()
+            ? new StorePlace(layout, backup.queue(), database.file())
+            : StorePlace.inside(layout);
+    Path mark = layout.restoreMark();
+    if (!Files.exists(mark) || !Files.readString(mark).equals(backup.sha256())) {
+      refuseUnlessEmpty(place);
+      layout.refuseToLockOutItsUser();
+      layout.prepare();
+    }
+    alone(() -> !layout.format().isEmpty() || fill(backup, place));
   }
 
   /** Creates nothing in the queue's folder. */
@@ -63,6 +100,40 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
   void upgrade(Upgrade upgrade) throws IOException {
     layout.prepare();
     alone(() -> layout.needsUpgrade() && importOldRecords(upgrade));
+  }
+
+  private void refuseUnlessEmpty(StorePlace place) throws IOException {
+    if (!layout.isEmpty()) {
+      throw new IOException(layout.root() + " is not empty: restore into an empty folder");
+    } else if (place.id() == null) {
+      DatabaseSettings.refuseNetworkShare(
+          layout.database(), Files.getFileStore(layout.root()).type());
+      return;
+    }
+    try (Store store = connect(place)) {
+      if (!store.isEmpty() || store.holdsOtherThan(place.id())) {
+        throw new IOException(
+            store + " has records already: restore into a new file, or an empty schema");
+      }
+    }
+  }
+
+  private boolean fill(BackupFile backup, StorePlace place) throws IOException {
+    Disk.replace(layout.restoreMark(), backup.sha256());
+    backup.extractTo(layout);
+    if (place.id() != null) {
+      place.beginMove(backup.queue());
+      try (Store source = Store.inFile(layout.database());
+          Store target = connect(place)) {
+        refuseAnotherQueues(target, place);
+        source.open();
+        new Transfer(source, target).run(backup.queue(), () -> {});
+      }
+    }
+    place.mark();
+    place.finishMove();
+    layout.markAsUsed();
+    return true;
   }
 
   /** The queue's folder may be no place for a database, so one that is named is filled directly. */

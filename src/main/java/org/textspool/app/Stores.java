@@ -41,7 +41,7 @@ public final class Stores implements Closeable {
 
   /**
    * @param sends false for a command, which takes each database where it is
-   * @param announce is told how the upgrade of an earlier release's queue goes
+   * @param announce is told how an upgrade goes, and of a queue that turns out to be restored
    */
   public Stores(boolean sends, Consumer<String> announce) {
     this.sends = sends;
@@ -60,7 +60,7 @@ public final class Stores implements Closeable {
       return known.store();
     }
     close(layout);
-    Store store = upgraded(layout, settings).open(sends);
+    Store store = upgraded(layout, settings).open(sends, announce);
     open.put(layout, new Open(store, setting, StorePlace.of(layout)));
     return store;
   }

@@ -240,6 +240,10 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
     }
   }
 
+  public BackupService backups() {
+    return new BackupService(wiring.layout(), wiring.settings(), wiring::readStore, clock());
+  }
+
   /** Whether a message could be stored now. */
   public boolean hasRoom() throws IOException {
     return new Enqueuer(wiring.layout().root(), Clock.systemUTC()).hasRoom();

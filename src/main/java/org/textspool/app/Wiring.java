@@ -85,6 +85,11 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     return new QueueLayout(queue.toAbsolutePath());
   }
 
+  public void createFolder() throws IOException {
+    Files.createDirectories(
+        settings.path(Keys.QUEUE).orElseThrow(() -> settings.missing(Keys.QUEUE)));
+  }
+
   public QueueOwners owners() throws IOException {
     return new QueueOwners(readStore(), layout());
   }
@@ -226,6 +231,10 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
   }
 
   public HistoryPolicy history() {
+    return historyOf(settings);
+  }
+
+  static HistoryPolicy historyOf(Settings settings) {
     Duration keep =
         switch (settings.required(Keys.HISTORY).strip().toLowerCase(Locale.ROOT)) {
           case "forever" -> null;

@@ -21,7 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop pause resume executions status check list show find report events retry hold drop mark-sent opt-out export erase hook user leave-group completion"
+          "demo sandbox enqueue run serve restart stop pause resume executions status check list show find report events retry hold drop mark-sent opt-out export erase hook user backup restore leave-group completion"
               .split(" "));
 
   @Option(
@@ -111,6 +111,8 @@ final class Parser extends CommandGroup {
       case "erase" -> new RecipientCommand.Erase();
       case "hook" -> new HookCommand();
       case "opt-out" -> new OptOutCommand();
+      case "backup" -> new BackupCommand();
+      case "restore" -> new BackupCommand.Restore();
       case "leave-group" -> new LeaveGroupCommand();
       case "completion" -> new CompletionCommand();
       default -> throw new IllegalArgumentException(name);

@@ -47,7 +47,7 @@ public record Attempts(
 
   /** A fresh start, granted by a person. What may have arrived stays on record. */
   public Attempts forgiven() {
-    return new Attempts(requests, charged, inDoubt, 0, 0, null, fit);
+    return requests == 0 ? NONE : new Attempts(requests, charged, inDoubt, 0, 0, null, fit);
   }
 
   public void writeTo(JsonGenerator json) {

@@ -40,7 +40,7 @@ public final class Claims {
   private final Map<Place, SharedSync> syncs = new EnumMap<>(Place.class);
   private final SharedSync ownSync;
 
-  private Claims(QueueLayout layout, Path folder) {
+  Claims(QueueLayout layout, Path folder) {
     this.layout = layout;
     this.folder = folder;
     this.ownSync = new SharedSync(folder);

@@ -35,6 +35,19 @@ public record QueueLayout(Path root) {
     return state("group");
   }
 
+  /** Exists until a restore has ended, and holds the hash of its backup. */
+  public Path restoreMark() {
+    return state("restoring");
+  }
+
+  /** Whether it has neither files nor records. A disk of its own has a {@code lost+found}. */
+  public boolean isEmpty() throws IOException {
+    return Disk.list(root).stream()
+            .allMatch(path -> path.equals(state()) || path.endsWith("lost+found"))
+        && !Files.exists(database())
+        && StorePlace.inside(this).signOfUse().isEmpty();
+  }
+
   /** Creates the state folder, closed to other users since it holds recipients and texts. */
   public void prepare() throws IOException {
     if (!Files.isDirectory(state())) {
@@ -102,6 +115,10 @@ public record QueueLayout(Path root) {
               .formatted(Files.getOwner(state()).getName()));
     }
     String found = format();
+    if (found.isEmpty() && Files.exists(restoreMark())) {
+      throw new IOException(
+          "a restore of this queue has not ended: if it was cut off, run it again");
+    }
     if (!found.isEmpty() && !found.equals(FORMAT)) {
       throw new IOException(
           "%s has format %s, and this textspool reads format %s: upgrade textspool"

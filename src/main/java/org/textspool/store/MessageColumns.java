@@ -59,9 +59,10 @@ public final class MessageColumns {
   public static MessageRow read(Row row) throws SQLException {
     String route = row.text("route");
     String zone = row.textOrNull("zone");
+    MessageRow.State state = MessageRow.State.valueOf(upper(row.text("state")));
     return new MessageRow(
         row.text("id"),
-        MessageRow.State.valueOf(upper(row.text("state"))),
+        state,
         row.number("revision"),
         row.textOrNull("node"),
         new MessageRow.File(
@@ -89,7 +90,7 @@ public final class MessageColumns {
             row.numberOrNull("repeat_hash"),
             row.numberOrNull("line"),
             row.count("line_rank")),
-        readPast(row),
+        readPast(row, state),
         row.text("reason"),
         row.timeOrNull("ended_at"));
   }
@@ -140,11 +141,13 @@ public final class MessageColumns {
   }
 
   /** Most rows that are read have no past, and each column costs a call into the driver. */
-  private static Past readPast(Row row) throws SQLException {
+  private static Past readPast(Row row, MessageRow.State state) throws SQLException {
     int requests = row.count("requests");
-    String result = requests == 0 ? null : row.textOrNull("result");
+    // One that a restore has held is in doubt with no request on record.
+    boolean none = requests == 0 && state == MessageRow.State.WAITING;
+    String result = none ? null : row.textOrNull("result");
     return new Past(
-        requests == 0
+        none
             ? Attempts.NONE
             : new Attempts(
                 requests,
@@ -156,10 +159,10 @@ public final class MessageColumns {
                 Columns.fitIn(row)),
         result == null ? null : readAttempt(Event.labelled(result), row),
         row.timeOrNull("retry_at"),
-        requests == 0 ? null : row.textOrNull("deferred_by"),
+        none ? null : row.textOrNull("deferred_by"),
         row.textOrNull("bound_to"),
         row.flag("released"),
-        requests > 0 && row.flag("confirmed"));
+        !none && row.flag("confirmed"));
   }
 
   private static Attempt readAttempt(Event result, Row row) throws SQLException {

@@ -63,6 +63,12 @@ public record Past(
         confirmed && counts.inDoubt() > 0);
   }
 
+  /** For a message that may have gone by a request of which nothing is on record. */
+  public Past doubted() {
+    Attempts counts = attempts.inDoubt() > 0 ? attempts : attempts.plusDoubt(true);
+    return new Past(counts, last, null, null, boundTo, released, confirmed);
+  }
+
   Past unreleased() {
     return new Past(attempts, last, retryAt, deferredBy, boundTo, false, confirmed);
   }

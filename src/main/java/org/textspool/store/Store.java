@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.textspool.util.Disk;
 import org.textspool.util.Threads;
 
 /** A queue's open database. A process has one for each queue, and closes it at its end. */
@@ -75,6 +76,15 @@ public final class Store implements Closeable {
   /** Empty unless it is a SQLite file. */
   public Optional<Path> file() {
     return engine() instanceof Sqlite sqlite ? Optional.of(sqlite.file()) : Optional.empty();
+  }
+
+  /** What a copy of it does not share. A dump's tables get new numbers, and a standby's do not. */
+  public String identity() throws IOException {
+    if (engine() instanceof Postgres group) {
+      String sql = "SELECT CAST(CAST(to_regclass(?) AS oid) AS BIGINT)";
+      return database.read(tx -> tx.number(sql, group.prefix() + "queue")) + "/";
+    }
+    return Disk.identity(file().orElseThrow());
   }
 
   /** Whether several nodes may send at once. */

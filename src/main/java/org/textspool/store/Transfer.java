@@ -1,10 +1,13 @@
 package org.textspool.store;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
+import org.textspool.message.FileName;
 import org.textspool.message.LockOwner;
 import org.textspool.util.Processes;
 
@@ -25,17 +28,35 @@ public record Transfer(Store source, Store target) {
           target.changeLast(
               to -> {
                 target.dropTables(to);
-                Migrations.create(to, queue);
-                to.update("DELETE FROM queue");
-                for (String table : Migrations.tables()) {
-                  copy(table, "", from, to);
-                }
-                to.update("UPDATE queue SET id = ?", queue);
+                copyAll(queue, from, to);
                 continueNumbering(to, queue);
               });
           toTarget.run();
           source.dropTables(from);
         });
+  }
+
+  /** Copies one moment of the source into an empty target, and returns the queue's id. */
+  public String backUp(Instant now) throws IOException {
+    return source
+        .database()
+        .read(
+            from ->
+                target
+                    .database()
+                    .write(
+                        Database.Durability.LAZY,
+                        to -> {
+                          // A queue that has never been used has only a stand-in, with no id of its
+                          // own.
+                          String queue =
+                              from.first("SELECT id FROM queue", row -> row.text("id"))
+                                  .filter(id -> id.matches(FileName.ID))
+                                  .orElse(UUID.randomUUID().toString());
+                          copyAll(queue, from, to);
+                          new Restores(to).save(new Restores.Origin("", "", now));
+                          return queue;
+                        }));
   }
 
   /** For a look: copies the messages, with the events of the untried ones, and locks nothing. */
@@ -77,6 +98,15 @@ public record Transfer(Store source, Store target) {
                 + "; wait for it, or end it with 'textspool stop'");
       }
     }
+  }
+
+  private static void copyAll(String queue, Transaction from, Transaction to) throws IOException {
+    Migrations.create(to, queue);
+    to.update("DELETE FROM queue");
+    for (String table : Migrations.tables()) {
+      copy(table, "", from, to);
+    }
+    to.update("UPDATE queue SET id = ?, database_id = NULL", queue);
   }
 
   private static void copy(String table, String where, Transaction from, Transaction to)

@@ -10,7 +10,10 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The few file operations that the JDK has no single call for. */
@@ -46,6 +49,26 @@ public final class Disk {
     } catch (NoSuchFileException e) {
       return List.of();
     }
+  }
+
+  /**
+   * What a file keeps through a rename and a reboot, and no copy has: its inode's number and, since
+   * those are used again, its time of birth. Where that is unknown the JDK gives the time of
+   * change, or 0.
+   */
+  public static String identity(Path path) throws IOException {
+    Map<String, Object> facts =
+        Files.readAttributes(path, "unix:ino,creationTime,lastModifiedTime");
+    Object birth = facts.get("creationTime");
+    boolean unknown =
+        Objects.equals(birth, facts.get("lastModifiedTime"))
+            || FileTime.fromMillis(0).equals(birth);
+    return facts.get("ino") + "/" + (unknown ? "" : birth);
+  }
+
+  /** Whether two identities, as far as both are known, are those of two files. */
+  public static boolean differ(String one, String other) {
+    return !one.startsWith(other) && !other.startsWith(one);
   }
 
   /** The failure in words. The JDK leaves the commonest causes out of its messages. */

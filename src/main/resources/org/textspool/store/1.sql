@@ -8,7 +8,12 @@ CREATE TABLE queue (
   -- Keys the hashes that outlive a message's file.
   hash_key TEXT NOT NULL,
   -- That of the last run, for commands that are not given the setting.
-  dedup_for BIGINT
+  dedup_for BIGINT,
+  -- The folder and the database where it was last used, by which a copy is noticed.
+  folder_id TEXT,
+  database_id TEXT,
+  -- When this backup or copy was taken, until all that may have gone since is held.
+  taken_at BIGINT
 );
 
 -- A row for each message file. It goes once the file has gone for good; the events remain.

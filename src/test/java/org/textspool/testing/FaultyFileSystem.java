@@ -158,8 +158,9 @@ public final class FaultyFileSystem extends FileSystemProvider {
   }
 
   @Override
-  public Map<String, Object> readAttributes(Path path, String names, LinkOption... options) {
-    throw unused();
+  public Map<String, Object> readAttributes(Path path, String names, LinkOption... options)
+      throws IOException {
+    return Files.readAttributes(real(path), names, options);
   }
 
   @Override

@@ -1,0 +1,162 @@
+package org.textspool.spool;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Iterator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.apache.commons.io.IOUtils;
+import org.textspool.message.FileName;
+import org.textspool.util.Disk;
+import org.textspool.util.Sha256;
+
+/**
+ * A backup: a ZIP archive of a queue's folder, with names escaped as in {@link FileName}. It ends
+ * in a comment with its time, the queue's id, and the SHA-256 of all the bytes before that.
+ */
+public record BackupFile(Path file, Instant takenAt, String queue, String sha256) {
+  static final String ROOT = "queue";
+
+  /** To be raised with each migration, so that no release restores what it could not open. */
+  private static final int FORMAT = 1;
+
+  private static final int HASH = 64;
+  private static final Pattern LABEL =
+      Pattern.compile(
+          "textspool backup (\\d{1,4}) (\\d{1,15}) (" + FileName.ID + ") ([0-9a-f]{64})\\z");
+
+  /** Reads all of it, and fails unless it is just as it was written. */
+  public static BackupFile verified(Path file) throws IOException {
+    if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
+      throw new IOException(file + " is no file");
+    }
+    Matcher label = labelIn(file);
+    if (!label.find()) {
+      throw new IOException(file + " is no backup of textspool's, or has been cut short");
+    } else if (!label.group(4).equals(hashOf(file))) {
+      throw new IOException(file + " is damaged: use another backup");
+    } else if (Integer.parseInt(label.group(1)) > FORMAT) {
+      throw new IOException(file + " was written by a later release: upgrade textspool");
+    }
+    return new BackupFile(
+        file, Instant.ofEpochMilli(Long.parseLong(label.group(2))), label.group(3), label.group(4));
+  }
+
+  /** Whether nothing but an earlier backup would be lost by writing one here. */
+  public static boolean mayReplace(Path file) throws IOException {
+    return Files.notExists(file, NOFOLLOW_LINKS)
+        || (Files.isRegularFile(file, NOFOLLOW_LINKS)
+            && (Files.size(file) == 0 || labelIn(file).find()));
+  }
+
+  /** Replaces what an earlier try has left. All is synced on return. */
+  public void extractTo(QueueLayout layout) throws IOException {
+    StorePlace.deleteDatabase(layout.database());
+    try (ZipFile zip = new ZipFile(file.toFile())) {
+      for (Iterator<? extends ZipEntry> all = zip.entries().asIterator(); all.hasNext(); ) {
+        ZipEntry entry = all.next();
+        try (InputStream content = zip.getInputStream(entry)) {
+          extract(entry, content, pathOf(entry, layout));
+        }
+      }
+      for (Iterator<? extends ZipEntry> all = zip.entries().asIterator(); all.hasNext(); ) {
+        Disk.sync(pathOf(all.next(), layout));
+      }
+    }
+  }
+
+  static String labelOf(Instant takenAt, String queue) {
+    return "textspool backup "
+        + FORMAT
+        + " "
+        + takenAt.toEpochMilli()
+        + " "
+        + queue
+        + " "
+        + "0".repeat(HASH);
+  }
+
+  /** Puts the hash in its place. */
+  static void seal(Path file) throws IOException {
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      channel.position(channel.size() - HASH);
+      Channels.newOutputStream(channel).write(hashOf(file).getBytes(UTF_8));
+      channel.force(true);
+    }
+  }
+
+  private static void extract(ZipEntry entry, InputStream content, Path path) throws IOException {
+    String[] facts = entry.getComment().split(" ", 3);
+    int mode = Integer.parseInt(facts[0], 8);
+    if (entry.isDirectory()) {
+      setRights(Files.createDirectories(path), (mode & 03777) | 0700, facts[1]);
+      return;
+    }
+    Files.createDirectories(path.resolveSibling(""));
+    Files.deleteIfExists(path);
+    try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.CREATE_NEW)) {
+      setRights(path, (mode & 0666) | 0600, facts[1]);
+      content.transferTo(out);
+    }
+    Files.setLastModifiedTime(path, FileTime.from(Instant.parse(facts[2])));
+  }
+
+  /** The rights of a group that this user is not in go to no other group. */
+  private static void setRights(Path path, int mode, String group) throws IOException {
+    try {
+      Files.setAttribute(path, "unix:gid", Integer.parseInt(group));
+      Files.setAttribute(path, "unix:mode", mode);
+    } catch (FileSystemException e) {
+      // The queue's own folder may be another user's, whose rights then stay as they are.
+      if (!Files.isDirectory(path.resolve(".textspool"))
+          || Files.getOwner(path).equals(Files.getOwner(path.resolve(".textspool")))) {
+        Files.setAttribute(path, "unix:mode", mode & ~0070);
+      }
+    }
+  }
+
+  private Path pathOf(ZipEntry entry, QueueLayout layout) throws IOException {
+    Path path = layout.root();
+    for (String name : entry.getName().substring(ROOT.length()).split("/", 0)) {
+      path = name.isEmpty() ? path : new FileName(name).in(path);
+    }
+    if (!path.normalize().startsWith(layout.root().normalize())) {
+      throw new IOException(file + " names a file outside the queue");
+    }
+    return path;
+  }
+
+  private static Matcher labelIn(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      in.skipNBytes(Math.max(0, Files.size(file) - 200));
+      return LABEL.matcher(new String(in.readAllBytes(), ISO_8859_1));
+    }
+  }
+
+  private static String hashOf(Path file) throws IOException {
+    MessageDigest digest = Sha256.newDigest();
+    try (InputStream in = new DigestInputStream(Files.newInputStream(file), digest)) {
+      IOUtils.skipFully(in, Files.size(file) - HASH);
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+}
