@@ -9,7 +9,9 @@ import java.nio.file.WatchEvent;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -33,10 +35,12 @@ final class DirectoryFeed {
   private static final long TIME_STAMP_GRAIN_MILLIS = 2000;
 
   private static final int MOST_ARRIVALS = 50_000;
+  private static final int SLICE = 1024;
 
   private final Path folder;
   private final @Nullable WatchService events;
   private final BlockingQueue<FileName> arrivals = new LinkedBlockingQueue<>(MOST_ARRIVALS);
+  private final Queue<FileName> flood = new ArrayDeque<>();
   private final AtomicBoolean missedEvents = new AtomicBoolean(true);
   private @Nullable FileTime unchangedAt;
   private long passEnded;
@@ -80,13 +84,31 @@ final class DirectoryFeed {
   }
 
   boolean hasArrivals() {
-    return !arrivals.isEmpty();
+    return !arrivals.isEmpty() || isFlooded();
   }
 
-  /** The files that were created or written to since the last call. */
+  boolean isFlooded() {
+    return !flood.isEmpty();
+  }
+
+  /**
+   * The files that were created or written to. A flood is given out in slices, so that a login code
+   * that comes after another team's campaign need not wait until all of that has been read.
+   */
   Set<FileName> arrivals() {
     Set<FileName> names = new LinkedHashSet<>();
     arrivals.drainTo(names);
+    if (names.size() > SLICE) {
+      if (flood.size() < MOST_ARRIVALS) {
+        flood.addAll(names);
+      } else {
+        missedEvents.set(true);
+      }
+      names.clear();
+    }
+    while (isFlooded() && names.size() < SLICE) {
+      names.add(flood.remove());
+    }
     return names;
   }
 

@@ -73,7 +73,7 @@ public final class Scanner implements Closeable {
     }
     looking = true;
     Set<FileName> arrivals = feed.arrivals();
-    if (arrivals.size() > FileVersions.AT_ONCE) {
+    if (arrivals.size() > FileVersions.AT_ONCE || feed.isFlooded()) {
       feeder.setAllRead(false);
     }
     if (look(arrivals) > 0) {
@@ -82,14 +82,14 @@ public final class Scanner implements Closeable {
     if (passDue) {
       goOn();
     }
-    if (pass == null) {
+    if (pass == null && !feed.isFlooded()) {
       looking = false;
       feeder.setAllRead(true);
       if (turn != null) {
         turn.release();
       }
     }
-    return pass != null || passesWanted.get() > passesServed;
+    return pass != null || feed.isFlooded() || passesWanted.get() > passesServed;
   }
 
   /** Asks for a pass through the folder that begins after this call. */
@@ -126,7 +126,7 @@ public final class Scanner implements Closeable {
       pickup.withdrawUnseen(Place.QUEUE, current);
       pass = null;
       feed.endPass(current);
-      feeder.setAllRead(true);
+      feeder.setAllRead(!feed.isFlooded());
       feeder.begin();
       feeder.requestRefill();
       passesServed = serving;
