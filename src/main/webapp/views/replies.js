@@ -23,8 +23,9 @@ export function repliesView(root, params, signal) {
     ]).node);
 }
 
-const row = ({ id, from, text, receivedAt }) => h('li', { class: 'row', 'data-key': id },
-  h('div', { class: 'who' }, h('a', { href: href('search', { q: from }) }, literal(from)), h('small', {}, time(receivedAt))),
+const row = ({ id, from, text, receivedAt, inReplyTo }) => h('li', { class: 'row', 'data-key': id },
+  h('div', { class: 'who' }, h('a', { href: href('search', { q: from }) }, literal(from)), h('small', {}, time(receivedAt)),
+    inReplyTo && h('small', {}, 'To ', h('a', { href: href('search', { q: inReplyTo.id }) }, literal(inReplyTo.ref ?? 'this message')))),
   h('div', { class: 'what' }, text === undefined ? h('small', {}, 'The history does not keep the text.') : bubble(text)),
   server.session.mayOperate && h('div', { class: 'buttons' },
     h('a', { class: 'button', href: href('write', { to: from }), 'aria-label': `Answer ${from}` }, 'Answer')));

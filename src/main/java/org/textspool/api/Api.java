@@ -26,7 +26,6 @@ public class Api extends Application {
         HookRoutes.class,
         PauseRoutes.class,
         OptOutRoutes.class,
-        ReplyRoutes.class,
         RecipientRoutes.class,
         PlusInQuery.class,
         ProblemMapper.class);

@@ -64,10 +64,12 @@ public class MessageRoutes {
   @GET
   @Path("{name}")
   public Response show(@PathParam("name") String name) throws IOException {
-    if (sender() != null) {
-      checkOwner(name);
+    if (sender() == null) {
+      return Bodies.view(backend.useCases().show(name));
     }
-    return Bodies.view(backend.useCases().show(name));
+    checkOwner(name);
+    // A sender may not read replies.
+    return Bodies.view(backend.useCases().search().show(name));
   }
 
   @DELETE

@@ -18,14 +18,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.textspool.app.ReplyService;
 import org.textspool.app.SearchService;
 import org.textspool.app.Selection;
+import org.textspool.app.UseCases;
+import org.textspool.search.Conversations;
 import org.textspool.search.EventStream;
 import org.textspool.search.Filter;
 import org.textspool.search.UsageReport;
 import org.textspool.util.BadInputException;
 
-/** Find, the report, the history, and messages counted by reason. */
+/** Find, the report, the history, replies, and messages counted by reason. */
 @Path("")
 @RequestScoped
 public class SearchRoutes {
@@ -71,6 +74,18 @@ public class SearchRoutes {
           }
         };
     return Response.ok(body, "application/x-ndjson;charset=UTF-8").build();
+  }
+
+  @GET
+  @Path("replies")
+  public Response replies(
+      @QueryParam("limit") @DefaultValue("100") int limit,
+      @QueryParam("offset") @DefaultValue("0") int offset)
+      throws IOException, BadInputException {
+    UseCases useCases = backend.useCases();
+    Conversations.Wanted wanted =
+        useCases.wantedReplies(asked(ReplyService.OPTIONS, "limit", "offset"));
+    return Bodies.view(useCases.conversations().list(wanted, Bodies.page(offset, limit)));
   }
 
   @GET

@@ -121,7 +121,10 @@ final class Eraser {
               .database()
               .write(
                   Database.Durability.SYNCED,
-                  tx -> new PersonalRows(tx, person).forgetRepliesOf(sender, clock.instant()));
+                  tx ->
+                      new PersonalRows(tx, person)
+                          .forgetRepliesOf(
+                              sender, new Countries().standInFor(sender), clock.instant()));
     }
     change(List.of(person), (rows, phone) -> rows.forgetPhone());
     Set<String> past = new HashSet<>(find(PersonalRows::ids));

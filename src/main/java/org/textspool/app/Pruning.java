@@ -13,6 +13,7 @@ import org.textspool.store.Events;
 import org.textspool.store.HookTable;
 import org.textspool.store.Messages;
 import org.textspool.store.Receipts;
+import org.textspool.store.SentTo;
 import org.textspool.store.SpentKeys;
 
 /** Deletes what has had its time, in writes that are short enough not to hold up sending. */
@@ -64,7 +65,8 @@ final class Pruning {
               Database.Durability.LAZY,
               tx ->
                   new Events(tx, plan.history()).prune(now)
-                      || new Receipts(tx, plan.history()).prune(now));
+                      || new Receipts(tx, plan.history()).prune(now)
+                      || new SentTo(tx).prune(now));
     }
   }
 }

@@ -24,15 +24,16 @@ import org.textspool.message.LockOwner;
 import org.textspool.message.OptOut;
 import org.textspool.message.Recipient;
 import org.textspool.message.Reply;
+import org.textspool.search.Conversations;
 import org.textspool.search.Filter;
 import org.textspool.search.MessageState;
 import org.textspool.search.MessageView;
 import org.textspool.search.Page;
+import org.textspool.search.Period;
 import org.textspool.search.Search;
 import org.textspool.spool.PersonalFiles;
 import org.textspool.store.OptOutTable;
 import org.textspool.store.PersonalRows;
-import org.textspool.store.ReplyTable;
 import org.textspool.store.Store;
 import org.textspool.store.StoredReports;
 import org.textspool.util.BadInputException;
@@ -77,6 +78,12 @@ public record RecipientService(Wiring wiring) {
     List<MessageView> messages =
         search.current(MessageState.all(), theirs).stream().map(search::view).toList();
     List<JsonObject> events = search.history().events(Set.of(), theirs, Page.ALL).shown();
+    Set<String> senders = store.database().read(tx -> new PersonalRows(tx, person).senders());
+    senders.add(phone.key());
+    List<Reply> replies =
+        new Conversations(store.database(), true)
+            .list(new Conversations.Wanted(senders, null, null, Period.ALWAYS), Page.ALL)
+            .replies();
     Map<String, String> files = filesOf(person, store);
     List<MessageReport> reports = new ArrayList<>();
     new StoredReports(store)
@@ -94,8 +101,7 @@ public record RecipientService(Wiring wiring) {
               PersonalRows rows = new PersonalRows(tx, person);
               Set<String> ids = new HashSet<>(rows.ids());
               messages.stream().map(MessageView::id).filter(Objects::nonNull).forEach(ids::add);
-              Set<String> senders = rows.senders();
-              senders.add(phone.key());
+
               Optional<OptOutTable.Standing> standing = new OptOutTable(tx).standing(phone.key());
               return new Export(
                   phone.key(),
@@ -103,7 +109,7 @@ public record RecipientService(Wiring wiring) {
                   standing.filter(OptOutTable.Standing::inForce).isPresent(),
                   messages,
                   events,
-                  new ReplyTable(tx).find(senders, 0, Integer.MAX_VALUE).replies(),
+                  replies,
                   files,
                   rows.hookEvents(ids),
                   reports,

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,13 +15,17 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
 import org.apache.commons.io.function.IORunnable;
+import org.textspool.format.Numbers;
+import org.textspool.inbound.AutoAnswers;
 import org.textspool.inbound.HandOver;
 import org.textspool.inbound.Keywords;
 import org.textspool.inbound.Replies;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Recipient;
 import org.textspool.message.Reply;
+import org.textspool.search.Conversations;
 import org.textspool.search.Page;
+import org.textspool.search.Period;
 import org.textspool.settings.ReplyKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
@@ -28,6 +33,7 @@ import org.textspool.spool.IncomingFolder;
 import org.textspool.store.Database;
 import org.textspool.store.ReplyParts;
 import org.textspool.store.ReplyTable;
+import org.textspool.store.SentTo;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
 import org.textspool.util.Printable;
@@ -39,6 +45,11 @@ public record ReplyService(
     IncomingFolder folder,
     Clock clock,
     Consumer<String> announce) {
+  /** What {@link #wanted} takes. */
+  public static final Set<String> OPTIONS = Set.of("from", "ref", "keyword", "since");
+
+  private static final int MOST_WRITES_OF_UPKEEP = 250;
+
   /** Longer than any gateway goes on repeating a call. */
   private static final Duration REMEMBERED = Duration.ofDays(7);
 
@@ -46,8 +57,10 @@ public record ReplyService(
 
   /** Checks the settings of replies, so that a wrong one is told at the start. */
   static void check(Settings settings) {
-    if (settings.isSet(ReplyKeys.STOP_WORDS) || settings.isSet(ReplyKeys.START_WORDS)) {
-      new Keywords(settings);
+    if (settings.isSet(ReplyKeys.STOP_WORDS)
+        || settings.isSet(ReplyKeys.START_WORDS)
+        || !ReplyKeys.answers(settings).isEmpty()) {
+      new AutoAnswers(settings, new Keywords(settings));
     }
     settings.isOn(ReplyKeys.HISTORY_REPLIES);
     settings.positiveDuration(ReplyKeys.PARTS_WAIT);
@@ -119,32 +132,39 @@ public record ReplyService(
       closed.warnings().forEach(announce);
     }
     new HandOver(database, folder).ofAll();
+    int writes = rules.window().isZero() ? 0 : MOST_WRITES_OF_UPKEEP;
+    while (writes-- > 0
+        && database.read(tx -> new SentTo(tx).isBehind(now.minus(rules.window())))) {
+      database.change(Database.Durability.LAZY, tx -> new SentTo(tx).catchUp(rules.window(), now));
+    }
   }
 
-  /** The sender is a number in any spelling, or a name as the gateway gave it; empty for all. */
-  public ReplyTable.Found list(String from, Page page) throws IOException {
-    Set<String> senders = from.isBlank() ? Set.of() : spellings(from.strip());
-    return shown(
-        database.read(tx -> new ReplyTable(tx).find(senders, page.offset(), page.limit())));
+  /** Reads the {@link #OPTIONS}. The sender is a number in any spelling, or a name. */
+  static Conversations.Wanted wanted(Map<String, String> options, Numbers numbers, Period period) {
+    String from = options.getOrDefault("from", "").strip();
+    String keyword = options.get("keyword");
+    return new Conversations.Wanted(
+        from.isEmpty() ? Set.of() : spellings(from, numbers),
+        options.get("ref"),
+        keyword == null ? null : Keywords.folded(keyword),
+        period);
   }
 
   /** The possible STOPs on which nobody has decided. */
   public ReplyTable.Found undecided(Page page) throws IOException {
-    return shown(database.read(tx -> new ReplyTable(tx).undecided(page.offset(), page.limit())));
-  }
-
-  private ReplyTable.Found shown(ReplyTable.Found found) {
+    ReplyTable.Found found =
+        database.read(tx -> new ReplyTable(tx).undecided(page.offset(), page.limit()));
     return rules.history().withText()
         ? found
         : new ReplyTable.Found(
             found.total(), found.replies().stream().map(Reply::withoutText).toList());
   }
 
-  private Set<String> spellings(String typed) {
+  private static Set<String> spellings(String typed, Numbers numbers) {
     // A plus that was typed into a query arrives as a blank.
     Set<String> all = new HashSet<>(List.of(typed, "+" + typed.replaceAll("[\\h().-]", "")));
     try {
-      all.addAll(Recipient.spellingsOf(rules.senders().numbers().parse(typed).address()));
+      all.addAll(Recipient.spellingsOf(numbers.parse(typed).address()));
       return all;
     } catch (BadInputException noNumber) {
       return all;

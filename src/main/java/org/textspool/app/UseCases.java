@@ -16,6 +16,7 @@ import org.textspool.message.Pause;
 import org.textspool.message.Priority;
 import org.textspool.message.Teams;
 import org.textspool.search.Check;
+import org.textspool.search.Conversations;
 import org.textspool.search.Counters;
 import org.textspool.search.DryRun;
 import org.textspool.search.EventStream;
@@ -129,7 +130,16 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   public Search.Timeline show(String nameOrId) throws IOException {
-    return search().show(nameOrId);
+    return conversations().addTo(search().show(nameOrId));
+  }
+
+  public Conversations conversations() throws IOException {
+    return new Conversations(view(), wiring.settings().isOn(ReplyKeys.HISTORY_REPLIES));
+  }
+
+  public Conversations.Wanted wantedReplies(Map<String, String> options) throws BadInputException {
+    return ReplyService.wanted(
+        options, wiring.numbers(), Period.parse(options, zone(), wiring.time().now()));
   }
 
   public OptOutService optOuts() throws IOException {
@@ -291,6 +301,7 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
         new Refresher(store, wiring.layout(), wiring.reader(), clock()),
         new MessageFiles(wiring.layout(), wiring.reader(), wiring.charset(), wiring.numbers()),
         team(),
+        conversations(),
         quietUntil(),
         clock());
   }

@@ -15,11 +15,13 @@ import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.format.FormatSettings;
 import org.textspool.format.MessageReader;
 import org.textspool.format.Numbers;
 import org.textspool.format.Senders;
+import org.textspool.inbound.AutoAnswers;
 import org.textspool.inbound.Keywords;
 import org.textspool.inbound.Replies;
 import org.textspool.job.Mode;
@@ -33,6 +35,7 @@ import org.textspool.policy.TextFitting;
 import org.textspool.policy.Validator;
 import org.textspool.routing.Gateways;
 import org.textspool.schedule.ScheduleSettings;
+import org.textspool.settings.CallbackKeys;
 import org.textspool.settings.HookKeys;
 import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
@@ -108,13 +111,16 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
   }
 
   ReplyService replies(Database database) throws IOException {
+    Keywords keywords = new Keywords(settings);
     return new ReplyService(
         database,
         new Replies.Rules(
             new Senders(numbers()),
-            new Keywords(settings),
+            keywords,
+            new AutoAnswers(settings, keywords),
             new HistoryPolicy(history().keep(), settings.isOn(ReplyKeys.HISTORY_REPLIES)),
-            settings.positiveDuration(ReplyKeys.PARTS_WAIT)),
+            settings.positiveDuration(ReplyKeys.PARTS_WAIT),
+            ReplyKeys.window(settings)),
         new IncomingFolder(layout(), time.clock()),
         time.clock(),
         Logger.getLogger("textspool")::warning);
@@ -241,7 +247,15 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
           case "off" -> Duration.ZERO;
           default -> settings.duration(Keys.HISTORY);
         };
-    return new HistoryPolicy(keep, settings.isOn(Keys.HISTORY_TEXT));
+    Duration window = ReplyKeys.window(settings);
+    boolean tooShort =
+        keep != null
+            && keep.compareTo(window) < 0
+            && Stream.concat(
+                    Stream.of(settings), settings.gatewayNames().stream().map(settings::ofGateway))
+                .anyMatch(gateway -> gateway.isSet(CallbackKeys.SECRET));
+    return new HistoryPolicy(
+        keep, settings.isOn(Keys.HISTORY_TEXT), tooShort ? window : Duration.ZERO);
   }
 
   /** Zero if sent files are deleted. */

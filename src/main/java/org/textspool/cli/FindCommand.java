@@ -43,5 +43,6 @@ final class FindCommand extends Subcommand.OnQueue {
     if (found.next() != null) {
       console.say("There are more; --offset " + found.next() + " shows the next.");
     }
+    Tables.print(found.conversation(), times, console);
   }
 }

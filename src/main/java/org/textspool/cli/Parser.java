@@ -21,7 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop pause resume executions status check list show find report events retry hold drop mark-sent opt-out export erase hook user backup restore leave-group completion"
+          "demo sandbox enqueue run serve restart stop pause resume executions status check list show find report events replies retry hold drop mark-sent opt-out export erase hook user backup restore leave-group completion"
               .split(" "));
 
   @Option(
@@ -103,6 +103,7 @@ final class Parser extends CommandGroup {
       case "find" -> new FindCommand();
       case "report" -> new ReportCommand();
       case "events" -> new EventsCommand();
+      case "replies" -> new RepliesCommand();
       case "retry" -> new ActionCommand.Retry();
       case "hold" -> new ActionCommand.Hold();
       case "mark-sent" -> new ActionCommand.MarkSent();

@@ -20,6 +20,9 @@ record ReportTable(UsageReport report, Times times) {
                 report.timeZone()));
     String by = report.by();
     console.table(by == null ? totals() : divided(by));
+    if (report.replies() + report.optOuts() > 0) {
+      console.say("Replies: %d. Opt-outs: %d.".formatted(report.replies(), report.optOuts()));
+    }
     if (report.inDoubt() > 0) {
       console.say(
           "Apart from these, %s in doubt, with %s, may have been billed."

@@ -11,7 +11,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Show a message with its attempts and their replies.")
+@Command(description = "Show a message with its attempts, and the exchange with its recipient.")
 final class ShowCommand extends Subcommand.OnQueue {
   @Parameters(paramLabel = "NAME", description = "Its file name or id.")
   String name = "";
@@ -44,5 +44,6 @@ final class ShowCommand extends Subcommand.OnQueue {
     } else {
       console.table(Tables.events(timeline.events(), times));
     }
+    Tables.print(timeline.conversation(), times, console);
   }
 }

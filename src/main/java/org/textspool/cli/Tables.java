@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.textspool.message.AnswerIds;
 import org.textspool.search.FoundMessage;
 import org.textspool.search.MessageView;
 import org.textspool.search.Reasons;
@@ -81,6 +83,28 @@ final class Tables {
     return rows;
   }
 
+  /** Prints nothing unless the person has replied. */
+  static void print(@Nullable List<JsonObject> conversation, Times times, Console console) {
+    if (conversation == null) {
+      return;
+    }
+    List<List<String>> rows = new ArrayList<>(List.of(List.of("TIME", "EXCHANGE", "REF", "TEXT")));
+    for (JsonObject event : conversation) {
+      boolean sent = event.getString("event").equals("sent");
+      JsonObject about = event.get("inReplyTo") instanceof JsonObject message ? message : event;
+      rows.add(
+          List.of(
+              Words.time(JsonText.instant(event, "time"), times),
+              sent ? "to " + event.getString("to") : "from " + event.getString("from"),
+              Words.start(JsonText.text(about, "ref"), REF_WIDTH),
+              event.getString(
+                  "text",
+                  sent && AnswerIds.isAnswer(event.getString("id")) ? "(automatic answer)" : "-")));
+    }
+    console.say("");
+    console.table(rows);
+  }
+
   /** As in "fault x3, deferred: HTTP 503; due at ...". */
   private static String course(FoundMessage message, Times times) {
     Map<String, Integer> counts = new LinkedHashMap<>();
@@ -90,6 +114,11 @@ final class Tables {
     return events
         + (message.reason() == null ? "" : ": " + message.reason())
         + (message.delivery() == null ? "" : "; delivery " + message.delivery())
+        + (message.replies().isEmpty()
+            ? ""
+            : "; replied "
+                + Words.start(
+                    message.replies().get(message.replies().size() - 1).text(), TEXT_WIDTH))
         + (message.dueAt() == null ? "" : "; due at " + times.of(message.dueAt()));
   }
 

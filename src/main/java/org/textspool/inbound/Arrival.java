@@ -49,6 +49,8 @@ record Arrival(List<Part> parts) {
             gateway,
             null,
             message.binary() ? true : null,
+            null,
+            null,
             null);
     return new Part(
         call, number, place == null ? 1 : place.count(), reply, sender.isPresent(), now);

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.textspool.settings.ReplyKeys;
@@ -61,7 +62,7 @@ public final class Keywords {
   Match in(String reply) {
     String text =
         QUOTED.matcher(reply.substring(0, Math.min(reply.length(), MOST_READ))).replaceFirst("");
-    String whole = WordList.wordsOf(text).replace(" ", "");
+    String whole = folded(text);
     if ((start.contains(whole) && !text.contains("?")) || stop.contains(whole)) {
       return new Match(start.contains(whole) ? Wish.START : Wish.STOP, whole);
     } else if (stop.isEmpty()) {
@@ -70,6 +71,22 @@ public final class Keywords {
       return STOP_SIGN.matcher(text).find() ? Match.UNCLEAR : Match.NONE;
     }
     return inSentences(text);
+  }
+
+  /** In the one spelling under which keywords are compared. */
+  public static String folded(String word) {
+    return WordList.wordsOf(word).replace(" ", "");
+  }
+
+  static boolean isConsent(String keyword) {
+    return keyword.equals(STOP) || keyword.equals(Wish.START.name());
+  }
+
+  /** What a text says besides its polite words, unless those are all or part of a known keyword. */
+  static String keywordIn(String reply, Predicate<String> known) {
+    String words = WordList.wordsOf(reply.substring(0, Math.min(reply.length(), MOST_READ)));
+    String rest = folded(WordList.POLITE.takenFrom(words));
+    return rest.isEmpty() || known.test(folded(words)) ? folded(words) : rest;
   }
 
   private Match inSentences(String text) {
@@ -165,7 +182,7 @@ public final class Keywords {
     Set<String> keywords =
         Arrays.stream(typed.split(","))
             .filter(keyword -> !keyword.isBlank())
-            .map(keyword -> WordList.wordsOf(keyword).replace(" ", ""))
+            .map(Keywords::folded)
             .collect(Collectors.toSet());
     if (keywords.isEmpty() || keywords.contains("") || typed.contains(";")) {
       throw new IllegalArgumentException("give words with commas between them, or off");

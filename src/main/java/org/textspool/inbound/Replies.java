@@ -18,21 +18,27 @@ import org.textspool.inbound.Keywords.Match;
 import org.textspool.inbound.Keywords.Wish;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Reply;
+import org.textspool.store.OptOutTable;
 import org.textspool.store.OptOuts;
 import org.textspool.store.Outbox;
+import org.textspool.store.OwedFiles;
 import org.textspool.store.QueueSecret;
 import org.textspool.store.ReplyParts;
 import org.textspool.store.ReplyParts.Part;
 import org.textspool.store.ReplyTable;
+import org.textspool.store.SentTo;
 import org.textspool.store.Transaction;
 import org.textspool.util.BadInputException;
+import org.textspool.util.JsonText;
 
 /**
  * Takes incoming messages within one transaction: joins their parts, acts on STOP and START, and
- * records each reply with its event and the file that it is owed.
+ * records each reply with its event, the file that it is owed and any automatic answer.
  */
 public final class Replies {
   private static final Duration LATELY = Duration.ofDays(30);
+
+  private static final int LONGEST_KEYWORD = 30;
 
   private final Transaction tx;
   private final Rules rules;
@@ -45,9 +51,15 @@ public final class Replies {
    * What the settings say of replies.
    *
    * @param history with whether it and the events have the texts of replies
+   * @param window how long after a message a reply answers it; zero for never
    */
   public record Rules(
-      Senders senders, Keywords keywords, HistoryPolicy history, Duration partsWait) {}
+      Senders senders,
+      Keywords keywords,
+      AutoAnswers answers,
+      HistoryPolicy history,
+      Duration partsWait,
+      Duration window) {}
 
   public Replies(Transaction tx, Rules rules, Instant now) {
     this.tx = tx;
@@ -81,7 +93,7 @@ public final class Replies {
     }
   }
 
-  /** The ids of the replies that were recorded here. */
+  /** The ids of the files that are owed for what was recorded here. */
   public List<String> owed() {
     return owed;
   }
@@ -115,15 +127,26 @@ public final class Replies {
    */
   private void deliver(Arrival arrival, @Nullable String keyword) throws IOException {
     Match match = keyword == null ? wishIn(arrival) : new Match(Wish.valueOf(keyword), keyword);
+    String sender = arrival.first().reply().from();
+    boolean listed = new OptOutTable(tx).isInForce(sender);
     apply(arrival, match);
     boolean unclear =
         match.wish() == Wish.UNCLEAR
             || (match.wish() == Wish.STOP && !arrival.first().fromNumber());
     Reply reply = unclear ? arrival.joined().asPossibleStop() : arrival.joined();
+    if (!rules.window().isZero()) {
+      reply = new SentTo(tx).match(reply, now.minus(rules.window()));
+    }
+    String said = keywordOf(arrival, match);
+    if (arrival.first().fromNumber()) {
+      rules.answers().decide(tx, reply, said, now).ifPresent(owed::add);
+    }
+    new OwedFiles(tx).add(reply.id(), JsonText.pretty(reply::writeTo));
     Reply shown = rules.history().withText() ? reply : reply.withoutText();
-    new ReplyTable(tx).owe(reply, now);
     if (!rules.history().isOff()) {
-      new ReplyTable(tx).keep(shown, now);
+      keep(shown, said, !listed && new OptOutTable(tx).isInForce(sender));
+    } else if (unclear) {
+      new ReplyTable(tx).keepUntilDecided(reply, now);
     }
     new Outbox(tx).post("received", now, shown::writeTo);
     if (unclear) {
@@ -133,6 +156,27 @@ public final class Replies {
               .formatted(BadInputException.quoted(reply.from())));
     }
     owed.add(reply.id());
+  }
+
+  private void keep(Reply shown, String keyword, boolean optedOut) throws IOException {
+    boolean kept =
+        rules.history().withText()
+            ? !keyword.isEmpty() && keyword.length() <= LONGEST_KEYWORD
+            : Keywords.isConsent(keyword);
+    new ReplyTable(tx).keep(shown, now);
+    new ReplyTable(tx).classify(shown.id(), kept ? keyword : null, optedOut);
+  }
+
+  /** STOP and START stand for all their wordings, and only for what was taken as such. */
+  private String keywordOf(Arrival arrival, Match match) {
+    if (match.wish() == Wish.STOP || match.wish() == Wish.START) {
+      return match.wish().name();
+    }
+    Reply reply = arrival.joined();
+    String keyword = Keywords.keywordIn(requireNonNull(reply.text()), rules.answers()::has);
+    return Keywords.isConsent(keyword) || !arrival.isWhole() || reply.binary() != null
+        ? ""
+        : keyword;
   }
 
   private Match wishIn(Arrival arrival) {

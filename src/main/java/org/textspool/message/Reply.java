@@ -14,6 +14,7 @@ import org.textspool.util.JsonText;
  * @param incomplete true if some of its parts never came, and otherwise null
  * @param binary true if the text is bytes in hex, and otherwise null
  * @param possibleStop true if it may be a STOP, but its wording or its sender is unclear
+ * @param team that of the message which it answers; null for none
  */
 public record Reply(
     String id,
@@ -24,19 +25,45 @@ public record Reply(
     String gateway,
     @Nullable Boolean incomplete,
     @Nullable Boolean binary,
-    @Nullable Boolean possibleStop) {
+    @Nullable Boolean possibleStop,
+    @Nullable InReplyTo inReplyTo,
+    @Nullable String team) {
+
+  /** The message that a reply answers. */
+  public record InReplyTo(String id, @Nullable String ref) {}
+
+  public Reply {
+    team = Teams.NONE.equals(team) ? null : team;
+  }
+
+  public Reply answering(InReplyTo message, String owner) {
+    return new Reply(
+        id, from, to, text, receivedAt, gateway, incomplete, binary, possibleStop, message, owner);
+  }
 
   public Reply withoutText() {
-    return new Reply(id, from, to, null, receivedAt, gateway, incomplete, binary, possibleStop);
+    return new Reply(
+        id, from, to, null, receivedAt, gateway, incomplete, binary, possibleStop, inReplyTo, team);
   }
 
   public Reply withText(String joined, boolean whole) {
     return new Reply(
-        id, from, to, joined, receivedAt, gateway, whole ? null : true, binary, possibleStop);
+        id,
+        from,
+        to,
+        joined,
+        receivedAt,
+        gateway,
+        whole ? null : true,
+        binary,
+        possibleStop,
+        inReplyTo,
+        team);
   }
 
   public Reply asPossibleStop() {
-    return new Reply(id, from, to, text, receivedAt, gateway, incomplete, binary, true);
+    return new Reply(
+        id, from, to, text, receivedAt, gateway, incomplete, binary, true, inReplyTo, team);
   }
 
   public void writeTo(JsonGenerator json) {
@@ -52,6 +79,12 @@ public record Reply(
     if (possibleStop != null) {
       json.write("possibleStop", possibleStop);
     }
+    if (inReplyTo != null) {
+      json.writeStartObject("inReplyTo").write("id", inReplyTo.id());
+      JsonText.optional(json, "ref", inReplyTo.ref());
+      json.writeEnd();
+    }
+    JsonText.optional(json, "team", team);
   }
 
   public static Reply from(JsonObject json) {
@@ -64,6 +97,10 @@ public record Reply(
         json.getString("gateway"),
         json.getBoolean("incomplete", false) ? true : null,
         json.getBoolean("binary", false) ? true : null,
-        json.getBoolean("possibleStop", false) ? true : null);
+        json.getBoolean("possibleStop", false) ? true : null,
+        json.get("inReplyTo") instanceof JsonObject message
+            ? new InReplyTo(message.getString("id"), JsonText.text(message, "ref"))
+            : null,
+        JsonText.text(json, "team"));
   }
 }

@@ -27,7 +27,7 @@ import org.textspool.util.Sha256;
 public record SendGuard(Limits limits, boolean ordered) {
   /** Whether the message is to go at all, now or later. */
   public Clearance review(Transaction tx, MessageRow row, Instant now) throws IOException {
-    return new OptOutTable(tx).isInForce(recipientOf(row))
+    return new OptOutTable(tx).bars(row)
         ? new Clearance.Refused(Validator.OPTED_OUT, false)
         : new Repeats(limits, new SpentKeys(tx)).check(row, now);
   }

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.MessageEvent;
+import org.textspool.message.Reply;
 
 /**
  * A message of the past or the present, as {@code find} gives it.
@@ -20,7 +21,7 @@ import org.textspool.events.MessageEvent;
  * @param text of one that is on disk, or if the history keeps texts
  * @param delivery {@code unknown} for a sent one whose receipt was asked for and has not come
  * @param written set for a file that makes no message
- * @param events oldest first
+ * @param events oldest first, as are the replies
  */
 public record FoundMessage(
     String state,
@@ -35,7 +36,15 @@ public record FoundMessage(
     @Nullable String reason,
     @Nullable String delivery,
     @Nullable RawContent written,
-    List<JsonObject> events) {
+    List<JsonObject> events,
+    List<Reply> replies) {
+
+  FoundMessage with(List<Reply> answers) {
+    return new FoundMessage(
+        state, id, file, storedAs, to, ref, text, time, dueAt, reason, delivery, written, events,
+        answers);
+  }
+
   /** A message that went while its file was being read is a past one. */
   static FoundMessage onDisk(MessageView view, List<MessageEvent> newestFirst) {
     if (view.state().equals(MessageState.SENDING.label())
@@ -55,7 +64,8 @@ public record FoundMessage(
         view.reason(),
         null,
         view.written(),
-        oldestFirst(newestFirst));
+        oldestFirst(newestFirst),
+        List.of());
   }
 
   static FoundMessage past(List<MessageEvent> newestFirst) {
@@ -74,7 +84,8 @@ public record FoundMessage(
         last.reason().isEmpty() ? null : last.reason(),
         Outcomes.isAwaitingReceipt(last) ? Outcomes.UNKNOWN : null,
         null,
-        oldestFirst(newestFirst));
+        oldestFirst(newestFirst),
+        List.of());
   }
 
   /** Those of one millisecond come in the reverse of the order that they are given in. */

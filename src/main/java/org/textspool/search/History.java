@@ -97,8 +97,7 @@ public record History(Database database) {
     return new Listing<>(total.get(), shown, page.end());
   }
 
-  private static List<MessageEvent> newest(Transaction tx, Where where, Page page)
-      throws IOException {
+  static List<MessageEvent> newest(Transaction tx, Where where, Page page) throws IOException {
     return tx.query(
         "SELECT * FROM event" + where.sql() + NEWEST_FIRST + page.sql(),
         Events::read,

@@ -1,5 +1,7 @@
 package org.textspool.search;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Clock;
@@ -14,6 +16,7 @@ import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.MessageEvent;
 import org.textspool.message.FileName;
+import org.textspool.message.Reply;
 import org.textspool.spool.Place;
 import org.textspool.store.Database;
 import org.textspool.store.TeamView;
@@ -24,21 +27,34 @@ import org.textspool.store.TeamView;
  * @param team the only one that it sees; empty for all
  */
 public record Search(
-    Refresher refresher, MessageFiles files, String team, QuietUntil quiet, Clock clock) {
+    Refresher refresher,
+    MessageFiles files,
+    String team,
+    Conversations conversations,
+    QuietUntil quiet,
+    Clock clock) {
   private static final int MOST_OF_A_NAME = 100;
 
   /**
    * @param next the offset of the next page, if there is one
+   * @param conversation if they are one person's who has replied: what went each way, oldest first
    */
-  public record Matches(List<FoundMessage> messages, @Nullable Long next) {}
+  public record Matches(
+      List<FoundMessage> messages, @Nullable Long next, @Nullable List<JsonObject> conversation) {}
 
   /**
    * The files under one name or id, and their events, oldest first.
    *
    * @param state where the message is now, which may be in the past
+   * @param replies with the conversation, null until {@link Conversations#addTo}
    */
   public record Timeline(
-      long total, List<MessageView> messages, List<JsonObject> events, String state) {}
+      long total,
+      List<MessageView> messages,
+      List<JsonObject> events,
+      String state,
+      @Nullable List<Reply> replies,
+      @Nullable List<JsonObject> conversation) {}
 
   public History history() {
     return new History(TeamView.of(refresher.store().database(), team));
@@ -98,9 +114,16 @@ public record Search(
               describe(id, database).ifPresent(found::add);
             }
           }
+          List<FoundMessage> shown = new ArrayList<>();
+          for (FoundMessage one : found.stream().skip(page.offset()).limit(page.limit()).toList()) {
+            shown.add(one.with(conversations.repliesTo(one.id())));
+          }
           return new Matches(
-              found.stream().skip(page.offset()).limit(page.limit()).toList(),
-              found.size() > page.end() ? page.end() : null);
+              shown,
+              found.size() > page.end() ? page.end() : null,
+              conversations.exchange(
+                  found.stream().map(FoundMessage::to).toList(),
+                  requireNonNullElse(query.address(), query.text())));
         });
   }
 
@@ -139,7 +162,9 @@ public record Search(
                     items.size(),
                     items.stream().map(this::view).toList(),
                     FoundMessage.oldestFirst(events),
-                    known));
+                    known,
+                    null,
+                    null));
   }
 
   public MessageView view(StoredMessage item) {

@@ -30,6 +30,7 @@ import org.textspool.util.Printable;
  * @param sent includes those that a receipt has since called delivered or undelivered
  * @param withoutSegments those of the sent whose segments the history does not give
  * @param inDoubt attempts that are not among the sent, and may have been billed
+ * @param optOuts the STOPs that put a number on the list, and its other entries of the period
  * @param historyBegins set if that is after the period's start, so that earlier days may be missing
  */
 public record UsageReport(
@@ -41,6 +42,8 @@ public record UsageReport(
     long withoutSegments,
     long inDoubt,
     long inDoubtSegments,
+    long replies,
+    long optOuts,
     Map<String, Amount> outcomes,
     @Nullable String by,
     List<Row> rows,
@@ -56,6 +59,24 @@ public record UsageReport(
           "dropped",
           Outcomes.DUPLICATE,
           IN_DOUBT);
+
+  private static final String REPLIES = "replies";
+  private static final String OPT_OUTS = "opt-outs";
+
+  private static final String ALL_REPLIES =
+      "(SELECT kept_since AS time, gateway, sender, team, opted_out FROM reply UNION ALL"
+          + " SELECT time, gateway, sender, team, opted_out FROM erased_reply) r";
+
+  /** Replies and opt-outs, with the columns by which events are counted. */
+  private static final String INCOMING =
+      """
+      (SELECT 'replies' AS kind, time, gateway, sender AS recipient, team, 0 AS segments FROM %1$s
+      UNION ALL SELECT 'opt-outs', time, gateway, sender, team, 0 FROM %1$s WHERE opted_out = 1
+      UNION ALL SELECT 'opt-outs', since, CASE source WHEN 'gateway' THEN changed_by ELSE '' END,
+        number, '', 0 FROM opt_out WHERE in_force = 1
+        AND since NOT IN (SELECT time FROM %1$s WHERE opted_out = 1)) i\
+      """
+          .formatted(ALL_REPLIES);
 
   /** How a spreadsheet knows a formula, also behind blanks. */
   private static final Pattern FORMULA = Pattern.compile("(?s)[\\t\\r].*|\\s*[=+\\-@].*");
@@ -101,13 +122,25 @@ public record UsageReport(
   }
 
   /** One day, gateway, team or country. */
-  public record Row(String key, long sent, long segments, Map<String, Amount> outcomes) {
+  public record Row(
+      String key,
+      long sent,
+      long segments,
+      long replies,
+      long optOuts,
+      Map<String, Amount> outcomes) {
     static Row of(String key, Map<String, Amount> counted) {
       Map<String, Amount> outcomes = new LinkedHashMap<>();
       OUTCOMES.forEach(
           outcome -> outcomes.put(outcome, counted.getOrDefault(outcome, Amount.NONE)));
       Amount sent = counted.getOrDefault(Outcomes.SENT, Amount.NONE);
-      return new Row(key, sent.messages(), sent.segments(), outcomes);
+      return new Row(
+          key,
+          sent.messages(),
+          sent.segments(),
+          counted.getOrDefault(REPLIES, Amount.NONE).messages(),
+          counted.getOrDefault(OPT_OUTS, Amount.NONE).messages(),
+          outcomes);
     }
 
     public Amount amount(String outcome) {
@@ -120,22 +153,26 @@ public record UsageReport(
     Map<String, Amount> all = new HashMap<>();
     Map<String, Map<String, Amount>> divided = new TreeMap<>();
     Countries countries = new Countries();
-    Where where = Where.events(Set.copyOf(OUTCOMES), Filter.during(period));
-    tx.visit(
-        "SELECT kind, %s, count(*) AS total, sum(segments) AS segments, count(nullif(segments, 0)) AS sized FROM event%s GROUP BY 1, 2, 3"
-            .formatted(by == null ? "0 AS part, 0 AS digits" : by.columns, where.sql()),
-        row -> {
-          long total = row.number("total");
-          Amount amount = new Amount(total, row.number("segments"), total - row.number("sized"));
-          all.merge(row.text("kind"), amount, Amount::plus);
-          if (by != null) {
-            divided
-                .computeIfAbsent(by.keyOf(row, zone, countries), key -> new HashMap<>())
-                .merge(row.text("kind"), amount, Amount::plus);
-          }
-          return true;
-        },
-        where.values());
+    for (String source : List.of("event", INCOMING)) {
+      Where where =
+          Where.events(
+              source.equals(INCOMING) ? Set.of() : Set.copyOf(OUTCOMES), Filter.during(period));
+      tx.visit(
+          "SELECT kind, %s, count(*) AS total, sum(segments) AS segments, count(nullif(segments, 0)) AS sized FROM %s%s GROUP BY 1, 2, 3"
+              .formatted(by == null ? "0 AS part, 0 AS digits" : by.columns, source, where.sql()),
+          row -> {
+            long total = row.number("total");
+            Amount amount = new Amount(total, row.number("segments"), total - row.number("sized"));
+            all.merge(row.text("kind"), amount, Amount::plus);
+            if (by != null) {
+              divided
+                  .computeIfAbsent(by.keyOf(row, zone, countries), key -> new HashMap<>())
+                  .merge(row.text("kind"), amount, Amount::plus);
+            }
+            return true;
+          },
+          where.values());
+    }
     Row total = Row.of("total", all);
     Instant begins =
         tx.first("SELECT time FROM event ORDER BY time LIMIT 1", row -> row.time("time"))
@@ -151,6 +188,8 @@ public record UsageReport(
         total.amount(Outcomes.SENT).withoutSegments(),
         total.amount(IN_DOUBT).messages(),
         total.amount(IN_DOUBT).segments(),
+        total.replies(),
+        total.optOuts(),
         total.outcomes(),
         by == null ? null : by.label(),
         divided.entrySet().stream().map(row -> Row.of(row.getKey(), row.getValue())).toList(),
@@ -158,14 +197,14 @@ public record UsageReport(
   }
 
   public Row total() {
-    return Row.of("total", outcomes);
+    return new Row("total", sent, segments, replies, optOuts, outcomes);
   }
 
   /** A divided report has no row for the total, so that a column can be summed. */
   public String toCsv() {
     List<Object> header = new ArrayList<>(List.of(requireNonNullElse(by, "period")));
     OUTCOMES.forEach(outcome -> header.addAll(List.of(outcome, outcome + " segments")));
-    header.add("sent without segments");
+    header.addAll(List.of("sent without segments", REPLIES, OPT_OUTS));
     StringBuilder csv =
         new StringBuilder(CSVFormat.RFC4180.format(header.toArray())).append("\r\n");
     for (Row row : by == null ? List.of(total()) : rows) {
@@ -179,7 +218,8 @@ public record UsageReport(
       row.outcomes()
           .values()
           .forEach(amount -> cells.addAll(List.of(amount.messages(), amount.segments())));
-      cells.add(row.amount(Outcomes.SENT).withoutSegments());
+      cells.addAll(
+          List.of(row.amount(Outcomes.SENT).withoutSegments(), row.replies(), row.optOuts()));
       csv.append(CSVFormat.RFC4180.format(cells.toArray())).append("\r\n");
     }
     return csv.toString();

@@ -137,6 +137,7 @@ public final class Keys {
           ReplyKeys.STOP_WORDS,
           ReplyKeys.START_WORDS,
           ReplyKeys.PARTS_WAIT,
+          ReplyKeys.REPLY_WINDOW,
           HookKeys.KEEP_SENT,
           HookKeys.HOOK_WAIT);
 

@@ -1,5 +1,11 @@
 package org.textspool.settings;
 
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
 /** The settings of replies, and of the keywords in them. */
 public final class ReplyKeys {
   public static final Key HISTORY_REPLIES =
@@ -22,5 +28,36 @@ public final class ReplyKeys {
   public static final Key PARTS_WAIT =
       Key.open("parts-wait", "TIME", "10m", "How long a reply waits for its missing parts.");
 
+  public static final Key REPLY_WINDOW =
+      Key.open(
+          "reply-window", "TIME|off", "7d", "A reply answers the last message of this long ago.");
+
+  private static final Pattern ANSWER =
+      Pattern.compile("answer\\.[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}-]{0,29}");
+
   private ReplyKeys() {}
+
+  /** The key of an automatic answer, if this is such a setting's name. */
+  static Optional<Key> answerKey(String name) {
+    return ANSWER.matcher(name).matches()
+        ? Optional.of(Key.unstored(name, "TEXT", "An automatic answer."))
+        : Optional.empty();
+  }
+
+  /** The texts by their words. An empty one is not set. */
+  public static Map<String, String> answers(Settings settings) {
+    Map<String, String> answers = new TreeMap<>(settings.withPrefix("answer."));
+    answers.values().removeIf(String::isEmpty);
+    return answers;
+  }
+
+  /** Zero if it is off. */
+  public static Duration window(Settings settings) {
+    boolean off = settings.required(REPLY_WINDOW).strip().equalsIgnoreCase("off");
+    Duration window = off ? Duration.ZERO : settings.duration(REPLY_WINDOW);
+    if (window.toDays() > 366) {
+      throw settings.wrong(REPLY_WINDOW, "give at most 366d");
+    }
+    return window;
+  }
 }

@@ -65,7 +65,7 @@ public final class Sources {
             name = name.replaceFirst("^(gateway|hook)-([a-z0-9]+)-", "$1.$2.");
             name =
                 name.replaceFirst("^team-(.+?)-(daily-limit|max-priority|[a-z]+)$", "team.$1.$2");
-            name = name.replaceFirst("^recipients-", "recipients.");
+            name = name.replaceFirst("^(recipients|answer)-", "$1.");
             keyOf(name, variable);
             values.put(name, value);
           }
@@ -115,6 +115,7 @@ public final class Sources {
         .filter(key -> key.name().equals(bare))
         .findFirst()
         .or(() -> MessageKeys.listKey(name))
+        .or(() -> ReplyKeys.answerKey(name))
         .orElseThrow(
             () ->
                 new SettingsException(Printable.line(spelling, 80) + " is no setting: " + advice));
@@ -134,6 +135,7 @@ public final class Sources {
       if (name.startsWith(VARIABLE)
           || NAMED.matcher(name).matches()
           || MessageKeys.listKey(name).isPresent()
+          || ReplyKeys.answerKey(name).isPresent()
           || Keys.all().stream().anyMatch(key -> key.name().equals(name))) {
         throw new SettingsException(
             "%s has %s: begin each name with textspool., as in textspool.retry-for"

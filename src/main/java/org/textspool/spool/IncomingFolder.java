@@ -13,9 +13,11 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import org.textspool.message.AnswerIds;
+import org.textspool.message.FileName;
 import org.textspool.util.Disk;
 
-/** The queue's {@code incoming} folder, and the drafts of its files. */
+/** The queue's {@code incoming} folder, and the drafts of its files and of automatic answers. */
 public final class IncomingFolder {
   private final Path folder;
   private final Path drafts;
@@ -27,7 +29,7 @@ public final class IncomingFolder {
     this.rights = new Enqueuer(layout.root(), clock);
   }
 
-  /** The reply that a draft was written for. */
+  /** The reply or answer that a draft was written for. */
   public static String idOf(String draft) {
     return draft.replaceFirst("\\..*", "");
   }
@@ -44,18 +46,25 @@ public final class IncomingFolder {
     return name;
   }
 
-  /** Gives a draft to the application for good. One that is gone has been given before. */
+  /**
+   * Gives a draft to the application or the queue for good. One that is gone has been given before.
+   */
   public void publish(String name) throws IOException {
     Path draft = drafts.resolve(name);
-    createFolder(name);
+    String id = idOf(name);
+    boolean answer = AnswerIds.isAnswer(id);
+    if (!answer) {
+      createFolder(name);
+    }
+    Path file = answer ? FileName.forNew(id).in(rights.queue()) : folder.resolve(id + ".json");
     try {
-      Files.move(draft, folder.resolve(idOf(name) + ".json"), ATOMIC_MOVE);
+      Files.move(draft, file, ATOMIC_MOVE);
     } catch (NoSuchFileException e) {
       if (!Files.notExists(draft)) {
         throw e;
       }
     }
-    Disk.sync(folder);
+    Disk.sync(file.resolveSibling(""));
   }
 
   public List<String> drafts() throws IOException {

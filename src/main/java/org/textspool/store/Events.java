@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.events.MessageEvent;
+import org.textspool.message.AnswerIds;
 
 /**
  * Records what happens to messages: in the counters, for hooks, and in the history if that is kept.
@@ -24,6 +25,11 @@ public record Events(Transaction tx, HistoryPolicy policy) {
       insert(tx, event);
     }
     new Outbox(tx).post(event);
+    if (AnswerIds.isAnswer(event.id())) {
+      new OptOutTable(tx).endConfirmation(event);
+    } else if (!policy.recipientsFor().isZero()) {
+      new SentTo(tx).add(event, policy.recipientsFor());
+    }
     if (event.kind() == Event.SENT && request != null && request.receiptAsked()) {
       new Receipts(tx, policy).onSent(happened, request);
     }

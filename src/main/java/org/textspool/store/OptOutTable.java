@@ -1,10 +1,14 @@
 package org.textspool.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.textspool.events.Event;
+import org.textspool.events.MessageEvent;
 import org.textspool.message.OptOut;
 import org.textspool.message.Recipient;
 
@@ -44,7 +48,8 @@ public record OptOutTable(Transaction tx) {
         tx.exists("SELECT 1 FROM opt_out WHERE number = ?", hash)
             && 0 == tx.update("DELETE FROM opt_out WHERE number = ? AND in_force = 0", hash);
     tx.update(
-        "INSERT INTO opt_out VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET"
+        "INSERT INTO opt_out (number, in_force, since, source, reason, changed_by, stated_at)"
+            + " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET"
             + " in_force = excluded.in_force, since = excluded.since, source = excluded.source,"
             + " reason = excluded.reason, changed_by = excluded.changed_by,"
             + " stated_at = excluded.stated_at",
@@ -61,7 +66,11 @@ public record OptOutTable(Transaction tx) {
   void conceal(String number) throws IOException {
     String key = Recipient.keyOf(number);
     tx.update("DELETE FROM opt_out WHERE number IN (?, ?) AND in_force = 0", key, concealed(key));
-    tx.update("UPDATE opt_out SET number = ?, reason = '' WHERE number = ?", concealed(key), key);
+    tx.update(
+        "UPDATE opt_out SET number = ?, reason = '', confirmation = NULL, confirmation_sha256 ="
+            + " NULL WHERE number = ?",
+        concealed(key),
+        key);
   }
 
   /** The entries that are that number, or that hold those characters. */
@@ -111,5 +120,40 @@ public record OptOutTable(Transaction tx) {
 
   public boolean isEmpty() throws IOException {
     return !tx.exists("SELECT 1 FROM opt_out LIMIT 1");
+  }
+
+  /** Whether the list keeps this message from going, as it does all but a STOP's confirmation. */
+  public boolean bars(MessageRow row) throws IOException {
+    String number = requireNonNull(row.facts().recipient());
+    return tx.exists(
+        "SELECT 1 FROM opt_out WHERE number IN (?, ?) AND in_force = 1"
+            + " AND (confirmation IS NULL OR confirmation <> ? OR confirmation_sha256 <> ?)",
+        Recipient.keyOf(number),
+        concealed(number),
+        row.id(),
+        row.file().sha256());
+  }
+
+  /** Lets one file pass, and only with this very content. */
+  public void allowConfirmation(String number, String id, String sha256) throws IOException {
+    tx.update(
+        "UPDATE opt_out SET confirmation = ?, confirmation_sha256 = ? WHERE number IN (?, ?)",
+        id,
+        sha256,
+        Recipient.keyOf(number),
+        concealed(number));
+  }
+
+  /** A confirmation that has gone, or was dropped, must not pass again as a copy of its file. */
+  void endConfirmation(MessageEvent event) throws IOException {
+    MessageEvent.Content content = event.content();
+    if (content != null && (event.kind() == Event.SENT || event.kind() == Event.DROPPED)) {
+      tx.update(
+          "UPDATE opt_out SET confirmation = NULL, confirmation_sha256 = NULL WHERE number IN (?,"
+              + " ?) AND confirmation = ?",
+          Recipient.keyOf(content.to()),
+          concealed(content.to()),
+          event.id());
+    }
   }
 }

@@ -52,7 +52,7 @@ public record PastRows(Transaction tx) {
 
   /** Clears some of the other rows from before then, and answers how many. */
   public int expire(Instant before) throws IOException {
-    int rows = new ReplyTable(tx).prune(before);
+    int rows = new ReplyTable(tx).expire(before) + new SentTo(tx).delete("sent_at", before);
     rows +=
         tx.update(
             "DELETE FROM receipt WHERE seq IN (SELECT seq FROM receipt WHERE time < ? LIMIT 1000)",

@@ -15,6 +15,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.textspool.format.Mentions;
+import org.textspool.message.AnswerIds;
 import org.textspool.message.OptOut;
 import org.textspool.util.JsonText;
 
@@ -48,7 +49,7 @@ public record PersonalRows(Transaction tx, Mentions person) {
   /** The ids of the messages of the past. */
   public List<String> ids() throws IOException {
     List<String> ids = new ArrayList<>();
-    for (String table : List.of("event", "delivery")) {
+    for (String table : List.of("event", "delivery", "sent_to")) {
       ids.addAll(
           tx.query(
               "SELECT message FROM " + table + " WHERE recipient IN (?, ?)",
@@ -90,7 +91,7 @@ public record PersonalRows(Transaction tx, Mentions person) {
   /** The rows that no other view shows, by their tables and as they are stored. */
   public Map<String, List<Map<String, Object>>> records(Set<String> ids) throws IOException {
     Map<String, List<Map<String, Object>>> records = new TreeMap<>();
-    for (String table : List.of("receipt", "dlr_request", "delivery", "alert")) {
+    for (String table : List.of("receipt", "dlr_request", "delivery", "alert", "sent_to")) {
       records.put(table, new ArrayList<>());
       tx.visit(
           "SELECT * FROM " + table,
@@ -98,6 +99,7 @@ public record PersonalRows(Transaction tx, Mentions person) {
               !ids.contains(row.text("message"))
                   || requireNonNull(records.get(table)).add(row.named()));
     }
+    records.put("owed_file", owedFiles());
     for (String sender : senders()) {
       for (String table : List.of("reply", "reply_part")) {
         String unseen = table.equals("reply") ? " AND kept_since IS NULL" : "";
@@ -178,6 +180,7 @@ public record PersonalRows(Transaction tx, Mentions person) {
       new PastRows(tx).anonymise(seq, standIn);
     }
     tx.update("UPDATE delivery SET " + PastRows.CLOSED + " WHERE message = ?", id);
+    tx.update("DELETE FROM sent_to WHERE recipient IN (?, ?)", addresses);
     for (String table : OF_A_MESSAGE) {
       tx.update("DELETE FROM " + table + " WHERE message = ?", id);
     }
@@ -186,7 +189,7 @@ public record PersonalRows(Transaction tx, Mentions person) {
   /**
    * Answers how many replies there were. A possible STOP that nobody can now judge counts as one.
    */
-  public int forgetRepliesOf(String sender, Instant now) throws IOException {
+  public int forgetRepliesOf(String sender, String standIn, Instant now) throws IOException {
     if (tx.exists("SELECT 1 FROM reply WHERE sender = ? AND undecided = 1", sender)) {
       new OptOuts(tx, now).add(new OptOut(person.spellings().get(0), now, OptOut.STOP, "", ""));
     }
@@ -195,15 +198,31 @@ public record PersonalRows(Transaction tx, Mentions person) {
         "UPDATE reply_part SET name = NULL, sender = NULL, recipient = NULL, text = NULL WHERE"
             + " sender = ?",
         sender);
-    return tx.update("DELETE FROM reply WHERE sender = ?", sender);
+    return new ReplyTable(tx).erase("sender = ?", sender, standIn);
   }
 
   /** Also tells each sender, whose report may be about to name the person. */
   public void forgetPhone() throws IOException {
     String key = person.spellings().get(0);
     new OptOutTable(tx).conceal(key);
+    for (Map<String, Object> file : owedFiles()) {
+      tx.update("DELETE FROM owed_file WHERE id = ?", file.get("id"));
+    }
     tx.update("DELETE FROM alert WHERE phone = ?", tx.secret().number(key));
     new Nodes(tx).noteErased(key);
+  }
+
+  /** The person's replies, and the answers to them, whose files have no draft yet. */
+  private List<Map<String, Object>> owedFiles() throws IOException {
+    List<Map<String, Object>> files = new ArrayList<>();
+    tx.visit(
+        "SELECT * FROM owed_file WHERE content IS NOT NULL",
+        row -> {
+          JsonObject file = JsonText.parse(row.text("content")).orElseThrow();
+          String party = file.getString(AnswerIds.isAnswer(row.text("id")) ? "to" : "from");
+          return !person.is(party) || files.add(row.named());
+        });
+    return files;
   }
 
   /** A phone has one spelling or two. */

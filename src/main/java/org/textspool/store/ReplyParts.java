@@ -107,6 +107,8 @@ public record ReplyParts(Transaction tx) {
             row.text("gateway"),
             null,
             row.flag("is_binary") ? true : null,
+            null,
+            null,
             null);
     return new Part(
         row.text("id"),

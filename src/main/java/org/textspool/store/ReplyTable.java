@@ -1,22 +1,23 @@
 package org.textspool.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.json.stream.JsonGenerator;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Reply;
-import org.textspool.util.JsonText;
+import org.textspool.message.Teams;
 
-/** The replies that the history keeps, and the files that are still owed for them. */
+/** The replies that the history keeps, and those that wait for a person. */
 public record ReplyTable(Transaction tx) {
-  private static final String KEPT = " FROM reply WHERE kept_since IS NOT NULL";
+  private static final String SOME_OLD =
+      "seq IN (SELECT seq FROM reply WHERE kept_since < ? AND undecided = 0 ORDER BY kept_since,"
+          + " seq LIMIT 1000)";
   private static final String UNDECIDED = " FROM reply WHERE undecided = 1";
-  private static final String OWED = " FROM reply WHERE (content IS NOT NULL OR draft IS NOT NULL)";
 
   /** A part of the history, newest first. */
   public record Found(long total, List<Reply> replies) {}
@@ -34,54 +35,19 @@ public record ReplyTable(Transaction tx) {
     }
   }
 
-  /** A file that is owed. It has its content until it has a draft. */
-  public record Owed(String id, @Nullable String content, @Nullable String draft) {}
-
   /** Adds a reply to the history, with its text if it has one. */
   public void keep(Reply reply, Instant now) throws IOException {
-    put(reply, now, now, null);
+    put(reply, now, now);
   }
 
-  /** From now on its file is owed. The text is stored only until that has a draft. */
-  public void owe(Reply reply, Instant now) throws IOException {
-    put(reply.withoutText(), now, null, JsonText.pretty(reply::writeTo));
+  /** For a possible STOP that the history does not keep. */
+  public void keepUntilDecided(Reply reply, Instant now) throws IOException {
+    put(reply.withoutText(), now, null);
   }
 
-  public List<Owed> owed(int limit) throws IOException {
-    return tx.query("SELECT *" + OWED + " ORDER BY seq LIMIT ?", ReplyTable::readOwed, limit);
-  }
-
-  public Optional<Owed> owed(String id) throws IOException {
-    return tx.first("SELECT *" + OWED + " AND id = ?", ReplyTable::readOwed, id);
-  }
-
-  /** Makes this the file's one draft, unless it has or had another. */
-  public void offerDraft(String id, String draft) throws IOException {
-    tx.update(
-        "UPDATE reply SET draft = ?, content = NULL WHERE id = ? AND content IS NOT NULL",
-        draft,
-        id);
-  }
-
-  public void handedOver(String id) throws IOException {
-    tx.update("DELETE FROM reply WHERE id = ? AND kept_since IS NULL AND undecided = 0", id);
-    tx.update("UPDATE reply SET draft = NULL WHERE id = ?", id);
-  }
-
-  /**
-   * @param senders none stands for all
-   */
-  public Found find(Set<String> senders, int offset, int limit) throws IOException {
-    String from =
-        senders.isEmpty()
-            ? KEPT
-            : KEPT + " AND sender IN (?" + ", ?".repeat(senders.size() - 1) + ")";
-    return new Found(
-        tx.number("SELECT COUNT(*)" + from, senders.toArray()),
-        tx.query(
-            "SELECT *" + from + " ORDER BY received_at DESC, seq DESC LIMIT ? OFFSET ?",
-            ReplyTable::read,
-            Stream.concat(senders.stream(), Stream.of(limit, offset)).toArray()));
+  /** Notes what a reply that is kept has said and done, for searches and reports. */
+  public void classify(String id, @Nullable String keyword, boolean optedOut) throws IOException {
+    tx.update("UPDATE reply SET keyword = ?, opted_out = ? WHERE id = ?", keyword, optedOut, id);
   }
 
   /**
@@ -91,7 +57,7 @@ public record ReplyTable(Transaction tx) {
     return tx.query(
         "SELECT * FROM reply WHERE seq > ? AND kept_since >= ? AND kept_since < ? ORDER BY seq"
             + " LIMIT ?",
-        row -> new Kept(row.number("seq"), row.time("kept_since"), read(row)),
+        row -> readKept(row, true),
         seq,
         since,
         until,
@@ -118,10 +84,7 @@ public record ReplyTable(Transaction tx) {
   }
 
   public void markDecided(String id) throws IOException {
-    tx.update(
-        "DELETE FROM reply WHERE id = ? AND kept_since IS NULL AND content IS NULL AND draft IS"
-            + " NULL",
-        id);
+    tx.update("DELETE FROM reply WHERE id = ? AND kept_since IS NULL", id);
     tx.update("UPDATE reply SET undecided = 0 WHERE id = ?", id);
   }
 
@@ -147,25 +110,36 @@ public record ReplyTable(Transaction tx) {
     return tx.number("SELECT MAX(seq) FROM reply");
   }
 
-  /**
-   * Deletes some that came before then, and answers how many. An owed file or decision keeps its
-   * row.
-   */
+  /** Deletes some that came before then, and answers how many. An owed decision keeps its row. */
   public int prune(Instant before) throws IOException {
-    return tx.update(
-        "DELETE FROM reply WHERE seq IN (SELECT seq FROM reply WHERE kept_since < ?"
-            + " AND content IS NULL AND draft IS NULL AND undecided = 0 LIMIT 1000)",
-        before);
+    return tx.update("DELETE FROM reply WHERE " + SOME_OLD, before)
+        + tx.update("DELETE FROM erased_reply WHERE time < ?", before);
   }
 
-  private void put(Reply reply, Instant now, @Nullable Instant keptSince, @Nullable String content)
-      throws IOException {
+  /** As {@link #prune}, but reports still count them. */
+  int expire(Instant before) throws IOException {
+    return erase(SOME_OLD, before, "");
+  }
+
+  /** Leaves what reports count, with a stand-in for the sender, and answers how many there were. */
+  int erase(String condition, Object value, String standIn) throws IOException {
+    tx.update(
+        "INSERT INTO erased_reply SELECT kept_since, gateway, ?, team, opted_out FROM reply"
+            + " WHERE kept_since IS NOT NULL AND "
+            + condition,
+        standIn,
+        value);
+    return tx.update("DELETE FROM reply WHERE " + condition, value);
+  }
+
+  private void put(Reply reply, Instant now, @Nullable Instant keptSince) throws IOException {
+    Reply.InReplyTo message = reply.inReplyTo();
     tx.update(
         "INSERT INTO reply AS r (seq, id, sender, recipient, text, received_at, gateway,"
-            + " incomplete, is_binary, kept_since, content, draft, possible_stop, undecided) VALUES"
-            + " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?) ON CONFLICT (id) DO UPDATE SET text ="
-            + " COALESCE(excluded.text, r.text), kept_since = COALESCE(excluded.kept_since,"
-            + " r.kept_since), content = COALESCE(excluded.content, r.content)",
+            + " incomplete, is_binary, kept_since, possible_stop, undecided, message, ref, team)"
+            + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
+            + " SET text = COALESCE(excluded.text, r.text),"
+            + " kept_since = COALESCE(excluded.kept_since, r.kept_since)",
         // The clock keeps the numbers rising after the table has been empty.
         Math.max(lastSeq() + 1, now.toEpochMilli()),
         reply.id(),
@@ -177,16 +151,21 @@ public record ReplyTable(Transaction tx) {
         reply.incomplete() != null,
         reply.binary() != null,
         keptSince,
-        content,
         reply.possibleStop() != null,
-        reply.possibleStop() != null);
+        reply.possibleStop() != null,
+        message == null ? null : message.id(),
+        message == null ? null : message.ref(),
+        requireNonNullElse(reply.team(), Teams.NONE));
   }
 
-  private static Owed readOwed(Row row) throws SQLException {
-    return new Owed(row.text("id"), row.textOrNull("content"), row.textOrNull("draft"));
+  /** For a query that selects all columns of replies that the history has. */
+  public static Kept readKept(Row row, boolean withText) throws SQLException {
+    Reply reply = withText ? read(row) : read(row).withoutText();
+    return new Kept(row.number("seq"), row.time("kept_since"), reply);
   }
 
   private static Reply read(Row row) throws SQLException {
+    String message = row.textOrNull("message");
     return new Reply(
         row.text("id"),
         row.text("sender"),
@@ -196,6 +175,8 @@ public record ReplyTable(Transaction tx) {
         row.text("gateway"),
         row.flag("incomplete") ? true : null,
         row.flag("is_binary") ? true : null,
-        row.flag("possible_stop") ? true : null);
+        row.flag("possible_stop") ? true : null,
+        message == null ? null : new Reply.InReplyTo(message, row.textOrNull("ref")),
+        row.text("team"));
   }
 }

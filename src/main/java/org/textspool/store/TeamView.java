@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  */
 public final class TeamView implements Database {
   private static final Set<String> BY_TEAM =
-      Set.of("message", "event", "reply", "delivery", "counter", "hook");
+      Set.of("message", "event", "reply", "erased_reply", "delivery", "counter", "hook");
 
   /** The outbox is only ever asked about a hook that the team can see. */
   private static final Set<String> SHARED = Set.of("queue", "outbox");

@@ -15,9 +15,11 @@ import org.textspool.message.Recipient;
 import org.textspool.message.Reply;
 import org.textspool.store.OptOutTable;
 import org.textspool.store.Outbox;
+import org.textspool.store.OwedFiles;
 import org.textspool.store.QueueSecret;
 import org.textspool.store.ReplyParts;
 import org.textspool.store.ReplyTable;
+import org.textspool.util.JsonText;
 
 /** What people have said or may do: opt-outs, replies, users and the keys of their requests. */
 record PeopleImport(Importer importer) {
@@ -160,7 +162,7 @@ record PeopleImport(Importer importer) {
             new ReplyTable(tx).keep(reply.withoutText(), importer.now());
             new Outbox(tx).post("received", importer.now(), reply.withoutText()::writeTo);
           }
-          new ReplyTable(tx).owe(reply, importer.now());
+          new OwedFiles(tx).add(reply.id(), JsonText.pretty(reply::writeTo));
         });
   }
 

@@ -9,6 +9,9 @@ CREATE TABLE queue (
   hash_key TEXT NOT NULL,
   -- That of the last run, for commands that are not given the setting.
   dedup_for BIGINT,
+  -- The last event that sent_to has taken in.
+  indexed_seq BIGINT,
+  indexed_time BIGINT,
   -- The folder and the database where it was last used, by which a copy is noticed.
   folder_id TEXT,
   database_id TEXT,
@@ -417,7 +420,7 @@ CREATE INDEX delivery_by_age ON delivery (keep_until);
 
 -- Replies and opt-outs.
 
--- A reply that the history keeps, whose file is still owed to incoming/, or that waits for a person.
+-- A reply that the history keeps, or that waits for a person.
 CREATE TABLE reply (
   -- Rises with each commit, also after every row has expired.
   seq BIGINT NOT NULL PRIMARY KEY,
@@ -432,21 +435,55 @@ CREATE TABLE reply (
   is_binary BIGINT NOT NULL,
   -- Since when the history has it, or null if it is not to.
   kept_since BIGINT,
-  -- The file that is owed: first what it is to say, and then the name of the draft that says it.
-  content TEXT,
-  draft TEXT,
   possible_stop BIGINT NOT NULL DEFAULT 0,
   -- It is a possible STOP, and no person has decided on it.
   undecided BIGINT NOT NULL DEFAULT 0,
   team TEXT NOT NULL DEFAULT '',
-  CONSTRAINT kept_or_owed CHECK (kept_since IS NOT NULL OR content IS NOT NULL OR draft IS NOT NULL
-    OR undecided = 1)
+  -- The message that it answers, and that message's ref.
+  message TEXT,
+  ref TEXT,
+  -- What it says, as Keywords folds it, if that is short and may be kept.
+  keyword TEXT,
+  -- It put its sender on the opt-out list.
+  opted_out BIGINT NOT NULL DEFAULT 0,
+  CONSTRAINT kept_or_undecided CHECK (kept_since IS NOT NULL OR undecided = 1)
 );
 CREATE INDEX reply_by_time ON reply (received_at, seq);
 CREATE INDEX reply_by_sender ON reply (sender, received_at);
 CREATE INDEX reply_by_age ON reply (kept_since);
 CREATE INDEX reply_undecided ON reply (received_at, seq) WHERE undecided = 1;
-CREATE INDEX reply_owed ON reply (seq) WHERE content IS NOT NULL OR draft IS NOT NULL;
+CREATE INDEX reply_by_message ON reply (message);
+
+-- What reports count of a reply that was erased, or removed by retention.
+CREATE TABLE erased_reply (
+  time BIGINT NOT NULL,
+  gateway TEXT NOT NULL,
+  -- Only its country, or empty.
+  sender TEXT NOT NULL,
+  team TEXT NOT NULL,
+  opted_out BIGINT NOT NULL
+);
+CREATE INDEX erased_reply_by_time ON erased_reply (time);
+
+-- A file that is owed: a reply's to incoming/, or an automatic answer's to the queue.
+CREATE TABLE owed_file (
+  seq INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  -- First what it is to say, and then the name of the draft that says it.
+  content TEXT,
+  draft TEXT
+);
+
+-- The messages that went to each number within reply-window. See SentTo.
+CREATE TABLE sent_to (
+  recipient TEXT NOT NULL,
+  sent_at BIGINT NOT NULL,
+  message TEXT NOT NULL,
+  ref TEXT,
+  team TEXT NOT NULL,
+  keep_until BIGINT NOT NULL,
+  PRIMARY KEY (recipient, sent_at, message)
+) WITHOUT ROWID;
 
 -- Each text or part that a gateway brought lately. Unless it waits for other parts, it has only its
 -- id and time, by which a repeat is known.
@@ -482,7 +519,10 @@ CREATE TABLE opt_out (
   -- The operator, or the gateway that the news came through.
   changed_by TEXT NOT NULL DEFAULT '',
   -- When, by a gateway's clock, the number last asked to stop or to start.
-  stated_at BIGINT NOT NULL DEFAULT 0
+  stated_at BIGINT NOT NULL DEFAULT 0,
+  -- The id and the SHA-256 of the one file that may go all the same, until it has gone.
+  confirmation TEXT,
+  confirmation_sha256 TEXT
 ) WITHOUT ROWID;
 CREATE INDEX opt_out_by_time ON opt_out (since, number) WHERE in_force = 1;
 

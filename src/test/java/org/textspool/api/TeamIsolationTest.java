@@ -208,7 +208,7 @@ class TeamIsolationTest extends TeamScene {
   private List<String> looksOfTheClinic() throws Exception {
     List<String> looks = new ArrayList<>();
     for (String route : LOOKS) {
-      looks.add(get("clinic", route).toString());
+      looks.add(get("clinic", route).toString().replaceAll("\"oldestSeconds\":\\d+", ""));
     }
     return looks;
   }

@@ -163,7 +163,7 @@ class FindAndReportTest extends Scene {
             cli.run(on("report"), "--since", "2026-12-01", "--until", "2026-12-01").expect(2).err())
         .contains("give the next");
     assertThat(cli.run(on("report"), "--by", "week").expect(2).err())
-        .contains("day, gateway or country");
+        .contains("day, gateway, team or country");
     assertThat(cli.run(on("list"), "--since", "5").expect(2).err()).contains("with its unit");
     assertThat(cli.run(on("list"), "--since", "01/02/2026").expect(2).err())
         .contains("2027-03-01")

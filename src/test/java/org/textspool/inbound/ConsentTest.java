@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,7 +174,13 @@ class ConsentTest extends ReplyScene {
     assertThat(gateway.requests()).isEmpty();
     assertThat(queue.reasonOf("failed/unwanted.json")).contains("opt-out");
     assertThat(drainer.service().optOuts().list(other, Page.ALL).total()).isEqualTo(1);
-    assertThat(drainer.service().replies().list(other, Page.ALL).total()).isEqualTo(1);
+    assertThat(
+            drainer
+                .service()
+                .conversations()
+                .list(drainer.service().wantedReplies(Map.of("from", other)), Page.ALL)
+                .total())
+        .isEqualTo(1);
     assertThat(cli.run(on("list"), "--to", one).out()).contains("unwanted.json");
     receive(text(other, "START"));
     assertThat(optedOut()).isEmpty();

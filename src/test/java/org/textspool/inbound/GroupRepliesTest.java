@@ -48,7 +48,9 @@ class GroupRepliesTest extends IncomingRepliesTest {
 
     assertThat(all).extracting(OptOut::number, OptOut::by).containsExactly(tuple(BOB, "eve"));
     assertThat(list.list("555-01", Page.ALL).optOuts()).isEqualTo(all);
-    assertThat(new UseCases(drainer.wiring()).replies().list(ANN, Page.first(1)).total())
+    assertThat(
+            cli.run(on("replies"), "--database", postgres.url(), "--from", ANN, "--limit", 1)
+                .count("total"))
         .isEqualTo(2);
   }
 }

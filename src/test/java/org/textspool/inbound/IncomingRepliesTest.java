@@ -7,8 +7,6 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import java.io.IOException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -19,16 +17,15 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Reply;
 import org.textspool.store.Database;
+import org.textspool.store.OwedFiles;
 import org.textspool.store.ReplyTable;
 import org.textspool.util.Disk;
 import org.textspool.util.JsonText;
@@ -171,10 +168,14 @@ class IncomingRepliesTest extends ReplyScene {
             Database.Durability.LAZY,
             tx -> {
               for (int i = 0; i < 120; i++) {
-                new ReplyTable(tx)
-                    .owe(
-                        new Reply("r" + i, ANN, OURS, "a\0" + i, now, "main", null, null, null),
-                        now);
+                new OwedFiles(tx)
+                    .add(
+                        "r" + i,
+                        JsonText.pretty(
+                            new Reply(
+                                    "r" + i, ANN, OURS, "a\0" + i, now, "main", null, null, null,
+                                    null, null)
+                                ::writeTo));
               }
             });
     List<Reply> files = new ArrayList<>();
@@ -203,7 +204,7 @@ class IncomingRepliesTest extends ReplyScene {
         .hasSize(120)
         .doesNotHaveDuplicates()
         .contains("a\0" + 7);
-    assertThat(database().<Long>read(tx -> new ReplyTable(tx).lastSeq())).isZero();
+    assertThat(database().<List<String>>read(tx -> new OwedFiles(tx).oldest(1))).isEmpty();
   }
 
   @Test
@@ -251,33 +252,5 @@ class IncomingRepliesTest extends ReplyScene {
             PosixFilePermissions.toString(
                 Files.getPosixFilePermissions(Disk.list(incoming).get(0))))
         .isEqualTo("rw-rw----");
-  }
-
-  private boolean isCutOff(IncomingMessage message, int steps) throws IOException {
-    Database real = database();
-    AtomicInteger left = new AtomicInteger(steps);
-    Runnable step =
-        () -> {
-          if (left.getAndDecrement() <= 0) {
-            throw new CancellationException();
-          }
-        };
-    InvocationHandler mortal =
-        (proxy, method, arguments) -> {
-          step.run();
-          Object result = method.invoke(real, arguments);
-          step.run();
-          return result;
-        };
-    try {
-      service(
-              (Database)
-                  Proxy.newProxyInstance(
-                      getClass().getClassLoader(), new Class<?>[] {Database.class}, mortal))
-          .store("main", List.of(message));
-      return false;
-    } catch (CancellationException e) {
-      return true;
-    }
   }
 }

@@ -2,19 +2,26 @@ package org.textspool.inbound;
 
 import jakarta.json.JsonObject;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.textspool.app.ReplyService;
 import org.textspool.app.UseCases;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.OptOut;
 import org.textspool.message.Reply;
+import org.textspool.search.Conversations;
 import org.textspool.search.Page;
+import org.textspool.search.Period;
 import org.textspool.store.Database;
 import org.textspool.testing.Scene;
 import org.textspool.util.BadInputException;
@@ -79,11 +86,44 @@ abstract class ReplyScene extends Scene {
   }
 
   List<Reply> history() throws IOException {
-    return new UseCases(drainer.wiring()).replies().list("", Page.ALL).replies();
+    return drainer
+        .service()
+        .conversations()
+        .list(new Conversations.Wanted(Set.of(), null, null, Period.ALWAYS), Page.ALL)
+        .replies();
   }
 
   List<String> optedOut() throws IOException, BadInputException {
     return new UseCases(drainer.wiring())
         .optOuts().list("", Page.ALL).optOuts().stream().map(OptOut::number).toList();
+  }
+
+  /** Has the call die after so many steps, of which each transaction has one on either side. */
+  boolean isCutOff(IncomingMessage message, int steps) throws IOException {
+    Database real = database();
+    AtomicInteger left = new AtomicInteger(steps);
+    Runnable step =
+        () -> {
+          if (left.getAndDecrement() <= 0) {
+            throw new CancellationException();
+          }
+        };
+    InvocationHandler mortal =
+        (proxy, method, arguments) -> {
+          step.run();
+          Object result = method.invoke(real, arguments);
+          step.run();
+          return result;
+        };
+    try {
+      service(
+              (Database)
+                  Proxy.newProxyInstance(
+                      getClass().getClassLoader(), new Class<?>[] {Database.class}, mortal))
+          .store("main", List.of(message));
+      return false;
+    } catch (CancellationException e) {
+      return true;
+    }
   }
 }

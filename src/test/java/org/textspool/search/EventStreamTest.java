@@ -45,7 +45,9 @@ class EventStreamTest extends Scene {
             if (i % 5 == 0 || (i > 100 && i < 1200)) {
               new ReplyTable(tx)
                   .keep(
-                      new Reply("" + i, ANN, BOB, "secret", time, "default", null, null, null),
+                      new Reply(
+                          "" + i, ANN, BOB, "secret", time, "default", null, null, null, null,
+                          null),
                       time);
             } else {
               Events.insert(

@@ -178,7 +178,18 @@ class UnusualQueueTest {
     Files.writeString(
         old.state("incoming/staged/" + ID + ".json"),
         JsonText.line(
-            new Reply(ID, TestQueue.ANN, "", "Hello", Instant.EPOCH, "kannel", null, null, null)
+            new Reply(
+                    ID,
+                    TestQueue.ANN,
+                    "",
+                    "Hello",
+                    Instant.EPOCH,
+                    "kannel",
+                    null,
+                    null,
+                    null,
+                    null,
+                    null)
                 ::writeTo));
     Files.delete(old.state(old.historyFile()));
 
@@ -186,7 +197,8 @@ class UnusualQueueTest {
 
     assertThat(queue.recorded("delivered")).containsExactly("outstanding");
     assertThat(
-            queue.query("SELECT content FROM reply WHERE id = ?", row -> row.text("content"), ID))
+            queue.query(
+                "SELECT content FROM owed_file WHERE id = ?", row -> row.text("content"), ID))
         .singleElement()
         .asString()
         .contains("Hello");
