@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ final class CellFormat {
   private static final Pattern CONDITION = Pattern.compile("\\[([<>=]{1,2})(-?\\d+(?:\\.\\d+)?)]");
   private static final Pattern DAY_PART = Pattern.compile("(?i)y+|d+");
   private static final Pattern TIME_PART = Pattern.compile("(?i)h+|s+|\\[(h+|m+|s+)]");
+  private static final Pattern THOUSANDS = Pattern.compile("(?<=\\d)(?=(\\d{3})+(?!\\d))");
   private static final MathContext SPREADSHEET = new MathContext(15);
 
   /** Windows's numbers for languages, as in {@code [$-407]}. */
@@ -45,6 +47,9 @@ final class CellFormat {
   private final Locale language;
   private final boolean showsDay;
   private final boolean showsTime;
+  private final boolean halves;
+  private final List<Integer> minutes;
+  private final boolean allDigits;
 
   /**
    * A date or a time in a form that can be read in only one way.
@@ -68,6 +73,13 @@ final class CellFormat {
     showsDay =
         tokens.stream()
             .anyMatch(DAY_PART.asMatchPredicate().or(part -> !showsTime && part.matches("[mM]+")));
+    halves = tokens.stream().anyMatch(token -> token.matches("(?i)am/pm|a/p"));
+    minutes = IntStream.range(0, tokens.size()).filter(at -> isMinute(tokens, at)).boxed().toList();
+    // An exponent or a fraction would lose digits, which may be those of a phone number.
+    allDigits =
+        tokens.contains("@")
+            || tokens.stream().anyMatch(token -> token.matches("[eE][+-]0+"))
+            || code.contains("?/");
     Matcher named = LANGUAGE.matcher(code.toLowerCase(Locale.ROOT));
     language =
         named.find()
@@ -99,6 +111,9 @@ final class CellFormat {
     BigDecimal number = BigDecimal.valueOf(stored.doubleValue()).round(SPREADSHEET);
     if (showsDay || showsTime) {
       return isInCalendar(number) ? showTime(number, from1904) : "########";
+    }
+    if (allDigits) {
+      return number.stripTrailingZeros().toPlainString();
     }
     int section = sectionFor(number);
     return (number.signum() < 0 && section == 0 ? "-" : "")
@@ -134,7 +149,6 @@ final class CellFormat {
   private String showTime(BigDecimal number, boolean from1904) {
     LocalDateTime value = timeOf(number, from1904);
     List<String> tokens = sections.get(0);
-    boolean halves = tokens.stream().anyMatch(token -> token.matches("(?i)am/pm|a/p"));
     int hour = halves ? (value.getHour() + 11) % 12 + 1 : value.getHour();
     StringBuilder shown = new StringBuilder();
     for (int at = 0; at < tokens.size(); at++) {
@@ -143,7 +157,7 @@ final class CellFormat {
           switch (token) {
             case "h", "hh" -> padded(hour, token);
             case "m", "mm" ->
-                padded(isMinute(at) ? value.getMinute() : value.getMonthValue(), token);
+                padded(minutes.contains(at) ? value.getMinute() : value.getMonthValue(), token);
             case "s", "ss" -> padded(value.getSecond(), token);
             case "[h]", "[hh]" -> padded(seconds(number) / 3600, token.substring(2));
             case "[m]", "[mm]" -> padded(seconds(number) / 60, token.substring(2));
@@ -169,8 +183,7 @@ final class CellFormat {
   }
 
   /** An m is the month, unless it follows the hour or the seconds follow it. */
-  private boolean isMinute(int at) {
-    List<String> tokens = sections.get(0);
+  private static boolean isMinute(List<String> tokens, int at) {
     String letters = "";
     for (int i = 0; i < tokens.size(); i++) {
       String token = tokens.get(i);
@@ -180,20 +193,14 @@ final class CellFormat {
   }
 
   private static String showNumber(BigDecimal plain, List<String> tokens) {
-    String code = String.join("", tokens.stream().filter(token -> token.length() == 1).toList());
-    BigDecimal number = code.contains("%") ? plain.movePointRight(2) : plain;
-    // An exponent or a fraction would lose digits, which may be those of a phone number.
-    if (code.matches(".*\\?/[?\\d].*|.*@.*")
-        || tokens.stream().anyMatch(t -> t.matches("[eE][+-]0+"))) {
-      return plain.stripTrailingZeros().toPlainString();
-    }
+    BigDecimal number = tokens.contains("%") ? plain.movePointRight(2) : plain;
     int point = tokens.contains(".") ? tokens.indexOf(".") : tokens.size();
     List<String> after = tokens.subList(point, tokens.size());
     int decimals = (int) after.stream().filter(CellFormat::isDigit).count();
     String[] digits =
         (number.setScale(decimals, RoundingMode.HALF_UP).toPlainString() + ".").split("\\.", -1);
     StringBuilder shown = new StringBuilder(showWhole(digits[0], tokens.subList(0, point), number));
-    int needed = digits[1].replaceFirst("0+$", "").length();
+    int needed = number.setScale(decimals, RoundingMode.HALF_UP).stripTrailingZeros().scale();
     int next = 0;
     for (String token : after) {
       if (isDigit(token)) {
@@ -223,9 +230,7 @@ final class CellFormat {
         shown.insert(0, literal(token));
       }
     }
-    return tokens.contains(",")
-        ? shown.toString().replaceAll("(?<=\\d)(?=(\\d{3})+(?!\\d))", ",")
-        : shown.toString();
+    return tokens.contains(",") ? THOUSANDS.matcher(shown).replaceAll(",") : shown.toString();
   }
 
   private static boolean isDigit(String token) {

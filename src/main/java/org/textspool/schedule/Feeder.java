@@ -177,12 +177,7 @@ public final class Feeder {
     if (read && !allRead) {
       return false;
     }
-    for (long line : first.crowded) {
-      database.change(Database.Durability.LAZY, tx -> new Lines(tx).park(line, ordered, now));
-    }
-    if (!first.asleep.isEmpty()) {
-      database.change(Database.Durability.LAZY, tx -> new Backlog(tx).postpone(first.asleep));
-    }
+    boolean thinned = first.setAside(now);
     boolean searching = false;
     if (!isInTrouble() || !first.full) {
       depth = 0;
@@ -198,7 +193,7 @@ public final class Feeder {
       }
     }
     scheduler.refill(first.entries, size * 3 / 4, this::wake);
-    return first.crowded.isEmpty() && first.asleep.isEmpty() && !searching;
+    return !thinned && !searching;
   }
 
   private boolean isInTrouble() {
@@ -233,6 +228,20 @@ public final class Feeder {
       }
       asleep.keySet().forEach(row -> entries.remove(row.id()));
       return this;
+    }
+
+    /**
+     * Takes those that cannot go yet out of the next query's way, and answers whether there were
+     * any.
+     */
+    boolean setAside(Instant now) throws IOException {
+      for (long line : crowded) {
+        database.change(Database.Durability.LAZY, tx -> new Lines(tx).park(line, ordered, now));
+      }
+      if (!asleep.isEmpty()) {
+        database.change(Database.Durability.LAZY, tx -> new Backlog(tx).postpone(asleep));
+      }
+      return !crowded.isEmpty() || !asleep.isEmpty();
     }
 
     @Override
