@@ -59,6 +59,7 @@ final class Eraser {
   private final Store store;
   private final PersonalFiles files;
   private final Mentions person;
+  private final String standIn;
   private final Membership member;
   private final CallbackStore callbacks;
   private final Clock clock;
@@ -78,6 +79,7 @@ final class Eraser {
     this.store = store;
     this.files = files;
     this.person = files.person();
+    this.standIn = new Countries().standInFor(person.spellings().get(0));
     this.member = member;
     this.clock = clock;
   }
@@ -126,7 +128,7 @@ final class Eraser {
                           .forgetRepliesOf(
                               sender, new Countries().standInFor(sender), clock.instant()));
     }
-    change(List.of(person), (rows, phone) -> rows.forgetPhone());
+    change(List.of(standIn), PersonalRows::forgetPhone);
     Set<String> past = new HashSet<>(find(PersonalRows::ids));
     found |= forget(past);
     return removeFiles() || found || !senders.isEmpty();
@@ -197,7 +199,7 @@ final class Eraser {
     messages.addAll(ids);
     List<PersonalRows.Owed> owed = find(rows -> rows.hookEvents(ids));
     change(owed, PersonalRows::delete);
-    String standIn = new Countries().standInFor(person.spellings().get(0));
+
     change(List.copyOf(ids), (rows, id) -> rows.forgetMessage(id, standIn));
     return !ids.isEmpty() || !owed.isEmpty();
   }

@@ -73,7 +73,7 @@ public record UsageReport(
       (SELECT 'replies' AS kind, time, gateway, sender AS recipient, team, 0 AS segments FROM %1$s
       UNION ALL SELECT 'opt-outs', time, gateway, sender, team, 0 FROM %1$s WHERE opted_out = 1
       UNION ALL SELECT 'opt-outs', since, CASE source WHEN 'gateway' THEN changed_by ELSE '' END,
-        number, '', 0 FROM opt_out WHERE in_force = 1
+        CASE WHEN number < '$' THEN reason ELSE number END, '', 0 FROM opt_out WHERE in_force = 1
         AND since NOT IN (SELECT time FROM %1$s WHERE opted_out = 1)) i\
       """
           .formatted(ALL_REPLIES);

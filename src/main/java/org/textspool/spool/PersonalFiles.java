@@ -124,8 +124,12 @@ public record PersonalFiles(QueueLayout layout, MessageReader reader, Mentions p
     boolean mentioned = person.isIn(place) || person.isIn(text);
     PersonalPart part = null;
     if (REPLIES.matcher(place).matches()) {
-      String from = JsonText.parse(text).map(json -> json.getString("from", null)).orElse(null);
-      boolean theirs = from == null ? mentioned : person.is(from);
+      // The draft of an automatic answer lies among those of replies.
+      String party =
+          JsonText.parse(text)
+              .map(json -> json.getString(json.containsKey("receivedAt") ? "from" : "to", null))
+              .orElse(null);
+      boolean theirs = party == null ? mentioned : person.is(party);
       part = theirs ? new PersonalPart(new String(content, UTF_8), null) : null;
     } else if (place.matches("(?s)(failed|held)/[^/]+\\.reason")) {
       part = mentioned ? reasonIn(path, content) : null;

@@ -48,28 +48,32 @@ public record OptOutTable(Transaction tx) {
         tx.exists("SELECT 1 FROM opt_out WHERE number = ?", hash)
             && 0 == tx.update("DELETE FROM opt_out WHERE number = ? AND in_force = 0", hash);
     tx.update(
-        "INSERT INTO opt_out (number, in_force, since, source, reason, changed_by, stated_at)"
-            + " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET"
-            + " in_force = excluded.in_force, since = excluded.since, source = excluded.source,"
-            + " reason = excluded.reason, changed_by = excluded.changed_by,"
-            + " stated_at = excluded.stated_at",
+        "INSERT INTO opt_out AS o (number, in_force, since, source, reason, changed_by, stated_at)"
+            + " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET in_force ="
+            + " excluded.in_force, since = excluded.since, source = excluded.source, reason = CASE"
+            + " WHEN o.number < '$' THEN o.reason ELSE excluded.reason END, changed_by ="
+            + " excluded.changed_by, stated_at = excluded.stated_at",
         erased ? hash : Recipient.keyOf(change.number()),
         standing.inForce(),
         change.since(),
         change.source(),
-        erased ? "" : change.reason(),
+        change.reason(),
         change.by(),
         standing.statedAt());
   }
 
-  /** Keeps of an opt-out only a keyed hash of its number, and of one that has ended nothing. */
-  void conceal(String number) throws IOException {
+  /**
+   * Keeps of an opt-out only a keyed hash of its number, with a stand-in as its reason for reports
+   * to go by, and of one that has ended nothing.
+   */
+  void conceal(String number, String standIn) throws IOException {
     String key = Recipient.keyOf(number);
     tx.update("DELETE FROM opt_out WHERE number IN (?, ?) AND in_force = 0", key, concealed(key));
     tx.update(
-        "UPDATE opt_out SET number = ?, reason = '', confirmation = NULL, confirmation_sha256 ="
+        "UPDATE opt_out SET number = ?, reason = ?, confirmation = NULL, confirmation_sha256 ="
             + " NULL WHERE number = ?",
         concealed(key),
+        standIn,
         key);
   }
 

@@ -202,9 +202,9 @@ public record PersonalRows(Transaction tx, Mentions person) {
   }
 
   /** Also tells each sender, whose report may be about to name the person. */
-  public void forgetPhone() throws IOException {
+  public void forgetPhone(String standIn) throws IOException {
     String key = person.spellings().get(0);
-    new OptOutTable(tx).conceal(key);
+    new OptOutTable(tx).conceal(key, standIn);
     for (Map<String, Object> file : owedFiles()) {
       tx.update("DELETE FROM owed_file WHERE id = ?", file.get("id"));
     }

@@ -28,6 +28,7 @@ class ErasureTest extends PersonScene {
   @Test
   void afterEveryFeatureHasBeenUsedNothingOfThePersonIsLeftAndAllOfTheOthers() throws Exception {
     useEverything();
+    cli.run("opt-out", on("add"), ANN, "--reason", "zebra asked").expect(0);
     CallbackFactory.store(drainer.wiring()).replay();
     JsonObject report = cli.run(on("report"), "--by", "country").expect(0).json();
     JsonObject bobs = export(BOB);
@@ -36,7 +37,7 @@ class ErasureTest extends PersonScene {
     JsonObject erased = erase(ANN).expect(0).json();
 
     assertThat(placesWith(ANNS)).isEmpty();
-    assertThat(erased.getInt("replies")).isEqualTo(2);
+    assertThat(erased.getInt("replies")).isEqualTo(3);
     assertThat(cli.run(on("report"), "--by", "country").json()).isEqualTo(report);
     for (String part : List.of("events", "replies", "hookEvents", "reports", "records")) {
       assertThat(export(BOB).get(part)).as(part).isEqualTo(bobs.get(part));
@@ -52,7 +53,8 @@ class ErasureTest extends PersonScene {
     int before = gateway.requests().size();
     drainer.run();
     assertThat(gateway.requests().stream().skip(before).map(seen -> seen.to() + " " + seen.text()))
-        .containsExactlyInAnyOrder(BOB + " for both", BOB + " public unseen");
+        .containsExactlyInAnyOrder(
+            BOB + " for both", BOB + " public unseen", BOB + " We will call you");
     assertThat(erase(ANN).expect(0).count("messages")).isZero();
   }
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,6 +21,7 @@ import org.textspool.events.MessageEvent;
 import org.textspool.inbound.Callback;
 import org.textspool.message.IncomingMessage;
 import org.textspool.message.Receipt;
+import org.textspool.spool.IncomingFolder;
 import org.textspool.spool.SpillFolder;
 import org.textspool.store.Database;
 import org.textspool.store.Deliveries;
@@ -39,7 +41,10 @@ abstract class PersonScene extends Scene {
 
   void useEverything() throws Exception {
     drainer.set("history-text", "true").set("keep-sent", "7d").set("region", "US");
-    drainer.set("recipient-rate", "50/h").set("repeat-window", "1h");
+    drainer
+        .set("answer.help", "We will call you")
+        .set("recipient-rate", "50/h")
+        .set("repeat-window", "1h");
     gateway.answer(
         request ->
             request.text().contains("refused")
@@ -98,6 +103,12 @@ abstract class PersonScene extends Scene {
                     "main",
                     Instant.now(),
                     List.of(IncomingMessage.of(name + "3", to, "", word + " spilled", null)))));
+    receive(IncomingMessage.of(name + "4", to, "+12025550199", "HELP", null));
+    new IncomingFolder(drainer.wiring().layout(), drainer.clock)
+        .draft(
+            UUID.randomUUID().toString(),
+            TestQueue.json(to, word + " answer", "from", "+12025550199"));
+
     Path staged =
         Files.createDirectories(queue.root().resolve(".textspool/staging/" + name + ".draft"));
     Files.writeString(staged.resolve("m.json"), TestQueue.json(to, word + " staged"));

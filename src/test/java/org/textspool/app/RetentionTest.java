@@ -3,10 +3,13 @@ package org.textspool.app;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.textspool.settings.SettingsException;
+import org.textspool.testing.TestQueue;
 
 class RetentionTest extends PersonScene {
   @Test
@@ -34,6 +37,19 @@ class RetentionTest extends PersonScene {
     passDays(31, "30d");
     assertThat(placesWith(Pattern.compile("zebra (sent|ref|held|reply|alert)|cannot reach")))
         .isEmpty();
+  }
+
+  @Test
+  void anImportIsRememberedWhileAnyOfItsMessagesWaits() throws Exception {
+    Path sheet = Files.writeString(folder.resolve("a.csv"), "to\n" + TestQueue.ANN + "\n");
+    List<Object> options =
+        List.of("--csv", sheet, "--text", "Hi", "--send-at", "2040-01-01T00:00:00Z");
+    cli.run(on("enqueue"), options).expect(0);
+
+    passDays(40, "30d");
+    cli.run(on("enqueue"), options);
+
+    assertThat(queue.waiting()).hasSize(1);
   }
 
   @Test
