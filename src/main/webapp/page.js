@@ -10,6 +10,7 @@ import { messageView } from './views/message.js';
 import { messagesView } from './views/messages.js';
 import { optOutsView } from './views/opt-outs.js';
 import { overview } from './views/overview.js';
+import { personView } from './views/person.js';
 import { repliesView } from './views/replies.js';
 import { reportView } from './views/report.js';
 import { runsView } from './views/runs.js';
@@ -22,14 +23,15 @@ const VIEWS = [
   { path: 'write', title: 'Write', show: writeView, operates: true },
   { path: 'import', title: 'Import', show: importView, operates: true },
   { path: 'replies', title: 'Replies', show: repliesView },
-  { path: 'opt-outs', title: 'Opt-outs', show: optOutsView, whole: true },
+  { path: 'opt-outs', title: 'Opt-outs', show: optOutsView, wholeQueue: true },
   { path: 'report', title: 'Report', show: reportView },
-  { path: 'runs', title: 'Runs', show: runsView, whole: true },
+  { path: 'runs', title: 'Runs', show: runsView, wholeQueue: true },
   { path: 'search', title: 'Search', show: searchView, under: 'messages' },
   { path: 'message', title: 'Message', show: messageView, under: 'messages' },
+  { path: 'person', title: 'Person', show: personView, under: 'replies' },
 ];
 
-const isAllowed = (view) => (!view.operates || server.session.mayOperate) && !(view.whole && server.session.team);
+const isAllowed = (view) => (!view.operates || server.session.mayOperate) && !(view.wholeQueue && server.session.team);
 let shown = new AbortController();
 
 function show() {
@@ -43,7 +45,7 @@ function show() {
   document.querySelector('main').replaceChildren(h('h1', { tabindex: -1 }, title), body);
   drawFrame(VIEWS.filter((each) => !each.under && isAllowed(each)), view?.under ?? path);
   if (!view) body.append(empty('There is no such view.'));
-  else if (!isAllowed(view)) body.append(empty(view.whole ? 'This is about the whole queue, and needs a user without a team.' : 'This needs the role operator.'));
+  else if (!isAllowed(view)) body.append(empty(view.wholeQueue ? 'This is about the whole queue, and not for a team’s user.' : 'This needs the role operator.'));
   else view.show(body, params, shown.signal);
 }
 

@@ -29,10 +29,16 @@ export function patch(parent, ...children) {
     const at = spare.findIndex((old) => kindOf(old) === kindOf(child));
     return at < 0 ? child : update(spare.splice(at, 1)[0], child);
   });
+  const focused = document.activeElement;
   spare.forEach((old) => old.remove());
   wanted.forEach((node, i) => {
     if (parent.childNodes[i] !== node) parent.insertBefore(node, parent.childNodes[i] ?? null);
   });
+  // What had the focus has moved or gone, and the keyboard must not start again from the top.
+  if (document.activeElement !== focused) {
+    if (!focused.isConnected) parent.tabIndex = -1;
+    (focused.isConnected ? focused : parent).focus({ preventScroll: true });
+  }
 }
 
 function update(old, next) {
@@ -40,6 +46,7 @@ function update(old, next) {
     if (old.data !== next.data) old.data = next.data;
     return old;
   }
+  if (old === document.activeElement && old.tabIndex < 0) next.tabIndex = -1;
   old.getAttributeNames().filter((name) => !next.hasAttribute(name)).forEach((name) => old.removeAttribute(name));
   for (const { name, value } of next.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
@@ -50,8 +57,8 @@ function update(old, next) {
   return old;
 }
 
-/** Whether someone points at the element, has the focus in it, or has selected some of its text. */
+/** Whether someone points at one of the element's controls, or has selected some of its text. */
 export function isInUse(node) {
   const selection = getSelection();
-  return node.matches(':hover, :focus-within') || (!selection.isCollapsed && selection.containsNode(node, true));
+  return Boolean(node.querySelector(':is(a, button, input):hover')) || (!selection.isCollapsed && selection.containsNode(node, true));
 }

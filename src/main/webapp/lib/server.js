@@ -1,22 +1,26 @@
 // What is known of the server, and how old that knowledge is.
 
-import { get, NoAnswer } from './api.js';
+import { get, NoAnswer, probe } from './api.js';
 import { pause, repeat } from './timing.js';
 
 const POLL_MILLIS = 2000;
-const PATIENCE_MILLIS = 5000;
 const OLD_MILLIS = 10_000;
 const changes = new EventTarget();
 
 export const server = {
   session: null,
   status: null,
+  /** The judgement of status --check, which came with the status. */
+  check: null,
   rate: null,
   /** When the status came, by this browser's clock. */
   statusAt: null,
   /** Why the server gives no status, although it answers. */
   refusal: null,
   unreachableSince: null,
+  /** The last question for the status got no answer. */
+  unanswered: false,
+  signedOut: false,
 };
 
 /** Calls the listener now, and whenever there is news. */
@@ -26,7 +30,7 @@ export function watch(listener, signal) {
 }
 
 /** Whether the status may no longer be true. */
-export const isStale = () => Boolean(server.unreachableSince || server.refusal)
+export const isStale = () => Boolean(server.unreachableSince || server.refusal || server.unanswered)
   || (server.statusAt !== null && Date.now() - server.statusAt > OLD_MILLIS);
 
 export const isSending = () => server.status?.nodes.some((node) => !node.stalledSince) ?? false;
@@ -36,29 +40,30 @@ function learn(news) {
   changes.dispatchEvent(new Event('change'));
 }
 
-// A route that answers from memory, so that a slow count is not taken for a dead server.
-async function probe(name) {
+// Apart from the status, so that a slow count is not taken for a dead server.
+async function listen(name) {
   const asked = Date.now();
   try {
-    learn({ [name]: await get(name, {}, undefined, PATIENCE_MILLIS), unreachableSince: null });
+    learn({ [name]: await probe(name), unreachableSince: null, signedOut: false });
   } catch (error) {
     learn(error instanceof NoAnswer
       ? { unreachableSince: server.unreachableSince ?? asked }
-      : { unreachableSince: null, refusal: error.message });
+      : { unreachableSince: null, refusal: error.message, signedOut: error.status === 401 });
   }
 }
 
 export async function refreshStatus() {
   try {
-    learn({ status: await get('status'), statusAt: Date.now(), refusal: null });
+    const [status, check] = await Promise.all([get('status'), get('status/check')]);
+    learn({ status, check, statusAt: Date.now(), refusal: null, unanswered: false });
   } catch (error) {
-    if (!(error instanceof NoAnswer)) learn({ refusal: error.message });
+    learn(error instanceof NoAnswer ? { unanswered: true } : { refusal: error.message });
   }
 }
 
 /** Ends once it is known who is signed in, and keeps the rest fresh from then on. */
 export async function connect() {
-  for (await probe('session'); !server.session; await probe('session')) await pause(POLL_MILLIS);
-  repeat(POLL_MILLIS, () => probe('rate'));
+  for (await listen('session'); !server.session; await listen('session')) await pause(POLL_MILLIS);
+  repeat(POLL_MILLIS, () => listen('rate'));
   repeat(POLL_MILLIS, refreshStatus);
 }

@@ -1,6 +1,9 @@
 // When work is repeated or put off.
 
+import { NoAnswer } from './api.js';
+
 const TYPING_MILLIS = 200;
+const AGAIN_MILLIS = 2000;
 
 export const pause = (millis) => new Promise((resolve) => { setTimeout(resolve, millis); });
 
@@ -16,13 +19,16 @@ export async function repeat(millis, task, signal) {
 }
 
 /** A function that asks once typing has paused, and shows only the answer to the last question. */
-export function afterTyping(ask, show) {
+export function afterTyping(ask, show, signal) {
   let latest = 0;
   return async () => {
     const mine = ++latest;
     await pause(TYPING_MILLIS);
-    if (mine !== latest) return;
-    const answer = await ask().catch((error) => ({ problem: error.message }));
-    if (mine === latest) show(answer);
+    while (mine === latest && !signal.aborted) {
+      const answer = await ask().catch((error) => ({ problem: error.message, unanswered: error instanceof NoAnswer }));
+      if (mine === latest) show(answer);
+      if (!answer.unanswered) return;
+      await pause(AGAIN_MILLIS);
+    }
   };
 }

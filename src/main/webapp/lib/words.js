@@ -2,6 +2,8 @@
 
 const UNITS = [['d', 86_400], ['h', 3600], ['min', 60], ['s', 1]];
 
+export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 export const number = (value) => value.toLocaleString();
 
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
@@ -23,6 +25,9 @@ export function time(value) {
   const year = date.getFullYear() === now.getFullYear() ? undefined : 'numeric';
   return date.toLocaleString([], { year, month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 }
+
+/** As a field of the type datetime-local holds it. */
+export const localInput = (date) => new Date(date - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 
 /** In the unit that keeps a slow rate from reading as none. */
 export function rate(perMinute) {

@@ -3,15 +3,15 @@
 import { h } from '../lib/dom.js';
 import { href } from '../lib/route.js';
 import { number } from '../lib/words.js';
-import { complain } from './feedback.js';
+import { complain, patiently } from './feedback.js';
 
 export const PAGE_SIZE = 50;
 
 const TONES = {
   good: ['sent', 'delivered', 'up'],
   bad: ['failed', 'undelivered', 'down', 'rejected', 'denied'],
-  warn: ['held', 'deferred', 'in-doubt', 'fault', 'throttled', 'unreachable'],
-  busy: ['waiting', 'sending', 'queued', 'due now'],
+  warn: ['held', 'deferred', 'in-doubt', 'fault', 'throttled', 'throttling', 'silent', 'unreachable'],
+  busy: ['waiting', 'sending', 'due now'],
 };
 const working = new WeakSet();
 
@@ -39,7 +39,7 @@ export function button(label, action, { name, off, kind, key } = {}) {
     working.add(pressed);
     pressed.ariaBusy = 'true';
     try {
-      await action();
+      await patiently(action);
     } catch (error) {
       complain(error);
     } finally {

@@ -1,77 +1,100 @@
-// Reads a status for what is wrong and what to do about it, the gravest first.
+// Puts the server's judgement, which is that of status --check, into words with advice, the gravest first.
 
-import { isSending, server } from '../lib/server.js';
+import { explained } from '../lib/plain.js';
+import { server } from '../lib/server.js';
 import { count, duration, sentence, time } from '../lib/words.js';
 
-const LATE_SECONDS = 15 * 60;
+const TONES = { CRITICAL: 'bad', WARNING: 'warn', OK: 'good' };
 
-const finding = (tone, title, advice, link) => ({ tone, title, advice, link });
-const list = (label, state) => [label, 'messages', { state }];
+const list = (label, state, more) => [label, 'messages', { state, ...more }];
+const cause = (detail) => (detail ? explained(detail) : '');
 
 export const gatewayName = (name) => (name === 'default' ? 'The gateway' : `Gateway ${name}`);
 
 export const backlogOf = ({ counts }) => counts.waiting + counts.deferred + counts.sending;
 
-function outages({ gateways }) {
-  const someUp = gateways.some((gateway) => gateway.up);
-  return gateways.filter((gateway) => !gateway.up).map(({ name, lastSeen, downSince, reason }) => finding(
-    someUp ? 'warn' : 'bad',
-    `${gatewayName(name)} ${lastSeen ? 'was down when last tried' : 'is down'}`,
-    `Since ${time(downSince)}: ${sentence(reason)} Check the gateway, its address and its account.`));
-}
+const pauseOf = ({ kind, since }, paused) => (kind === 'paused' ? paused.find((pause) => pause.since === since) : null);
 
-function pauses({ paused }) {
-  return paused.map(({ gateway, team, by, reason, since }) => ({ pause: { gateway, team }, ...finding('warn',
-    `Sending is paused${team ? ` for team ${team}` : ''}${gateway ? ` on gateway ${gateway}` : ''}`,
-    `By ${by}, since ${time(since)}${reason ? `: ${sentence(reason)}` : '.'} Messages are still taken in.`) }));
-}
+const nothingSends = (finding, status) => ['Nothing is sending',
+  `${count(backlogOf(status), 'message waits', 'messages wait')}. ${server.session.startsRuns ? 'Start a run.' : 'Ask whoever runs textspool to look at its log.'}`];
 
-function runs(status) {
-  const start = server.session.startsRuns ? 'Start a run, or set a schedule.' : 'The server’s log says why.';
-  return [
-    status.nodes.filter((node) => node.stalledSince).map((node) => finding('bad', 'Sending has stalled',
-      `${node.host ? `Process ${node.pid} on ${node.host}` : 'A process'} holds the queue, and has been silent since ${time(node.stalledSince)}. Resume it or end it.`)),
-    status.problem && finding('bad', 'The last run failed', sentence(status.problem), server.session.team ? undefined : ['See the runs', 'runs']),
-    status.nodes.length === 0 && backlogOf(status) > 0 && finding('warn', 'Nothing is sending',
-      `${count(backlogOf(status), 'message waits', 'messages wait')}. ${start}`),
-    isSending() && !status.quietUntil && !status.paused.length && status.counts.waiting > 0 && status.oldestSeconds > LATE_SECONDS
-      && finding('warn', 'Messages are late', `The oldest has waited for ${duration(status.oldestSeconds)}.`, list('See them', 'waiting')),
-  ];
-}
-
-function shelved({ counts, reasons }) {
-  const commonest = (state) => {
-    const found = reasons.find((reason) => reason.state === state);
-    return found ? `${found.count < counts[state] ? 'The commonest reason' : 'The reason'}: ${sentence(found.reason)}` : '';
-  };
-  return [
-    counts.failed > 0 && finding('warn', `${count(counts.failed, 'message has', 'messages have')} failed`,
-      commonest('failed'), list('Review failed', 'failed')),
-    counts.held > 0 && finding('warn', `${count(counts.held, 'message is', 'messages are')} held`,
-      commonest('held'), list('Review held', 'held')),
-  ];
-}
-
-export const hookLags = (hook) => hook.failing || hook.setAside > 0 || hook.lostDays > 0 || hook.oldestSeconds >= LATE_SECONDS;
-
-function laggingHooks({ hooks }) {
-  return hooks.filter(hookLags).map((hook) => finding('warn', `Hook ${hook.name} is behind`, [
+function hookTrouble({ subject, detail }, status) {
+  const hook = status.hooks.find((each) => each.name === subject) ?? {};
+  return [`Hook ${subject} is behind`, [
     hook.backlog > 0 && `${count(hook.backlog, 'event waits', 'events wait')}, the oldest for ${duration(hook.oldestSeconds)}.`,
-    hook.lastError && `The last error: ${sentence(hook.lastError)}`,
-    hook.setAside > 0 && `${count(hook.setAside, 'event was', 'events were')} set aside: “textspool hook list ${hook.name}” shows which.`,
+    detail && `The last error: ${cause(detail)}`,
+    hook.setAside > 0 && `${count(hook.setAside, 'event was', 'events were')} set aside.`,
     hook.lostDays > 0 && `It missed the events of ${count(hook.lostDays, 'day')}.`,
     'Check its receiver.',
-  ].filter(Boolean).join(' ')));
+  ].filter(Boolean).join(' ')];
 }
 
-function calm(status) {
-  if (status.quietUntil && backlogOf(status) > 0) return finding('good', 'Quiet hours', `Sending goes on at ${time(status.quietUntil)}.`);
-  const due = status.counts.waiting + status.counts.sending > 0;
-  const next = status.nextDue ? `The next message is due at ${time(status.nextDue)}.` : 'Nothing waits to be sent.';
-  return finding('good', 'All is well', due ? 'Messages are going out, and none needs a person.' : next);
+/** For each kind of finding: its title, what to do, and where. */
+const WORDS = {
+  down: ({ subject, since, detail }, status) => [`${gatewayName(subject)} ${status.nodes.length ? 'is down' : 'was down when last tried'}`,
+    `Since ${time(since)}: ${cause(detail)} Check the gateway, its address and its account. Messages are kept, and go when it is back.`],
+  throttling: ({ subject, since }) => [`${gatewayName(subject)} turns every message away as too many`,
+    `Since ${time(since)}. Messages are kept and tried again. If this lasts, check your limits with its provider.`],
+  silent: ({ subject, since }) => [`${gatewayName(subject)} does not answer`,
+    `It has confirmed no message since ${time(since)}. Check the gateway. What it got meanwhile may or may not have gone.`],
+  back: ({ subject, since }) => [`${gatewayName(subject)} is back`, `It has taken messages again since ${time(since)}.`],
+  'daily-limit': ({ since, detail }, status) => ['The daily limit is reached',
+    `${since ? `The last message went at ${time(since)}. ` : ''}More are ${detail.replace(/\S*daily-limit,/, 'the limit of')}. They go when the next day begins${
+      status.nextDue ? `, from ${time(status.nextDue)}` : ''}, or once someone raises the limit in the settings.`, list('See them', 'deferred')],
+  paused: (finding, { paused }) => {
+    const { gateway, team, by } = pauseOf(finding, paused) ?? {};
+    return [`Sending is paused${team ? ` for team ${team}` : ''}${gateway ? ` on gateway ${gateway}` : ''}`,
+      `${by ? `By ${by}, since` : 'Since'} ${time(finding.since)}${finding.detail ? `: ${sentence(finding.detail)}` : '.'} Messages are still taken in.`];
+  },
+  'disk-full': ({ subject }) => ['The disk is full', `${subject} has no space left, so nothing can go. Make room there.`],
+  stalled: ({ subject, since }) => ['Sending has stalled', `The ${subject} holds the queue, and has been silent since ${time(since)}. Resume it or end it.`],
+  'run-failed': ({ detail }) => ['The last run failed', cause(detail), !server.session.team && ['See the runs', 'runs']],
+  'no-watcher': nothingSends,
+  idle: nothingSends,
+  late: ({ since }) => ['Messages are late', `The oldest has waited since ${time(since)}. More are due than the gateway takes.`, list('See them', 'waiting')],
+  'urgent-late': ({ subject, since, detail }) => ['An urgent message waits', `Since ${time(since)}. ${cause(detail)}`, ['See it', 'message', { id: subject }]],
+  hook: hookTrouble,
+  'possible-stops': (finding, status) => [`${count(status.possibleStops, 'reply', 'replies')} may be a STOP`,
+    'Messages keep going to the sender until someone decides.', ['Decide', 'replies']],
+};
+
+/** What waits for a person, although it keeps no other message from going. */
+function chores({ counts, reasons }, resent) {
+  const commonest = (state) => {
+    const found = reasons.find((reason) => reason.state === state);
+    return found ? `${found.count < counts[state] ? 'The commonest reason' : 'The reason'}: ${explained(found.reason)}` : '';
+  };
+  return [
+    counts.failed > 0 && ['failed', `${count(counts.failed, 'message has', 'messages have')} failed`, commonest('failed'), list('Review failed', 'failed')],
+    counts.held > 0 && ['held', `${count(counts.held, 'message is', 'messages are')} held`, commonest('held'), list('Review held', 'held')],
+    resent > 0 && ['resent', `${count(resent, 'possible duplicate')} in the last day`,
+      'The gateway’s answer was lost, as it is when textspool is killed, so the message was sent again. It may have arrived twice.', list('See the messages', 'resent', { since: '24h' })],
+  ].filter(Boolean).map(([key, title, advice, link]) => ({ key, tone: 'warn', title, advice, link }));
 }
 
-export function findingsOf(status) {
-  const found = [pauses(status), outages(status), runs(status), shelved(status), laggingHooks(status)].flat(2).filter(Boolean);
-  return found.length ? found.sort((a, b) => (b.tone === 'bad') - (a.tone === 'bad')) : [calm(status)];
+function calm(status, hasChores) {
+  const { counts, quietUntil, nextDue, nodes } = status;
+  const next = nextDue ? `The next is due at ${time(nextDue)}.` : '';
+  if (quietUntil && backlogOf(status) > 0) return ['Quiet hours', `Sending goes on at ${time(quietUntil)}.`];
+  if (counts.waiting + counts.sending > 0) {
+    const slowed = nodes.some((node) => node.gateways.some(({ why }) => why.includes('throttl')));
+    return [`${count(counts.waiting + counts.sending, 'message is', 'messages are')} due`, slowed ? 'The gateway asks for a slower pace, which is being kept.' : 'Nothing is known to be in their way.'];
+  }
+  if (counts.deferred > 0) return [`${count(counts.deferred, 'message waits', 'messages wait')} for a later try`, next, list('See why', 'deferred')];
+  return [hasChores ? 'Sending works' : 'All is well', `No message is due now. ${next}`];
+}
+
+export function findingsOf(status, check, resent) {
+  const found = check.findings.map((finding) => {
+    const [title, advice, link] = WORDS[finding.kind]?.(finding, status) ?? ['Something needs attention', explained(finding.summary)];
+    return { ...finding, key: `${finding.kind} ${finding.subject} ${title}`, tone: TONES[finding.level], title, advice, link, pause: pauseOf(finding, status.paused) };
+  });
+  const left = chores(status, resent);
+  const [title, advice, link] = calm(status, left.length > 0);
+  const order = Object.values(TONES);
+  return [
+    check.level === 'OK' && { key: 'calm', tone: 'good', title, advice, link },
+    ...found.sort((a, b) => order.indexOf(a.tone) - order.indexOf(b.tone)),
+    ...left,
+  ].filter(Boolean);
 }

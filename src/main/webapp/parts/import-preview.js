@@ -1,41 +1,21 @@
 // What an import would queue, and which of its rows are bad.
 
 import { h } from '../lib/dom.js';
-import { count, number, sentence, time } from '../lib/words.js';
+import { explained, LABELS, plain } from '../lib/plain.js';
+import { count, number, time, ZONE } from '../lib/words.js';
 import { hint, table, warning } from './controls.js';
 import { ucs2Warning } from './cost.js';
 import { bubble, excerpt, literal } from './text.js';
 
-/** The form's label for each option. */
-export const LABELS = {
-  text: 'Text',
-  'to-column': 'Column of the numbers',
-  sheet: 'Sheet',
-  charset: 'Encoding',
-  ref: 'Ref',
-  'send-at': 'Send at',
-  'date-order': 'Dates',
-  where: 'Only rows with',
-  'dedup-key': 'Key',
-  'skip-bad-rows': 'Leave out bad rows',
-  'skip-repeats': 'Leave out repeated rows',
-  again: 'Send again, although it was imported before',
-};
-
-/** The server names options as the command line does. */
-export const inPageWords = (reason) => reason
-  .replace('set charset to its encoding', `fill in “${LABELS.charset}” under “More options”`)
-  .replace('add --again', `tick “${LABELS.again}”`)
-  .replace('give enqueue --date-order dmy or mdy', `choose under “${LABELS['date-order']}”`)
-  .replace(/--([a-z-]+)/g, (flag, name) => (Object.hasOwn(LABELS, name) ? `“${LABELS[name]}”` : flag));
-
 const isRefused = ({ result, options }) => result.badRows > 0 && !options['skip-bad-rows'];
 
-export const mayQueue = (checked) => checked.result?.messages > 0 && !isRefused(checked);
+const mustFail = ({ tooLong, forecast }) => tooLong > 0 || forecast?.unsendable > 0 || forecast?.sendable === 0;
+
+export const mayQueue = (checked) => checked.result?.messages > 0 && !isRefused(checked) && !mustFail(checked.preview);
 
 export function importPreview(checked) {
   const { problem, result, preview, options } = checked;
-  if (problem) return warning(sentence(inPageWords(problem)), 'bad');
+  if (problem) return warning(explained(problem), 'bad');
   return [
     h('p', {}, h('strong', {}, count(result.messages, 'message')),
       ` to ${count(preview.recipients, 'person', 'people')}, in ${count(result.segments, 'segment')}`),
@@ -47,12 +27,15 @@ export function importPreview(checked) {
     preview.tooLong > 0 && warning(`${count(preview.tooLong, 'text has', 'texts have')} over ${preview.maxSegments} segments, and would fail.`, 'bad'),
     preview.forecast?.optedOut > 0 && warning(`${count(preview.forecast.optedOut, 'message')} would not go, since the recipient has opted out.`, 'bad'),
     preview.forecast?.unsendable > 0 && warning(`${count(preview.forecast.unsendable, 'message')} would fail or be held.`, 'bad'),
+    preview.forecast?.unsent.length > 0 && h('div', { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': 'Those that would not go' },
+      table(['Number', 'Why it would not go'], preview.forecast.unsent.map(({ to, reason }) => ({ cells: [literal(to), excerpt(plain(reason))] })))),
+    Date.parse(preview.firstSendAt) < Date.now() && warning(`The earliest send time, ${time(preview.firstSendAt)}, has passed. What is overdue goes at once.`),
     preview.forecast?.duplicate > 0 && hint(`${count(preview.forecast.duplicate, 'duplicate')} would not go again.`),
     preview.forecast?.limited > 0 && hint(`A limit would keep ${count(preview.forecast.limited, 'message')} back at first.`),
     ucs2Warning(`${count(preview.ucs2, 'text goes', 'texts go')} as`, preview.forcingUcs2),
-    result.warnings.map((each) => warning(sentence(each))),
+    result.warnings.map((each) => warning(explained(each))),
     preview.samples.map(({ to, text, segments, sendAt }) => h('div', {},
-      hint('To ', literal(to), ` · ${count(segments, 'segment')}`, sendAt && ` · at ${time(sendAt)}`), bubble(text))),
+      hint('To ', literal(to), ` · ${count(segments, 'segment')}`, sendAt && ` · at ${time(sendAt)} (${ZONE})`), bubble(text))),
   ];
 }
 
@@ -61,5 +44,5 @@ const badRows = ({ badRows: total, problems }, refused) => [
     ? `. Correct the file, or tick “${LABELS['skip-bad-rows']}”.`
     : ', and will be left out. Import corrections from a file of their own, or the good rows go twice.'}`, refused ? 'bad' : 'warn'),
   h('div', { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': 'Bad rows' },
-    table(['Line', 'Fault'], problems.map(({ line, reason }) => ({ key: line, cells: [line, excerpt(inPageWords(reason), 'whole')] })))),
+    table(['Line', 'Fault'], problems.map(({ line, reason }) => ({ key: line, cells: [line, excerpt(plain(reason), 'whole')] })))),
 ];

@@ -2,8 +2,9 @@
 
 import { NoAnswer } from '../lib/api.js';
 import { h, isInUse, patch } from '../lib/dom.js';
+import { explained } from '../lib/plain.js';
 import { repeat } from '../lib/timing.js';
-import { sentence, time } from '../lib/words.js';
+import { time } from '../lib/words.js';
 import { empty, warning } from './controls.js';
 
 const POLL_MILLIS = 3000;
@@ -14,7 +15,7 @@ const POLL_MILLIS = 3000;
  */
 export function live(signal, ask, draw, { steady = false, millis = POLL_MILLIS } = {}) {
   const content = h('div', { class: 'stack' }, empty('Loading…'));
-  const trouble = h('div');
+  const trouble = h('div', { class: 'trouble' });
   let answeredAt = null;
   let asked = 0;
   let shown = 0;
@@ -31,7 +32,7 @@ export function live(signal, ask, draw, { steady = false, millis = POLL_MILLIS }
     } catch (error) {
       if (!answeredAt) patch(content);
       const old = answeredAt ? ` This is how it was at ${time(answeredAt)}.` : '';
-      patch(trouble, warning(sentence(error.message) + old, error instanceof NoAnswer ? 'warn' : 'bad'));
+      patch(trouble, warning(explained(error.message) + old, error instanceof NoAnswer ? 'warn' : 'bad'));
     }
   }
 

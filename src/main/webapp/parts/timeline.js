@@ -1,6 +1,7 @@
 // What has happened to a message, oldest first.
 
 import { h } from '../lib/dom.js';
+import { plain } from '../lib/plain.js';
 import { capital, count, time } from '../lib/words.js';
 import { toneOf } from './controls.js';
 import { excerpt } from './text.js';
@@ -12,7 +13,7 @@ const TITLES = {
   throttled: 'The gateway asked for a pause',
   fault: 'The gateway had a fault',
   rejected: 'The gateway rejected it',
-  'in-doubt': 'In doubt: it may have gone',
+  'in-doubt': 'In doubt: it may have arrived',
   unreachable: 'The gateway could not be reached',
   denied: 'The gateway refused the account',
   deferred: 'Put off for another try',
@@ -32,7 +33,7 @@ function stepOf(event) {
     event.by && `by ${event.by}`,
   ].filter(Boolean).join(' · ');
   return step(toneOf(event.event), TITLES[event.event] ?? capital(event.event), event.time,
-    facts && h('small', {}, facts), event.reason && excerpt(event.reason, 'whole'));
+    facts && h('small', {}, facts), event.reason && excerpt(plain(event.reason), 'whole'));
 }
 
 /** Only a message that is still on disk has the time of its queueing. */

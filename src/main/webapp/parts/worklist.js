@@ -1,20 +1,22 @@
 // A page of messages to act on. Its rows stay where they are until the user asks for an update.
 
 import { h, isInUse, patch } from '../lib/dom.js';
-import { capital, count, number } from '../lib/words.js';
-import { actionsFor, actOn, actOnAll } from './actions.js';
+import { storyOf } from '../lib/story.js';
+import { count, number } from '../lib/words.js';
+import { actionsFor, actOn, labelOf } from './actions.js';
 import { button, empty, offsetOf, pager } from './controls.js';
 import { live } from './live.js';
+import { tell } from './feedback.js';
 import { keyOf, messageRow, nameOf } from './message-row.js';
 
-// The server's time comes in whole seconds, and from a cache.
-const DATE_HEADER_MILLIS = 2000;
+const COUNTED_AT_A_TIME = 500;
+const ENDED = ['delivered', 'undelivered', 'dropped', 'duplicate', 'gone'];
 
 const keysOf = (listing) => listing.rows.map(keyOf).join('\n');
 
 export class Worklist {
   #selected = new Set();
-  /** What became of the rows that were acted on. */
+  /** The rows that were acted on: each one's message as it is now, and whether it was left alone. */
   #outcomes = new Map();
   #shown = null;
   #newest = null;
@@ -23,17 +25,25 @@ export class Worklist {
   #live;
 
   /**
-   * `source.ask` gives the API's listing for `source.filter`, and `source.above` what stands over
+   * `source.ask` gives the API's listing for `source.filter`, `source.page` any page of it, and `source.above` what stands over
    * the rows. `source.params` are the view's.
    */
   constructor(source, signal) {
     this.#source = source;
     this.#actions = actionsFor(source.filter.state);
-    this.#live = live(signal, source.ask, (listing) => this.#take(listing), { steady: true });
+    const ask = async () => (await Promise.all([source.ask(), this.#follow(signal)]))[0];
+    this.#live = live(signal, ask, (listing) => this.#take(listing), { steady: true });
   }
 
   get node() {
     return this.#live.node;
+  }
+
+  async #follow(signal) {
+    for (const outcome of [...this.#outcomes.values()].filter(({ now }) => !ENDED.includes(now.state))) {
+      const story = await storyOf(outcome.now, signal);
+      outcome.now = story ? { text: outcome.now.text, ...story.message } : { ...outcome.now, state: 'gone' };
+    }
   }
 
   #take(listing) {
@@ -70,17 +80,31 @@ export class Worklist {
   }
 
   async #act(action, messages) {
-    const outcome = await actOn(action, messages);
-    if (!outcome) return;
-    messages.forEach((message) => this.#outcomes.set(keyOf(message), outcome));
-    this.#select(messages, false);
+    const left = await actOn(action, messages);
+    if (!left) return;
+    messages.forEach((message) => {
+      this.#outcomes.set(keyOf(message), { now: message, isLeft: left.includes(message) });
+      this.#selected.delete(keyOf(message));
+    });
+    await this.#live.refresh();
   }
 
+  /** The question is about these very messages, so none that comes while it stands is touched. */
   async #actOnAll(action) {
-    // The user agrees to a fresh count, and not to messages that are queued while the question stands.
-    const { total, answeredAt } = await this.#source.ask();
-    const until = new Date(answeredAt + DATE_HEADER_MILLIS).toISOString();
-    if (await actOnAll(action, { ...this.#source.filter, until }, total)) await this.#update();
+    const messages = this.#shown.total === this.#shown.rows.length ? this.#open() : await this.#everyPage();
+    if (messages.length === 0) tell('None of these is left.', 'warn');
+    else if (!await actOn(action, messages, { all: true })) return;
+    await this.#update();
+  }
+
+  async #everyPage() {
+    const found = new Map();
+    for (let next = 0; next != null;) {
+      const page = await this.#source.page(next, COUNTED_AT_A_TIME);
+      page.messages.forEach((message) => found.set(keyOf(message), message));
+      ({ next } = page);
+    }
+    return [...found.values()];
   }
 
   #left() {
@@ -103,7 +127,8 @@ export class Worklist {
     const open = this.#open();
     const chosen = open.filter((message) => this.#selected.has(keyOf(message)));
     const changed = this.#outcomes.size > 0 || this.#hasChanged();
-    const scope = chosen.length ? 'selected' : 'all';
+    const { state } = this.#source.filter;
+    const label = (action) => labelOf(action, state).replace(/( as sent)?$/, ` ${chosen.length ? 'selected' : 'all'}$1`);
     return h('div', { class: 'toolbar' },
       this.#actions.length > 0 && h('input', {
         type: 'checkbox',
@@ -111,17 +136,19 @@ export class Worklist {
         checked: open.length > 0 && chosen.length === open.length,
         onchange: (event) => this.#select(open, event.target.checked),
       }),
-      h('strong', {}, chosen.length ? `${number(chosen.length)} selected` : count(this.#left(), this.#source.filter.state === 'events' ? 'event' : 'message')),
+      h('strong', {}, chosen.length ? `${number(chosen.length)} selected` : count(this.#left(), state === 'events' ? 'event' : 'message')),
       button(changed ? 'Show changes' : 'Refresh', () => this.#update(), { kind: changed ? 'quiet changed' : 'quiet' }),
-      h('div', { class: 'buttons' }, this.#actions.map((action) => button(`${capital(action)} ${scope}`,
+      h('div', { class: 'buttons' }, actionsFor(state, chosen).map((action) => button(label(action),
         () => (chosen.length ? this.#act(action, chosen) : this.#actOnAll(action)), { off: this.#left() === 0 }))));
   }
 
   #row(message) {
     const outcome = this.#outcomes.get(keyOf(message));
     if (this.#actions.length === 0) return messageRow(message);
-    return messageRow(message, {
-      state: outcome,
+    const label = (action) => labelOf(action, message.state);
+    return messageRow(outcome?.now ?? message, {
+      key: keyOf(message),
+      note: outcome?.isLeft ? 'changed, so left alone' : undefined,
       select: h('input', {
         type: 'checkbox',
         'aria-label': `Select ${nameOf(message)}`,
@@ -129,8 +156,8 @@ export class Worklist {
         disabled: Boolean(outcome),
         onchange: (event) => this.#select([message], event.target.checked),
       }),
-      buttons: this.#actions.map((action) => button(capital(action), () => this.#act(action, [message]),
-        { name: `${capital(action)} ${nameOf(message)}`, off: outcome })),
+      buttons: actionsFor(message.state, [message]).map((action) => button(label(action), () => this.#act(action, [message]),
+        { name: `${label(action)} ${nameOf(message)}`, off: outcome })),
     });
   }
 }

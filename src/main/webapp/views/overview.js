@@ -1,14 +1,19 @@
 // What is wrong and what to do, then the backlog, the rate, the gateways and the hooks.
 
+import { get } from '../lib/api.js';
 import { h, patch } from '../lib/dom.js';
+import { explained, plain } from '../lib/plain.js';
 import { href } from '../lib/route.js';
 import { isStale, server, watch } from '../lib/server.js';
-import { count, duration, number, rate, sentence, time } from '../lib/words.js';
+import { repeat } from '../lib/timing.js';
+import { count, duration, number, rate, time } from '../lib/words.js';
 import { rateChart } from '../parts/chart.js';
 import { badge, card, empty, figure, hint, link } from '../parts/controls.js';
-import { backlogOf, findingsOf, gatewayName, hookLags } from '../parts/findings.js';
+import { backlogOf, findingsOf, gatewayName } from '../parts/findings.js';
 import { drainButton, pauseForm, resumeButton } from '../parts/run-controls.js';
 import { excerpt } from '../parts/text.js';
+
+const RESENT_MILLIS = 15_000;
 
 export function overview(root, params, signal) {
   const chart = rateChart(signal);
@@ -17,15 +22,15 @@ export function overview(root, params, signal) {
   const age = h('p', { id: 'age', class: 'hint' });
   const side = h('div', { class: 'stack' });
   root.append(findings, figures, age, h('div', { class: 'columns' }, card('Send rate', chart.node), side), pauseForm() || '');
+  let resent = 0;
+  repeat(RESENT_MILLIS, () => get('messages', { state: 'resent', since: '24h', limit: 1 }, signal)
+    .then(({ total }) => { resent = total; }, () => {}), signal);
   watch(() => {
-    const { status } = server;
+    const { status, check } = server;
     if (server.rate) chart.show(server.rate);
     if (!status && !isStale()) return;
-    const found = isStale() ? [unknown()] : findingsOf(status);
-    // A finding that came or went would move the other ones' buttons.
-    if (isStale() || found.length === findings.children.length || !findings.querySelector('.button:hover, button:hover')) {
-      patch(findings, found.map(findingRow));
-    }
+    findings.dataset.level = isStale() ? 'UNKNOWN' : check.level;
+    patch(findings, (isStale() ? [unknown()] : findingsOf(status, check, resent)).map(findingRow));
     if (!status) return;
     patch(figures, figuresOf(status));
     patch(age, ageOf(status));
@@ -38,11 +43,11 @@ function unknown() {
     return { tone: 'bad', title: 'The server cannot be reached', advice: `It has not answered since ${time(server.unreachableSince)}, so it is not known whether messages are going. Check that it runs.` };
   }
   return server.refusal
-    ? { tone: 'bad', title: 'The queue cannot be read', advice: sentence(server.refusal) }
-    : { tone: 'warn', title: 'Waiting for new figures', advice: 'The server is still counting.' };
+    ? { tone: 'bad', title: 'The queue cannot be read', advice: explained(server.refusal) }
+    : { tone: 'warn', title: 'Waiting for new figures', advice: 'The last question got no answer, so it is being asked again.' };
 }
 
-const findingRow = ({ tone, title, advice, link: target, pause }) => h('div', { class: `finding ${tone}`, 'data-key': target?.[0] ?? title },
+const findingRow = ({ key, tone, title, advice, link: target, pause }) => h('div', { class: `finding ${tone}`, 'data-key': key ?? title },
   h('div', {}, h('h2', {}, title), excerpt(advice)),
   target && link(...target),
   pause && resumeButton(pause),
@@ -83,15 +88,16 @@ function timeToEmpty(status, perMinute) {
   return moving ? [duration(Math.max(1, 60 * due / perMinute)), 'if no more come'] : ['–', 'nothing is going'];
 }
 
-const entry = (name, mark, note) => h('li', { 'data-key': name }, h('strong', {}, name), mark, excerpt(note, 'reason'));
+const entry = (name, mark, note) => h('li', { 'data-key': name }, h('strong', {}, name), mark, excerpt(plain(note), 'reason'));
 
 function gateways(status) {
   const paces = status.nodes.flatMap((node) => node.gateways);
   return card('Gateways', status.gateways.length === 0 ? hint('None has been used yet.') : h('ul', { class: 'entries' },
     status.gateways.map(({ name, up, reason, lastSeen }) => {
-      const state = up ? 'up' : 'down';
+      const trouble = server.check.findings.find(({ kind, subject }) => subject === name && ['throttling', 'silent'].includes(kind));
+      const state = up ? trouble?.kind ?? 'up' : 'down';
       const seen = isStale() ? server.statusAt : lastSeen;
-      const note = seen ? `last seen at ${time(seen)}` : reason ?? paces.find((pace) => pace.name === name)?.why ?? '';
+      const note = seen ? `last seen at ${time(seen)}` : reason ?? (trouble ? '' : paces.find((pace) => pace.name === name)?.why ?? '');
       return entry(gatewayName(name), seen ? badge(`was ${state}`) : badge(state), note);
     })));
 }
@@ -107,5 +113,5 @@ function ages(status) {
 
 const hooks = (status) => card('Hooks', h('ul', { class: 'entries' }, status.hooks.map((hook) => entry(
   hook.name,
-  hookLags(hook) ? badge('behind', 'warn') : badge('keeping up', 'good'),
+  server.check.findings.some(({ kind, subject }) => kind === 'hook' && subject === hook.name) ? badge('behind', 'warn') : badge('keeping up', 'good'),
   `${hook.backlogIsPartial ? 'at least ' : ''}${count(hook.backlog, 'event waits', 'events wait')}`))));

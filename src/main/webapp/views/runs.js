@@ -2,8 +2,9 @@
 
 import { get } from '../lib/api.js';
 import { h, patch } from '../lib/dom.js';
+import { explained } from '../lib/plain.js';
 import { server, watch } from '../lib/server.js';
-import { count, duration, number, sentence, time } from '../lib/words.js';
+import { duration, number, time } from '../lib/words.js';
 import { badge, empty, hint, table } from '../parts/controls.js';
 import { live } from '../parts/live.js';
 import { drainButton, isRunning, runButton } from '../parts/run-controls.js';
@@ -11,6 +12,9 @@ import { excerpt } from '../parts/text.js';
 
 const MOST_SHOWN = 20;
 const COUNTS = ['sent', 'deferred', 'failed', 'held', 'inDoubt'];
+const OUTCOMES = {
+  failed: 'failed', held: 'held', deferred: 'deferred', waiting: 'left waiting', limited: 'kept back by a limit', duplicate: 'left out as repeats',
+};
 
 export function runsView(root, params, signal) {
   const { startsRuns } = server.session;
@@ -44,14 +48,17 @@ async function ask(signal) {
 function resultOf(run) {
   if (isRunning(run)) return badge(run.status === 'STOPPING' ? 'stopping' : 'running', 'busy');
   if (run.status !== 'COMPLETED') return badge(run.status.toLowerCase(), run.status === 'FAILED' ? 'bad' : 'warn');
-  const unsent = run.failed + run.held + run.deferred + run.waiting;
-  if (unsent === 0) return run.sent ? badge('all sent', 'good') : badge('nothing to send');
-  return run.sent ? badge(`${number(unsent)} not sent`, 'warn') : badge(`none of ${count(unsent, 'message')} sent`, 'bad');
+  const others = Object.entries(OUTCOMES).filter(([name]) => run[name] > 0).map(([name, words]) => `${number(run[name])} ${words}`);
+  if (others.length === 0 && !run.notDue) return run.sent ? badge('all sent', 'good') : badge('nothing to send');
+  const later = run.notDue - run.limited;
+  const tone = run.sent ? 'warn' : 'bad';
+  return [badge(`${run.sent ? number(run.sent) : 'none'} sent`, others.length ? tone : ''),
+    hint([...others, later > 0 && `${number(later)} not due yet`].filter(Boolean).join(', '))];
 }
 
 const cellsOf = (run) => [
   run.elsewhere ? 'Command line' : run.execution,
   [time(run.started), run.ended && h('small', {}, ` for ${duration((Date.parse(run.ended) - Date.parse(run.started)) / 1000)}`)],
-  [resultOf(run), run.problem && excerpt(sentence(run.problem), 'reason'), run.countsAsOf && h('small', {}, ` counted at ${time(run.countsAsOf)}`)],
+  [resultOf(run), run.problem && excerpt(explained(run.problem), 'reason'), run.countsAsOf && h('small', {}, ` counted at ${time(run.countsAsOf)}`)],
   ...COUNTS.map((name) => (run[name] === undefined ? '–' : number(run[name]))),
 ];

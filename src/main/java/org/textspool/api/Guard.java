@@ -59,16 +59,27 @@ public class Guard extends HttpFilter {
     return OPEN.matcher(pathOf(request)).matches();
   }
 
-  @Override
-  protected void doFilter(
-      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
-      throws IOException, ServletException {
+  /** Sets the headers that every answer has. */
+  public static void protect(HttpServletResponse response) {
     response.setHeader(
         "Content-Security-Policy",
         "default-src 'self'; object-src 'none'; frame-ancestors 'none'; base-uri 'none';"
             + " form-action 'none'; require-trusted-types-for 'script'");
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Cache-Control", "no-store");
+  }
+
+  /** Whether a person has opened the address in a browser, and so should get a page and no JSON. */
+  public static boolean wantsPage(HttpServletRequest request, String path) {
+    return String.valueOf(request.getHeader("Accept")).startsWith("text/html")
+        && !path.matches("(/[^/]+)?/(api|health|callbacks|cgi-bin)/.*");
+  }
+
+  @Override
+  protected void doFilter(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    protect(response);
     boolean reads = request.getMethod().equals("GET") || request.getMethod().equals("HEAD");
     if (!isOpen(request) && !isAllowed(request, reads)) {
       new Problem(403, "this needs the role " + (reads ? Role.READER : Role.OPERATOR).onServer())
@@ -136,7 +147,7 @@ public class Guard extends HttpFilter {
   /**
    * Every browser sends at least one of the two headers with a POST, and no page can forge them.
    */
-  private static boolean isFromAnotherSite(HttpServletRequest request) {
+  public static boolean isFromAnotherSite(HttpServletRequest request) {
     String site = request.getHeader("Sec-Fetch-Site");
     if (site != null) {
       return !site.equals("same-origin");

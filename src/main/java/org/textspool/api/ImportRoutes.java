@@ -30,7 +30,7 @@ public class ImportRoutes {
         Bodies.large(
             body,
             Uploads.MOST_BYTES,
-            csv -> JsonText.of(backend.useCases().uploads().check(csv, uri.getQueryParameters())));
+            csv -> JsonText.of(uploads().check(csv, uri.getQueryParameters())));
     return Response.ok(answer, Bodies.TYPE).build();
   }
 
@@ -40,7 +40,7 @@ public class ImportRoutes {
         Bodies.large(
             body,
             Uploads.MOST_BYTES,
-            csv -> JsonText.of(backend.useCases().uploads().queue(csv, uri.getQueryParameters())));
+            csv -> JsonText.of(uploads().queue(csv, uri.getQueryParameters())));
     return Bodies.created(answer);
   }
 
@@ -50,5 +50,9 @@ public class ImportRoutes {
       throws IOException, BadInputException {
     return Bodies.view(
         backend.useCases().actions().takeBack(id, caller.getUserPrincipal().getName()));
+  }
+
+  private Uploads uploads() throws BadInputException {
+    return backend.useCases().withZone(uri.getQueryParameters().getFirst("time-zone")).uploads();
   }
 }

@@ -19,9 +19,9 @@ import jakarta.ws.rs.core.SecurityContext;
 import jakarta.ws.rs.core.UriInfo;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +44,9 @@ import org.textspool.util.JsonText;
 @Path("messages")
 @RequestScoped
 public class MessageRoutes {
+  /** Room for two thousand messages that are named one by one. */
+  private static final int MOST_PICKED_BYTES = 512 * 1024;
+
   @Inject Backend backend;
 
   @Context UriInfo uri;
@@ -118,7 +121,7 @@ public class MessageRoutes {
             .filter(known -> known.label().equals(verb))
             .findFirst()
             .orElseThrow(() -> new Problem(404, "the actions are retry, hold, drop and mark-sent"));
-    JsonObject request = Bodies.object(body);
+    JsonObject request = Bodies.object(Bodies.bytes(body, MOST_PICKED_BYTES));
     String user = caller.getUserPrincipal().getName();
     if (request.containsKey("messages")) {
       return Bodies.view(backend.useCases().actions().act(action, picks(request), user));
@@ -157,11 +160,11 @@ public class MessageRoutes {
     }
   }
 
-  private static Set<Pick> picks(JsonObject request) throws BadInputException {
+  private static List<Pick> picks(JsonObject request) throws BadInputException {
     if (request.size() > 1 || !(request.get("messages") instanceof JsonArray messages)) {
       throw new BadInputException("messages must be an array, with nothing beside it");
     }
-    Set<Pick> picks = new HashSet<>();
+    List<Pick> picks = new ArrayList<>();
     for (JsonValue message : messages) {
       picks.add(Pick.from(message));
     }

@@ -10,6 +10,7 @@ import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.SecurityContext;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.ZoneId;
 import java.util.Map;
 import org.textspool.app.JobControl;
 import org.textspool.app.Role;
@@ -29,6 +30,10 @@ public class PageRoutes {
             json ->
                 Teams.write(
                     json.write("user", caller.getUserPrincipal().getName())
+                        .write(
+                            "signsOut",
+                            SecurityContext.FORM_AUTH.equals(caller.getAuthenticationScheme()))
+                        .write("timeZone", backend.wiring().zone().map(ZoneId::getId).orElse(""))
                         .write("mayOperate", caller.isUserInRole(Role.OPERATOR.onServer()))
                         .write("startsRuns", backend.team().isEmpty() && !job.isWatched()),
                     backend.team()))

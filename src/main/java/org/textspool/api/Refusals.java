@@ -11,6 +11,9 @@ import java.io.IOException;
 @WebServlet(Refusals.PATH)
 public class Refusals extends HttpServlet {
   public static final String PATH = "/WEB-INF/refusal";
+  private static final String PAGE =
+      "<!DOCTYPE html><html lang=en><meta name=viewport"
+          + " content=width=device-width><title>textspool</title><h1>textspool</h1><p>";
   private static final long serialVersionUID = 1L;
 
   @Override
@@ -20,6 +23,19 @@ public class Refusals extends HttpServlet {
         request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE) instanceof Integer code
             ? code
             : 404;
+    if (Guard.wantsPage(
+        request, String.valueOf(request.getAttribute(RequestDispatcher.ERROR_REQUEST_URI)))) {
+      response.setContentType("text/html;charset=UTF-8");
+      response
+          .getWriter()
+          .write(
+              PAGE
+                  + (status == 401 || status == 403
+                      ? "You are not signed in as a user who may see this page. Load it again to"
+                          + " sign in."
+                      : "There is no such page."));
+      return;
+    }
     String detail =
         switch (status) {
           case 401, 403 -> "sign in as a user with the role textspool-reader or textspool-operator";

@@ -48,12 +48,12 @@ public class SearchRoutes {
   @GET
   @Path("report")
   public Response report() throws IOException, BadInputException {
-    Map<String, String> asked = asked(SearchService.REPORT_OPTIONS, "format");
+    Map<String, String> asked = asked(SearchService.REPORT_OPTIONS, "format", "time-zone");
     String format = asked.getOrDefault("format", "json");
     if (!format.matches("json|csv")) {
       throw new BadInputException("format must be json or csv");
     }
-    UsageReport report = backend.useCases().search().report(asked);
+    UsageReport report = backend.useCases().withZone(asked.get("time-zone")).search().report(asked);
     return format.equals("json")
         ? Bodies.view(report)
         : Response.ok(report.toCsv(), "text/csv;charset=UTF-8")

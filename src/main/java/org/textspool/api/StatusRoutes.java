@@ -26,6 +26,12 @@ public class StatusRoutes {
   }
 
   @GET
+  @Path("status/check")
+  public Response health() throws IOException {
+    return Bodies.view(backend.useCases().health());
+  }
+
+  @GET
   @Path("check")
   public Response check() throws IOException {
     return Bodies.view(backend.useCases().check());

@@ -25,7 +25,7 @@ final class TeamAccess {
       Pattern.compile(
           String.join(
                   "|",
-                  "GET /api/(session|rate|status|metrics|openapi\\.json)",
+                  "GET /api/(session|rate|status|status/check|metrics|openapi\\.json)",
                   "GET /api/(find|report|events|reasons|replies)",
                   "(GET|POST|DELETE) /api/messages(/NAME)?",
                   "POST /api/(alerts|preview|opt-outs|imports|imports/preview)",

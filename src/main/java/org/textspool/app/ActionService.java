@@ -1,6 +1,9 @@
 package org.textspool.app;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -53,26 +56,50 @@ public record ActionService(SearchService searching, MessageActions actions, Set
    * Acts on the very messages that a person saw, and on none that has since taken their names. One
    * that has changed or gone counts as missed, and the others are dealt with all the same.
    */
-  public Views.Acted act(Action action, Set<Pick> picks, String user) throws IOException {
+  public Views.Acted act(Action action, List<Pick> picks, String user) throws IOException {
     if (picks.isEmpty()) {
       return Views.Acted.of(action, 0, List.of(), null);
     }
     Filter named = Filter.named(picks.stream().map(Pick::name).collect(Collectors.toSet()));
-    List<StoredMessage> chosen =
-        find(action.appliesTo(), named).stream()
-            .filter(action::suits)
-            .filter(item -> Pick.naming(item).anyMatch(picks::contains))
-            .toList();
-    return Views.Acted.of(
-        action,
-        Math.max(picks.size(), chosen.size()),
-        actions.apply(action, chosen, null, user),
-        null);
+    Map<String, List<StoredMessage>> byName = new HashMap<>();
+    for (StoredMessage item : find(MessageState.all(), named)) {
+      for (String name : Set.copyOf(List.of(item.rowId(), item.name().toString()))) {
+        byName.computeIfAbsent(name, key -> new ArrayList<>()).add(item);
+      }
+    }
+    Map<StoredMessage, Integer> chosen = new LinkedHashMap<>();
+    List<Views.Skipped> skipped = new ArrayList<>();
+    for (int i = 0; i < picks.size(); i++) {
+      int index = i;
+      Pick pick = picks.get(i);
+      List<StoredMessage> present = byName.getOrDefault(pick.name(), List.of());
+      present.stream()
+          .filter(item -> pick.changeIn(item).isEmpty())
+          .filter(item -> action.appliesTo().contains(item.state()) && action.suits(item))
+          .findFirst()
+          .ifPresentOrElse(
+              item -> chosen.put(item, index),
+              () -> skipped.add(new Views.Skipped(index, whyNot(pick, present))));
+    }
+    List<StoredMessage> done = actions.apply(action, List.copyOf(chosen.keySet()), null, user);
+    done.forEach(chosen::remove);
+    chosen
+        .values()
+        .forEach(
+            index ->
+                skipped.add(new Views.Skipped(index, "a run or another person got to it first")));
+    return Views.Acted.of(action, done.size() + skipped.size(), done, null).with(skipped);
+  }
+
+  private static String whyNot(Pick pick, List<StoredMessage> present) {
+    return present.isEmpty()
+        ? "it has left the queue"
+        : pick.changeIn(present.get(0)).orElse("its state does not allow that");
   }
 
   /** Drops one message, or says why it is too late. */
   public Views.Acted cancel(String id, String user) throws IOException {
-    Views.Acted acted = act(Action.DROP, Set.of(new Pick(id, null, null)), user);
+    Views.Acted acted = act(Action.DROP, List.of(new Pick(id, null, null, null)), user);
     if (acted.done() == 0) {
       throw new RefusedException(
           Rule.TOO_LATE, "the message cannot be cancelled: it is " + searching.show(id).state());

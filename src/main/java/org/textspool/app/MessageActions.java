@@ -199,7 +199,14 @@ public record MessageActions(
     for (Chosen chosen : some) {
       StoredMessage stored = chosen.message();
       MessageRow before =
-          changes.atRest(stored.state().place(), stored.name(), stored.version()).orElse(null);
+          changes
+              .atRest(stored.state().place(), stored.name(), stored.version())
+              // A retry that nobody meant would send it twice.
+              .filter(
+                  row ->
+                      action != Action.RETRY
+                          || row.past().attempts().inDoubt() <= stored.attempts().inDoubt())
+              .orElse(null);
       if (before != null && (action != Action.MARK_SENT || mayHaveGone(before, chosen))) {
         MessageRow row = change.of(changes, before, chosen);
         new Events(changes.tx(), history)

@@ -1,8 +1,9 @@
 package org.textspool.app;
 
+import jakarta.json.JsonNumber;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonValue;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.search.MessageView;
 import org.textspool.search.StoredMessage;
@@ -10,32 +11,39 @@ import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 
 /**
- * One message, as a list gave it.
+ * One message, as a list gave it. Whatever is given must still be so.
  *
  * @param name its id, or else the name that it is stored under
- * @param state with the version, only for one that has no id
+ * @param inDoubt how many of its attempts were
  */
-public record Pick(String name, @Nullable String state, @Nullable String version) {
+public record Pick(
+    String name, @Nullable String state, @Nullable String version, @Nullable Integer inDoubt) {
   /** Takes {@code id}, or else {@code state}, {@code storedAs} and {@code version}. */
   public static Pick from(JsonValue value) throws BadInputException {
     JsonObject json = value instanceof JsonObject object ? object : JsonValue.EMPTY_JSON_OBJECT;
     String id = JsonText.text(json, "id");
-    if (id != null) {
-      return new Pick(id, null, null);
-    }
-    String name = JsonText.text(json, "storedAs");
+    String name = id == null ? JsonText.text(json, "storedAs") : id;
     String state = JsonText.text(json, "state");
     String version = JsonText.text(json, "version");
-    if (name == null || state == null || version == null) {
+    if (name == null || (id == null && (state == null || version == null))) {
       throw new BadInputException("each message needs its id, or its state, storedAs and version");
     }
-    return new Pick(name, state, version);
+    return new Pick(
+        name,
+        state,
+        version,
+        json.get("inDoubt") instanceof JsonNumber count ? Integer.valueOf(count.intValue()) : null);
   }
 
-  static Stream<Pick> naming(StoredMessage item) {
-    return Stream.concat(
-        Stream.ofNullable(item.id()).map(id -> new Pick(id, null, null)),
-        Stream.of(
-            new Pick(item.name().toString(), item.state().label(), MessageView.versionOf(item))));
+  /** Empty if the message is as it was seen. */
+  Optional<String> changeIn(StoredMessage item) {
+    if (inDoubt != null && inDoubt != item.attempts().inDoubt()) {
+      return Optional.of("it has been tried since, and may have arrived");
+    } else if (state != null && !state.equals(item.state().label())) {
+      return Optional.of("its state is now " + item.state().label());
+    }
+    return version == null || version.equals(MessageView.versionOf(item))
+        ? Optional.empty()
+        : Optional.of("its file has changed");
   }
 }

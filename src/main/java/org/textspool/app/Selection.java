@@ -19,7 +19,13 @@ public record Selection(List<String> names, Set<String> states, Map<String, Stri
   public static final String EVENTS = "events";
 
   private static final Set<String> PAST =
-      Set.of(Outcomes.SENT, Outcomes.DELIVERED, Outcomes.UNDELIVERED, Outcomes.DUPLICATE, EVENTS);
+      Set.of(
+          Outcomes.SENT,
+          Outcomes.DELIVERED,
+          Outcomes.UNDELIVERED,
+          Outcomes.DUPLICATE,
+          Outcomes.RESENT,
+          EVENTS);
 
   boolean isEmpty() {
     return names.isEmpty() && states.isEmpty() && filters.isEmpty();

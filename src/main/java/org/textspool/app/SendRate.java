@@ -19,6 +19,8 @@ public final class SendRate {
   /** A rate over fewer messages would jump with each one. */
   private static final int ENOUGH_MESSAGES = 30;
 
+  private static final int MISSED_TO_STOP = 3;
+
   private final List<Sample> samples = new ArrayList<>();
   private final Deque<Point> points = new ArrayDeque<>();
 
@@ -47,7 +49,8 @@ public final class SendRate {
         from = sent - later.sent() >= ENOUGH_MESSAGES ? later : from;
       }
       double minutes = Duration.between(from.time(), time).toNanos() / 60e9;
-      double perMinute = Math.round(10 * (sent - from.sent()) / minutes) / 10.0;
+      double perMinute =
+          hasStopped(time, sent) ? 0 : Math.round(10 * (sent - from.sent()) / minutes) / 10.0;
       points.add(new Point(time.truncatedTo(ChronoUnit.MILLIS), perMinute));
     }
     samples.add(new Sample(time, sent));
@@ -57,5 +60,21 @@ public final class SendRate {
     Point last = points.peekLast();
     boolean recent = last != null && last.time().isAfter(now.minus(STEP.multipliedBy(3)));
     return new View(last != null && recent ? last.perMinute() : null, List.copyOf(points));
+  }
+
+  /**
+   * Whether several more would have gone by now at the last pace, so that an average would be a
+   * false tail.
+   */
+  private boolean hasStopped(Instant now, long sent) {
+    Sample start = samples.get(0);
+    for (Sample each : samples) {
+      if (each.sent() == sent) {
+        return (sent - start.sent()) * Duration.between(each.time(), now).toMillis()
+            >= MISSED_TO_STOP * Duration.between(start.time(), each.time()).toMillis();
+      }
+      start = each.sent() == start.sent() ? each : start;
+    }
+    return false;
   }
 }

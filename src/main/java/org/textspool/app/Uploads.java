@@ -41,6 +41,7 @@ public record Uploads(ImportService imports, Charset charset, String team) {
           "sheet",
           "charset",
           "date-order",
+          "time-zone",
           "where",
           "skip-bad-rows",
           "skip-repeats",

@@ -31,6 +31,7 @@ import org.textspool.search.Search;
 import org.textspool.search.Status;
 import org.textspool.settings.Keys;
 import org.textspool.settings.ReplyKeys;
+import org.textspool.settings.Settings;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.SentFolder;
 import org.textspool.store.Database;
@@ -85,22 +86,28 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   /** Reads no message file while the queue is being drained. */
   public Check health() throws IOException {
 
-    Heartbeats heartbeats = heartbeats();
-    Check check =
-        Check.of(
-            new Check.Waiting(
-                wiring.layout().root(),
-                wiring.reader(),
-                wiring.readStore().database(),
-                quietUntil()),
-            heartbeats,
-            wiring.settings().isOn(Keys.WATCH),
-            new Times(wiring.zone().orElse(null)),
-            hooksToRead().list().hooks());
-    for (Pause pause : paused()) {
-      check = check.warningOf(pause.describe(new Times(wiring.zone().orElse(null))));
+    return Check.of(
+        new Check.Waiting(wiring.layout().root(), wiring.reader(), view(), quietUntil()),
+        heartbeats(),
+        paused(),
+        wiring.settings().isOn(Keys.WATCH),
+        new Times(wiring.zone().orElse(null)),
+        hooksToRead().list().hooks());
+  }
+
+  /**
+   * The queue's own time-zone counts. Without one, times are those of the caller's, if it names
+   * one.
+   */
+  public UseCases withZone(@Nullable String callers) throws BadInputException {
+    if (callers == null || wiring.zone().isPresent()) {
+      return this;
     }
-    return heartbeats.counters().describePossibleStops().map(check::warningOf).orElse(check);
+    if (!ZoneId.getAvailableZoneIds().contains(callers)) {
+      throw new BadInputException("time-zone must be a name such as Europe/Berlin");
+    }
+    Settings zoned = wiring.settings().with(Keys.TIME_ZONE, callers);
+    return new UseCases(new Wiring(zoned, () -> zoned, wiring.time(), wiring.stores()), owner);
   }
 
   /** Whether an execution would find anything to send or to recover. */

@@ -5,17 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.security.Principal;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.textspool.store.Accounts;
 import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
+import org.textspool.store.Logins;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Sha256;
 
@@ -26,6 +30,7 @@ import org.textspool.util.Sha256;
 public final class Users {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._@-]{0,63}");
   private static final int PASSWORD_BYTES = 24;
+  private static final Duration SIGNED_IN_FOR = Duration.ofHours(12);
 
   private final Database database;
 
@@ -97,9 +102,37 @@ public final class Users {
   /** For a password that is used as a bearer token. */
   public Optional<User> logIn(String password) throws IOException {
     String hash = hashOf(password);
+    return find(hash, tx -> new Accounts(tx).withPassword(hash));
+  }
+
+  /**
+   * Returns the token for a browser's cookie. It lasts a working day, or until the password
+   * changes.
+   */
+  public String signIn(String password, Instant now) throws IOException {
+    String token = UUID.randomUUID().toString();
+    database.change(
+        Database.Durability.SYNCED,
+        tx -> new Logins(tx).add(hashOf(token), hashOf(password), now, now.plus(SIGNED_IN_FOR)));
+    return token;
+  }
+
+  public Optional<User> signedIn(String token, Instant now) throws IOException {
+    String hash = hashOf(token);
+    return find(
+        "browser " + hash,
+        tx -> new Accounts(tx).withPassword(new Logins(tx).passwordOf(hash, now).orElse("")));
+  }
+
+  public void signOut(String token) throws IOException {
+    database.change(Database.Durability.SYNCED, tx -> new Logins(tx).remove(hashOf(token)));
+    lastSeen.remove("browser " + hashOf(token));
+  }
+
+  private Optional<User> find(String hash, Database.Work<Optional<Accounts.Account>> account)
+      throws IOException {
     try {
-      Optional<User> user =
-          database.read(tx -> new Accounts(tx).withPassword(hash)).flatMap(Users::userOf);
+      Optional<User> user = database.read(account).flatMap(Users::userOf);
       user.ifPresentOrElse(found -> lastSeen.put(hash, found), () -> lastSeen.remove(hash));
       return user;
     } catch (DatabaseException e) {

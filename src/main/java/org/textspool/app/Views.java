@@ -27,12 +27,16 @@ public final class Views {
   /** The commonest reason first. */
   public record Grouped(List<Reasons.Reason> reasons) {}
 
+  /** A message that was picked and left alone, by its place among the picks, from 0. */
+  public record Skipped(int index, String why) {}
+
   public record Queued(String id, String to, int segments) {}
 
   /**
    * @param gateway the one that a retry was bound to
    * @param notice set if nothing matched
    * @param missed those that a run or another person got to first
+   * @param skipped which those are and why, if the messages were picked one by one
    */
   public record Acted(
       String action,
@@ -41,7 +45,12 @@ public final class Views {
       int missed,
       List<String> files,
       @Nullable String gateway,
-      @Nullable String notice) {
+      @Nullable String notice,
+      @Nullable List<Skipped> skipped) {
+    Acted with(List<Skipped> left) {
+      return new Acted(action, matched, done, missed, files, gateway, notice, left);
+    }
+
     static Acted of(
         Action action, int matched, List<StoredMessage> done, @Nullable String gateway) {
       return new Acted(
@@ -51,7 +60,8 @@ public final class Views {
           matched - done.size(),
           done.stream().map(StoredMessage::file).toList(),
           gateway,
-          matched == 0 ? "nothing matched" : null);
+          matched == 0 ? "nothing matched" : null,
+          null);
     }
   }
 }

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.Principal;
 import java.util.Base64;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.api.Guard;
@@ -22,7 +21,7 @@ import org.textspool.api.Problem;
 import org.textspool.app.Users;
 import org.textspool.util.Disk;
 
-/** Asks for the login of one of the queue's users, as Basic or as Bearer. */
+/** Asks for the login of one of the queue's users, as Basic, as Bearer or as a browser's cookie. */
 final class LoginFilter implements Filter {
   static final String HOW_TO_ADD = "add a user with: textspool user add NAME --role operator";
 
@@ -40,10 +39,15 @@ final class LoginFilter implements Filter {
     Users.User user = null;
     if (!Guard.isOpen(request)) {
       try {
+        SignIn browsers = new SignIn(users);
+        if (browsers.serve(request, response)) {
+          return;
+        }
+        String authorization = request.getHeader("Authorization");
         user =
-            userOf(Objects.requireNonNullElse(request.getHeader("Authorization"), "")).orElse(null);
+            (authorization == null ? browsers.userOf(request) : userOf(authorization)).orElse(null);
         if (user == null) {
-          challenge(response);
+          challenge(request, response);
           return;
         }
       } catch (IOException e) {
@@ -54,12 +58,27 @@ final class LoginFilter implements Filter {
     chain.doFilter(new LoggedIn(request, user), response);
   }
 
-  private void challenge(HttpServletResponse response) throws IOException {
+  private void challenge(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    boolean person = Guard.wantsPage(request, request.getRequestURI());
+    // A browser answers Basic with a prompt of its own, from which nobody can sign out.
+    boolean browser =
+        person
+            || request.getHeader("X-Requested-With") != null
+            || request.getRequestURI().equals("/favicon.ico");
+    response.setHeader(
+        "WWW-Authenticate",
+        browser ? "Bearer realm=\"textspool\"" : "Basic realm=\"textspool\", charset=\"UTF-8\"");
+    if (person) {
+      response.setStatus(HttpServletResponse.SC_UNAUTHORIZED);
+      SignIn.sendFile("/sign-in.html", response);
+      return;
+    }
     String detail =
         users.all().isEmpty()
             ? "there is no user yet; " + HOW_TO_ADD
             : "log in with a user's name and password, or the password as a bearer token";
-    response.setHeader("WWW-Authenticate", "Basic realm=\"textspool\", charset=\"UTF-8\"");
+
     new Problem(401, detail).sendTo(response);
   }
 
@@ -91,6 +110,11 @@ final class LoginFilter implements Filter {
     @Override
     public @Nullable Principal getUserPrincipal() {
       return user;
+    }
+
+    @Override
+    public String getAuthType() {
+      return getHeader("Authorization") == null ? FORM_AUTH : BASIC_AUTH;
     }
 
     @Override

@@ -71,7 +71,7 @@ public final class Main {
       String[] args, Map<String, String> environment, Console console, boolean json) {
     Complaint unknown =
         (problem, exit) ->
-            StatusCommand.report(new Check(Check.Level.UNKNOWN, problem), json, console);
+            StatusCommand.report(new Check(Check.Level.UNKNOWN, problem, List.of()), json, console);
     try {
       return run(args, environment, console, unknown);
     } catch (RuntimeException e) {

@@ -27,7 +27,11 @@ final class SampleTraffic {
           "Paczka czeka w skrytce %d. Dziękujemy!",
           "طردك جاهز في Locker %d، شكرًا لك.");
   private static final List<String> REPLIES =
-      List.of("Thanks, I will pick it up at five.", "Can we move it to Friday?", "STOP");
+      List.of(
+          "Thanks, I will pick it up at five.",
+          "Can we move it to Friday?",
+          "STOP",
+          "Please stop texting me about this");
 
   private final Wiring wiring;
   private final Random random = new Random();
@@ -69,6 +73,7 @@ final class SampleTraffic {
     String to =
         switch (++count % 90) {
           case 17 -> Behaviour.UNKNOWN_NUMBER;
+          case 8, 50 -> Behaviour.SWITCHED_OFF_NUMBER;
           case 23 -> Behaviour.TROUBLED_NUMBER;
           default -> "+1202555" + "01%02d".formatted(random.nextInt(90));
         };

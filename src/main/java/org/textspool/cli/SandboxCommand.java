@@ -21,7 +21,9 @@ import picocli.CommandLine.Option;
       Behaviour.UNKNOWN_NUMBER
           + " always gets 400, and "
           + Behaviour.TROUBLED_NUMBER
-          + " always 408. GET /stats gives the counts."
+          + " always 408. The receipt for "
+          + Behaviour.SWITCHED_OFF_NUMBER
+          + " says undelivered. GET /stats gives the counts, and the page at / plays a recipient."
     })
 final class SandboxCommand extends Subcommand {
   @Option(

@@ -1,11 +1,15 @@
 package org.textspool.cli;
 
 import java.io.IOException;
+import java.net.Inet6Address;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -16,6 +20,8 @@ import org.textspool.app.Wiring;
 import org.textspool.message.Teams;
 import org.textspool.sandbox.Behaviour;
 import org.textspool.sandbox.Sandbox;
+import org.textspool.settings.CallbackKeys;
+import org.textspool.settings.ServerKeys;
 import org.textspool.settings.Settings;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Threads;
@@ -58,18 +64,38 @@ final class ServedDemo {
       Future<?> unused = timer.scheduleWithFixedDelay(() -> feed(traffic), 1, 1, TimeUnit.SECONDS);
       Map<String, String> settings = new HashMap<>(invocation.given());
       settings.putAll(own);
+      settings.putAll(Sandbox.TWO_WAY);
+      settings.putAll(listening(Settings.of(settings)));
       return new Server(
               invocation,
               url ->
                   invocation
                       .console()
                       .say(
-                          "Open %s and log in as %s with the password %s. Ctrl-C ends the demo."
-                              .formatted(url, USER, password)))
+                          "Open %s and log in as %s with the password %s. To play a recipient, open %s too. Ctrl-C ends the demo."
+                              .formatted(url, USER, password, sandbox.pageUrl())))
           .run(settings);
     } finally {
       timer.shutdown();
     }
+  }
+
+  /** A send names where its receipt goes, so the port must be known before the server starts. */
+  private static Map<String, String> listening(Settings settings) throws IOException {
+    InetSocketAddress address =
+        settings.parsed(ServerKeys.LISTEN, HttpListener::addressOf).orElseThrow();
+    int port = address.getPort();
+    if (port == 0) {
+      try (ServerSocket free = new ServerSocket(0, 1, address.getAddress())) {
+        port = free.getLocalPort();
+      }
+    }
+    String host = address.getAddress() instanceof Inet6Address ? "[::1]" : "127.0.0.1";
+    return Map.of(
+        ServerKeys.LISTEN.name(),
+            settings.required(ServerKeys.LISTEN).replaceFirst("\\d+$", String.valueOf(port)),
+        CallbackKeys.PUBLIC_URL.name(), "http://" + host + ":" + port,
+        CallbackKeys.SECRET.name(), UUID.randomUUID().toString());
   }
 
   private void feed(SampleTraffic traffic) {

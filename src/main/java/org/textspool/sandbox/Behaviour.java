@@ -25,4 +25,7 @@ public record Behaviour(
 
   /** Always meets a passing fault. */
   public static final String TROUBLED_NUMBER = "+12025550191";
+
+  /** Is always taken, and its receipt says that it was not delivered. */
+  public static final String SWITCHED_OFF_NUMBER = "+12025550192";
 }

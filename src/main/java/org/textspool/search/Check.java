@@ -7,12 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.textspool.events.HookStatus;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
+import org.textspool.message.Pause;
 import org.textspool.spool.QueueFolder;
 import org.textspool.store.Backlog;
 import org.textspool.store.Database;
@@ -21,25 +23,33 @@ import org.textspool.util.Durations;
 import org.textspool.util.Printable;
 import org.textspool.util.Times;
 
-/** A queue's health in one line, for a monitoring system that asks often. */
-public record Check(Level level, String summary) {
+/**
+ * A queue's health, for a monitoring system and for the page, which both ask often.
+ *
+ * @param summary the faults in one line
+ */
+public record Check(Level level, String summary, List<Finding> findings) {
   private static final Duration LATE = Duration.ofMinutes(15);
   private static final Duration URGENT_LATE = Duration.ofMinutes(1);
 
   /** What the check asks of the waiting messages. */
   public record Waiting(Path queue, MessageReader reader, Database database, QuietUntil quiet) {
-    private Optional<String> lateUrgent(Instant now, Times times) throws IOException {
+    private Optional<Finding> lateUrgent(Instant now, Times times) throws IOException {
       return database
           .read(tx -> new Backlog(tx).lateUrgent(now.minus(URGENT_LATE)))
           .filter(late -> quiet.of(late.row().facts()) == null)
           .map(
               late ->
-                  Printable.line(
-                      "an urgent message, %s, has waited since %s%s"
-                          .formatted(
-                              late.row().file().name().original(),
-                              times.of(late.row().file().queued()),
-                              late.reason().isEmpty() ? "" : ": " + late.reason())));
+                  Finding.of(
+                          "urgent-late",
+                          Level.WARNING,
+                          Printable.line(
+                              "an urgent message, %s, has waited since %s%s"
+                                  .formatted(
+                                      late.row().file().name().original(),
+                                      times.of(late.row().file().queued()),
+                                      late.reason().isEmpty() ? "" : ": " + late.reason())))
+                      .about(late.row().id(), late.row().file().queued(), late.reason()));
     }
 
     /** Reads files only until it finds one that does not wait for its send time. */
@@ -77,59 +87,77 @@ public record Check(Level level, String summary) {
   public static Check of(
       Waiting waiting,
       Heartbeats heartbeats,
+      List<Pause> pauses,
       boolean watcherExpected,
       Times times,
       List<HookStatus> hooks)
       throws IOException {
 
     boolean idle = heartbeats.nodes().isEmpty();
-    List<String> faults = heartbeats.faults(times);
+    List<Finding> found = heartbeats.faults(times);
+    for (Pause pause : pauses) {
+      found.add(
+          Finding.of("paused", Level.WARNING, pause.describe(times))
+              .about(null, pause.since(), pause.reason()));
+    }
     for (HookStatus hook : hooks) {
       if (hook.needsAttention()) {
-        faults.add("hook " + hook.describe(times));
+        found.add(
+            Finding.of("hook", Level.WARNING, "hook " + hook.describe(times))
+                .about(hook.name(), null, hook.lastError()));
       }
     }
     if (idle && watcherExpected) {
-      faults.add("no watcher is running");
+      found.add(Finding.of("no-watcher", Level.CRITICAL, "no watcher is running"));
     }
-    waiting.lateUrgent(heartbeats.time(), times).ifPresent(faults::add);
-    if (!faults.isEmpty()) {
-      return new Check(
-          canSend(heartbeats, watcherExpected) ? Level.WARNING : Level.CRITICAL,
-          String.join("; ", faults));
+    waiting.lateUrgent(heartbeats.time(), times).ifPresent(found::add);
+    found.addAll(waiting.database().read(tx -> new Holdups(tx, heartbeats, times).all()));
+    if (idle && !watcherExpected && waiting.isAnyDue(heartbeats.time())) {
+      found.add(
+          Finding.of("idle", Level.WARNING, "the queue has messages, and nothing is draining it"));
     }
-    if (idle) {
-      return waiting.isAnyDue(heartbeats.time())
-          ? new Check(Level.WARNING, "the queue has messages, and nothing is draining it")
-          : new Check(Level.OK, "no message is due, and nothing is draining the queue");
+    if (found.stream().allMatch(finding -> finding.level() == Level.OK)) {
+      late(heartbeats).ifPresent(found::add);
     }
-    for (Heartbeats.Node node : heartbeats.nodes()) {
-      Instant oldest = node.status().oldestDue();
-      if (oldest != null
-          && node.status().quietHoursEnd() == null
-          && oldest.plus(LATE).isBefore(heartbeats.time())) {
-        return new Check(
-            Level.WARNING,
-            "a due message has waited for "
-                + Durations.format(Duration.between(oldest, heartbeats.time())));
-      }
+    heartbeats
+        .counters()
+        .describePossibleStops()
+        .ifPresent(chore -> found.add(Finding.of("possible-stops", Level.WARNING, chore)));
+    Check check =
+        new Check(
+            Level.OK,
+            idle
+                ? "no message is due, and nothing is draining the queue"
+                : "the queue is being drained, and no gateway is down",
+            List.of());
+    for (Finding finding : found) {
+      check = check.with(finding);
     }
-    return new Check(Level.OK, "the queue is being drained, and no gateway is down");
+    return check;
   }
 
-  /** With something more for a person to do, which hides nothing. */
-  public Check warningOf(String chore) {
-    return level == Level.OK
-        ? new Check(Level.WARNING, chore)
-        : new Check(level, summary + "; " + chore);
+  /** A finding hides no other. */
+  public Check with(Finding finding) {
+    String faults = level == Level.OK ? finding.summary() : summary + "; " + finding.summary();
+    return new Check(
+        Collections.max(List.of(level, finding.level())),
+        finding.level() == Level.OK ? summary : faults,
+        Stream.concat(findings.stream(), Stream.of(finding)).toList());
   }
 
-  /** Whether some messages can still go, in spite of a fault. */
-  private static boolean canSend(Heartbeats heartbeats, boolean watcherExpected) {
-    List<Heartbeats.GatewayState> gateways = heartbeats.gateways();
-    return heartbeats.problem() == null
-        && heartbeats.fullDisk() == null
-        && (heartbeats.nodes().isEmpty() ? !watcherExpected : heartbeats.isLive())
-        && (gateways.isEmpty() || gateways.stream().anyMatch(Heartbeats.GatewayState::up));
+  private static Optional<Finding> late(Heartbeats heartbeats) {
+    return heartbeats.nodes().stream()
+        .filter(node -> node.status().quietHoursEnd() == null)
+        .flatMap(node -> Stream.ofNullable(node.status().oldestDue()))
+        .filter(oldest -> oldest.plus(LATE).isBefore(heartbeats.time()))
+        .findFirst()
+        .map(
+            oldest ->
+                Finding.of(
+                        "late",
+                        Level.WARNING,
+                        "a due message has waited for "
+                            + Durations.format(Duration.between(oldest, heartbeats.time())))
+                    .about(null, oldest, null));
   }
 }

@@ -65,6 +65,15 @@ public record Counters(List<Count> all, long possibleStops) {
     return of(Event.SENT).map(Count::latest).max(Comparator.naturalOrder()).orElse(null);
   }
 
+  /** The epoch if there has been none. */
+  Instant latest(Event kind, String gateway) {
+    return of(kind)
+        .filter(count -> count.gateway().equals(gateway))
+        .map(Count::latest)
+        .max(Comparator.naturalOrder())
+        .orElse(Instant.EPOCH);
+  }
+
   /** A gateway's requests, by the history's word for their outcome. */
   Map<String, Long> attemptsAt(String gateway) {
     Map<String, Long> attempts = new TreeMap<>();

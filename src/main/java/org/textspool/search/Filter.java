@@ -34,7 +34,7 @@ public record Filter(
     Period period,
     @Nullable Predicate<String> ids) {
   public static final Set<String> OPTIONS =
-      Set.of("to", "ref", "reason", "reason-kind", "since", "until", "older-than");
+      Set.of("q", "to", "ref", "reason", "reason-kind", "since", "until", "older-than");
   public static final Filter ANY = named(Set.of());
 
   public static Filter named(Set<String> names) {
@@ -62,6 +62,7 @@ public record Filter(
       Instant now)
       throws BadInputException {
     String to = options.get("to");
+    String query = options.get("q");
 
     return new Filter(
         Set.copyOf(names),
@@ -69,7 +70,7 @@ public record Filter(
         options.get("ref"),
         options.get("reason"),
         options.get("reason-kind"),
-        null,
+        query == null ? null : Query.parse(query, numbers),
         Period.parse(options, zone, now),
         null);
   }

@@ -17,7 +17,6 @@ import org.textspool.group.Membership;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Outage;
 import org.textspool.pacing.Pace;
-import org.textspool.routing.GatewayPlan;
 import org.textspool.spool.QueueLayout;
 import org.textspool.store.GatewayStatus;
 import org.textspool.store.NodeStatus;
@@ -205,42 +204,57 @@ public record Heartbeats(
         : new GatewayState(name, false, null, outage.since(), outage.reason(), asOf, attempts);
   }
 
-  /**
-   * What is wrong, in a sentence each: a full disk, gateways that are down, stalled owners, a
-   * failed run.
-   */
-  public List<String> faults(Times times) {
-    List<String> faults = new ArrayList<>();
+  /** What is wrong: a full disk, gateways that are down, stalled owners, a failed run. */
+  public List<Finding> faults(Times times) {
+    List<Finding> faults = new ArrayList<>();
     if (fullDisk != null) {
-      faults.add("the disk is full: " + fullDisk + " has no space left");
+      faults.add(
+          Finding.of(
+                  "disk-full",
+                  Check.Level.CRITICAL,
+                  "the disk is full: " + fullDisk + " has no space left")
+              .about(fullDisk.toString(), null, null));
     }
-    for (GatewayState gateway : gateways()) {
+    List<GatewayState> gateways = gateways();
+    for (GatewayState gateway : gateways) {
       if (gateway.downSince() != null) {
-        faults.add(
+        String summary =
             "%s %s since %s: %s"
                 .formatted(
-                    gateway.name().equals(GatewayPlan.DEFAULT)
-                        ? "the gateway"
-                        : "gateway " + gateway.name(),
+                    Finding.titleOf(gateway.name()),
                     isLive() ? "is down" : "was last seen down,",
                     times.of(gateway.downSince()),
-                    gateway.reason()));
+                    gateway.reason());
+        faults.add(
+            Finding.of("down", levelIf(gateways.stream().anyMatch(GatewayState::up)), summary)
+                .about(gateway.name(), gateway.downSince(), gateway.reason()));
       }
     }
     for (Node node : nodes) {
       Instant since = node.stalledSince();
       // A heartbeat cannot be written to a full disk, and that is the cause to name.
       if (since != null && fullDisk == null) {
-        faults.add(
-            "stalled since %s: process %d on %s holds the queue and has no heartbeat"
-                .formatted(times.of(since), node.owner().pid(), node.owner().host()));
+        String process =
+            node.owner().host().isEmpty()
+                ? "process"
+                : "process %d on %s".formatted(node.owner().pid(), node.owner().host());
+        String summary =
+            "stalled since %s: %s holds the queue and has no heartbeat"
+                .formatted(times.of(since), process);
+        faults.add(Finding.of("stalled", levelIf(isLive()), summary).about(process, since, null));
       }
     }
     String problem = problem();
     if (problem != null) {
-      faults.add("the last execution failed: " + problem);
+      faults.add(
+          Finding.of("run-failed", Check.Level.CRITICAL, "the last execution failed: " + problem)
+              .about(null, null, problem));
     }
     return faults;
+  }
+
+  private static Check.Level levelIf(boolean someCanGo) {
+    return someCanGo ? Check.Level.WARNING : Check.Level.CRITICAL;
   }
 
   private boolean hasCrashed() {

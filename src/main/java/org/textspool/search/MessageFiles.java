@@ -56,6 +56,7 @@ public record MessageFiles(
             row.file().version(),
             row.file().queued(),
             hasEvents || hasLastingId(row) ? row.id() : null,
+            row.id(),
             message,
             state == MessageState.WAITING ? fault : reason,
             row.past().attempts(),

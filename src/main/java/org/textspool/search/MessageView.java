@@ -10,6 +10,7 @@ import org.textspool.message.Message;
 /**
  * A message on disk, as {@code --json} and the API give it. {@code show} keeps this order.
  *
+ * @param provisionalId for one without an id, the one that it gets if its sender keeps running
  * @param quietUntil set if only quiet hours keep it from going
  * @param version changes whenever the file does
  * @param written set for a file that makes no message
@@ -19,6 +20,7 @@ import org.textspool.message.Message;
   "file",
   "storedAs",
   "id",
+  "provisionalId",
   "to",
   "text",
   "priority",
@@ -39,6 +41,7 @@ public record MessageView(
     String file,
     String storedAs,
     @Nullable String id,
+    @Nullable String provisionalId,
     @Nullable String to,
     @Nullable String text,
     @Nullable String priority,
@@ -65,6 +68,7 @@ public record MessageView(
         item.file(),
         item.name().toString(),
         item.id(),
+        item.id() == null ? item.rowId() : null,
         item.to(),
         message == null ? null : message.text(),
         message == null ? null : message.schedule().priority().name().toLowerCase(Locale.ROOT),

@@ -14,6 +14,9 @@ public final class Outcomes {
   public static final String UNDELIVERED = "undelivered";
   public static final String DUPLICATE = "duplicate";
 
+  /** No event of its own: an attempt in doubt, after which the message went again. */
+  public static final String RESENT = "resent";
+
   /** The delivery of a sent message whose receipt has not come. */
   public static final String UNKNOWN = "unknown";
 

@@ -27,6 +27,7 @@ public final class Preview {
   private final LongHashSet recipients = new LongHashSet();
   private final List<Sample> first = new ArrayList<>();
   private @Nullable Sample longest;
+  private @Nullable Instant firstSendAt;
   private long tooLong;
 
   /** One message as it would go. */
@@ -37,6 +38,7 @@ public final class Preview {
    * @param recipients how many different ones there are
    * @param ucs2 the messages that go as UCS-2
    * @param tooLong those over {@code maxSegments}, which would fail
+   * @param firstSendAt the earliest send time, which may have passed
    * @param samples the first few, and the longest
    * @param forecast null if the database cannot be read
    */
@@ -50,6 +52,7 @@ public final class Preview {
       TextCosts.Fitting fitting,
       long tooLong,
       int maxSegments,
+      @Nullable Instant firstSendAt,
       List<Sample> samples,
       Forecast.@Nullable Result forecast) {
     /** Whether any would fail, or be held. */
@@ -86,6 +89,9 @@ public final class Preview {
             message.ref());
     recipients.add(Sha256.firstLong(message.to().key()));
     tooLong += validator == null && sample.segments() > maxSegments ? 1 : 0;
+    if (sample.sendAt() != null && (firstSendAt == null || sample.sendAt().isBefore(firstSendAt))) {
+      firstSendAt = sample.sendAt();
+    }
     if (first.size() < FIRST_SAMPLES) {
       first.add(sample);
     }
@@ -109,6 +115,7 @@ public final class Preview {
         costs.fitting(),
         tooLong,
         maxSegments,
+        firstSendAt,
         samples,
         forecast);
   }

@@ -13,8 +13,13 @@ import org.textspool.util.Sha256;
 public final class Reasons {
   private static final int MOST_KINDS = 1000;
 
-  /** Values, ids and positions differ between reasons that mean the same. */
-  private static final Pattern VARYING = Pattern.compile("'[^']*'|[\\w-]*\\d[\\w-]{3,}");
+  /**
+   * Values, ids and positions differ between reasons that mean the same. An error's code does not.
+   */
+  private static final Pattern VARYING =
+      Pattern.compile(
+          "(?i)'[^']*'|(?<![\\w-])(?<!(code|error|status)\\W{1,4})((?=([a-z_-]*+\\d){7})[\\w-]+|(?=[a-f]*\\d)[a-f0-9]{8,})"
+              + "|(?<=(\\bid|[a-z_](?-i:Id)|_id|ref|line|column|offset)\\W{1,4})(?=[a-z_-]*\\d)[\\w-]+");
 
   private final Map<String, Group> groups = new HashMap<>();
 

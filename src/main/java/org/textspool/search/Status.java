@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.HookStatus;
 import org.textspool.message.Pause;
@@ -41,8 +42,11 @@ public record Status(
 
   /** What a person most needs to know. */
   public String diagnosis(Times times) {
-    List<String> faults = heartbeats.faults(times);
-    faults.addAll(0, paused.stream().map(pause -> pause.describe(times)).toList());
+    List<String> faults =
+        Stream.concat(
+                paused.stream().map(pause -> pause.describe(times)),
+                heartbeats.faults(times).stream().map(Finding::summary))
+            .toList();
     if (!faults.isEmpty()) {
       return String.join("; ", faults);
     }

@@ -11,6 +11,7 @@ import org.textspool.spool.FileVersion;
  * A message file as it was when someone looked.
  *
  * @param id null until it has been tried or enqueued by textspool
+ * @param rowId what it is known by meanwhile, which lasts while a process holds the queue
  * @param message null if the file makes no sense or cannot be read
  * @param reason why it has not gone, or empty
  */
@@ -20,6 +21,7 @@ public record StoredMessage(
     FileVersion version,
     Instant queuedAt,
     @Nullable String id,
+    String rowId,
     @Nullable Message message,
     String reason,
     Attempts attempts,

@@ -51,7 +51,12 @@ final class Where {
    */
   static Where events(Set<String> kinds, Filter filter) {
     Where where = new Where();
-    if (!kinds.isEmpty()) {
+    if (kinds.contains(Outcomes.RESENT)) {
+      where.and(
+          "kind = 'in-doubt' AND EXISTS (SELECT 1 FROM (SELECT message AS m, attempt AS a, kind AS"
+              + " k FROM event) later WHERE m = message AND a > attempt AND k IN ('sent',"
+              + " 'in-doubt'))");
+    } else if (!kinds.isEmpty()) {
       where.and(where.in("kind", kinds));
     }
     if (!filter.names().isEmpty()) {

@@ -60,7 +60,13 @@ public record NodeStatuses(Transaction tx) {
   public List<Entry> all() throws IOException {
     Map<String, List<GatewayStatus>> gateways = new HashMap<>();
     tx.visit(
-        "SELECT * FROM gateway ORDER BY place",
+        // An outage that an earlier process saw goes on until the gateway takes a message.
+"""
+SELECT g.*, o.since AS outage_since, o.reason AS outage_for FROM gateway g
+LEFT JOIN outage o ON o.gateway = g.name AND o.ended IS NULL AND NOT EXISTS
+  (SELECT 1 FROM counter c WHERE c.kind = 'sent' AND c.gateway = g.name AND c.latest > o.since)
+ORDER BY place\
+""",
         row ->
             gateways
                 .computeIfAbsent(row.text("node"), node -> new ArrayList<>())
@@ -92,7 +98,9 @@ public record NodeStatuses(Transaction tx) {
   }
 
   private static GatewayStatus gatewayIn(Row row) throws SQLException {
-    Instant downSince = row.timeOrNull("down_since");
+    Instant downSince =
+        row.timeOrNull(row.timeOrNull("outage_since") == null ? "down_since" : "outage_since");
+    String cause = row.textOrNull("down_for") == null ? "outage_for" : "down_for";
     Map<String, Double> learnt = new TreeMap<>();
     JsonText.parse(row.text("learnt"))
         .orElse(JsonValue.EMPTY_JSON_OBJECT)
@@ -104,7 +112,7 @@ public record NodeStatuses(Transaction tx) {
             row.count("concurrency"),
             row.text("why")),
         row.timeOrNull("quiet_until"),
-        downSince == null ? null : new Outage(downSince, row.text("down_for")),
+        downSince == null ? null : new Outage(downSince, row.text(cause)),
         row.timeOrNull("up_since"),
         learnt);
   }

@@ -353,10 +353,15 @@ CREATE TABLE outbox (
 CREATE INDEX outbox_in_order ON outbox (hook, state, due, seq);
 CREATE INDEX outbox_refused ON outbox (hook, subject) WHERE state = 'refused';
 
--- The gateways of which hooks have heard that they are down.
+-- Each gateway's last outage, which outlasts the process that saw it.
 CREATE TABLE outage (
   gateway TEXT NOT NULL PRIMARY KEY,
-  reason TEXT NOT NULL
+  reason TEXT NOT NULL,
+  -- null if an earlier release noted it
+  since BIGINT,
+  ended BIGINT,
+  -- whether hooks have heard that the gateway is down
+  told BIGINT NOT NULL DEFAULT 0
 );
 
 -- (end of hooks)
@@ -529,6 +534,13 @@ CREATE INDEX opt_out_by_time ON opt_out (since, number) WHERE in_force = 1;
 -- (end of replies and opt-outs)
 
 -- Accounts and requests.
+
+-- The browsers that are signed in to serve.
+CREATE TABLE login (
+  token_sha256 TEXT NOT NULL PRIMARY KEY,
+  password_sha256 TEXT NOT NULL,
+  keep_until BIGINT NOT NULL
+);
 
 -- Who may log in to serve.
 CREATE TABLE account (

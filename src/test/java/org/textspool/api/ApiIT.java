@@ -70,8 +70,8 @@ class ApiIT extends ServerScene implements AccessContract, CallbackContract, Int
     try (Browser browser = new Browser(folder)) {
       browser.open("http://operator:" + PASSWORD + "@" + HOST + "/textspool/");
       browser.click("Drain now");
-      browser.awaitText("#findings", "1 message has failed", "<b>no</b>");
-      assertThat(browser.text("main")).doesNotContain("Drain now");
+      browser.awaitText("#findings", "1 message has failed", "400");
+      assertThat(browser.text("main")).doesNotContain("Drain now", "<b>");
       assertThat(browser.evaluate("document.querySelectorAll('.chart canvas').length"))
           .isEqualTo("1");
       await().until(() -> browser.text("#figures").matches("(?s).*[1-9]\\d* a minute.*"));
@@ -94,7 +94,7 @@ class ApiIT extends ServerScene implements AccessContract, CallbackContract, Int
       await().until(() -> get("status").getJsonArray("nodes").isEmpty());
       queue.put("b.json", TestQueue.json("+12", "no such number"));
       run().expect(3);
-      browser.awaitText("tbody", "Command line", "none of 1 message sent");
+      browser.awaitText("tbody", "Command line", "none sent", "1 failed");
       assertThat(browser.errors()).isEmpty();
       assertThat(
               browser.evaluate(

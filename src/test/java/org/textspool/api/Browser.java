@@ -134,11 +134,23 @@ final class Browser implements AutoCloseable {
         Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", colours))));
   }
 
-  void signIn(String token) throws IOException, InterruptedException {
-    devTools("Network.enable", Map.of());
-    devTools(
-        "Network.setExtraHTTPHeaders",
-        Map.of("headers", Map.of("Authorization", "Bearer " + token)));
+  JsonObject cookie() throws IOException, InterruptedException {
+    return command("GET", "/cookie", Map.of()).asJsonArray().getJsonObject(0);
+  }
+
+  void forgetCookies() throws IOException, InterruptedException {
+    devTools("Network.clearBrowserCookies", Map.of());
+  }
+
+  void liveIn(String zone) throws IOException, InterruptedException {
+    devTools("Emulation.setTimezoneOverride", Map.of("timezoneId", zone));
+  }
+
+  /** For a field that takes its keys in the order of the browser's language, as a date's does. */
+  void fill(String selector, String value) throws IOException, InterruptedException {
+    evaluate(
+        "Object.assign(document.querySelector('%s'), { value: '%s' }).dispatchEvent(new Event('input', { bubbles: true }))"
+            .formatted(selector, value));
   }
 
   /** What axe-core finds wrong with the page as it is, a line for each rule. */

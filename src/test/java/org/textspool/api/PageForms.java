@@ -6,17 +6,13 @@ import static org.textspool.api.ApiClient.assertProblem;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
+import jakarta.json.JsonObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
+import java.time.Instant;
+import java.time.ZoneId;
 import org.junit.jupiter.api.Test;
-import org.textspool.app.Stores;
 import org.textspool.app.Uploads;
-import org.textspool.app.UseCases;
-import org.textspool.app.Wiring;
-import org.textspool.message.IncomingMessage;
-import org.textspool.settings.Settings;
 
 /** The page's tests of writing, importing, opting out and reporting. */
 interface PageForms {
@@ -34,6 +30,7 @@ interface PageForms {
     browser.awaitText("#preview .bad", "+1202555");
     browser.type("[name=to]", "0101");
 
+    browser.awaitText(".primary:not([aria-disabled])", "Queue the message");
     browser.doubleClick("Queue the message");
 
     browser.awaitText(".timeline", "Sent", "2 segments");
@@ -102,22 +99,89 @@ interface PageForms {
     browser.click("Remove +12025550177");
     browser.click("Remove");
 
-    browser.awaitText("main", "Nobody has opted out");
+    browser.awaitText("#feedback", "is off the list");
+    assertThat(page().api().get("opt-outs?q=0177").getInt("total")).isZero();
   }
 
   @Test
-  default void aReplyIsShownAsTextAndCanBeAnswered() throws Exception {
-    try (Stores stores = new Stores()) {
-      new UseCases(new Wiring(() -> Settings.of(Map.of("queue", page().queue.toString())), stores))
-          .replies()
-          .store("default", List.of(IncomingMessage.of("1", BOB, "", "<b>Friday?</b>", null)));
-    }
-    Browser browser = page().open("replies");
-    browser.awaitText(".rows", BOB, "<b>Friday?</b>");
+  default void aReplyIsAnsweredBesideItsConversationAndAPossibleStopIsDecided() throws Exception {
+    String carol = "+12025550171";
+    page().queue.add("reminder", carol);
+    await()
+        .until(
+            () -> page().queue.waiting().isEmpty() && page().gateway.texts().contains("reminder"));
+    page().receive(carol, "<b>Friday?</b>");
+    page().receive("+12025550172", "Can you stop sending these on Sundays?");
+    Browser browser = page().open("");
+    browser.click("Decide");
+    browser.awaitText("#undecided", "possible STOP", "on Sundays");
+    browser.click("Opt out +12025550172");
+    browser.click("Opt out");
+    browser.awaitText("#feedback", "gets no more messages");
+    assertThat(page().api().get("opt-outs?q=0172").getInt("total")).isOne();
+    await().until(() -> browser.text("#undecided").isEmpty());
+    assertThat(browser.evaluate("document.activeElement.matches('main *')")).isEqualTo("true");
 
-    browser.click("Answer");
+    page().go("replies?from=1%20202%20555%200171");
+    browser.click("Answer " + carol);
+    browser.awaitText(".conversation", "sent", "<b>Friday?</b>");
+    assertThat(browser.evaluate("document.querySelector('[name=to]').value")).isEqualTo(carol);
+  }
 
-    await().until(() -> browser.evaluate("document.querySelector('[name=to]')?.value").equals(BOB));
+  @Test
+  default void whatWouldNotGoIsFlaggedAndCannotBeQueued() throws Exception {
+    page().api().post("opt-outs", "{'number':'+12025550173'}");
+    Browser browser = page().open("write?to=%2B12025550173");
+    browser.type("[name=text]", "unwanted");
+    browser.awaitText("#preview .bad", "would not go to +12025550173");
+    browser.awaitText(".primary[aria-disabled]", "Queue");
+
+    page().open("write?to=" + ANN).fill("[name=sendAt]", "2020-01-01T09:00");
+    browser.fill("[name=text]", "x".repeat(2000));
+    browser.awaitText("#preview", "would fail", "has passed");
+    browser.awaitText(".primary[aria-disabled]", "Queue");
+    assertThat(browser.text("form")).contains(ServedPage.ZONE);
+
+    Path sheet =
+        Files.writeString(page().folder.resolve("stopped.csv"), "to,text\n+12025550173,hi\n");
+    page().open("import").type("[type=file]", sheet.toString());
+    browser.awaitText("#preview", "opted out", "Why it would not go");
+    browser.awaitText(".primary[aria-disabled]", "Queue");
+  }
+
+  @Test
+  default void aSheetThatIsChosenAgainIsReadAgainAndItsTimesAreTheBrowsers() throws Exception {
+    Path sheet =
+        Files.writeString(page().folder.resolve("again.csv"), "to,text\n" + ANN + ",old row\n");
+    Browser browser = page().open("import");
+    browser.type("[type=file]", sheet.toString());
+    browser.fill("[name=send-at]", "yesterday 09:00");
+    browser.awaitText("#preview", "old row", "has passed");
+    // Only a field that is empty again tells of the same file a second time.
+    assertThat(browser.evaluate("document.querySelector('[type=file]').value")).isEmpty();
+    Files.writeString(sheet, "to,text\n" + ANN + ",new row\n");
+    browser.fill("[name=send-at]", "tomorrow 09:00");
+    browser.type("[type=file]", sheet.toString());
+    browser.awaitText("#preview", "new row", ServedPage.ZONE);
+    browser.click("Queue 1 message");
+    browser.awaitText("#feedback", "1 message queued");
+
+    JsonObject queued = page().api().get("messages").getJsonArray("messages").getJsonObject(0);
+    assertThat(queued.getString("text")).isEqualTo("new row");
+    assertThat(
+            Instant.parse(queued.getString("dueAt")).atZone(ZoneId.of(ServedPage.ZONE)).getHour())
+        .isEqualTo(9);
+  }
+
+  @Test
+  default void theDownloadIsOfTheDaysThatAreShown() throws Exception {
+    Browser browser = page().open("report");
+    browser.fill("[name=from]", "2021-03-01");
+    browser.fill("[name=to]", "2021-03-07");
+    browser.awaitText(
+        "main", "Nothing happened in these days", "Days are those of " + ServedPage.ZONE);
+    assertThat(browser.evaluate("document.querySelector('[download]').href"))
+        .contains("since=2021-03-01&until=2021-03-08", "Auckland");
   }
 
   @Test

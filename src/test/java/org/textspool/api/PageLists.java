@@ -73,7 +73,8 @@ interface PageLists {
 
     browser.click("Retry");
 
-    browser.awaitText("#feedback", "0 messages queued again", "1 had changed or gone");
+    browser.awaitText(
+        "#feedback", "0 messages queued again", "1 left alone, because its file has changed");
     assertThat(page().queue.failed()).containsExactly("note.json");
   }
 

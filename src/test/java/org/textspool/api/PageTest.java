@@ -30,7 +30,7 @@ import org.textspool.testing.TestQueue;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Tag("slow")
-class PageTest implements PageLists, PageForms {
+class PageTest implements PageStates, PageLists, PageActions, PageForms {
   private static final List<String> VIEWS =
       List.of(
           "messages?state=failed",
@@ -39,6 +39,7 @@ class PageTest implements PageLists, PageForms {
           "write",
           "import",
           "replies",
+          "person?number=" + ANN,
           "opt-outs",
           "report",
           "runs",
@@ -83,6 +84,15 @@ class PageTest implements PageLists, PageForms {
                       + " innerWidth).map(e => e.outerHTML).join()"))
           .as(view)
           .isEmpty();
+      assertThat(
+              browser.evaluate(
+                  """
+                  (() => { scrollTo(0, 9999);
+                    const [menu, main] = ['#views', 'main'].map(part => document.querySelector(part).getBoundingClientRect());
+                    return menu.right <= main.left || menu.bottom <= main.top; })()\
+                  """))
+          .as(view)
+          .isEqualTo("true");
     }
   }
 
@@ -117,7 +127,7 @@ class PageTest implements PageLists, PageForms {
     await().until(() -> !browser.text("main").contains("running"));
     page.queue.put("nowhere.json", TestQueue.json("+12", "for nobody"));
 
-    browser.awaitText("tbody tr:first-child", "none of 1 message sent");
+    browser.awaitText("tbody tr:first-child", "none sent", "1 failed");
     assertThat(browser.text("main")).doesNotContain("Drain now", "Restart");
   }
 

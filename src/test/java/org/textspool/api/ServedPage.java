@@ -9,6 +9,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.textspool.app.Stores;
+import org.textspool.app.UseCases;
+import org.textspool.app.Wiring;
+import org.textspool.message.IncomingMessage;
+import org.textspool.settings.Settings;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Programs;
@@ -19,6 +24,9 @@ final class ServedPage implements AutoCloseable {
   static final int DESKTOP = 1280;
   static final int PHONE = 390;
 
+  /** The browser's, which is far from the server's UTC. */
+  static final String ZONE = "Pacific/Auckland";
+
   final FakeGateway gateway = new FakeGateway();
   final Path folder;
   final TestQueue queue;
@@ -27,11 +35,13 @@ final class ServedPage implements AutoCloseable {
   final TestQueue failed;
 
   final Browser browser;
-  final Cli.Child server;
+  Cli.Child server;
 
   private final Cli cli = new Cli();
   private final Map<String, String> passwords = new HashMap<>();
+  private final int port = Programs.freePort();
   private final String url;
+  private String signedIn;
 
   ServedPage(Path folder) throws IOException, InterruptedException {
     this.folder = folder;
@@ -43,17 +53,50 @@ final class ServedPage implements AutoCloseable {
           role,
           cli.run("user", "add", role, "--role", role, "--queue", queue).expect(0).out().strip());
     }
-    int port = Programs.freePort();
     url = "http://127.0.0.1:" + port + "/";
-    server = cli.start("serve", "--queue", queue, "--listen", port, "--url", gateway.url());
+    browser.liveIn(ZONE);
+    serve();
+  }
+
+  /** Without options, what is in doubt is held. */
+  void serve(Object... options) throws IOException, InterruptedException {
+    server =
+        cli.start(
+            "serve",
+            "--queue",
+            queue,
+            "--listen",
+            port,
+            "--url",
+            gateway.url(),
+            options.length == 0 ? List.of("--in-doubt", "hold") : List.of(options));
     Programs.awaitPort(port);
+  }
+
+  Cli.Result check() throws IOException, InterruptedException {
+    return cli.run("status", "--check", "--queue", queue);
+  }
+
+  void receive(String from, String text) throws IOException {
+    try (Stores stores = new Stores()) {
+      new UseCases(new Wiring(() -> Settings.of(Map.of("queue", queue.toString())), stores))
+          .replies()
+          .store("default", List.of(IncomingMessage.of("", from, "", text, null)));
+    }
   }
 
   /** Loads the page anew, at a view such as {@code messages?state=failed}. */
   Browser openAs(String role, String view) throws IOException, InterruptedException {
-    browser.signIn(passwords.get(role));
+    if (!role.equals(signedIn)) {
+      browser.forgetCookies();
+    }
+    signedIn = role;
     browser.open("about:blank");
     browser.open(url + "#/" + view);
+    if (browser.text("h1").startsWith("Sign in")) {
+      browser.type("[name=name]", role);
+      browser.type("[name=password]", passwords.get(role) + Browser.ENTER);
+    }
     awaitView();
     return browser;
   }
@@ -74,6 +117,7 @@ final class ServedPage implements AutoCloseable {
   void reset() throws IOException, InterruptedException {
     gateway.answer(request -> FakeGateway.Response.OK);
     browser.emulate(DESKTOP, "light");
+    await().until(() -> api().get("status").getJsonObject("counts").getInt("sending") == 0);
     ApiClient.success(api().call("operator", "messages/drop", "{'all':true,'yes':true}"));
   }
 
@@ -87,7 +131,7 @@ final class ServedPage implements AutoCloseable {
             () ->
                 assertThat(browser.text("main"))
                     .isNotBlank()
-                    .doesNotContain("Loading…", "Counting…"));
+                    .doesNotContain("Loading…", "Counting…", "Sign in to"));
   }
 
   @Override

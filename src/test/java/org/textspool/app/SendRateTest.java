@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SendRateTest {
   private static final Instant START = Instant.parse("2026-12-01T09:00:00Z");
@@ -24,6 +26,14 @@ class SendRateTest {
     sample(0, 65, second -> Math.max(0, second - 60) * 100);
 
     assertThat(at(65).perMinute()).isEqualTo(6000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5, 2500})
+  void aBurstLeavesNoTail(int messages) {
+    sample(0, 90, second -> second < 65 ? 0 : messages);
+
+    assertThat(at(90).points()).filteredOn(point -> point.perMinute() > 0).hasSize(1);
   }
 
   @Test
