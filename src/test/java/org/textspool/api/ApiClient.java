@@ -9,6 +9,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.function.UnaryOperator;
 import org.textspool.util.JsonText;
@@ -30,16 +31,7 @@ record ApiClient(String base, UnaryOperator<String> passwords) {
   HttpResponse<String> send(
       String method, String user, String route, String body, String... headers)
       throws IOException, InterruptedException {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(
-            URI.create(base + (route.startsWith("/") ? route.substring(1) : "api/" + route)));
-    if (user != null) {
-      request.header(
-          "Authorization",
-          "Basic "
-              + Base64.getEncoder()
-                  .encodeToString((user + ":" + passwords.apply(user)).getBytes(UTF_8)));
-    }
+    HttpRequest.Builder request = request(user, route);
     if (body != null) {
       request.header("Content-Type", "application/json");
     }
@@ -73,5 +65,31 @@ record ApiClient(String base, UnaryOperator<String> passwords) {
     JsonObject problem = JsonText.parse(response.body()).orElseThrow();
     assertThat(problem.getInt("status")).isEqualTo(status);
     return problem.getString("detail");
+  }
+
+  JsonObject upload(String route, Path file) throws IOException, InterruptedException {
+    return success(
+        HTTP.send(
+            request("operator", route)
+                .header(
+                    "Content-Type",
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
+                .POST(HttpRequest.BodyPublishers.ofFile(file))
+                .build(),
+            HttpResponse.BodyHandlers.ofString()));
+  }
+
+  private HttpRequest.Builder request(String user, String route) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(
+            URI.create(base + (route.startsWith("/") ? route.substring(1) : "api/" + route)));
+    if (user != null) {
+      request.header(
+          "Authorization",
+          "Basic "
+              + Base64.getEncoder()
+                  .encodeToString((user + ":" + passwords.apply(user)).getBytes(UTF_8)));
+    }
+    return request;
   }
 }

@@ -6,6 +6,7 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -137,5 +138,12 @@ interface IntakeContract extends Host {
     sendAll();
     assertThat(gateway().texts()).hasSize(6).containsOnly("café");
     assertThat(gateway().requests()).extracting(FakeGateway.Seen::to).containsOnly(ANN, BOB);
+  }
+
+  @Test
+  default void aWorkbookIsRead() throws Exception {
+    Path workbook = Path.of("src/test/resources/workbooks/libreoffice.xlsx");
+    assertThat(api().upload("imports/preview?text=%7Bname%7D+%7Btime%7D", workbook).toString())
+        .contains("Zoë 9:00 AM", "Bob 2:20 PM");
   }
 }
