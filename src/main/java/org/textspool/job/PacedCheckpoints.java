@@ -22,7 +22,7 @@ public class PacedCheckpoints extends AbstractCheckpointAlgorithm {
   @Inject StepContext step;
 
   private int itemsLeft;
-  private long began;
+  private long ends;
   private boolean first = true;
 
   @Override
@@ -40,14 +40,14 @@ public class PacedCheckpoints extends AbstractCheckpointAlgorithm {
     // First chunks differ in length, or all workers would stop to delete at the same moment.
     itemsLeft = first ? 1 + worker.shard() * 37 % MOST_ITEMS : MOST_ITEMS;
     first = false;
-    began = System.nanoTime();
+    ends = System.nanoTime() + LONGEST_NANOS * itemsLeft / MOST_ITEMS;
   }
 
   @Override
   public boolean isReadyToCheckpoint() {
     Worker worker = Worker.of(step);
     return --itemsLeft <= 0
-        || System.nanoTime() - began > LONGEST_NANOS
+        || System.nanoTime() - ends > 0
         || !worker.awaitBriefly()
         || (worker.hasUnwritten() && !worker.isRequestNext());
   }
