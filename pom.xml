@@ -476,6 +476,17 @@
               <commandlineArgs>scripts/lib/configure-test-servers</commandlineArgs>
             </configuration>
           </execution>
+          <execution>
+            <id>deb</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>sh</executable>
+              <commandlineArgs>scripts/lib/stage-package ${project.version}</commandlineArgs>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <!-- The slow tests, and then the WAR's twice. Arquillian takes only one adapter on a class path. -->
@@ -570,6 +581,45 @@
             %regex[WEB-INF/lib/(?!libphonenumber|geocoder|prefixmapper|fastexcel|aalto|stax2|httpclient|httpcore|commons-|hppc|sqlite-jdbc|prometheus-|jspecify|uplot).*]
           </packagingExcludes>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.vafer</groupId>
+        <artifactId>jdeb</artifactId>
+        <version>1.15</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>jdeb</goal>
+            </goals>
+            <configuration>
+              <deb>${project.build.directory}/textspool_${project.version}_all.deb</deb>
+              <attach>false</attach>
+              <dataSet>
+                <data>
+                  <type>directory</type>
+                  <src>${project.build.directory}/deb</src>
+                  <excludes>**/bin/textspool</excludes>
+                  <mapper>
+                    <type>perm</type>
+                    <filemode>644</filemode>
+                    <dirmode>755</dirmode>
+                  </mapper>
+                </data>
+                <data>
+                  <type>directory</type>
+                  <src>${project.build.directory}/deb</src>
+                  <includes>**/bin/textspool</includes>
+                  <mapper>
+                    <type>perm</type>
+                    <filemode>755</filemode>
+                    <dirmode>755</dirmode>
+                  </mapper>
+                </data>
+              </dataSet>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
