@@ -108,6 +108,11 @@ final class ReloadingTransport implements Transport {
   }
 
   @Override
+  public Optional<String> unreachable() {
+    return current.transport().unreachable();
+  }
+
+  @Override
   public void warmUp() {
     current.transport().warmUp();
   }

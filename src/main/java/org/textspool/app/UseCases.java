@@ -262,6 +262,10 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   /** Whether a message could be stored now. */
+  public String fingerprint() throws IOException {
+    return SetUpCheck.fingerprint(wiring);
+  }
+
   public boolean hasRoom() throws IOException {
     return new Enqueuer(wiring.layout().root(), Clock.systemUTC()).hasRoom();
   }

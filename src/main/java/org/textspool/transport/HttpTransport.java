@@ -1,12 +1,16 @@
 package org.textspool.transport;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.ws.rs.ProcessingException;
 import java.io.IOException;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.apache.http.HttpHost;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.MessageIds;
@@ -97,6 +101,26 @@ final class HttpTransport implements Transport {
   @Override
   public Optional<String> sender(Message message) {
     return Optional.ofNullable(message.from() == null ? sender : message.from());
+  }
+
+  @Override
+  public Optional<String> unreachable() {
+    HttpHost host = Urls.host(requireNonNullElse(http.proxy(), request(Outgoing.SAMPLE).url()));
+    boolean secure = host.getSchemeName().equals("https");
+    int millis = (int) Math.min(http.connectTimeout().toMillis(), Integer.MAX_VALUE);
+    try (Socket socket = Urls.connect(host.toURI(), millis)) {
+      if (secure) {
+        new TlsSockets(http.tls())
+            .createLayeredSocket(socket, host.getHostName(), socket.getPort(), new RequestContext())
+            .close();
+      }
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.of(
+          wording.reason(
+              NetworkFailures.resultOf(new ProcessingException(e), new RequestContext(), http)
+                  .reason()));
+    }
   }
 
   @Override

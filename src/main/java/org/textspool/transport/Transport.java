@@ -19,6 +19,9 @@ public interface Transport extends AutoCloseable {
   /** Does now what would otherwise delay the first request. Nothing leaves. */
   void warmUp();
 
+  /** Connects to the gateway or its proxy, and makes no request. Says why, if that fails. */
+  Optional<String> unreachable();
+
   /** Makes at most one request, ends within the time-out, and reports every failure as a reply. */
   SendResult send(Submission submission);
 

@@ -3,14 +3,20 @@ package org.textspool.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLDecoder;
+import java.net.UnknownHostException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.http.HttpHost;
 import org.apache.http.client.utils.URIUtils;
+import org.apache.http.impl.conn.DefaultSchemePortResolver;
 
 /** Checks on the URLs that users give. No message here quotes one, since it may hold a secret. */
 public final class Urls {
@@ -44,6 +50,25 @@ public final class Urls {
       throw new IllegalArgumentException("a placeholder cannot stand in the host");
     }
     return template;
+  }
+
+  /** Opens a plain connection to the first address of a URL's host that takes one. */
+  public static Socket connect(String url, int timeoutMillis) throws IOException {
+    HttpHost host = host(url);
+    int port = DefaultSchemePortResolver.INSTANCE.resolve(host);
+    IOException failure = new UnknownHostException(host.getHostName());
+    for (InetAddress address : InetAddress.getAllByName(host.getHostName())) {
+      Socket socket = new Socket();
+      try {
+        socket.connect(new InetSocketAddress(address, port), timeoutMillis);
+        socket.setSoTimeout(timeoutMillis);
+        return socket;
+      } catch (IOException e) {
+        socket.close();
+        failure = e;
+      }
+    }
+    throw failure;
   }
 
   static Optional<Login> login(String url) {
