@@ -115,8 +115,9 @@ public final class Main {
       return Exit.OK;
     }
     CommandLine command = chosen.commandSpec().commandLine();
-    if (help) {
-      command.usage(console.out(), CommandLine.Help.Ansi.OFF);
+    boolean all = chosen.hasMatchedOption(Usage.ALL);
+    if (help || all) {
+      Usage.print(command, all, console.out());
       return Exit.OK;
     }
     Subcommand subcommand = command.getCommand();

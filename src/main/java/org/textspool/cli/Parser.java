@@ -3,11 +3,14 @@ package org.textspool.cli;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.textspool.pacing.Rate;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Durations;
+import org.textspool.util.Spelling;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -58,11 +61,18 @@ final class Parser extends CommandGroup {
       if (!name.matches("[\\w-]{1,30}")) {
         return "an argument has no option in front of it" + help;
       }
-      List<String> near = unmatched.getSuggestions();
+      CommandSpec command = failure.getCommandLine().getCommandSpec();
+      Set<String> known =
+          name.startsWith("-") ? command.optionsMap().keySet() : command.subcommands().keySet();
       String guess =
-          near.isEmpty() || near.size() > 3
-              ? ""
-              : " (did you mean " + String.join(" or ", near) + "?)";
+          Spelling.nearest(name, known)
+              .or(
+                  () ->
+                      known.stream()
+                          .filter(each -> name.length() > 3 && each.startsWith(name))
+                          .findFirst())
+              .map(meant -> " (did you mean " + meant + "?)")
+              .orElse("");
       return name + " is unknown here" + guess + help;
     }
     return String.valueOf(failure.getMessage()).replaceAll(" but found '.*", "") + help;

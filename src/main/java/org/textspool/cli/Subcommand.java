@@ -20,6 +20,9 @@ abstract class Subcommand {
       description = "Show this help.")
   boolean help;
 
+  @Option(names = Usage.ALL, help = true, hidden = true)
+  boolean helpAll;
+
   /** Returns the exit code. */
   abstract int run(Invocation invocation)
       throws IOException, BadInputException, InterruptedException;

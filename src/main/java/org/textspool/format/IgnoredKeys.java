@@ -3,11 +3,10 @@ package org.textspool.format;
 import static org.textspool.util.BadInputException.quoted;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Spelling;
 
 /** What to say of a JSON key that is none of a message's. */
 final class IgnoredKeys {
@@ -60,40 +59,10 @@ final class IgnoredKeys {
           quoted(name)
               + " is no key of a message: write sendAt or expiresAt or expiresIn, or remove it");
     }
-    String meant = nearest(key);
+    String meant = Spelling.nearest(key, SPELLINGS).orElse(SYNONYMS.get(key));
     return "the JSON key "
         + quoted(name)
         + " is ignored"
         + (meant == null ? "" : ": did you mean '" + meant + "'?");
-  }
-
-  private static @Nullable String nearest(String key) {
-    for (String known : SPELLINGS) {
-      if (isWithin(known.length() > 5 ? 2 : 1, key, known.toLowerCase(Locale.ROOT))) {
-        return known;
-      }
-    }
-    return SYNONYMS.get(key);
-  }
-
-  /** A slip is a letter added, left out, changed, or swapped with the next. */
-  private static boolean isWithin(int slips, String typed, String known) {
-    if (slips < 0 || Math.abs(typed.length() - known.length()) > slips) {
-      return false;
-    }
-    if (typed.isEmpty() || known.isEmpty()) {
-      return true;
-    }
-    String typedRest = typed.substring(1);
-    String knownRest = known.substring(1);
-    if (typed.charAt(0) == known.charAt(0)) {
-      return isWithin(slips, typedRest, knownRest);
-    }
-    boolean swapped =
-        typedRest.indexOf(known.charAt(0)) == 0 && knownRest.indexOf(typed.charAt(0)) == 0;
-    return isWithin(slips - 1, typedRest, known)
-        || isWithin(slips - 1, typed, knownRest)
-        || isWithin(slips - 1, typedRest, knownRest)
-        || (swapped && isWithin(slips - 1, typed.substring(2), known.substring(2)));
   }
 }

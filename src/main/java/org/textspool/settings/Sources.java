@@ -17,6 +17,7 @@ import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 import org.textspool.util.Disk;
 import org.textspool.util.Printable;
+import org.textspool.util.Spelling;
 
 /**
  * The places that settings come from, each read into values by bare name, with every name checked.
@@ -106,19 +107,31 @@ public final class Sources {
         name.startsWith("hook")
             ? "write hook.NAME.url, .secret, .command, .events or .timeout; NAME is letters and"
                 + " digits"
-            : "correct or remove it ('textspool run --help' lists them)";
+            : "correct or remove it ('textspool serve --help-all' lists them)";
     String advice =
         name.startsWith("team")
             ? "write team.NAME.daily-limit, .max-priority, .from, .gateway or .share"
             : cure;
-    return keys.stream()
+    List<Key> known = keys;
+    return known.stream()
         .filter(key -> key.name().equals(bare))
         .findFirst()
         .or(() -> MessageKeys.listKey(name))
         .or(() -> ReplyKeys.answerKey(name))
         .orElseThrow(
             () ->
-                new SettingsException(Printable.line(spelling, 80) + " is no setting: " + advice));
+                new SettingsException(
+                    Printable.line(spelling, 80)
+                        + " is no setting"
+                        + guess(bare, known)
+                        + ": "
+                        + advice));
+  }
+
+  private static String guess(String typed, List<Key> keys) {
+    return Spelling.nearest(typed, keys.stream().map(Key::name).toList())
+        .map(meant -> " (did you mean " + meant + "?)")
+        .orElse("");
   }
 
   private static Map<String, String> file(Path file) {
