@@ -11,12 +11,14 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import org.textspool.group.Membership;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Pause;
 import org.textspool.message.Teams;
 import org.textspool.routing.GatewayPlan;
 import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Settings;
+import org.textspool.spool.QueueLayout;
 import org.textspool.store.Database;
 import org.textspool.store.NodeStatuses;
 import org.textspool.store.Pauses;
@@ -25,7 +27,7 @@ import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
 
 /** Stops sending for a while, for the whole queue, a gateway or a team, and lets it go on. */
-public record PauseService(Store store, QueueOwners owners, Settings settings, Clock clock) {
+public record PauseService(Store store, QueueLayout layout, Settings settings, Clock clock) {
   private static final int LONGEST_REASON = 500;
 
   /** Twice the usual connect-timeout: a request that is still open then is with its gateway. */
@@ -98,7 +100,7 @@ public record PauseService(Store store, QueueOwners owners, Settings settings, C
 
   /** What a dead sender has left in doubt is going nowhere. */
   private long countInFlight(Pause pause) throws IOException {
-    List<String> alive = owners.all().stream().map(LockOwner::token).toList();
+    List<String> alive = Membership.owners(store, layout).stream().map(LockOwner::token).toList();
     return store.database().read(tx -> new Pauses(tx).sendersUnder(pause)).stream()
         .filter(alive::contains)
         .count();

@@ -181,9 +181,7 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   public PauseService pauses() throws IOException {
-    Store store = wiring.openStore();
-    return new PauseService(
-        store, new QueueOwners(store, wiring.layout()), wiring.settings(), clock());
+    return new PauseService(wiring.openStore(), wiring.layout(), wiring.settings(), clock());
   }
 
   /** Also for a user who may only read the queue. */

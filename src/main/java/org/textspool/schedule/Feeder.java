@@ -61,6 +61,12 @@ public final class Feeder {
   private int depth;
 
   /**
+   * @param known the entries that the scheduler has, by id
+   * @param troubled some gateway or recipient keeps failing
+   */
+  record Demand(Map<String, QueueEntry> known, int workers, boolean troubled) {}
+
+  /**
    * @param notDeferredBy set in a run of one execution, which leaves what it defers to the next
    * @param announce is told when a pause begins or ends
    */
@@ -160,15 +166,11 @@ public final class Feeder {
 
   /** Answers false if there is more to do at once. */
   private boolean refill(Instant now) throws IOException {
-    Scheduler.Demand need = scheduler.beginRefill();
-    troubleSeen = need.troubled() ? System.nanoTime() : troubleSeen;
+    Demand need = scheduler.beginRefill();
+    noteTrouble(need.troubled());
     List<Backlog.Lane> lanes = database.read(tx -> new Backlog(tx).lanes(0));
     lanes.removeIf(scheduler.routes()::isPaused);
-    int teams = Math.max(1, (int) lanes.stream().map(Backlog.Lane::team).distinct().count());
-    int size =
-        Math.max(
-            (isInTrouble() ? IN_TROUBLE : USUAL) / teams,
-            Math.max(LEAST_FOR_A_TEAM, 4 * need.workers()));
+    int size = sizeOfEach(lanes, need.workers());
     boolean read = allRead;
     Backlog.Rules rules =
         new Backlog.Rules(
@@ -194,6 +196,17 @@ public final class Feeder {
     }
     scheduler.refill(first.entries, size * 3 / 4, this::wake);
     return !thinned && !searching;
+  }
+
+  private void noteTrouble(boolean troubled) {
+    troubleSeen = troubled ? System.nanoTime() : troubleSeen;
+  }
+
+  /** The teams share the room, so that many of them take no more memory than one. */
+  private int sizeOfEach(List<Backlog.Lane> lanes, int workers) {
+    int teams = Math.max(1, (int) lanes.stream().map(Backlog.Lane::team).distinct().count());
+    return Math.max(
+        (isInTrouble() ? IN_TROUBLE : USUAL) / teams, Math.max(LEAST_FOR_A_TEAM, 4 * workers));
   }
 
   private boolean isInTrouble() {

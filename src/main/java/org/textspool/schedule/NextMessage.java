@@ -172,6 +172,13 @@ final class NextMessage {
         .orElse(head.entry());
   }
 
+  /** Whether some gateway or recipient keeps failing. */
+  boolean isTroubled() {
+    return gateways.all().stream().anyMatch(gateway -> gateway.comparison().isPresent())
+        || window.readyQueues().stream()
+            .anyMatch(queue -> queue.key().suspended() && queue.size() > 0);
+  }
+
   boolean isHopeless(QueueEntry entry) {
     if (giveUpAfter == null || entry.route().isEmpty()) {
       return false;

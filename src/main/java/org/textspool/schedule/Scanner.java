@@ -82,14 +82,14 @@ public final class Scanner implements Closeable {
     if (passDue) {
       goOn();
     }
-    if (pass == null && !feed.isFlooded()) {
+    if (isAllRead()) {
       looking = false;
       feeder.setAllRead(true);
       if (turn != null) {
         turn.release();
       }
     }
-    return pass != null || feed.isFlooded() || passesWanted.get() > passesServed;
+    return !isAllRead() || passesWanted.get() > passesServed;
   }
 
   /** Asks for a pass through the folder that begins after this call. */
@@ -110,6 +110,10 @@ public final class Scanner implements Closeable {
     if (turn != null) {
       turn.release();
     }
+  }
+
+  private boolean isAllRead() {
+    return pass == null && !feed.isFlooded();
   }
 
   private void goOn() throws IOException {

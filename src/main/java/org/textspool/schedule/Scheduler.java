@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,7 @@ public final class Scheduler {
 
   private final Window window = new Window();
   private final Set<Ticket> unanswered = new HashSet<>();
-  private final Map<String, Integer> givenSinceRefill = new HashMap<>();
+
   private final NextMessage next;
   private final Gateways gateways;
   private final Time time;
@@ -57,14 +56,6 @@ public final class Scheduler {
   private boolean running;
   private int workers;
   private long assignments;
-  private int refillAfter;
-  private Runnable onLow = () -> {};
-
-  /**
-   * @param known the entries that are here, by id
-   * @param troubled some gateway or recipient keeps failing
-   */
-  record Demand(Map<String, QueueEntry> known, int workers, boolean troubled) {}
 
   /**
    * @param giveUpAfter how long an outage may last; null for a watcher, which waits for ever
@@ -227,16 +218,9 @@ public final class Scheduler {
         });
   }
 
-  Demand beginRefill() {
+  Feeder.Demand beginRefill() {
     change(() -> outdated = false);
-    return read(
-        () ->
-            new Demand(
-                window.beginRefill(),
-                workers,
-                gateways.all().stream().anyMatch(gateway -> gateway.comparison().isPresent())
-                    || window.readyQueues().stream()
-                        .anyMatch(queue -> queue.key().suspended() && queue.size() > 0)));
+    return read(() -> new Feeder.Demand(window.beginRefill(), workers, next.isTroubled()));
   }
 
   /** It asks for more once it has given out so many of one team. */
@@ -244,9 +228,7 @@ public final class Scheduler {
     change(
         () -> {
           window.refill(found);
-          givenSinceRefill.clear();
-          refillAfter = lastsFor;
-          onLow = askForMore;
+          window.askForMoreAfter(lastsFor, askForMore);
           filled = !outdated;
         });
   }
@@ -274,9 +256,6 @@ public final class Scheduler {
       unanswered.add(given.ticket());
     }
     assignments++;
-    if (givenSinceRefill.merge(given.entry().team(), 1, Integer::sum) == refillAfter) {
-      onLow.run();
-    }
     return given;
   }
 

@@ -30,7 +30,10 @@ final class Window {
   /** Of these, what the query that is under way says is older than what is known here. */
   private final Set<String> released = new HashSet<>();
 
+  private final Map<String, Integer> givenByTeam = new HashMap<>();
   private int shards = 1;
+  private int lastsFor;
+  private Runnable onLow = () -> {};
 
   void splitInto(int count) {
     shards = count;
@@ -74,9 +77,18 @@ final class Window {
     }
   }
 
+  void askForMoreAfter(int ofOneTeam, Runnable ask) {
+    givenByTeam.clear();
+    lastsFor = ofOneTeam;
+    onLow = ask;
+  }
+
   void assign(QueueEntry entry) {
     takeOut(entry);
     assigned.add(entry.id());
+    if (givenByTeam.merge(entry.team(), 1, Integer::sum) == lastsFor) {
+      onLow.run();
+    }
   }
 
   void release(QueueEntry entry, @Nullable QueueEntry again) {
