@@ -29,7 +29,6 @@ import org.textspool.search.Filter;
 import org.textspool.search.MessageState;
 import org.textspool.search.MessageView;
 import org.textspool.search.Page;
-import org.textspool.search.Period;
 import org.textspool.search.Search;
 import org.textspool.spool.PersonalFiles;
 import org.textspool.store.OptOutTable;
@@ -82,7 +81,7 @@ public record RecipientService(Wiring wiring) {
     senders.add(phone.key());
     List<Reply> replies =
         new Conversations(store.database(), true)
-            .list(new Conversations.Wanted(senders, null, null, Period.ALWAYS), Page.ALL)
+            .list(Conversations.Wanted.from(senders), Page.ALL)
             .replies();
     Map<String, String> files = filesOf(person, store);
     List<MessageReport> reports = new ArrayList<>();

@@ -26,6 +26,7 @@ import org.textspool.message.Reply;
 import org.textspool.search.Conversations;
 import org.textspool.search.Page;
 import org.textspool.search.Period;
+import org.textspool.search.Query;
 import org.textspool.settings.ReplyKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
@@ -140,11 +141,13 @@ public record ReplyService(
   }
 
   /** Reads the {@link #OPTIONS}. The sender is a number in any spelling, or a name. */
-  static Conversations.Wanted wanted(Map<String, String> options, Numbers numbers, Period period) {
+  static Conversations.Wanted wanted(Map<String, String> options, Numbers numbers, Period period)
+      throws BadInputException {
     String from = options.getOrDefault("from", "").strip();
     String keyword = options.get("keyword");
     return new Conversations.Wanted(
         from.isEmpty() ? Set.of() : spellings(from, numbers),
+        from.isEmpty() ? null : Query.parse(from, numbers).ending(),
         options.get("ref"),
         keyword == null ? null : Keywords.folded(keyword),
         period);

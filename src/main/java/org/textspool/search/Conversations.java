@@ -30,15 +30,26 @@ public record Conversations(Database database, boolean withTexts) {
    * Which replies a person means. Every part that is given must match.
    *
    * @param senders none stands for all
+   * @param ending the digits with which a sender may also end, as for a {@link Query}
    * @param ref of the message that they answer
    * @param period bounds when they came, by our clock
    */
   public record Wanted(
-      Set<String> senders, @Nullable String ref, @Nullable String keyword, Period period) {
+      Set<String> senders,
+      @Nullable String ending,
+      @Nullable String ref,
+      @Nullable String keyword,
+      Period period) {
+    public static Wanted from(Set<String> senders) {
+      return new Wanted(senders, null, null, null, Period.ALWAYS);
+    }
+
     private Where where() {
       Where where =
           new Where().and("kept_since >= ? AND kept_since < ?", period.since(), period.until());
-      if (!senders.isEmpty()) {
+      if (ending != null) {
+        where.and(where.in("sender", senders) + " OR sender LIKE ?", "%" + ending);
+      } else if (!senders.isEmpty()) {
         where.and(where.in("sender", senders));
       }
       if (ref != null) {
@@ -107,7 +118,7 @@ public record Conversations(Database database, boolean withTexts) {
     List<String> phone = Recipient.spellingsOf(people.size() == 1 ? people.get(0) : otherwise);
     List<ReplyTable.Kept> received =
         kept(
-            new Wanted(Set.copyOf(phone), null, null, Period.ALWAYS).where().and("sender <> ''"),
+            Wanted.from(Set.copyOf(phone)).where().and("sender <> ''"),
             "seq DESC LIMIT " + MOST_OF_AN_EXCHANGE);
     if (received.isEmpty()) {
       return null;

@@ -120,4 +120,52 @@ interface PageActions {
       browser.awaitText(".rows", "+12025550163");
     }
   }
+
+  @Test
+  default void aPauseIsShownAndKeepsAMessageUntilItIsEnded() throws Exception {
+    Browser browser = page().open("");
+    browser.type("[name=reason]", "wrong template" + Browser.ENTER);
+    browser.awaitText(
+        "#findings[data-level=WARNING]", "Sending is paused", "By operator", "Wrong template");
+    page().queue.add("after the pause", ANN);
+    browser.awaitText("#figures", "the oldest for");
+    assertThat(page().gateway.texts()).doesNotContain("after the pause");
+    browser.click("Resume");
+    await().until(() -> page().gateway.texts().contains("after the pause"));
+  }
+
+  @Test
+  default void aPersonsDataIsExportedAndErased() throws Exception {
+    String dora = "+12025550174";
+    page().failed.add("private", dora);
+    page().receive(dora, "my own words");
+    Browser browser = page().open("search?q=555-0174");
+    browser.click("All about " + dora);
+    browser.awaitText(".conversation", "private", "my own words");
+    assertThat(
+            browser.evaluate(
+                "fetch(document.querySelector('[download]').href).then(r => r.text())"))
+        .contains("my own words");
+    browser.click("Erase");
+    browser.awaitText("dialog", dora, "1 message in the queue", "1 reply");
+    browser.click("Erase");
+    browser.awaitText("main", "Nothing is kept");
+    assertThat(page().queue.failed()).isEmpty();
+  }
+
+  @Test
+  default void aTeamSeesOnlyItsOwnAndEveryViewThatItIsOfferedWorks() throws Exception {
+    page().failed.add("ours", ANN, "team", "clinic");
+    page().failed.add("theirs", BOB);
+    Browser browser = page().openAs("clinic", "");
+    browser.awaitText("#user", "team clinic");
+    browser.awaitText("#findings", "1 message has failed");
+    assertThat(browser.text("#views")).doesNotContain("Runs", "Opt-outs");
+    for (String view :
+        List.of("messages?state=failed", "replies", "import", "report", "person?number=" + BOB)) {
+      page().go(view);
+      assertThat(browser.text("main")).as(view).doesNotContain("theirs");
+      assertThat(browser.text(".trouble")).as(view).doesNotContainPattern("\\w");
+    }
+  }
 }

@@ -122,7 +122,7 @@ interface PageForms {
     await().until(() -> browser.text("#undecided").isEmpty());
     assertThat(browser.evaluate("document.activeElement.matches('main *')")).isEqualTo("true");
 
-    page().go("replies?from=1%20202%20555%200171");
+    page().go("replies?from=202%20555%200171");
     browser.click("Answer " + carol);
     browser.awaitText(".conversation", "sent", "<b>Friday?</b>");
     assertThat(browser.evaluate("document.querySelector('[name=to]').value")).isEqualTo(carol);

@@ -53,6 +53,12 @@ final class ServedPage implements AutoCloseable {
           role,
           cli.run("user", "add", role, "--role", role, "--queue", queue).expect(0).out().strip());
     }
+    passwords.put(
+        "clinic",
+        cli.run("user", "add", "clinic", "--role", "operator", "--team", "clinic", "--queue", queue)
+            .expect(0)
+            .out()
+            .strip());
     url = "http://127.0.0.1:" + port + "/";
     browser.liveIn(ZONE);
     serve();

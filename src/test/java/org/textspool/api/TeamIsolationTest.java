@@ -31,6 +31,7 @@ class TeamIsolationTest extends TeamScene {
           "POST /api/pause",
           "DELETE /api/pause",
           "GET /api/status",
+          "GET /api/status/check",
           "GET /api/metrics",
           "GET /api/openapi.json",
           "GET /api/find",

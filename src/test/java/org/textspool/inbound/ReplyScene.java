@@ -21,7 +21,6 @@ import org.textspool.message.OptOut;
 import org.textspool.message.Reply;
 import org.textspool.search.Conversations;
 import org.textspool.search.Page;
-import org.textspool.search.Period;
 import org.textspool.store.Database;
 import org.textspool.testing.Scene;
 import org.textspool.util.BadInputException;
@@ -89,7 +88,7 @@ abstract class ReplyScene extends Scene {
     return drainer
         .service()
         .conversations()
-        .list(new Conversations.Wanted(Set.of(), null, null, Period.ALWAYS), Page.ALL)
+        .list(Conversations.Wanted.from(Set.of()), Page.ALL)
         .replies();
   }
 
