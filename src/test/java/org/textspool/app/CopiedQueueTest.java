@@ -5,12 +5,14 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.textspool.settings.Keys;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Drainer;
 import org.textspool.testing.FakeGateway;
@@ -52,7 +54,7 @@ class CopiedQueueTest extends Scene {
     drainer.close();
     shell(commands.split("\\|", 2)[1]);
 
-    drainer = new Drainer(queue, gateway.url());
+    reopen();
     drainer.run();
     assertThat(cli.run(on("status")).out()).contains("STOPs that came later are missing");
     cli.run(on("resume")).expect(0);
@@ -72,7 +74,7 @@ class CopiedQueueTest extends Scene {
     drainer.close();
     shell("cp -a queue/.textspool copy; rm -r queue; mv copy queue");
 
-    drainer = new Drainer(queue, gateway.url());
+    reopen();
     drainer.run();
 
     assertThat(gateway.texts()).containsExactly("once");
@@ -86,7 +88,7 @@ class CopiedQueueTest extends Scene {
     List<String> texts = queue.fill(3);
     shell("tar -cf saved queue; rm -r queue; tar -xf saved");
 
-    drainer = new Drainer(queue, gateway.url());
+    reopen();
     drainer.run();
 
     assertThat(gateway.texts()).isEqualTo(texts);
@@ -106,6 +108,12 @@ class CopiedQueueTest extends Scene {
     drainer.set("queue", folder.resolve("moved").toString()).run();
 
     assertThat(gateway.texts()).containsAll(texts);
+  }
+
+  private void reopen() {
+    Optional<String> database = drainer.wiring().settings().text(Keys.DATABASE);
+    drainer = new Drainer(queue, gateway.url());
+    database.ifPresent(url -> drainer.set("database", url));
   }
 
   private void shell(String commands) throws Exception {
