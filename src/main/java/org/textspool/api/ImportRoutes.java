@@ -3,6 +3,7 @@ package org.textspool.api;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
@@ -16,12 +17,17 @@ import org.textspool.app.Uploads;
 import org.textspool.util.BadInputException;
 import org.textspool.util.JsonText;
 
-/** Check a CSV file, queue it, and take it back. */
+/** Check a sheet, queue it or replace a campaign with it, list the imports, and take one back. */
 @Path("imports")
 @RequestScoped
 public class ImportRoutes {
   @Inject Backend backend;
   @Context UriInfo uri;
+
+  @GET
+  public Response list() throws IOException {
+    return Bodies.view(backend.useCases().campaigns().list());
+  }
 
   @POST
   @Path("preview")
@@ -35,12 +41,14 @@ public class ImportRoutes {
   }
 
   @POST
-  public Response queue(InputStream body) throws IOException, BadInputException {
+  public Response queue(InputStream body, @Context SecurityContext caller)
+      throws IOException, BadInputException {
+    String user = caller.getUserPrincipal().getName();
     String answer =
         Bodies.large(
             body,
             Uploads.MOST_BYTES,
-            csv -> JsonText.of(uploads().queue(csv, uri.getQueryParameters())));
+            csv -> JsonText.of(uploads().queue(csv, uri.getQueryParameters(), user)));
     return Bodies.created(answer);
   }
 

@@ -33,6 +33,7 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
       case NOTHING_CHOSEN -> new Problem(400, message + ", or with \"all\": true");
       case WRONG_STATE, WRONG_PARAMETER -> new Problem(400, message);
       case NAME_NOT_AMONG_CHOSEN, NO_SUCH_MESSAGE -> new Problem(404, message);
+      case DOUBTFUL_SHEET -> new Problem(409, message + ", add yes=true");
       case NOT_CONFIRMED -> new Problem(409, message + ", add \"yes\": true");
       case NOTHING_TO_RESTART, TOO_LATE, HOOK_IN_USE, WRONG_EXECUTION_STATUS ->
           new Problem(409, message);

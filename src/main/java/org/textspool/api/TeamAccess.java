@@ -26,7 +26,7 @@ final class TeamAccess {
           String.join(
                   "|",
                   "GET /api/(session|rate|status|status/check|metrics|openapi\\.json)",
-                  "GET /api/(find|report|events|reasons|replies)",
+                  "GET /api/(find|report|events|reasons|replies|imports)",
                   "(GET|POST|DELETE) /api/messages(/NAME)?",
                   "POST /api/(alerts|preview|opt-outs|imports|imports/preview)",
                   "DELETE /api/imports/NAME",

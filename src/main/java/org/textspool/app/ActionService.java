@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.textspool.app.RefusedException.Rule;
 import org.textspool.routing.GatewayPlan;
+import org.textspool.search.CampaignQueries;
 import org.textspool.search.Filter;
 import org.textspool.search.MessageState;
 import org.textspool.search.StoredMessage;
@@ -20,6 +21,7 @@ import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.ImportId;
 import org.textspool.spool.Imports;
+import org.textspool.store.Campaigns;
 import org.textspool.util.BadInputException;
 
 /** Chooses the messages that a person wants retried, held or dropped, and has that done. */
@@ -113,23 +115,29 @@ public record ActionService(SearchService searching, MessageActions actions, Set
    */
   public Views.Acted takeBack(String typedId, ActionRequest request)
       throws IOException, BadInputException {
+    Optional<ImportId> campaign =
+        new CampaignQueries(searching.search()).find(typedId.strip()).map(Campaigns.Campaign::id);
+    Imports imports = new Imports(actions.layout().root());
     ImportId id =
-        ImportId.parse(typedId)
-            .filter(new Imports(actions.layout().root())::knows)
+        campaign
+            .or(() -> ImportId.parse(typedId).filter(imports::knows))
             .orElseThrow(
                 () ->
                     new BadInputException(
                         "this queue has no import "
                             + BadInputException.quoted(typedId)
-                            + ": give the id that enqueue --csv printed"));
+                            + ": give an id or a name that 'imports' lists"));
     Selection selection = request.selection();
     List<StoredMessage> chosen =
         find(selection.statesAmong(Action.DROP.appliesTo()), searching.filterOf(selection)).stream()
             .filter(message -> id.rowOf(message.id(), message.name()).isPresent())
             .toList();
     confirm(request, chosen.size());
-    return Views.Acted.of(
-        Action.DROP, chosen.size(), actions.takeBack(id, chosen, request.user()), null);
+    List<StoredMessage> done =
+        campaign.isPresent()
+            ? actions.apply(Action.DROP, chosen, null, request.user())
+            : actions.takeBack(id, chosen, request.user());
+    return Views.Acted.of(Action.DROP, chosen.size(), done, null);
   }
 
   /** Drops all of the import that is unsent. */

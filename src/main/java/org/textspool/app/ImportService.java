@@ -5,16 +5,19 @@ import jakarta.json.bind.annotation.JsonbTransient;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.List;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.FormatSettings;
 import org.textspool.format.MessageReader;
+import org.textspool.search.CampaignSheet;
 import org.textspool.search.CsvCheck;
 import org.textspool.search.CsvFile;
 import org.textspool.search.CsvImport;
 import org.textspool.search.CsvListener;
 import org.textspool.search.Preview;
+import org.textspool.search.WaitingKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.Enqueuer;
@@ -29,6 +32,7 @@ public final class ImportService {
   private final FormatSettings formats;
   private final IntakeCheck intake;
   private final Clock clock;
+  private final CampaignService campaigns;
 
   /** Learns from the database which rows a {@code drop --import} that has not ended took back. */
   private final IOConsumer<ImportId> cutOffDrop;
@@ -38,6 +42,7 @@ public final class ImportService {
    * @param queued fewer than the messages if this finished an earlier try
    * @param leftOutRows those that do not meet the conditions
    * @param earlierRows those not queued again, because they were not taken back
+   * @param alreadyWaiting those with the key of a message that waits, which they do not change
    * @param refused nothing was queued, because of bad rows
    * @param preview set for a dry run
    */
@@ -50,17 +55,29 @@ public final class ImportService {
       long repeatedRows,
       long leftOutRows,
       long earlierRows,
+      long alreadyWaiting,
       List<CsvCheck.Problem> problems,
       List<String> warnings,
       @JsonbTransient boolean refused,
-      @JsonbTransient Preview.@Nullable Result preview) {}
+      @JsonbTransient Preview.@Nullable Result preview)
+      implements Result {}
+
+  /** What came of an import or a replacement. */
+  public interface Result {
+    /** Whether bad rows kept everything out. */
+    boolean refused();
+
+    List<CsvCheck.Problem> problems();
+  }
 
   ImportService(
       Path queue,
       Settings settings,
       IntakeCheck intake,
       Clock clock,
-      IOConsumer<ImportId> cutOffDrop) {
+      IOConsumer<ImportId> cutOffDrop,
+      CampaignService campaigns) {
+    this.campaigns = campaigns;
     this.queue = queue;
     this.formats = new FormatSettings(settings);
     this.intake = intake;
@@ -72,16 +89,7 @@ public final class ImportService {
   public Imported importCsv(ImportRequest request, CsvListener listener)
       throws IOException, BadInputException {
     Imports imports = new Imports(queue);
-    MessageReader reader = formats.reader().typedAt(clock.instant(), request.layout().dateOrder());
-    CsvFile csv =
-        new CsvFile(
-            request.file(),
-            request.layout(),
-            reader,
-            request.options(),
-            request.where(),
-            request.skipRepeats(),
-            intake::refusal);
+    CsvFile csv = sheetOf(request, false);
     try {
       CsvCheck check = CsvCheck.of(csv, listener);
       catchUpWithDrop(imports, check.identity());
@@ -91,6 +99,10 @@ public final class ImportService {
               imports, csv, check, request.again(), new Times(formats.zone().orElse(null)));
       CsvImport.Result result = new CsvImport.Result(null, 0, check.messages(), check.segments());
       Preview.Result shown = null;
+      long twins =
+          refused || !csv.hasKeys() || imports.isUnfinished(check.identity())
+              ? 0
+              : WaitingKeys.twinsOf(work::preview, queue, formats.reader());
       if (request.dryRun()) {
         Preview preview = intake.preview();
         work.preview(preview::add);
@@ -101,13 +113,14 @@ public final class ImportService {
       }
       return new Imported(
           result.id() == null ? null : result.id().name(),
-          result.queued(),
+          Math.max(0, result.queued() - twins),
           result.messages(),
           result.segments(),
           check.badRows(),
           check.repeatedRows(),
           check.leftOutRows(),
           check.messages() - result.messages(),
+          twins,
           check.problems(),
           check.warnings(),
           refused,
@@ -115,6 +128,34 @@ public final class ImportService {
     } catch (BadInputException e) {
       throw e.at(request.file().toString());
     }
+  }
+
+  /** As {@link #importCsv}, for a campaign. */
+  public CampaignService.Replaced replace(
+      ImportRequest request, CampaignService.Request how, CsvListener listener)
+      throws IOException, BadInputException {
+    CsvFile csv = sheetOf(request, true);
+    CsvCheck check;
+    try {
+      check = CsvCheck.of(csv, listener);
+    } catch (BadInputException e) {
+      throw e.at(request.file().toString());
+    }
+    String zone = formats.zone().map(ZoneId::getId).orElse("");
+    return campaigns.replace(new CampaignSheet(csv, check, zone), request, how, listener);
+  }
+
+  private CsvFile sheetOf(ImportRequest request, boolean campaign) {
+    MessageReader reader = formats.reader().typedAt(clock.instant(), request.layout().dateOrder());
+    return new CsvFile(
+        request.file(),
+        request.layout(),
+        reader,
+        request.options(),
+        request.where(),
+        request.skipRepeats(),
+        campaign,
+        intake::refusal);
   }
 
   private void catchUpWithDrop(Imports imports, String identity) throws IOException {

@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,7 +21,6 @@ import org.textspool.message.Attempts;
 import org.textspool.message.LockOwner;
 import org.textspool.message.Message;
 import org.textspool.schedule.Pickup;
-import org.textspool.search.MessageState;
 import org.textspool.search.StoredMessage;
 import org.textspool.spool.DeadLetterFolder;
 import org.textspool.spool.ImportId;
@@ -84,10 +82,6 @@ public record MessageActions(
   public List<StoredMessage> apply(
       Action action, List<StoredMessage> messages, @Nullable String gateway, String user)
       throws IOException {
-    if (action == Action.DROP && messages.stream().anyMatch(MessageActions::hasKey)) {
-      // A drop spends a key only if no older copy has it, and that may not have been picked up yet.
-      new Pickup(store.database(), layout, reader, clock).pass(EnumSet.allOf(Place.class));
-    }
     return apply(
         action,
         messages,
@@ -96,7 +90,7 @@ public record MessageActions(
             switch (action) {
               case RETRY -> changes.retry(row, chosen.sha256(), gateway);
               case HOLD -> changes.hold(row, user);
-              case DROP -> changes.drop(row, true);
+              case DROP -> changes.drop(row);
               case MARK_SENT -> changes.markSent(row);
             });
   }
@@ -112,13 +106,12 @@ public record MessageActions(
             messages,
             user,
             (changes, row, chosen) -> {
-              boolean unsent = row.past().attempts().inDoubt() == 0;
-              if (unsent) {
+              if (row.past().attempts().inDoubt() == 0) {
                 new TakenBack(changes.tx())
                     .add(
                         id, id.rowOf(chosen.message().id(), chosen.message().name()).orElseThrow());
               }
-              return changes.drop(row, !unsent);
+              return changes.drop(row);
             });
     noteTakenBack(id);
     imports.endTakingBack(id);
@@ -275,10 +268,5 @@ public record MessageActions(
   private Mover moverOf(Membership member) {
     return new Mover(
         store.database(), member, member.claims(), sent, Logger.getLogger("textspool")::warning);
-  }
-
-  private static boolean hasKey(StoredMessage stored) {
-    Message message = stored.message();
-    return message != null && message.dedupKey() != null && stored.state() != MessageState.FAILED;
   }
 }

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import org.textspool.hooks.HookExpiry;
 import org.textspool.store.Alerts;
 import org.textspool.store.Allowances;
+import org.textspool.store.Campaigns;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
 import org.textspool.store.HookTable;
@@ -66,7 +67,8 @@ final class Pruning {
               tx ->
                   new Events(tx, plan.history()).prune(now)
                       || new Receipts(tx, plan.history()).prune(now)
-                      || new SentTo(tx).prune(now));
+                      || new SentTo(tx).prune(now)
+                      || new Campaigns(tx).prune(now));
     }
   }
 }

@@ -13,6 +13,7 @@ public final class RefusedException extends RuntimeException {
     NO_SUCH_MESSAGE,
     TOO_LATE,
     NOT_CONFIRMED,
+    DOUBTFUL_SHEET,
     HOOK_IN_USE,
     NOTHING_TO_RESTART,
     WRONG_EXECUTION_STATUS

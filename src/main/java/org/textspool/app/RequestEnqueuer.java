@@ -87,6 +87,24 @@ final class RequestEnqueuer {
     return own;
   }
 
+  /** Queues the messages if and only if the change is made. */
+  void enqueue(Map<String, byte[]> messages, Database.Change change) throws IOException {
+    String batch = stage(KEYED + UUID.randomUUID(), messages).name();
+    Disk.sync(staging);
+    RequestKeys.Entry own = new RequestKeys.Entry("for " + batch, "", "", batch, clock.instant());
+    database
+        .get()
+        .change(
+            Database.Durability.SYNCED,
+            tx -> {
+              if (!new RequestKeys(tx).add(own)) {
+                throw new IOException("queueing took so long that it was given up");
+              }
+              change.in(tx);
+            });
+    publish(batch);
+  }
+
   /** A digest as it is stored, so that the request cannot be guessed from it. */
   String keyed(String digest) throws IOException {
     return database.get().read(tx -> QueueSecret.of(tx).hex(digest));

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.format.CsvTable;
 import org.textspool.format.TypedTime;
 import org.textspool.search.CsvCheck;
+import org.textspool.search.CsvListener;
 import org.textspool.search.Preview;
 import org.textspool.util.BadInputException;
 
@@ -45,7 +46,9 @@ public record Uploads(ImportService imports, Charset charset, String team) {
           "where",
           "skip-bad-rows",
           "skip-repeats",
-          "again");
+          "again",
+          "replace",
+          "yes");
 
   /**
    * What an import would do. It has either a problem, or a result and a preview.
@@ -55,7 +58,7 @@ public record Uploads(ImportService imports, Charset charset, String team) {
   public record Checked(
       List<String> columns,
       @Nullable String problem,
-      ImportService.@Nullable Imported result,
+      ImportService.@Nullable Result result,
       Preview.@Nullable Result preview) {}
 
   private interface Use<T> {
@@ -72,17 +75,22 @@ public record Uploads(ImportService imports, Charset charset, String team) {
           List<String> columns = List.of();
           try (CsvTable table = CsvTable.open(file, request.layout())) {
             columns = table.header();
-            ImportService.Imported result = run(request);
-            return new Checked(columns, null, result, result.preview());
+            ImportService.Result result = run(request, options, "");
+            return new Checked(
+                columns,
+                null,
+                result,
+                result instanceof ImportService.Imported plain ? plain.preview() : null);
           } catch (BadInputException e) {
             return new Checked(columns, e.reason(), null, null);
           }
         });
   }
 
-  public ImportService.Imported queue(byte[] csv, Map<String, List<String>> options)
+  public ImportService.Result queue(byte[] csv, Map<String, List<String>> options, String user)
       throws IOException, BadInputException {
-    ImportService.Imported result = stored(csv, file -> run(request(file, options, false)));
+    ImportService.Result result =
+        stored(csv, file -> run(request(file, options, false), options, user));
     if (result.refused()) {
       CsvCheck.Problem first = result.problems().get(0);
       throw new BadInputException(
@@ -93,10 +101,18 @@ public record Uploads(ImportService imports, Charset charset, String team) {
   }
 
   /** The temporary file's name would tell the caller nothing. */
-  private ImportService.Imported run(ImportRequest request) throws IOException, BadInputException {
+  private ImportService.Result run(
+      ImportRequest request, Map<String, List<String>> options, String user)
+      throws IOException, BadInputException {
+    Map<String, String> given = firstOf(options);
+    String campaign = given.get("replace");
     try {
       // The result has all that an answer can tell.
-      return imports.importCsv(request, (stage, messages) -> {});
+      CsvListener deaf = (stage, messages) -> {};
+      return campaign == null
+          ? imports.importCsv(request, deaf)
+          : imports.replace(
+              request, new CampaignService.Request(campaign, isOn(given, "yes"), user), deaf);
     } catch (BadInputException e) {
       throw new BadInputException(e.reason().replace(request.file() + ": ", ""));
     }
@@ -120,8 +136,7 @@ public record Uploads(ImportService imports, Charset charset, String team) {
     if (!known.containsAll(options.keySet())) {
       throw new BadInputException("the options are " + known);
     }
-    Map<String, String> given = new HashMap<>();
-    options.forEach((name, values) -> given.put(name, values.stream().findFirst().orElse("")));
+    Map<String, String> given = firstOf(options);
     if (given.getOrDefault("dedup-key", "none").isBlank()) {
       throw new BadInputException("dedup-key is empty: give a key, or leave the option out");
     }
@@ -150,6 +165,12 @@ public record Uploads(ImportService imports, Charset charset, String team) {
       throw new BadInputException(
           "charset must be an encoding such as UTF-8, ISO-8859-15 or windows-1252");
     }
+  }
+
+  private static Map<String, String> firstOf(Map<String, List<String>> options) {
+    Map<String, String> given = new HashMap<>();
+    options.forEach((name, values) -> given.put(name, values.stream().findFirst().orElse("")));
+    return given;
   }
 
   private static boolean isOn(Map<String, String> given, String name) throws BadInputException {

@@ -15,6 +15,7 @@ import org.textspool.format.MessageReader;
 import org.textspool.message.Pause;
 import org.textspool.message.Priority;
 import org.textspool.message.Teams;
+import org.textspool.search.CampaignQueries;
 import org.textspool.search.Check;
 import org.textspool.search.Conversations;
 import org.textspool.search.Counters;
@@ -232,7 +233,13 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
         wiring.settings(),
         intakeCheck(),
         clock(),
-        id -> messageActions().noteTakenBack(id));
+        id -> messageActions().noteTakenBack(id),
+        new CampaignService(
+            this::campaigns, () -> new CampaignWriter(messageActions(), campaigns(), requests())));
+  }
+
+  public CampaignQueries campaigns() throws IOException {
+    return new CampaignQueries(messages());
   }
 
   public Uploads uploads() {

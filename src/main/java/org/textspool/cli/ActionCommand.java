@@ -60,8 +60,8 @@ abstract class ActionCommand extends Subcommand.OnQueue {
 
     @Option(
         names = "--import",
-        paramLabel = "ID",
-        description = "Those of this CSV import, which can then be imported anew.")
+        paramLabel = "ID|NAME",
+        description = "Those of this CSV import or campaign, which can then be imported anew.")
     @Nullable String importId;
 
     Drop() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.textspool.app.CampaignService;
 import org.textspool.app.EnqueueService;
 import org.textspool.app.ImportRequest;
 import org.textspool.app.UseCases;
@@ -68,6 +69,15 @@ final class EnqueueCommand extends Subcommand.OnQueue {
   boolean again;
 
   @Option(
+      names = "--replace",
+      paramLabel = "NAME",
+      description = "Make what is unsent of this campaign equal to the sheet.")
+  @Nullable String replace;
+
+  @Option(names = "--yes", description = "Replace although the sheet has lost most of its rows.")
+  boolean yes;
+
+  @Option(
       names = "--date-order",
       paramLabel = "dmy|mdy",
       description = "How to read a date such as 01/02/2027.")
@@ -100,10 +110,16 @@ final class EnqueueCommand extends Subcommand.OnQueue {
               skipRepeats,
               again,
               dryRun);
-      return new ImportDialogue(invocation, request, wiring.time().clock()).run();
+      ImportDialogue dialogue = new ImportDialogue(invocation, request, wiring.time().clock());
+      return replace == null
+          ? dialogue.run()
+          : dialogue.replace(
+              new CampaignService.Request(replace, yes, ActionCommand.user(invocation)));
     }
-    if (!where.isEmpty()) {
-      throw new SettingsException("--where chooses rows, so it needs --csv FILE");
+    if (!where.isEmpty() || replace != null) {
+      throw new SettingsException(
+          (replace == null ? "--where chooses" : "--replace compares")
+              + " rows, so it needs --csv FILE");
     }
     if (!members.containsKey("text")) {
       members.put("text", standardInput(invocation.console(), wiring.charset()));

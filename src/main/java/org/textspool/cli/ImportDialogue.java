@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
+import org.textspool.app.CampaignService;
 import org.textspool.app.ImportRequest;
 import org.textspool.app.ImportService.Imported;
 import org.textspool.search.CsvCheck;
@@ -47,6 +48,12 @@ final class ImportDialogue implements CsvListener {
     return preview != null && preview.leavesSome() ? Exit.SOME_LEFT : Exit.OK;
   }
 
+  int replace(CampaignService.Request how) throws IOException, BadInputException {
+    CampaignService.Replaced result = invocation.useCases().imports().replace(request, how, this);
+    result.warnings().forEach(this::warn);
+    return new CampaignReport(invocation).show(result);
+  }
+
   @Override
   public void bad(long line, String reason) {
     warn("line " + line + ": " + reason);
@@ -86,16 +93,15 @@ final class ImportDialogue implements CsvListener {
   }
 
   private void print(Imported result) {
+    long fresh = result.messages() - result.alreadyWaiting();
     if (!result.refused()) {
-      console.say(
-          "Queued %s in %s."
-              .formatted(
-                  Words.count(result.messages(), "message"),
-                  Words.count(result.segments(), "segment")));
-      if (result.queued() < result.messages()) {
+      String cost =
+          result.alreadyWaiting() > 0 ? "" : " in " + Words.count(result.segments(), "segment");
+      console.say("Queued " + Words.count(fresh, "message") + cost + ".");
+      if (result.queued() < fresh) {
         console.say(
             "An earlier try, which was cut off, had queued "
-                + (result.messages() - result.queued())
+                + (fresh - result.queued())
                 + " of them.");
       }
     }
@@ -115,6 +121,13 @@ final class ImportDialogue implements CsvListener {
     }
     if (hasKeys() && !request.dryRun()) {
       console.say("A run sends only those whose keys are new.");
+    }
+    if (result.alreadyWaiting() > 0) {
+      console.say(
+          "Not changed: "
+              + Words.count(result.alreadyWaiting(), "row")
+              + " with the key of a message that still waits. A run removes the same text and holds"
+              + " another. To have the queue follow a sheet, use --replace NAME.");
     }
     if (result.earlierRows() > 0) {
       console.say(

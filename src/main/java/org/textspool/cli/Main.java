@@ -136,7 +136,7 @@ public final class Main {
       case WRONG_STATE ->
           "--sent, --events and their like read the history, so they take no other state";
       case NAME_NOT_AMONG_CHOSEN -> message + "; 'textspool show' tells where it is";
-      case NOT_CONFIRMED -> message + ", add --yes";
+      case NOT_CONFIRMED, DOUBTFUL_SHEET -> message + ", add --yes";
       case NOTHING_TO_RESTART -> message + ": use 'textspool run'";
       case WRONG_PARAMETER, TOO_LATE, NO_SUCH_MESSAGE, HOOK_IN_USE, WRONG_EXECUTION_STATUS ->
           message;

@@ -24,7 +24,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Parser extends CommandGroup {
   private static final List<String> COMMANDS =
       List.of(
-          "demo sandbox enqueue run serve restart stop pause resume executions status check list show find report events replies retry hold drop mark-sent opt-out export erase hook user backup restore leave-group completion"
+          "demo sandbox enqueue imports run serve restart stop pause resume executions status check list show find report events replies retry hold drop mark-sent opt-out export erase hook user backup restore leave-group completion"
               .split(" "));
 
   @Option(
@@ -98,6 +98,7 @@ final class Parser extends CommandGroup {
       case "demo" -> new DemoCommand();
       case "sandbox" -> new SandboxCommand();
       case "enqueue" -> new EnqueueCommand();
+      case "imports" -> new ImportsCommand();
       case "run" -> new RunCommand();
       case "serve" -> new ServeCommand();
       case "user" -> new UserCommand();

@@ -10,7 +10,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.Message;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
 
@@ -35,14 +34,13 @@ public final class RowTemplate {
 
   private final CsvTable table;
   private final int width;
-  private final MessageReader reader;
+
   private final Map<String, String> options;
   private final Map<String, Placeholder> byPlaceholder = new HashMap<>();
   private final Map<String, Integer> wholeColumns = new HashMap<>();
 
   /** The options go by the names that {@link MessageReader#compose} takes. */
-  public RowTemplate(CsvTable table, MessageReader reader, Map<String, String> options)
-      throws BadInputException {
+  public RowTemplate(CsvTable table, Map<String, String> options) throws BadInputException {
     this.table = table;
     this.width =
         IntStream.range(0, table.header().size())
@@ -50,7 +48,7 @@ public final class RowTemplate {
                 .max()
                 .orElse(-1)
             + 1;
-    this.reader = reader;
+
     this.options = options;
     for (String template : options.values()) {
       for (MatchResult found : PLACEHOLDER.matcher(template).results().toList()) {
@@ -79,7 +77,8 @@ public final class RowTemplate {
     }
   }
 
-  public Message fill(CsvTable.Row row) throws BadInputException {
+  /** The members of its message, as {@link MessageReader#compose} takes them. */
+  public Map<String, String> fill(CsvTable.Row row) throws BadInputException {
     checkWidth(row);
     Map<String, String> values = new HashMap<>();
     values.put("to", KEPT_AS_TEXT.matcher(needed(row, table.recipientColumn())).replaceFirst("$1"));
@@ -92,7 +91,7 @@ public final class RowTemplate {
     for (Map.Entry<String, String> option : options.entrySet()) {
       values.put(option.getKey(), fill(option.getValue(), row, TIMES.contains(option.getKey())));
     }
-    return reader.compose(values);
+    return values;
   }
 
   private String fill(String template, CsvTable.Row row, boolean isTime) throws BadInputException {

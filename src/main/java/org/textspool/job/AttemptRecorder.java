@@ -17,6 +17,7 @@ import org.textspool.policy.Validation;
 import org.textspool.store.Alerts;
 import org.textspool.store.Attempt;
 import org.textspool.store.Backlog;
+import org.textspool.store.Campaigns;
 import org.textspool.store.Database;
 import org.textspool.store.Events;
 import org.textspool.store.Lines;
@@ -115,10 +116,9 @@ public record AttemptRecorder(
           refused.held() ? Outcome.HELD : Outcome.FAILED);
     }
     if (clearance instanceof Clearance.Duplicate duplicate) {
-      events.add(claimed.event(Event.DUPLICATE, now).in(execution).because(duplicate.reason()));
-      if (duplicate.spendsKey()) {
-        new SpentKeys(tx).spendKey(row, SpentKeys.SENT, now);
-      }
+      Event kind = duplicate.reason().equals(Campaigns.OUTDATED) ? Event.DROPPED : Event.DUPLICATE;
+      events.add(claimed.event(kind, now).in(execution).because(duplicate.reason()));
+      planner.guard().onDuplicate(tx, row, duplicate, now);
       return new Result(
           messages.save(row.becoming(State.REMOVED, duplicate.reason(), now)), Outcome.DUPLICATE);
     }

@@ -10,6 +10,7 @@ import java.util.HexFormat;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file's name as the bytes that the file system holds. A Java string cannot carry those: names
@@ -23,6 +24,7 @@ public record FileName(String escaped) implements Comparable<FileName> {
 
   private static final String OURS = "textspool-";
   private static final Pattern WITH_ID = Pattern.compile(OURS + "(" + ID + ")(?:-(.+)|\\.json)");
+  private static final int VERSION_AT = 14;
   private static final int ALIAS_HEAD = 160;
   private static final int ALIAS_TAIL = 40;
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
@@ -62,6 +64,20 @@ public record FileName(String escaped) implements Comparable<FileName> {
     }
     Matcher ours = WITH_ID.matcher(escaped);
     return ours.matches() ? Optional.of(ours.group(1)) : Optional.empty();
+  }
+
+  /**
+   * The id under which a campaign wrote the message with this file and this id, or null if none
+   * did. Only such ids are UUIDs of version 8.
+   */
+  public @Nullable String campaignTag(String id) {
+    if (id.startsWith("8", VERSION_AT)) {
+      return id;
+    }
+    FileName written = original();
+    return written.escaped.startsWith("8", OURS.length() + VERSION_AT)
+        ? written.embeddedId().orElse(null)
+        : null;
   }
 
   /** True of a file that was edited after it had been tried under the id in its name. */

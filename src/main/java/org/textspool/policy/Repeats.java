@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import org.textspool.events.Event;
 import org.textspool.store.Alerts;
+import org.textspool.store.Campaigns;
 import org.textspool.store.Lines;
 import org.textspool.store.MessageRow;
+import org.textspool.store.Messages;
 import org.textspool.store.QueueSecret;
 import org.textspool.store.SpentKeys;
 
@@ -19,6 +21,8 @@ import org.textspool.store.SpentKeys;
  * table.
  */
 record Repeats(Limits limits, SpentKeys keys) {
+  static final String QUEUED_ALREADY = "a message with this dedupKey is queued already";
+
   Clearance check(MessageRow row, Instant now) throws IOException {
     Long key = row.facts().keyHash();
     Optional<String> outdated =
@@ -61,21 +65,29 @@ record Repeats(Limits limits, SpentKeys keys) {
 
   private Clearance byKey(MessageRow row, long key, Instant earliest) throws IOException {
     List<SpentKeys.Spent> before = new ArrayList<>(keys.since(key, earliest));
-    keys.holder(key, earliest)
-        .filter(holder -> !holder.message().equals(row.id()))
-        .ifPresent(before::add);
+    SpentKeys.Spent holder = keys.holder(key, earliest).orElse(null);
+    if (holder != null && !holder.message().equals(row.id()) && !isReplaced(holder.message())) {
+      before.add(holder);
+    }
     for (SpentKeys.Spent other : before) {
       if (other.textHash() == QueueSecret.of(keys.tx()).number(row.facts().textHash())) {
-        String fate =
+        String reason =
             switch (other.fate()) {
-              case SpentKeys.SENT -> "was sent";
-              case SpentKeys.DROPPED, "withdrawn" -> "was dropped";
-              default -> "is queued already";
+              case SpentKeys.SENT -> "a message with this dedupKey was sent";
+              case SpentKeys.DROPPED, "withdrawn" ->
+                  "a message with this dedupKey may have gone, and was dropped";
+              default -> QUEUED_ALREADY;
             };
-        return new Clearance.Duplicate("a message with this dedupKey " + fate, false);
+        return new Clearance.Duplicate(reason, false);
       }
     }
     return before.isEmpty() ? Clearance.GO : new Clearance.Refused(SpentKeys.CORRECTION, true);
+  }
+
+  /** A campaign's new message is queued before the one that it replaces is deleted. */
+  private boolean isReplaced(String id) throws IOException {
+    String tag = new Messages(keys.tx()).find(id).map(MessageRow::campaignTag).orElse(null);
+    return tag != null && new Campaigns(keys.tx()).isOutdated(tag);
   }
 
   private boolean repeatsText(MessageRow row, Instant now) throws IOException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
@@ -12,6 +13,7 @@ import org.textspool.pacing.Rate;
 import org.textspool.store.Alerts;
 import org.textspool.store.Allowances;
 import org.textspool.store.Backlog;
+import org.textspool.store.Campaigns;
 import org.textspool.store.Lines;
 import org.textspool.store.MessageRow;
 import org.textspool.store.OptOutTable;
@@ -27,6 +29,10 @@ import org.textspool.util.Sha256;
 public record SendGuard(Limits limits, boolean ordered) {
   /** Whether the message is to go at all, now or later. */
   public Clearance review(Transaction tx, MessageRow row, Instant now) throws IOException {
+    String tag = row.campaignTag();
+    if (tag != null && new Campaigns(tx).isOutdated(tag)) {
+      return new Clearance.Duplicate(Campaigns.OUTDATED, false);
+    }
     return new OptOutTable(tx).bars(row)
         ? new Clearance.Refused(Validator.OPTED_OUT, false)
         : new Repeats(limits, new SpentKeys(tx)).check(row, now);
@@ -41,9 +47,9 @@ public record SendGuard(Limits limits, boolean ordered) {
     if (new Lines(tx).isBehind(row, ordered, now)) {
       return new Clearance.Behind();
     }
-    if (row.facts().alert() != null && new Alerts(tx).mustLetLand(row)) {
-      return new Clearance.Wait(
-          "another text about its alert is on its way", now.plusSeconds(1), null);
+    String inFlight = whatMustLand(tx, row);
+    if (inFlight != null) {
+      return new Clearance.Wait(inFlight + " is on its way", now.plusSeconds(1), null);
     }
     Rate rate = limits.recipientRate();
     Instant opening =
@@ -70,6 +76,19 @@ public record SendGuard(Limits limits, boolean ordered) {
   /** A crash leaves it spent, since the request may have arrived. */
   public void spend(Transaction tx, MessageRow row, Instant now) throws IOException {
     add(tx, row, now, 1);
+    spendRow(tx, row);
+  }
+
+  /** For a message that is removed as a duplicate. */
+  public void onDuplicate(Transaction tx, MessageRow row, Clearance.Duplicate why, Instant now)
+      throws IOException {
+    if (why.spendsKey()) {
+      new SpentKeys(tx).spendKey(row, SpentKeys.SENT, now);
+    }
+    // Or its campaign would queue it again and again, until nothing kept it back.
+    if (!why.reason().equals(Repeats.QUEUED_ALREADY)) {
+      spendRow(tx, row);
+    }
   }
 
   /** Takes in how the row's last request has ended, or {@link Event#FAILED}. */
@@ -78,10 +97,31 @@ public record SendGuard(Limits limits, boolean ordered) {
     new Repeats(limits, new SpentKeys(tx)).onResult(row, result, now);
     if (result != Event.SENT && result != Event.IN_DOUBT && result != Event.FAILED) {
       add(tx, row, requireNonNull(row.past().last()).time(), -1);
+      String tag = row.campaignTag();
+      if (tag != null && row.past().attempts().inDoubt() == 0) {
+        new Campaigns(tx).refund(tag);
+      }
       for (Limits.Daily daily : limits.dailiesOf(row.facts().team())) {
         new Backlog(tx).reopen(daily.reason());
       }
     }
+  }
+
+  private static void spendRow(Transaction tx, MessageRow row) throws IOException {
+    String tag = row.campaignTag();
+    if (tag != null) {
+      new Campaigns(tx).spend(tag);
+    }
+  }
+
+  private static @Nullable String whatMustLand(Transaction tx, MessageRow row) throws IOException {
+    String tag = row.campaignTag();
+    if (tag != null && new Campaigns(tx).mustLetLand(tag)) {
+      return "the text that it replaces";
+    }
+    return row.facts().alert() != null && new Alerts(tx).mustLetLand(row)
+        ? "another text about its alert"
+        : null;
   }
 
   private void add(Transaction tx, MessageRow row, Instant at, int requests) throws IOException {

@@ -25,6 +25,7 @@ import org.textspool.util.Sha256;
  * A CSV file or a workbook, and the options that make messages of its rows.
  *
  * @param where the conditions that a row must meet
+ * @param campaign whether each row must have a recipient or a key of its own
  * @param refusal why a message cannot be sent, which makes its row a bad one
  */
 public record CsvFile(
@@ -34,6 +35,7 @@ public record CsvFile(
     Map<String, String> options,
     List<String> where,
     boolean skipRepeats,
+    boolean campaign,
     Function<Message, Optional<String>> refusal) {
   public static final int MOST_ROWS = 1_000_000;
 
@@ -41,6 +43,9 @@ public record CsvFile(
   interface Rows {
     /** The number counts the messages, from 0. */
     void good(int number, Message message, byte[] content) throws IOException;
+
+    /** Comes first, with the members of the row's message. */
+    default void typed(Map<String, String> members) {}
 
     default void bad(long line, String reason) {}
 
@@ -65,8 +70,9 @@ public record CsvFile(
   String read(Rows rows) throws IOException, BadInputException {
     MessageDigest all = Sha256.newDigest();
     LongLongHashMap firstLines = new LongLongHashMap();
+    CampaignSheet.Twins twins = new CampaignSheet.Twins();
     try (CsvTable table = CsvTable.open(file, layout)) {
-      RowTemplate template = new RowTemplate(table, reader, options);
+      RowTemplate template = new RowTemplate(table, options);
       RowFilter filter = new RowFilter(table, where);
       long count = 0;
       int messages = 0;
@@ -81,23 +87,15 @@ public record CsvFile(
             rows.leftOut();
             continue;
           }
-          Message message = template.fill(row);
+          Map<String, String> members = template.fill(row);
+          rows.typed(members);
+          Message message = reader.compose(members);
           byte[] content = Enqueuer.contentOf(message);
           String whoGetsWhat =
               Teams.own(message.team(), message.to() + "\0" + message.text() + "\0");
-          // The same words for another day are worth a warning, but must not be skipped.
-          long likeness =
-              Sha256.firstLong(
-                  message.to().key()
-                      + "\0"
-                      + message.text()
-                      + "\0"
-                      + (skipRepeats ? message.schedule().sendAt() : ""));
-          if (!firstLines.putIfAbsent(likeness, row.line())) {
-            rows.repeated(row.line(), firstLines.get(likeness));
-            if (skipRepeats) {
-              continue;
-            }
+          if ((campaign && twins.isCopy(message, content, row.line()))
+              || isSkipped(message, row.line(), firstLines, rows)) {
+            continue;
           }
           // A refused row counts in the numbers and the hash, so that no setting makes an old
           // import new.
@@ -119,5 +117,21 @@ public record CsvFile(
       }
     }
     return HexFormat.of().formatHex(all.digest());
+  }
+
+  private boolean isSkipped(Message message, long line, LongLongHashMap firstLines, Rows rows) {
+    // The same words for another day are worth a warning, but must not be skipped.
+    long likeness =
+        Sha256.firstLong(
+            message.to().key()
+                + "\0"
+                + message.text()
+                + "\0"
+                + (skipRepeats ? message.schedule().sendAt() : ""));
+    boolean repeated = !firstLines.putIfAbsent(likeness, line);
+    if (repeated) {
+      rows.repeated(line, firstLines.get(likeness));
+    }
+    return repeated && skipRepeats;
   }
 }

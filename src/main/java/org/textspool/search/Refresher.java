@@ -77,7 +77,7 @@ public record Refresher(Store store, QueueLayout layout, MessageReader reader, C
     return inScratch(
         EnumSet.of(Place.QUEUE),
         Set.of(),
-        List.of("queue", "dedup_key", "allowance", "opt_out"),
+        List.of("queue", "dedup_key", "allowance", "opt_out", "campaign", "campaign_row"),
         scratch -> scratch.write(Database.Durability.LAZY, work));
   }
 

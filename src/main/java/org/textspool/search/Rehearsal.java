@@ -16,7 +16,6 @@ import org.textspool.spool.FileVersion;
 import org.textspool.spool.Place;
 import org.textspool.store.MessageRow;
 import org.textspool.store.Messages;
-import org.textspool.store.SpentKeys;
 import org.textspool.store.Transaction;
 
 /** Asks the sender's own guard about one message after another, as if each that may go had gone. */
@@ -105,8 +104,8 @@ record Rehearsal(Transaction tx, Planner planner, Instant now) {
     }
     if (verdict.fate().goes()) {
       guard.onResult(tx, row, Event.SENT, due);
-    } else if (clearance instanceof Clearance.Duplicate duplicate && duplicate.spendsKey()) {
-      new SpentKeys(tx).spendKey(row, SpentKeys.SENT, due);
+    } else if (clearance instanceof Clearance.Duplicate duplicate) {
+      guard.onDuplicate(tx, row, duplicate, due);
     }
     new Messages(tx).delete(row);
     return verdict;

@@ -17,7 +17,7 @@ import org.textspool.message.FileName;
 public record ImportId(String name) {
   private static final Pattern NAME = Pattern.compile("[0-9a-f]{12}");
   private static final Pattern MESSAGE =
-      Pattern.compile("[0-9a-f]{8}-([0-9a-f]{4})-4([0-9a-f]{2})[0-9a-f]-[0-9a-f]{4}-(.{12})");
+      Pattern.compile("[0-9a-f]{8}-([0-9a-f]{4})-[48]([0-9a-f]{2})[0-9a-f]-[0-9a-f]{4}-(.{12})");
 
   public static ImportId random() {
     return new ImportId(UUID.randomUUID().toString().substring(24));
@@ -36,6 +36,19 @@ public record ImportId(String name) {
         .filter(id -> id.matches() && id.group(3).equals(name))
         .mapToInt(id -> Integer.parseInt(id.group(1) + id.group(2), 16))
         .findFirst();
+  }
+
+  /** The name of the import that a message with this id would be of. */
+  public static String nameIn(String messageId) {
+    return messageId.substring(messageId.lastIndexOf('-') + 1);
+  }
+
+  /** A new id for a message of the campaign with this id. See {@link FileName#campaignTag}. */
+  public String campaignTag() {
+    return new StringBuilder(UUID.randomUUID().toString())
+        .replace(14, 15, "8")
+        .replace(24, 36, name)
+        .toString();
   }
 
   /** A new one each time, in the form of a UUID. */

@@ -9,10 +9,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.textspool.message.FileName;
 import org.textspool.util.Disk;
 
 /**
@@ -22,6 +25,8 @@ import org.textspool.util.Disk;
  * such rows doubles nobody.
  */
 public record Imports(Path queue) {
+  private static final String TAKEN_BACK = ".taken-back";
+
   /** When these messages were last queued whole. */
   public Optional<Instant> queuedAt(String identity) throws IOException {
     return FileVersion.of(record(identity))
@@ -41,6 +46,19 @@ public record Imports(Path queue) {
 
   public boolean knows(ImportId id) {
     return Files.exists(takenBackFile(id));
+  }
+
+  /** Each with the time at which it was last queued or taken back. */
+  public Map<ImportId, Instant> all() throws IOException {
+    Map<ImportId, Instant> all = new HashMap<>();
+    for (Path file : Disk.list(folder())) {
+      ImportId id =
+          ImportId.parse(FileName.of(file).escaped().replace(TAKEN_BACK, "")).orElse(null);
+      if (id != null) {
+        FileVersion.of(file).ifPresent(version -> all.put(id, version.modified()));
+      }
+    }
+    return all;
   }
 
   /** The numbers of the rows that were taken back and have not been queued since. */
@@ -119,6 +137,6 @@ public record Imports(Path queue) {
   }
 
   Path takenBackFile(ImportId id) {
-    return folder().resolve(id.name() + ".taken-back");
+    return folder().resolve(id.name() + TAKEN_BACK);
   }
 }

@@ -34,9 +34,9 @@ public record ManualChanges(Transaction tx, String node, Instant now) {
     return save(row.becoming(State.SENT, "", now));
   }
 
-  /** With {@code spendKey}, no later copy brings the message back. */
-  public MessageRow drop(MessageRow row, boolean spendKey) throws IOException {
-    if (spendKey && hasItsKey(row)) {
+  /** Its key stays free, unless it may have gone. */
+  public MessageRow drop(MessageRow row) throws IOException {
+    if (row.past().attempts().inDoubt() > 0) {
       new SpentKeys(tx).spendKey(row, SpentKeys.DROPPED, now);
     }
     return save(row.becoming(State.REMOVED, "", now));
@@ -77,20 +77,6 @@ public record ManualChanges(Transaction tx, String node, Instant now) {
     new Messages(tx).delete(row);
     new Messages(tx).add(corrected);
     return corrected;
-  }
-
-  /** False for one that failed, and for a copy or a correction of another. */
-  private boolean hasItsKey(MessageRow row) throws IOException {
-    Long key = row.facts().keyHash();
-    if (key == null) {
-      return false;
-    }
-    SpentKeys keys = new SpentKeys(tx);
-    Instant earliest = now.minus(keys.dedupFor());
-    return keys.holder(key, earliest)
-            .filter(holder -> holder.message().equals(row.id()))
-            .isPresent()
-        && (row.past().released() || keys.since(key, earliest).isEmpty());
   }
 
   private MessageRow save(MessageRow row) throws IOException {

@@ -205,6 +205,11 @@ public record MessageRow(
     return new MessageRow(id, state, revision + 1, node, file, facts, plan, past, reason, endedAt);
   }
 
+  /** See {@link Campaigns}. Null unless a campaign wrote it. */
+  public @Nullable String campaignTag() {
+    return file.name().campaignTag(id);
+  }
+
   /** The later of its send time and the end of its back-off, if it has either. */
   public @Nullable Instant notBefore() {
     Instant sendAt = facts.sendAt();

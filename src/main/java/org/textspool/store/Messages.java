@@ -187,11 +187,11 @@ public record Messages(Transaction tx) {
   }
 
   /**
-   * For a file that someone has taken away. If it has a past or a key, its row stays for a while,
-   * so that the file is the same message if it comes back and its key counts as dropped if not.
+   * For a file that someone has taken away. If it has a past, its row stays for a while, so that
+   * the file is the same message if it comes back, and keeps its key if it may have gone.
    */
   public void withdraw(MessageRow row, Instant now) throws IOException {
-    if (row.state() == State.WAITING && (row.past().wasTried() || row.facts().keyHash() != null)) {
+    if (row.state() == State.WAITING && row.past().wasTried()) {
       save(row.becoming(State.WITHDRAWN, row.reason(), now));
     } else {
       delete(row);
@@ -206,9 +206,8 @@ public record Messages(Transaction tx) {
   public void pruneWithdrawn(Instant now, Duration dedupFor) throws IOException {
     tx.update(
         "DELETE FROM message WHERE state = 'withdrawn' AND ended_at < ?"
-            + " AND (key_hash IS NULL OR ended_at < ? AND coalesce(send_at, 0) < ?)",
+            + " AND (key_hash IS NULL OR in_doubt = 0 OR ended_at < ?)",
         now.minus(Duration.ofHours(1)),
-        now.minus(dedupFor),
         now.minus(dedupFor));
   }
 

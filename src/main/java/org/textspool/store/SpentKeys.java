@@ -92,7 +92,7 @@ public record SpentKeys(Transaction tx) {
    * Of the unsent messages with a key, the one that has it: one that a person has released, or else
    * one that may have gone or has been tried, or else the oldest.
    *
-   * @param earliest a file that was withdrawn before this no longer counts
+   * @param earliest a file in doubt that was withdrawn before this no longer counts
    */
   public Optional<Spent> holder(long hash, Instant earliest) throws IOException {
     QueueSecret secret = tx.secret();
@@ -100,14 +100,13 @@ public record SpentKeys(Transaction tx) {
         """
         SELECT id, text_hash, state FROM message WHERE key_hash = ?
           AND (state IN ('waiting', 'sending') OR state = 'held' AND reason <> ?
-            OR state = 'withdrawn' AND (ended_at > ? OR send_at > ?))
+            OR state = 'withdrawn' AND in_doubt > 0 AND ended_at > ?)
         ORDER BY released DESC, in_doubt > 0 OR state = 'sending' DESC,
           coalesce(result, 'retried') = 'retried', queued_at, file, name LIMIT 1\
         """,
         row -> new Spent(secret.number(row.number("text_hash")), row.text("state"), row.text("id")),
         hash,
         CORRECTION,
-        earliest,
         earliest);
   }
 

@@ -138,7 +138,7 @@ CREATE TABLE folder_check (
   checked_at BIGINT NOT NULL
 );
 
--- The texts that have gone, or were dropped, under a dedupKey or within repeat-window.
+-- The texts that have gone, or may have, under a dedupKey or within repeat-window.
 CREATE TABLE dedup_key (
   -- Of the recipient with the key, or with the text. Both hashes are keyed with queue.hash_key.
   hash BIGINT NOT NULL,
@@ -571,3 +571,33 @@ CREATE TABLE taken_back (
 ) WITHOUT ROWID;
 
 -- (end of accounts and requests)
+
+-- What enqueue --replace keeps equal to a sheet. Its id ends the id of each of its messages.
+CREATE TABLE campaign (
+  id TEXT NOT NULL PRIMARY KEY,
+  -- Empty for none.
+  team TEXT NOT NULL,
+  name TEXT NOT NULL,
+  -- The option dedup-key as it was typed.
+  keyed_by TEXT NOT NULL,
+  updated_at BIGINT NOT NULL,
+  UNIQUE (team, name)
+);
+
+-- A row of a campaign's sheet. The hashes are keyed with queue.hash_key.
+CREATE TABLE campaign_row (
+  campaign TEXT NOT NULL,
+  -- Of the recipient with the key, and of the key alone.
+  hash BIGINT NOT NULL,
+  key_hash BIGINT NOT NULL,
+  -- A hash of all that its message says, and 0 once the row has left the sheet.
+  version BIGINT NOT NULL,
+  left_at BIGINT,
+  -- The only message that may go, and the one that may have gone.
+  message TEXT,
+  went TEXT,
+  PRIMARY KEY (campaign, hash)
+) WITHOUT ROWID;
+CREATE INDEX campaign_row_by_message ON campaign_row (message);
+CREATE INDEX campaign_row_by_went ON campaign_row (went) WHERE went IS NOT NULL;
+CREATE INDEX campaign_row_by_age ON campaign_row (left_at) WHERE left_at IS NOT NULL;

@@ -179,6 +179,22 @@ class ServeApiTest extends Scene implements AccessContract, CallbackContract, In
   }
 
   @Test
+  void aCampaignIsReplacedListedAndTakenBack() throws Exception {
+    String sheet = "to,text,sendAt\n" + ANN + ",a,2999-01-01 09:00Z\n";
+    assertThat(
+            api().post("imports/preview?replace=c", sheet).getJsonObject("result").getInt("added"))
+        .isEqualTo(1);
+    assertThat(api().post("imports?replace=c", sheet).getInt("added")).isEqualTo(1);
+    assertThat(assertProblem(api().call("operator", "imports?replace=c", "to,text\n"), 409))
+        .contains("yes=true");
+    assertProblem(api().call("operator", "imports?replace=a/b", sheet), 400);
+    assertThat(api().call("reader", "imports", null).body())
+        .contains("\"name\":\"c\"", "\"scheduled\":1");
+    assertThat(api().send("DELETE", "operator", "imports/c", null).body()).contains("\"done\":1");
+    assertThat(queue.waiting()).isEmpty();
+  }
+
+  @Test
   void whatWouldFailIsRefusedAndAnOptOutIsTold() throws Exception {
     set("gateway", "main");
     set("gateway.main.url", gateway.url());

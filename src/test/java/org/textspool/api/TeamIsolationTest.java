@@ -47,6 +47,7 @@ class TeamIsolationTest extends TeamScene {
           "POST /api/alerts",
           "POST /api/preview",
           "POST /api/opt-outs",
+          "GET /api/imports",
           "POST /api/imports",
           "POST /api/imports/preview",
           "DELETE /api/imports/{id}",
@@ -87,6 +88,7 @@ class TeamIsolationTest extends TeamScene {
     queue.put("b.json", TestQueue.json(ANN, "secret of no team"));
     drainer.run();
     ids.add(post("clinic", ANN, "secret, later", ", 'sendAt': '2099-01-01T00:00Z'"));
+    success(api.call("clinic", "imports?replace=secret", "to,text\n"));
     importId =
         success(api.call("clinic", "imports", "to,text\n" + ANN + ",secret row\n"))
             .getString("import");

@@ -51,7 +51,8 @@ class ImportTest extends Scene {
     assertThat(enqueue(sheet.formatted(ANN, ""), options).expect(0).count("queued")).isEqualTo(1);
     enqueue(sheet.formatted(ANN, ""), options).expect(withKeys ? 0 : 2);
     drainer.run();
-    assertThat(gateway.texts()).containsExactly("sent", "taken back");
+    assertThat(String.join(", ", gateway.texts()))
+        .isEqualTo(withKeys ? "sent, taken back, cancelled" : "sent, taken back");
     assertThat(queue.waiting()).containsExactly("other.json");
   }
 

@@ -36,13 +36,10 @@ class RecipesTest extends Scene {
     List<String> cron = blocks.get(2).lines().map(line -> line.split(" ", 6)[5]).toList();
     Path export = Files.writeString(folder.resolve("tomorrow.csv"), blocks.get(1));
     assertThat(cli.run(words(cron.get(0), "")).expect(3).err()).contains("line 5");
-    cli.run(words(blocks.get(3), "")).expect(0);
-    Files.writeString(export, blocks.get(4));
+    Files.writeString(export, blocks.get(3));
     cli.run(words(cron.get(0), "")).expect(0);
 
-    assertThat(cli.run(words(cron.get(1), "")).expect(0).out())
-        .contains("0 sent, 3 duplicates, 4 not due yet");
-    assertThat(cli.run(on("list"), "--events").out()).contains("\"event\":\"duplicate\"");
+    assertThat(cli.run(words(cron.get(1), "")).expect(0).out()).contains("0 sent, 4 not due yet");
     Instant due = drainer.service().status().counts().nextDue();
     assertThat(due.atZone(ZoneId.of("America/New_York")).toLocalTime()).isEqualTo("09:00");
     drainer.clock.set(due);
@@ -50,7 +47,7 @@ class RecipesTest extends Scene {
     assertThat(gateway.texts())
         .containsExactly(
             "Hi Zoë, see you on 4 March at 10:30.",
-            "Hi Mei, see you on 4 March at 11:30.",
+            "Hi Mei, see you on 4 March at 12:30.",
             "Hi Luis, see you on 4 March at 14:00.",
             "Hi Ada, see you on 4 March at 15:00.");
   }

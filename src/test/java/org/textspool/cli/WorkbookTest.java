@@ -138,12 +138,14 @@ class WorkbookTest extends Scene {
   void anUploadMayBeAWorkbookOrNameItsEncoding() throws Exception {
     Uploads uploads = drainer.service().uploads();
     uploads.queue(
-        Files.readAllBytes(BOOKS.resolve("libreoffice.xlsx")), Map.of("sheet", List.of("Other")));
+        Files.readAllBytes(BOOKS.resolve("libreoffice.xlsx")),
+        Map.of("sheet", List.of("Other")),
+        "me");
     byte[] csv = ("to,text\n" + ANN + ",5 € für Zoë\n").getBytes("windows-1252");
     assertThat(uploads.check(csv, Map.of()).problem()).contains("set charset");
-    assertThatThrownBy(() -> uploads.queue(csv, Map.of("charset", List.of("latin 99"))))
+    assertThatThrownBy(() -> uploads.queue(csv, Map.of("charset", List.of("latin 99")), "me"))
         .hasMessageContaining("charset must be");
-    uploads.queue(csv, Map.of("charset", List.of("windows-1252")));
+    uploads.queue(csv, Map.of("charset", List.of("windows-1252")), "me");
     drainer.run();
     assertThat(gateway.texts()).containsExactlyInAnyOrder("other", "5 € für Zoë");
   }

@@ -123,10 +123,10 @@ class CsvTableTest {
         CsvTable.open(
             Files.write(folder.resolve("a.csv"), content),
             new CsvTable.Layout(UTF_8, null, null, null))) {
-      RowTemplate template =
-          new RowTemplate(table, new MessageReader(new Numbers(null), UTF_8, null), options);
+      RowTemplate template = new RowTemplate(table, options);
+      MessageReader reader = new MessageReader(new Numbers(null), UTF_8, null);
       for (CsvTable.Row row = table.next(); row != null; row = table.next()) {
-        messages.add(template.fill(row));
+        messages.add(reader.compose(template.fill(row)));
       }
     }
     return messages;

@@ -14,8 +14,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.textspool.app.Action;
 import org.textspool.search.Filter;
 import org.textspool.search.MessageState;
@@ -155,11 +153,10 @@ class SendOnceTest extends Scene {
     assertThat(queue.held()).containsExactly("first.json");
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"DROP", "HOLD"})
-  void whatAPersonSetAsideBeforeAnyRunKeepsItsKey(Action action) throws Exception {
+  @Test
+  void whatAPersonHeldBeforeAnyRunKeepsItsKey() throws Exception {
     copy("first", "hello");
-    act(MessageState.WAITING, "first", action);
+    act(MessageState.WAITING, "first", Action.HOLD);
     copy("first", "hello");
     assertThat(drainer.run().counts()).isEqualTo(new Counts(0, 0, 0, 0, 0, 0, 0, 1, 0));
   }
