@@ -115,12 +115,15 @@ public record ActionService(SearchService searching, MessageActions actions, Set
    */
   public Views.Acted takeBack(String typedId, ActionRequest request)
       throws IOException, BadInputException {
-    Optional<ImportId> campaign =
-        new CampaignQueries(searching.search()).find(typedId.strip()).map(Campaigns.Campaign::id);
-    Imports imports = new Imports(actions.layout().root());
+    CampaignQueries known = new CampaignQueries(searching.search());
+    Optional<ImportId> campaign = known.find(typedId.strip()).map(Campaigns.Campaign::id);
+    ImportId plain =
+        ImportId.parse(typedId).filter(new Imports(actions.layout().root())::knows).orElse(null);
+    Optional<ImportId> own =
+        Optional.ofNullable(plain != null && known.isOwn(plain) ? plain : null);
     ImportId id =
         campaign
-            .or(() -> ImportId.parse(typedId).filter(imports::knows))
+            .or(() -> own)
             .orElseThrow(
                 () ->
                     new BadInputException(

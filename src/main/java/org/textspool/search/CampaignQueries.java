@@ -20,6 +20,7 @@ import org.textspool.spool.Imports;
 import org.textspool.spool.Place;
 import org.textspool.store.Campaigns;
 import org.textspool.store.Database;
+import org.textspool.store.TeamView;
 import org.textspool.store.Transaction;
 import org.textspool.util.Sha256;
 
@@ -94,15 +95,13 @@ public record CampaignQueries(Search search) {
     return database().read(tx -> new MessageQueries(tx, search.files(), now).load(ids));
   }
 
-  /** A team sees only its campaigns, since nothing records whose a plain import is. */
+  /** A plain import is a team's for as long as the team has a message of it, unsent or sent. */
   public Listed list() throws IOException {
     String team = search.team();
     Map<String, Summary> all = new HashMap<>();
-    if (team.isEmpty()) {
-      new Imports(search.files().layout().root())
-          .all()
-          .forEach((id, at) -> all.put(id.name(), new Summary(id.name(), null, null, at, none())));
-    }
+    new Imports(search.files().layout().root())
+        .all()
+        .forEach((id, at) -> all.put(id.name(), new Summary(id.name(), null, null, at, none())));
     for (Campaigns.Campaign each : database().read(tx -> new Campaigns(tx).all())) {
       if (team.isEmpty() || team.equals(each.team())) {
         String id = each.id().name();
@@ -110,10 +109,20 @@ public record CampaignQueries(Search search) {
         all.put(id, new Summary(id, each.name(), owner, each.updatedAt(), none()));
       }
     }
-    search.refresher().look(Set.of(), database -> database.read(tx -> countUnsent(tx, all)));
-    database().read(tx -> countSent(tx, all));
+    search
+        .refresher()
+        .look(Set.of(), database -> TeamView.of(database, team).read(tx -> countUnsent(tx, all)));
+    TeamView.of(database(), team).read(tx -> countSent(tx, all));
+    all.values()
+        .removeIf(each -> !team.isEmpty() && each.name() == null && each.states().equals(none()));
     return new Listed(
         all.values().stream().sorted(Comparator.comparing(Summary::updatedAt).reversed()).toList());
+  }
+
+  /** Whether a plain import is one that the team may know of. */
+  public boolean isOwn(ImportId id) throws IOException {
+    return search.team().isEmpty()
+        || list().imports().stream().anyMatch(each -> each.id().equals(id.name()));
   }
 
   static void visitMessages(Transaction tx, ImportId id, Messages visitor) throws IOException {

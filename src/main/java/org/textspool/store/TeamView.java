@@ -17,8 +17,8 @@ public final class TeamView implements Database {
   private static final Set<String> BY_TEAM =
       Set.of("message", "event", "reply", "erased_reply", "delivery", "counter", "hook");
 
-  /** The outbox is only ever asked about a hook that the team can see. */
-  private static final Set<String> SHARED = Set.of("queue", "outbox");
+  /** The last two are only ever asked about a hook or a campaign that the team can see. */
+  private static final Set<String> SHARED = Set.of("queue", "outbox", "campaign_row");
 
   private static final Pattern TABLE =
       Pattern.compile("\\b((?:FROM|JOIN)\\s+)(" + String.join("|", Migrations.tables()) + ")\\b");

@@ -66,7 +66,8 @@ class TeamIsolationTest extends TeamScene {
           "?by=team",
           "?from=" + ANN);
   private static final List<String> LOOKS =
-      List.of("messages", "messages?state=events", "replies", "hooks/log", "report?by=team");
+      List.of(
+          "messages", "imports", "messages?state=events", "replies", "hooks/log", "report?by=team");
 
   private final List<String> ids = new ArrayList<>();
   private String importId;
@@ -92,6 +93,7 @@ class TeamIsolationTest extends TeamScene {
     importId =
         success(api.call("clinic", "imports", "to,text\n" + ANN + ",secret row\n"))
             .getString("import");
+    success(api.call("clinic", "imports?replace=secret", "to,text\n" + ANN + ",secret campaign\n"));
     drainer
         .service()
         .replies()
@@ -132,6 +134,9 @@ class TeamIsolationTest extends TeamScene {
     assertThat(shop.getInt("sent")).isZero();
     assertThat(shop.getJsonArray("hooks")).isEmpty();
     assertThat(shop).doesNotContainKey("lastSuccess");
+    assertThat(get("shop", "imports").getJsonArray("imports")).isEmpty();
+    assertThat(get("clinic", "imports").getJsonArray("imports")).hasSize(2);
+    ApiClient.assertProblem(api.send("DELETE", "shop", "imports/" + importId, null), 400);
     assertThat(get("shop", "report").getInt("sent")).isZero();
     assertThat(
             api.call("shop", "metrics", null)
@@ -144,13 +149,17 @@ class TeamIsolationTest extends TeamScene {
     JsonObject clinic = get("clinic", "status");
     assertThat(
             Stream.of("waiting", "scheduled", "failed").map(clinic.getJsonObject("counts")::getInt))
-        .containsExactly(1, 1, 2);
+        .containsExactly(2, 1, 2);
     assertThat(clinic.getInt("sent")).isOne();
     assertThat(get("root", "status").getInt("sent")).isEqualTo(2);
     assertThat(get("root", "status?team=clinic").getInt("sent")).isOne();
     assertThat(get("root", "report?by=team").getJsonArray("rows").getValuesAs(JsonObject.class))
         .extracting(row -> row.getString("key") + " " + row.getInt("sent"))
         .containsExactly("clinic 1", "none 1");
+    for (String name : List.of(importId, "secret")) {
+      assertThat(success(api.send("DELETE", "clinic", "imports/" + name, null)).getInt("done"))
+          .isOne();
+    }
   }
 
   @Test
@@ -180,7 +189,17 @@ class TeamIsolationTest extends TeamScene {
   private boolean tryOnTheClinic(String method, String path) throws Exception {
     List<String> names = new ArrayList<>(ids);
     names.addAll(
-        List.of("a.json", "b.json", "log", importId, ANN, "retry", "hold", "drop", "mark-sent"));
+        List.of(
+            "a.json",
+            "b.json",
+            "secret",
+            "log",
+            importId,
+            ANN,
+            "retry",
+            "hold",
+            "drop",
+            "mark-sent"));
     List<String> bodies =
         method.equals("POST")
             ? List.of(
