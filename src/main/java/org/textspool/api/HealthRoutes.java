@@ -4,10 +4,8 @@ import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
-import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import org.textspool.settings.SettingsException;
 
 /** MicroProfile Health's answers. Anyone may ask, so they say nothing but up or down. */
@@ -16,12 +14,10 @@ import org.textspool.settings.SettingsException;
 public class HealthRoutes {
   @Inject Backend backend;
 
-  /** By the fingerprint, {@code check} tells this queue's server from any other. */
   @GET
   @Path("live")
-  public Response live(@QueryParam("queue") @Nullable String fingerprint) throws IOException {
-    return answer(
-        "server", fingerprint == null || fingerprint.equals(backend.useCases().fingerprint()));
+  public Response live() {
+    return answer("server", true);
   }
 
   /** A gateway that is down does not count, since messages can still be queued. */
