@@ -142,7 +142,7 @@ public final class CsvTable implements Closeable {
 
   /** A cell's text, the same whichever program has saved it. */
   static String tidy(String cell) {
-    return Values.composed(OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll(""));
+    return OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll("");
   }
 
   private static boolean isWorkbook(Path file) throws IOException, BadInputException {

@@ -36,7 +36,7 @@ public final class Values {
   /**
    * Joins a letter and its combining accent, as a Mac may save them, into the one that GSM-7 has.
    */
-  static String composed(String text) {
+  private static String composed(String text) {
     return Normalizer.isNormalized(text, Normalizer.Form.NFC)
         ? text
         : DECOMPOSED
