@@ -9,10 +9,13 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.PathParam;
+import jakarta.ws.rs.QueryParam;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.Response;
+import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.textspool.app.CallbackService;
 import org.textspool.app.CallbackService.Route;
 import org.textspool.format.MessageReader;
@@ -27,6 +30,19 @@ public class CallbackRoutes {
   private static final Turns LARGE = new Turns(1, Duration.ofSeconds(2), "large callbacks");
 
   @Inject CallbackService callbacks;
+  @Inject Backend backend;
+
+  /**
+   * Tells {@code textspool check} whether a gateway's calls would reach the queue that it means.
+   */
+  @GET
+  @Path("check")
+  public Response check(@QueryParam("queue") @Nullable String fingerprint) throws IOException {
+    if (!backend.useCases().fingerprint().equals(fingerprint)) {
+      throw new Problem(404, "this server has another queue");
+    }
+    return Response.noContent().build();
+  }
 
   @GET
   @Path("receipt")

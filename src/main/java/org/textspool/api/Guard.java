@@ -36,7 +36,7 @@ public class Guard extends HttpFilter {
   /** web.xml lists the same. */
   private static final Pattern OPEN =
       Pattern.compile(
-          "/health/(live|ready)|/cgi-bin/sendsms|/callbacks/[a-z0-9]+/(receipt|incoming)");
+          "/health/(live|ready)|/cgi-bin/sendsms|/callbacks/[a-z0-9]+/(receipt|incoming|check)");
 
   private static final Pattern SENDERS =
       Pattern.compile(

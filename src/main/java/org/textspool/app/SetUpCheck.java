@@ -134,7 +134,9 @@ public final class SetUpCheck {
   private void checkPublicUrl(String base) throws IOException, InterruptedException {
     URI live =
         URI.create(
-            base.strip().replaceAll("/+$", "") + "/health/live?queue=" + fingerprint(wiring));
+            base.strip().replaceAll("/+$", "")
+                + "/callbacks/default/check?queue="
+                + fingerprint(wiring));
     try {
       HttpResponse<InputStream> reply =
           HttpClient.newBuilder()
@@ -144,10 +146,9 @@ public final class SetUpCheck {
                   HttpRequest.newBuilder(live).timeout(PATIENCE).build(),
                   HttpResponse.BodyHandlers.ofInputStream());
       reply.body().close();
-      if (reply.statusCode() != 200
-          || !reply.headers().firstValue("Content-Type").orElse("").contains("json")) {
+      if (reply.statusCode() != 204) {
         problems.add(
-            "public-url does not lead to this queue's server (HTTP %d), so receipts and STOPs may be lost. Correct it, or have your proxy pass /health/live and /callbacks/ on."
+            "public-url does not lead to this queue's server (HTTP %d), so receipts and STOPs may be lost. Correct it, or have your proxy pass /callbacks/ on."
                 .formatted(reply.statusCode()));
       }
     } catch (IOException e) {

@@ -59,7 +59,7 @@ class SetUpCheckTest extends Scene {
       drainer.set("public-url", ours.url());
       assertThat(check()).isEqualTo(new QueueCheck.Result(true, List.of(), List.of()));
       drainer.set("public-url", another.url());
-      assertThat(check().problems()).singleElement().asString().contains("public-url", "503");
+      assertThat(check().problems()).singleElement().asString().contains("public-url", "404");
     }
     assertThat(check().notices()).singleElement().asString().contains("no answer");
   }
