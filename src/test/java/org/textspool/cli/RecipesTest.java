@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -20,36 +21,73 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
+import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
+import org.textspool.testing.TwoWayKannel;
 
 /** Follows {@code docs/recipes.md}, with the settings, files and commands that the page gives. */
 @Tag("slow")
 class RecipesTest extends Scene {
   private static final Pattern BLOCK = Pattern.compile("(?s)```[a-z]+\n(.*?)```");
 
+  private static final Path WORKBOOKS = Path.of("src/test/resources/workbooks");
+
   private List<String> blocks;
 
+  /**
+   * The workbooks hold the page's tables. The run at nine is in this JVM, whose clock can be set.
+   */
   @Test
-  void nightlyRemindersGoOnceEachInTheMorningDespiteABadRowAndASecondExport() throws Exception {
+  void remindersFollowTheWorkbookThroughKannelAndTheConfirmedBookingsAreListed() throws Exception {
     open("Nightly reminders");
-    List<String> cron = blocks.get(2).lines().map(line -> line.split(" ", 6)[5]).toList();
-    Path export = Files.writeString(folder.resolve("tomorrow.csv"), blocks.get(1));
-    assertThat(cli.run(words(cron.get(0), "")).expect(3).err()).contains("line 5");
-    Files.writeString(export, blocks.get(3));
-    cli.run(words(cron.get(0), "")).expect(0);
+    String listen = "127.0.0.1:" + Programs.freePort();
+    try (TwoWayKannel kannel = new TwoWayKannel(folder, "http://" + listen).start()) {
+      StringBuilder settings = new StringBuilder(blocks.get(0));
+      kannel
+          .settings()
+          .forEach(
+              (name, value) -> {
+                drainer.set(name, value);
+                settings.append("textspool.%s=%s%n".formatted(name, value));
+              });
+      Files.writeString(folder.resolve("textspool.properties"), settings);
+      List<String> cron = words(blocks.get(2).split(" ", 6)[5], "");
+      Path export =
+          Files.copy(WORKBOOKS.resolve("reminders-1.xlsx"), folder.resolve("tomorrow.xlsx"));
+      assertThat(cli.run(cron).expect(3).err()).contains("line 5");
+      Files.copy(
+          WORKBOOKS.resolve("reminders-2.xlsx"), export, StandardCopyOption.REPLACE_EXISTING);
+      assertThat(cli.run(cron).expect(0).err()).isEmpty();
 
-    assertThat(cli.run(words(cron.get(1), "")).expect(0).out()).contains("0 sent, 4 not due yet");
-    Instant due = drainer.service().status().counts().nextDue();
-    assertThat(due.atZone(ZoneId.of("America/New_York")).toLocalTime()).isEqualTo("09:00");
-    drainer.clock.set(due);
-    drainer.run();
-    assertThat(gateway.texts())
-        .containsExactly(
-            "Hi Zoë, see you on 4 March at 10:30.",
-            "Hi Mei, see you on 4 March at 12:30.",
-            "Hi Luis, see you on 4 March at 14:00.",
-            "Hi Ada, see you on 4 March at 15:00.");
+      Instant due = drainer.service().status().counts().nextDue();
+      assertThat(due.atZone(ZoneId.of("America/New_York")).toLocalTime()).isEqualTo("09:00");
+      drainer.clock.set(due);
+      drainer.run();
+      assertThat(cli.run(cron, "--json").expect(0).count("alreadySent")).isEqualTo(4);
+      cli.start(words(blocks.get(1), ""), "--listen", listen);
+      kannel.awaitReceived(4);
+      kannel.reply(ANN, "C");
+      kannel.reply("+12025550103", "c, thanks");
+      kannel.reply("+12025550104", "STOP");
+      kannel.reply("+12025550105", "Can I come at two?");
+
+      assertThat(kannel.awaitReceived(7))
+          .allMatch(sms -> sms.from().equals(TwoWayKannel.OUR_NUMBER))
+          .map(sms -> sms.to().substring(8) + " " + sms.text())
+          .containsExactlyInAnyOrder(
+              "0101 Hi Zoë, see you on 4 March at 10:30. Reply C to confirm.",
+              "0103 Hi Mei, see you on 4 March at 12:30. Reply C to confirm.",
+              "0104 Hi Luis, see you on 4 March at 14:00. Reply C to confirm.",
+              "0105 Hi there, see you on 4 March at 15:00. Reply C to confirm.",
+              "0101 Thank you, your booking is confirmed.",
+              "0103 Thank you, your booking is confirmed.",
+              "0104 Elm Clinic: you will get no more texts. Reply START to get them again.");
+      await().until(() -> cli.run(on("replies")).count("total") == 4);
+      assertThat(cli.run(words(blocks.get(3), "")).expect(0).out().lines())
+          .map(line -> line.split(" {2,}", -1)[2])
+          .containsExactlyInAnyOrder("REF", "1041", "1043");
+    }
   }
 
   @Test
