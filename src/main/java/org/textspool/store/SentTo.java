@@ -22,7 +22,7 @@ public record SentTo(Transaction tx) {
   private static final Duration SLACK = Duration.ofSeconds(2);
 
   /** As {@link AnswerIds}. An answer to HELP must not come between a reminder and its reply. */
-  private static final String NO_ANSWER = " AND substr(message, 15, 1) <> '8'";
+  private static final String NO_ANSWER = " AND substr(message, 15, 1) <> '5'";
 
   /** The sum keeps the index of times out of it, since few events follow the number. */
   private static final String EVENTS =
