@@ -17,6 +17,7 @@ import org.textspool.spool.BackupFile;
 import org.textspool.spool.BackupWriter;
 import org.textspool.spool.Claims;
 import org.textspool.spool.QueueLayout;
+import org.textspool.spool.StorePlace;
 import org.textspool.store.Database;
 import org.textspool.store.MessageRow;
 import org.textspool.store.Messages;
@@ -25,6 +26,7 @@ import org.textspool.store.Restores;
 import org.textspool.store.Store;
 import org.textspool.store.Transfer;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Disk;
 import org.textspool.util.Times;
 
 /** Takes a backup of a queue that may be sending, and restores one. */
@@ -76,9 +78,9 @@ public record BackupService(
     }
   }
 
-  /** See {@link StoreOpener#restore}. Opening the database then holds the messages. */
+  /** Opening the database is what holds the messages. Can be cut off and run again. */
   public Restored restore(BackupFile backup) throws IOException {
-    new StoreOpener(layout, new DatabaseSettings(settings)).restore(backup);
+    unpack(backup);
     long age = Duration.between(backup.takenAt(), clock.instant()).toSeconds();
     Restored restored =
         store
@@ -98,6 +100,63 @@ public record BackupService(
           layout.root() + " has been restored and resumed: restore into an empty folder");
     }
     return restored;
+  }
+
+  /**
+   * Fills an empty queue from a backup. Until the format is marked, nothing else opens the queue,
+   * and another try starts afresh. From then on it has nothing left to do.
+   */
+  private void unpack(BackupFile backup) throws IOException {
+    DatabaseSettings database = new DatabaseSettings(settings);
+    StorePlace place =
+        database.isSet()
+            ? new StorePlace(layout, backup.queue(), database.file())
+            : StorePlace.inside(layout);
+    Path mark = layout.restoreMark();
+    if (!Files.exists(mark) || !Files.readString(mark).equals(backup.sha256())) {
+      refuseUnlessEmpty(place);
+      layout.refuseToLockOutItsUser();
+      layout.prepare();
+    }
+    opener().alone(() -> !layout.format().isEmpty() || fill(backup, place));
+  }
+
+  private void refuseUnlessEmpty(StorePlace place) throws IOException {
+    if (!layout.isEmpty()) {
+      throw new IOException(layout.root() + " is not empty: restore into an empty folder");
+    } else if (place.id() == null) {
+      DatabaseSettings.refuseNetworkShare(
+          layout.database(), Files.getFileStore(layout.root()).type());
+      return;
+    }
+    try (Store store = opener().connect(place)) {
+      if (!store.isEmpty() || store.holdsOtherThan(place.id())) {
+        throw new IOException(
+            store + " has records already: restore into a new file, or an empty schema");
+      }
+    }
+  }
+
+  private boolean fill(BackupFile backup, StorePlace place) throws IOException {
+    Disk.replace(layout.restoreMark(), backup.sha256());
+    backup.extractTo(layout);
+    if (place.id() != null) {
+      place.beginMove(backup.queue());
+      try (Store source = Store.inFile(layout.database());
+          Store target = opener().connect(place)) {
+        StoreOpener.refuseAnotherQueues(target, place);
+        source.open();
+        new Transfer(source, target).run(backup.queue(), () -> {});
+      }
+    }
+    place.mark();
+    place.finishMove();
+    layout.markAsUsed();
+    return true;
+  }
+
+  private StoreOpener opener() {
+    return new StoreOpener(layout, new DatabaseSettings(settings));
   }
 
   /** A file returns from a claim only after a write. So it has gone if its row stays the same. */

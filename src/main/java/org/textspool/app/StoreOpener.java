@@ -15,7 +15,6 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IOSupplier;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.BackupFile;
 import org.textspool.spool.QueueBusyException;
 import org.textspool.spool.QueueLayout;
 import org.textspool.spool.QueueLock;
@@ -25,7 +24,6 @@ import org.textspool.store.JobTables;
 import org.textspool.store.Store;
 import org.textspool.store.Transfer;
 import org.textspool.upgrade.Upgrade;
-import org.textspool.util.Disk;
 
 /**
  * Opens a queue's database, and creates or moves it where that is due.
@@ -64,24 +62,6 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
     }
   }
 
-  /**
-   * Fills an empty queue from a backup. Until the format is marked, nothing else opens the queue,
-   * and another try starts afresh. From then on it has nothing left to do.
-   */
-  void restore(BackupFile backup) throws IOException {
-    StorePlace place =
-        database.isSet()
-            ? new StorePlace(layout, backup.queue(), database.file())
-            : StorePlace.inside(layout);
-    Path mark = layout.restoreMark();
-    if (!Files.exists(mark) || !Files.readString(mark).equals(backup.sha256())) {
-      refuseUnlessEmpty(place);
-      layout.refuseToLockOutItsUser();
-      layout.prepare();
-    }
-    alone(() -> !layout.format().isEmpty() || fill(backup, place));
-  }
-
   /** Creates nothing in the queue's folder. */
   Store readOnly() throws IOException {
     layout.hasKnownFormat();
@@ -100,40 +80,6 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
   void upgrade(Upgrade upgrade) throws IOException {
     layout.prepare();
     alone(() -> layout.needsUpgrade() && importOldRecords(upgrade));
-  }
-
-  private void refuseUnlessEmpty(StorePlace place) throws IOException {
-    if (!layout.isEmpty()) {
-      throw new IOException(layout.root() + " is not empty: restore into an empty folder");
-    } else if (place.id() == null) {
-      DatabaseSettings.refuseNetworkShare(
-          layout.database(), Files.getFileStore(layout.root()).type());
-      return;
-    }
-    try (Store store = connect(place)) {
-      if (!store.isEmpty() || store.holdsOtherThan(place.id())) {
-        throw new IOException(
-            store + " has records already: restore into a new file, or an empty schema");
-      }
-    }
-  }
-
-  private boolean fill(BackupFile backup, StorePlace place) throws IOException {
-    Disk.replace(layout.restoreMark(), backup.sha256());
-    backup.extractTo(layout);
-    if (place.id() != null) {
-      place.beginMove(backup.queue());
-      try (Store source = Store.inFile(layout.database());
-          Store target = connect(place)) {
-        refuseAnotherQueues(target, place);
-        source.open();
-        new Transfer(source, target).run(backup.queue(), () -> {});
-      }
-    }
-    place.mark();
-    place.finishMove();
-    layout.markAsUsed();
-    return true;
   }
 
   /** The queue's folder may be no place for a database, so one that is named is filled directly. */
@@ -277,14 +223,14 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
     }
   }
 
-  private Store connect(StorePlace place) throws IOException {
+  Store connect(StorePlace place) throws IOException {
     Path file = place.file();
     return file == null
         ? database.group(requireNonNull(place.id()))
         : DatabaseSettings.inFile(file);
   }
 
-  private static void refuseAnotherQueues(Store store, StorePlace place) throws IOException {
+  static void refuseAnotherQueues(Store store, StorePlace place) throws IOException {
     if (place.id() != null && store.holdsOtherThan(place.id())) {
       throw new IOException(store + " holds other records than this queue's: correct database");
     }
@@ -300,7 +246,7 @@ record StoreOpener(QueueLayout layout, DatabaseSettings database) {
   }
 
   /** Several nodes may start at once. The first does the work, and the others wait for it. */
-  private <T> T alone(IOSupplier<T> step) throws IOException {
+  <T> T alone(IOSupplier<T> step) throws IOException {
     synchronized (OPENING) {
       try (FileChannel channel =
           FileChannel.open(
