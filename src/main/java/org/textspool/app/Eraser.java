@@ -31,6 +31,7 @@ import org.textspool.spool.Claim;
 import org.textspool.spool.Claims;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.PersonalFiles;
+import org.textspool.spool.QueueFolder;
 import org.textspool.store.Database;
 import org.textspool.store.MessageRow;
 import org.textspool.store.Messages;
@@ -66,6 +67,8 @@ final class Eraser {
   private final Set<String> messages = new HashSet<>();
   private final Set<FileName> erasedFiles = new HashSet<>();
   private final Set<String> left = new TreeSet<>();
+  private final Set<String> withoutRow = new HashSet<>();
+  private final Set<String> otherFiles = new HashSet<>();
   private int unsent;
   private int replies;
 
@@ -109,7 +112,12 @@ final class Eraser {
                 });
     store.purge(true);
     return new RecipientService.Erased(
-        messages.size(), unsent, replies, erasedFiles.size(), optedOut, List.copyOf(left));
+        messages.size() + withoutRow.size(),
+        unsent + withoutRow.size(),
+        replies,
+        otherFiles.size(),
+        optedOut,
+        List.copyOf(left));
   }
 
   /** Answers whether it found anything. The unsent go first, so that no more of them leave. */
@@ -130,6 +138,7 @@ final class Eraser {
     }
     change(List.of(standIn), PersonalRows::forgetPhone);
     Set<String> past = new HashSet<>(find(PersonalRows::ids));
+    messages.addAll(past);
     found |= forget(past);
     return removeFiles() || found || !senders.isEmpty();
   }
@@ -149,6 +158,9 @@ final class Eraser {
         theirs.add(row);
       }
     }
+    theirs.stream()
+        .filter(row -> row.facts().recipient() != null)
+        .forEach(row -> messages.add(row.id()));
     for (int from = 0; from < theirs.size(); from += AT_A_TIME) {
       List<MessageRow> some = theirs.subList(from, Math.min(theirs.size(), from + AT_A_TIME));
       forget(some.stream().map(MessageRow::id).collect(Collectors.toSet()));
@@ -196,7 +208,7 @@ final class Eraser {
   }
 
   private boolean forget(Set<String> ids) throws IOException {
-    messages.addAll(ids);
+
     List<PersonalRows.Owed> owed = find(rows -> rows.hookEvents(ids));
     change(owed, PersonalRows::delete);
 
@@ -217,6 +229,10 @@ final class Eraser {
       } else if (!isForTheNextRound(name, alive)) {
         files.erase(entry, member.claims());
         erasedFiles.add(FileName.of(entry.path()));
+        boolean message =
+            name.matches("(failed/|held/)?[^/]+")
+                && QueueFolder.isMessageName(FileName.of(entry.path()));
+        (message ? withoutRow : otherFiles).add(name);
         changed.add(entry.path().resolveSibling(""));
       }
     }

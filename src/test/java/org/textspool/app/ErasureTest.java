@@ -97,6 +97,19 @@ class ErasureTest extends PersonScene {
   }
 
   @Test
+  void aCampaignDoesNotSendAgainWhatWentBeforeTheErasure() throws Exception {
+    Path sheet = Files.writeString(folder.resolve("a.csv"), "to\n" + ANN + "\n");
+    List<Object> options = List.of("--csv", sheet, "--text", "zebra", "--replace", "visits");
+    cli.run(on("enqueue"), options).expect(0);
+    drainer.run();
+
+    erase(ANN).expect(0);
+
+    assertThat(cli.run(on("enqueue"), options).expect(0).count("alreadySent")).isOne();
+    assertThat(placesWith(ANNS)).isEmpty();
+  }
+
+  @Test
   void aPossibleStopThatIsErasedCountsAsOne() throws Exception {
     receive(IncomingMessage.of("1", ANN, "", "Stop by the zebra", null));
 
@@ -144,7 +157,7 @@ class ErasureTest extends PersonScene {
     queue.add("london", "+442025550101");
     queue.add("code", "s12345");
 
-    assertThat(erase("+52 1 555 555 0101").expect(0).count("files")).isEqualTo(2);
+    assertThat(erase("+52 1 555 555 0101").expect(0).count("unsent")).isEqualTo(2);
     erase(ANN).expect(0);
     assertThat(queue.waiting()).containsExactly("code.json", "london.json");
     erase("s12345").expect(0);

@@ -86,6 +86,19 @@ abstract class PersonScene extends Scene {
     Path sheet =
         Files.writeString(folder.resolve(name + ".csv"), "to,text\n" + to + "," + word + " row\n");
     cli.run(on("enqueue"), "--csv", sheet, "--to-column", "to", "--text", "{text}").expect(0);
+    cli.run(on("enqueue"), "--csv", sheet, "--text", "{text} 2", "--replace", "now" + name)
+        .expect(0);
+    cli.run(
+            on("enqueue"),
+            "--csv",
+            sheet,
+            "--text",
+            "{text} 3",
+            "--replace",
+            "later" + name,
+            "--send-at",
+            "2040-01-01T00:00:00Z")
+        .expect(0);
   }
 
   private void afterwards(String to, String word) throws Exception {

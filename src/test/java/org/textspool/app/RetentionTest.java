@@ -27,7 +27,7 @@ class RetentionTest extends PersonScene {
     for (String name : List.of("failed", "held", "sent", "incoming", ".imports")) {
       assertThat(queue.root().resolve(name)).isEmptyDirectory();
     }
-    assertThat(queue.waiting()).containsExactly("a3.json", "b3.json");
+    assertThat(queue.waiting()).hasSize(4).contains("a3.json", "b3.json");
     assertThat(queue.history("dropped"))
         .hasSize(failed.size() + 2)
         .allMatch(event -> event.getString("by").equals("retention"));
