@@ -124,13 +124,8 @@ public record PersonalFiles(QueueLayout layout, MessageReader reader, Mentions p
     boolean mentioned = person.isIn(place) || person.isIn(text);
     PersonalPart part = null;
     if (REPLIES.matcher(place).matches()) {
-      // The draft of an automatic answer lies among those of replies.
-      String party =
-          JsonText.parse(text)
-              .map(json -> json.getString(json.containsKey("receivedAt") ? "from" : "to", null))
-              .orElse(null);
-      boolean theirs = party == null ? mentioned : person.is(party);
-      part = theirs ? new PersonalPart(new String(content, UTF_8), null) : null;
+      part =
+          isTheirReply(text, mentioned) ? new PersonalPart(new String(content, UTF_8), null) : null;
     } else if (place.matches("(?s)(failed|held)/[^/]+\\.reason")) {
       part = mentioned ? reasonIn(path, content) : null;
     } else if (OURS.matcher(place).matches() || !place.contains("/")) {
@@ -143,6 +138,14 @@ public record PersonalFiles(QueueLayout layout, MessageReader reader, Mentions p
     return part == null && !mentioned
         ? Optional.empty()
         : Optional.of(new Entry(path, content, cutOff ? null : part));
+  }
+
+  /** The draft of an automatic answer lies among those of replies. */
+  private boolean isTheirReply(String text, boolean mentioned) {
+    return JsonText.parse(text)
+        .map(json -> JsonText.text(json, json.containsKey("receivedAt") ? "from" : "to"))
+        .map(person::is)
+        .orElse(mentioned);
   }
 
   /** While its message is there, it keeps all but the number. */
