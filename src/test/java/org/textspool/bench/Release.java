@@ -13,7 +13,7 @@ import org.textspool.testing.Cli;
 record Release(String name, Path home) {
   static final Release CURRENT = new Release("this", Cli.HOME);
   static final Release EARLIER =
-      new Release("4f617cc", Path.of("target/release-4f617cc/target/cli").toAbsolutePath());
+      new Release("93a96d6", Path.of("target/release-93a96d6/target/cli").toAbsolutePath());
 
   /** What a process took, from its start to its end. */
   record Usage(double seconds, double cpuSeconds, long peakMib) {
