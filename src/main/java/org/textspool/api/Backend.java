@@ -110,7 +110,7 @@ public final class Backend {
 
   private void sample(UseCases all) throws IOException {
     for (Map.Entry<String, SendRate> each : rates.entrySet()) {
-      all.forTeam(each.getKey()).sample(each.getValue());
+      all.forTeam(each.getKey()).monitor().sample(each.getValue());
     }
   }
 

@@ -25,7 +25,7 @@ public class HealthRoutes {
   @Path("ready")
   public Response ready() {
     try {
-      return answer("queue", backend.useCases().hasRoom());
+      return answer("queue", backend.useCases().monitor().hasRoom());
     } catch (IOException | SettingsException e) {
       return answer("queue", false);
     }

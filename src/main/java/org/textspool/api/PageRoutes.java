@@ -49,7 +49,7 @@ public class PageRoutes {
   @GET
   @Path("command-line-runs")
   public Response commandLineRuns() throws IOException {
-    return Bodies.view(Map.of("executions", backend.useCases().commandLineRuns()));
+    return Bodies.view(Map.of("executions", backend.useCases().monitor().commandLineRuns()));
   }
 
   @POST

@@ -22,13 +22,14 @@ public class StatusRoutes {
   @Path("status")
   public Response status(@Context SecurityContext caller) throws IOException {
     return Bodies.view(
-        StatusView.of(backend.useCases().status(), caller.isUserInRole(Role.OPERATOR.onServer())));
+        StatusView.of(
+            backend.useCases().monitor().status(), caller.isUserInRole(Role.OPERATOR.onServer())));
   }
 
   @GET
   @Path("status/check")
   public Response health() throws IOException {
-    return Bodies.view(backend.useCases().health());
+    return Bodies.view(backend.useCases().monitor().health());
   }
 
   @GET
@@ -47,7 +48,7 @@ public class StatusRoutes {
   @Path("metrics")
   public Response metrics() throws IOException {
     return Response.ok(
-            Prometheus.render(backend.useCases().status()),
+            Prometheus.render(backend.useCases().monitor().status()),
             "text/plain;version=0.0.4;charset=UTF-8")
         .build();
   }

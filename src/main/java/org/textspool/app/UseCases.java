@@ -2,48 +2,36 @@ package org.textspool.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageReader;
 import org.textspool.message.Pause;
-import org.textspool.message.Priority;
 import org.textspool.message.Teams;
 import org.textspool.search.CampaignQueries;
-import org.textspool.search.Check;
 import org.textspool.search.Conversations;
-import org.textspool.search.Counters;
 import org.textspool.search.DryRun;
 import org.textspool.search.EventStream;
-import org.textspool.search.Heartbeats;
 import org.textspool.search.MessageFiles;
-import org.textspool.search.MessageState;
 import org.textspool.search.Period;
-import org.textspool.search.QueueCounts;
 import org.textspool.search.QuietUntil;
 import org.textspool.search.Refresher;
 import org.textspool.search.Search;
-import org.textspool.search.Status;
 import org.textspool.settings.Keys;
 import org.textspool.settings.ReplyKeys;
 import org.textspool.settings.Settings;
-import org.textspool.spool.Enqueuer;
 import org.textspool.spool.SentFolder;
 import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
-import org.textspool.store.ExecutionCounts;
 import org.textspool.store.Pauses;
 import org.textspool.store.Store;
 import org.textspool.store.TeamView;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
-import org.textspool.util.Times;
 
 /**
  * Builds the use cases from one set of settings. The command line and the API only translate to and
@@ -71,31 +59,6 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
     return TeamView.of(wiring.readStore().database(), team());
   }
 
-  public Status status() throws IOException {
-
-    Search search = messages();
-    QueueCounts counts = search.counts();
-    return Status.of(
-        wiring.layout().root(),
-        heartbeats(),
-        counts,
-        search.quiet(),
-        hooksToRead().list().hooks(),
-        paused());
-  }
-
-  /** Reads no message file while the queue is being drained. */
-  public Check health() throws IOException {
-
-    return Check.of(
-        new Check.Waiting(wiring.layout().root(), wiring.reader(), view(), quietUntil()),
-        heartbeats(),
-        paused(),
-        wiring.settings().isOn(Keys.WATCH),
-        new Times(wiring.zone().orElse(null)),
-        hooksToRead().list().hooks());
-  }
-
   /**
    * The queue's own time-zone counts. Without one, times are those of the caller's, if it names
    * one.
@@ -111,20 +74,11 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
     return new UseCases(new Wiring(zoned, () -> zoned, wiring.time(), wiring.stores()), owner);
   }
 
-  /** Whether an execution would find anything to send or to recover. */
-  public boolean hasDue() throws IOException {
-
-    Search search = messages();
-    QueueCounts counts = search.counts();
-    return counts.count(MessageState.SENDING) > 0
-        || (paused().stream().noneMatch(Pause::coversAll)
-            && Arrays.stream(Priority.values())
-                .anyMatch(
-                    priority -> counts.hasDue(priority) && search.quiet().of(priority) == null));
+  public StatusService monitor() {
+    return new StatusService(this);
   }
 
   public SearchService search() throws IOException {
-
     return new SearchService(messages(), zone());
   }
 
@@ -191,13 +145,7 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   public DryRun.Result dryRun() throws IOException {
-
     return DryRun.of(messages(), wiring.check().planner());
-  }
-
-  private Heartbeats heartbeats() throws IOException {
-    Heartbeats all = Heartbeats.read(wiring.readStore(), wiring.layout(), wiring.time().now());
-    return team().isEmpty() ? all : all.cutDownTo(view().read(Counters::read));
   }
 
   public Users users() throws IOException {
@@ -205,7 +153,6 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   public EnqueueService enqueueing() {
-
     MessageReader reader = owner == null ? wiring.reader() : wiring.reader().forTeam(owner);
     return new EnqueueService(wiring.layout().root(), reader, intakeCheck(), clock());
   }
@@ -227,7 +174,6 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   public ImportService imports() {
-
     return new ImportService(
         wiring.layout().root(),
         wiring.settings(),
@@ -247,14 +193,12 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   public ActionService actions() throws IOException {
-
     MessageActions actions = messageActions();
     return new ActionService(search(), actions, wiring.settings());
   }
 
   /** A database that cannot be used is among the findings. */
   public QueueCheck.Result check() throws IOException {
-
     try {
       return new QueueCheck(wiring.readStore(), wiring.layout()).run();
     } catch (DatabaseException e) {
@@ -266,22 +210,8 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
     return new BackupService(wiring.layout(), wiring.settings(), wiring::readStore, clock());
   }
 
-  /** Whether a message could be stored now. */
   public String fingerprint() throws IOException {
     return SetUpCheck.fingerprint(wiring);
-  }
-
-  public boolean hasRoom() throws IOException {
-    return new Enqueuer(wiring.layout().root(), Clock.systemUTC()).hasRoom();
-  }
-
-  /** The command line's latest executions, newest first. */
-  public List<JsonObject> commandLineRuns() throws IOException {
-    return wiring.readStore().database().read(tx -> new ExecutionCounts(tx).ended());
-  }
-
-  public void sample(SendRate rate) throws IOException {
-    rate.add(wiring.time().now(), view().read(Counters::read).sent());
   }
 
   /** Finishes the requests that a crash cut off, on any node. */
@@ -311,7 +241,7 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
         clock());
   }
 
-  private Search messages() throws IOException {
+  Search messages() throws IOException {
     Store store = wiring.readStore();
     return new Search(
         new Refresher(store, wiring.layout(), wiring.reader(), clock()),
@@ -322,7 +252,7 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
         clock());
   }
 
-  private QuietUntil quietUntil() {
+  QuietUntil quietUntil() {
     return new QuietUntil(
         new RuleSettings(wiring.settings()).quietHours().orElse(null), wiring.time().now());
   }

@@ -39,10 +39,10 @@ final class StatusCommand extends Subcommand.OnQueue {
             "--check and --%s exclude each other: choose one"
                 .formatted(prometheus ? "prometheus" : "team"));
       }
-      return report(invocation.useCases().health(), json, console);
+      return report(invocation.useCases().monitor().health(), json, console);
     }
     Times times = invocation.times();
-    Status status = invocation.useCases().status();
+    Status status = invocation.useCases().monitor().status();
     if (json) {
       console.say(JsonText.of(StatusView.of(status, null)));
     } else if (prometheus) {

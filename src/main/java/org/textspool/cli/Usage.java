@@ -35,7 +35,7 @@ final class Usage {
                   List.of(
                       "The queue: queue config",
                       "The message: to text from ref priority send-at dedup-key",
-                      "A sheet: csv dry-run"),
+                      "A sheet: csv replace dry-run"),
                   "--queue queue --to +12025550101 --text 'Pump 3 is down.'"));
 
   /**

@@ -59,7 +59,7 @@ final class ScheduledStart implements Runnable {
   }
 
   private void startIfUseful(Wiring wiring) throws IOException {
-    if (!busy.getAsBoolean() && new UseCases(wiring).hasDue()) {
+    if (!busy.getAsBoolean() && new UseCases(wiring).monitor().hasDue()) {
       starter.run();
     }
   }

@@ -119,7 +119,7 @@ class MovingTheDatabaseTest extends Scene {
     long before = onServer(sessions);
 
     for (int i = 0; i < 50; i++) {
-      drainer.service().status();
+      drainer.service().monitor().status();
     }
     drainer.close();
 

@@ -60,11 +60,11 @@ class StatusTablesTest extends Scene {
     gateway.answer(request -> FakeGateway.Response.of(401, "who are you"));
     drainer.run();
 
-    StatusView status = StatusView.of(drainer.service().status(), null);
+    StatusView status = StatusView.of(drainer.service().monitor().status(), null);
     assertThat(status.problem()).contains("who are you");
     assertThat(status.sent()).isEqualTo(3);
     assertThat(status.gateways()).singleElement().matches(seen -> !seen.up());
-    assertThat(drainer.service().commandLineRuns())
+    assertThat(drainer.service().monitor().commandLineRuns())
         .extracting(run -> run.getString("status"))
         .containsExactly("FAILED", "COMPLETED");
 

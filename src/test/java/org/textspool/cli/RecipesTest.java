@@ -60,7 +60,7 @@ class RecipesTest extends Scene {
           WORKBOOKS.resolve("reminders-2.xlsx"), export, StandardCopyOption.REPLACE_EXISTING);
       assertThat(cli.run(cron).expect(0).err()).isEmpty();
 
-      Instant due = drainer.service().status().counts().nextDue();
+      Instant due = drainer.service().monitor().status().counts().nextDue();
       assertThat(due.atZone(ZoneId.of("America/New_York")).toLocalTime()).isEqualTo("09:00");
       drainer.clock.set(due);
       drainer.run();

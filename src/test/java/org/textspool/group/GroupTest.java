@@ -74,6 +74,7 @@ class GroupTest extends Scene {
                 drainer
                             .set("database", postgres.url())
                             .service()
+                            .monitor()
                             .status()
                             .heartbeats()
                             .nodes()

@@ -42,7 +42,7 @@ class ProgramTest extends Scene {
   void aFailureIsKeptOrSetAsideAsTheExitCodeSays(
       String command, long backlog, long setAside, String error) throws Exception {
     drainer.set("hook.log.command", command).run();
-    HookStatus status = drainer.service().status().hooks().get(0);
+    HookStatus status = drainer.service().monitor().status().hooks().get(0);
     assertThat(List.of(status.backlog(), status.setAside())).containsExactly(backlog, setAside);
     assertThat(status.lastError()).contains(error);
   }
@@ -54,7 +54,7 @@ class ProgramTest extends Scene {
         .set("hook.log.command", "sh -c 'sleep 600 & echo $! >> " + pids + "; wait'")
         .set("hook.log.timeout", "1s")
         .run();
-    assertThat(drainer.service().status().hooks().get(0).lastError())
+    assertThat(drainer.service().monitor().status().hooks().get(0).lastError())
         .isEqualTo("no answer within 1s");
     for (String pid : Files.readAllLines(pids)) {
       await()

@@ -81,9 +81,9 @@ class WebhookTest extends HookScene {
     drainer.clock.advance("1d");
     drainer.run();
     assertThat(status().backlog()).isEqualTo(6);
-    assertThat(drainer.service().health().summary())
+    assertThat(drainer.service().monitor().health().summary())
         .contains("hook shop: 6 events waiting", "last error");
-    assertThat(Prometheus.render(drainer.service().status()))
+    assertThat(Prometheus.render(drainer.service().monitor().status()))
         .containsPattern("textspool_hook_backlog\\{hook=\"shop\".*} 6");
     assertThat(queue.everythingStored() + drainer.news)
         .doesNotContain("private-path", SECRET.substring(6), shop.base());

@@ -50,8 +50,9 @@ class ConsentTest extends ReplyScene {
     assertThat(events("possible-stop"))
         .hasSize(2)
         .allMatch(event -> event.getBoolean("possibleStop"));
-    assertThat(drainer.service().health().summary()).contains("2 possible STOPs");
-    assertThat(StatusView.of(drainer.service().status(), null).possibleStops()).isEqualTo(2);
+    assertThat(drainer.service().monitor().health().summary()).contains("2 possible STOPs");
+    assertThat(StatusView.of(drainer.service().monitor().status(), null).possibleStops())
+        .isEqualTo(2);
 
     for (Reply reply : undecided()) {
       if (reply.from().equals(ANN)) {
@@ -61,7 +62,7 @@ class ConsentTest extends ReplyScene {
       }
     }
     assertThat(optedOut()).containsExactly(ANN);
-    assertThat(drainer.service().health().summary()).doesNotContain("STOP");
+    assertThat(drainer.service().monitor().health().summary()).doesNotContain("STOP");
     receive(text(ANN, "START"));
     assertThat(optedOut()).isEmpty();
   }

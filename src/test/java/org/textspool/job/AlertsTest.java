@@ -182,7 +182,7 @@ class AlertsTest extends Scene {
     queue.add("plain", ANN);
     drainer.run();
 
-    Check check = drainer.service().health();
+    Check check = drainer.service().monitor().health();
 
     assertThat(gateway.texts()).containsExactly("first", "plain");
     assertThat(check.level()).isEqualTo(Check.Level.WARNING);
@@ -198,12 +198,12 @@ class AlertsTest extends Scene {
         "high",
         "sendAt",
         drainer.clock.instant().plusSeconds(3600).toString());
-    assertThat(drainer.service().health().level()).isEqualTo(Check.Level.OK);
+    assertThat(drainer.service().monitor().health().level()).isEqualTo(Check.Level.OK);
     drainer.run();
-    assertThat(drainer.service().health().level()).isEqualTo(Check.Level.OK);
+    assertThat(drainer.service().monitor().health().level()).isEqualTo(Check.Level.OK);
 
     drainer.clock.advance("2h");
-    assertThat(drainer.service().health().level()).isEqualTo(Check.Level.WARNING);
+    assertThat(drainer.service().monitor().health().level()).isEqualTo(Check.Level.WARNING);
   }
 
   @Test

@@ -202,7 +202,8 @@ class FailoverTest extends Scene {
   }
 
   private Outage mainOutage() throws IOException {
-    Heartbeats.GatewayState state = drainer.service().status().heartbeats().gateways().get(0);
+    Heartbeats.GatewayState state =
+        drainer.service().monitor().status().heartbeats().gateways().get(0);
     return state.up() ? null : new Outage(state.downSince(), state.reason());
   }
 }

@@ -30,14 +30,15 @@ class HoldupsTest extends Scene {
     queue.fill(3);
     gateway.answer(request -> FakeGateway.Response.of(401, "no such account"));
     drainer.run();
-    Finding down = drainer.service().health().findings().get(0);
+    Finding down = drainer.service().monitor().health().findings().get(0);
     assertThat(down.kind()).isEqualTo("down");
     drainer.run();
-    assertThat(drainer.service().health().findings().get(0).since()).isEqualTo(down.since());
+    assertThat(drainer.service().monitor().health().findings().get(0).since())
+        .isEqualTo(down.since());
 
     gateway.answer(request -> FakeGateway.Response.OK);
     drainer.run();
-    assertThat(drainer.service().health().level()).isEqualTo(Check.Level.OK);
+    assertThat(drainer.service().monitor().health().level()).isEqualTo(Check.Level.OK);
     Optional<Instant> end =
         drainer.wiring().openStore().database().read(tx -> new Outages(tx).endOf("default"));
     assertThat(end).isPresent();

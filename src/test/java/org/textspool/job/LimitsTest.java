@@ -80,7 +80,7 @@ class LimitsTest extends Scene {
     queue.add("bob", BOB);
     drainer.set("recipient-rate", "3/h").set("ordered", ordered);
     assertThat(drainer.run().counts()).isEqualTo(new Counts(4, 0, 0, 0, 0, 0, 4, 0, 4));
-    assertThat(drainer.service().status().counts().commonestReasons())
+    assertThat(drainer.service().monitor().status().counts().commonestReasons())
         .extracting(reason -> reason.count() + " " + reason.state() + ": " + reason.reason())
         .containsExactly("4 deferred: kept back by recipient-rate, 3/h");
     drainer.clock.advance("59m");
@@ -114,7 +114,9 @@ class LimitsTest extends Scene {
     drainer.set("recipient-rate", "1/h").watch();
     awaitAccepted(1);
     queue.add("urgent", ANN, "priority", "high");
-    await().until(() -> drainer.service().status().counts().count(MessageState.DEFERRED) == 2);
+    await()
+        .until(
+            () -> drainer.service().monitor().status().counts().count(MessageState.DEFERRED) == 2);
     awaitAccepted(2);
     drainer.advanceUntil("10m", () -> gateway.acceptedCount() == 4);
     assertThat(gateway.texts()).containsExactly("s0", "urgent", "s1", "s2");

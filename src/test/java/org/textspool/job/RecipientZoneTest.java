@@ -59,8 +59,9 @@ class RecipientZoneTest extends Scene {
     queue.add("day", LONDON);
     drainer.run();
     assertThat(gateway.texts()).containsExactly("day");
-    assertThat(drainer.service().hasDue()).isFalse();
-    assertThat(drainer.service().status().counts().nextDue()).isEqualTo("2099-01-05T13:00:00Z");
+    assertThat(drainer.service().monitor().hasDue()).isFalse();
+    assertThat(drainer.service().monitor().status().counts().nextDue())
+        .isEqualTo("2099-01-05T13:00:00Z");
     assertThat(drainer.service().dryRun().notDue()).isEqualTo(1100);
   }
 

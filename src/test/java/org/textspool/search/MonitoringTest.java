@@ -94,9 +94,9 @@ class MonitoringTest extends Scene {
   void stallingTakesOverTenSecondsOfTheOwnersOwnSilence() throws Exception {
     watch();
     write(true, Instant.now().minusSeconds(7), null);
-    assertThat(drainer.service().status().heartbeats().isWatched()).isTrue();
+    assertThat(drainer.service().monitor().status().heartbeats().isWatched()).isTrue();
     write(true, Instant.now().minusMillis(10_100), null);
-    assertThat(drainer.service().status().heartbeats().isWatched()).isFalse();
+    assertThat(drainer.service().monitor().status().heartbeats().isWatched()).isFalse();
   }
 
   @Test
