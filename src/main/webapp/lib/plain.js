@@ -5,6 +5,7 @@ import { sentence } from './words.js';
 /** The import form's label for each option. */
 export const LABELS = {
   text: 'Text',
+  replace: 'Name of the list',
   'to-column': 'Column of the numbers',
   sheet: 'Sheet',
   charset: 'Encoding',

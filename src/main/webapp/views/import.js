@@ -9,8 +9,12 @@ import { afterTyping } from '../lib/timing.js';
 import { count, time, ZONE } from '../lib/words.js';
 import { tellQueued } from '../parts/actions.js';
 import { button, card, choice, field, hint, tick, valuesOf } from '../parts/controls.js';
-import { importPreview, mayQueue } from '../parts/import-preview.js';
-import { pastImports, rememberImport } from '../parts/past-imports.js';
+import { confirmed } from '../parts/feedback.js';
+import { changesOf, importPreview, mayQueue, replaces } from '../parts/import-preview.js';
+import { pastImports, unsentOf } from '../parts/past-imports.js';
+
+const SWITCHES = ['skip-bad-rows', 'skip-repeats', 'again'];
+const MOST_OFFERED = 4;
 
 const input = (name, help) => field(LABELS[name], h('input', { name }), help);
 
@@ -20,11 +24,17 @@ export function importView(root, params, signal) {
   const confirm = h('div', { class: 'buttons' });
   const file = h('input', { type: 'file', accept: '.csv,.tsv,.txt,.xlsx,.xlsm,text/csv' });
   const chosen = h('p', { id: 'chosen', role: 'status' });
+  const name = h('input', { name: 'replace', maxlength: 100 });
+  const others = h('div', { id: 'others', class: 'buttons' });
+  const unnamed = h('div', {}, SWITCHES.slice(1).map((each) => tick(LABELS[each], each)));
   let sheet = null;
+  let lists = [];
   const text = h('textarea', { name: 'text', rows: 4, dir: 'auto', placeholder: 'Hi {name}, see you at {time}.' });
   const form = h('form', { class: 'card stack', autocomplete: 'off', onsubmit: () => false },
     field('CSV file or .xlsx workbook', file, 'With a header row, and a column named to, phone, mobile or number'),
     chosen,
+    field(LABELS.replace, name, 'A sheet with the name of an earlier list corrects that list. Without a name, it cannot be corrected.'),
+    others,
     field(LABELS.text, text, 'Leave it empty to use the column text, message or body'),
     columns,
     h('details', {}, h('summary', {}, 'More options'), h('div', { class: 'stack' },
@@ -36,12 +46,21 @@ export function importView(root, params, signal) {
       field(LABELS['date-order'], choice('date-order', { '': 'Year first', dmy: 'Day first', mdy: 'Month first' })),
       input('where', 'Such as status=booked'),
       input('dedup-key', 'Such as {booking}. A key is sent only once to each person.'))),
-    ['skip-bad-rows', 'skip-repeats', 'again'].map((name) => tick(LABELS[name], name)),
+    tick(LABELS['skip-bad-rows'], 'skip-bad-rows'),
+    unnamed,
     confirm);
 
-  const offer = (checked) => patch(confirm, button(
-    mayQueue(checked) ? `Queue ${count(checked.result.messages, 'message')}` : 'Queue',
-    () => queue(checked), { kind: 'primary', off: !mayQueue(checked) }));
+  const offer = (checked) => patch(confirm, button(labelOf(checked), () => queue(checked), { kind: 'primary', off: !mayQueue(checked) }));
+  const correct = (list) => {
+    name.value = list;
+    (sheet ? name : file).focus();
+    form.oninput();
+  };
+  // A corrected sheet is often saved under another name, and its rows would then go twice.
+  const offerLists = () => {
+    const open = sheet && !lists.some((list) => list.name === name.value.trim()) ? lists.filter(unsentOf).slice(0, MOST_OFFERED) : [];
+    patch(others, open.length > 0 && hint('Does it correct one of these?'), open.map((list) => button(list.name, () => correct(list.name), { kind: 'chip', key: list.name })));
+  };
   const insert = (column) => {
     text.setRangeText(`{${column}}`, text.selectionStart, text.selectionEnd, 'end');
     text.focus();
@@ -54,6 +73,8 @@ export function importView(root, params, signal) {
     offer(checked);
   }, signal);
   form.oninput = () => {
+    unnamed.hidden = Boolean(name.value.trim());
+    offerLists();
     offer({});
     look();
   };
@@ -64,11 +85,16 @@ export function importView(root, params, signal) {
     const bytes = await picked.arrayBuffer().catch(() => null);
     // A browser tells of no change if the same file is chosen again, although it may have been corrected.
     file.value = '';
-    sheet = bytes && { name: picked.name, bytes };
+    sheet = bytes && { bytes };
+    // Until someone types in the field, it follows the file.
+    name.defaultValue = picked.name.replace(/( ?\(\d+\))?\.\w+$/, '').replace(/[^\p{L}\p{M}\p{N}._: -]+/gu, ' ').replace(/^[._: -]+/, '').slice(0, 100).trim();
     patch(chosen, h('strong', {}, h('bdi', {}, picked.name)), bytes ? ` as it was at ${time(Date.now())}. If you correct it, choose it again.` : ' cannot be read.');
     form.oninput();
   };
-  root.append(h('div', { class: 'columns even' }, form, card('Preview', shown)), pastImports());
+  root.append(h('div', { class: 'columns even' }, form, card('Preview', shown)), pastImports(correct, (all) => {
+    lists = all;
+    offerLists();
+  }, signal));
   form.oninput();
 }
 
@@ -76,13 +102,35 @@ export function importView(root, params, signal) {
 async function check(sheet, values) {
   if (!sheet) return {};
   const options = Object.fromEntries(Object.entries({ ...values, 'time-zone': ZONE }).map(([name, value]) => (
-    [name, ['skip-bad-rows', 'skip-repeats', 'again'].includes(name) || value])));
-  return { ...await preview('imports/preview', options, sheet.bytes), ...sheet, options };
+    [name, SWITCHES.includes(name) || value])));
+  const ask = (more) => preview('imports/preview', { ...options, ...more }, sheet.bytes);
+  options.replace = options.replace.trim();
+  if (!options.replace) return { ...await ask(), ...sheet, options };
+  Object.assign(options, { again: false, 'skip-repeats': false });
+  // The texts and the cost are those of the sheet alone, and the difference is to the list.
+  const alone = await ask({ replace: '', again: true, 'skip-repeats': true });
+  const { problem, result: difference } = alone.problem ? alone : await ask();
+  return { ...alone, problem, difference, ...sheet, options };
 }
 
-async function queue({ name, bytes, options }) {
-  const imported = await post('imports', bytes, { params: options, patience: 300_000 });
-  if (imported.import) rememberImport({ id: imported.import, name, messages: imported.messages });
-  tellQueued(`${count(imported.messages, 'message')} queued, in ${count(imported.segments, 'segment')}.`);
+function labelOf(checked) {
+  if (replaces(checked)) return 'Replace the list';
+  return mayQueue(checked) ? `Queue ${count(checked.difference?.added ?? checked.result.messages, 'message')}` : 'Queue';
+}
+
+async function queue(checked) {
+  const { bytes, options, difference } = checked;
+  if (replaces(checked) && !await confirmed(`Replace “${difference.name}”?`, `${changesOf(difference)}.`, 'Replace')) return;
+  if (difference) {
+    // Someone else may have changed the list, or some of it may have gone, since it was compared.
+    const { result: now } = await preview('imports/preview', options, bytes);
+    if (now && (now.added > difference.added || now.changed > difference.changed || now.withdrawn > difference.withdrawn)) {
+      document.querySelector('main form').oninput();
+      throw new Error('Nothing was queued, since the list has changed after the preview. Look at it again.');
+    }
+  }
+  const done = await post('imports', bytes, { params: { ...options, yes: Boolean(difference?.needsYes) }, patience: 300_000 });
+  if (replaces(checked)) tellQueued(`The list is replaced: ${changesOf(done)}.`);
+  else tellQueued(`${count(done.added ?? done.messages, 'message')} queued.`);
   go('import');
 }

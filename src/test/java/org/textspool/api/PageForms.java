@@ -82,7 +82,7 @@ interface PageForms {
     browser.click("Hold");
     browser.awaitText("#feedback", "1 message held");
 
-    page().open("import").click("Take back");
+    page().open("import").click("Take back visits");
     browser.click("Take back");
     browser.awaitText("#feedback", "2 messages taken back");
     assertThat(page().queue.waiting()).isEmpty();
@@ -201,5 +201,27 @@ interface PageForms {
     page().failed.add("kept", ANN);
     assertThat(api.post("messages/drop", "{'messages':[]}").getInt("done")).isZero();
     assertThat(page().gateway.texts()).doesNotContain("good");
+  }
+
+  @Test
+  default void anotherBrowserSeesAnImportAndACorrectedSheetReplacesIt() throws Exception {
+    String rows =
+        "to,sendAt,text\n" + ANN + ",2099-01-01T09:00Z,at nine\n" + BOB + ",2099-01-01T09:00Z,";
+    ApiClient.success(page().api().call("operator", "imports?replace=monday", rows + "at ten\n"));
+    Browser browser = page().open("import");
+    browser.awaitText("#imports", "monday", "2 scheduled");
+    browser.type(
+        "[type=file]",
+        Files.writeString(page().folder.resolve("fixed.csv"), rows + "at eleven\n").toString());
+    browser.click("monday");
+    browser.awaitText(
+        "#preview", "This replaces the list", "0 added, 1 changed, 0 withdrawn, 1 unchanged");
+    browser.click("Replace the list");
+    browser.click("Replace");
+
+    browser.awaitText("#feedback", "The list is replaced", "1 changed");
+    assertThat(page().api().get("messages").getJsonArray("messages").getValuesAs(JsonObject.class))
+        .extracting(message -> message.getString("text"))
+        .containsExactlyInAnyOrder("at nine", "at eleven");
   }
 }
