@@ -35,12 +35,11 @@ const WORDS = {
     `Since ${time(since)}: ${cause(detail)} Check the gateway, its address and its account. Messages are kept, and go when it is back.`],
   throttling: ({ subject, since }) => [`${gatewayName(subject)} turns every message away as too many`,
     `Since ${time(since)}. Messages are kept and tried again. If this lasts, check your limits with its provider.`],
-  silent: ({ subject, since }) => [`${gatewayName(subject)} does not answer`,
+  silent: ({ subject, since }) => [`${gatewayName(subject)} does not answer as it should`,
     `It has confirmed no message since ${time(since)}. Check the gateway. What it got meanwhile may or may not have gone.`],
   back: ({ subject, since }) => [`${gatewayName(subject)} is back`, `It has taken messages again since ${time(since)}.`],
-  'daily-limit': ({ since, detail }, status) => ['The daily limit is reached',
-    `${since ? `The last message went at ${time(since)}. ` : ''}More are ${detail.replace(/\S*daily-limit,/, 'the limit of')}. They go when the next day begins${
-      status.nextDue ? `, from ${time(status.nextDue)}` : ''}, or once someone raises the limit in the settings.`, list('See them', 'deferred')],
+  'daily-limit': ({ since, detail }) => ['The daily limit is reached',
+    `${since ? `The last message went at ${time(since)}. ` : ''}More are ${detail.replace(/\S*daily-limit,/, 'the limit of')}. They go when the next day begins, or once someone raises the limit in the settings.`, list('See them', 'deferred')],
   paused: (finding, { paused }) => {
     const { gateway, team, by } = pauseOf(finding, paused) ?? {};
     return [`Sending is paused${team ? ` for team ${team}` : ''}${gateway ? ` on gateway ${gateway}` : ''}`,

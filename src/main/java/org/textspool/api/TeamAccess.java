@@ -37,7 +37,9 @@ final class TeamAccess {
 
   /** The page's own files, which are the same for everyone. */
   private static final Pattern PAGE =
-      Pattern.compile("/(((lib|parts|views|style)/)?[a-z-]+\\.(html|js|css|svg))?");
+      Pattern.compile(
+          "/(((lib|parts|views|style)/)?[a-z-]+\\.(html|js|css|svg))?"
+              + "|/webjars/uplot/[0-9][0-9.]*/dist/uPlot[.a-z]+");
 
   private static final String PARAMETER = "team=";
 

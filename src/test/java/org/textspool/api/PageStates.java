@@ -7,6 +7,8 @@ import static org.textspool.testing.TestQueue.ANN;
 
 import jakarta.json.JsonObject;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
@@ -96,6 +98,29 @@ interface PageStates {
     browser.awaitText("#findings", "The gateway is back", "possible duplicate");
     browser.click("See the messages");
     browser.awaitText(".rows", page().gateway.requests().get(before).to());
+  }
+
+  @Test
+  default void aLargeBacklogOnlyFallsAndLeavesNoRateBehind() throws Exception {
+    page().api().post("pause", "{}");
+    page().queue.fill(2100);
+    Browser browser = page().open("");
+    browser.awaitText("#figures > :first-child", "2,100");
+    browser.click("Resume");
+    List<Integer> backlogs = new ArrayList<>();
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .until(
+            () -> {
+              backlogs.add(
+                  Integer.valueOf(browser.text("#figures > :first-child strong").replace(",", "")));
+              return backlogs.contains(0);
+            });
+
+    assertThat(backlogs).isSortedAccordingTo(Comparator.reverseOrder());
+    await()
+        .atMost(Duration.ofSeconds(25))
+        .until(() -> browser.text("#figures > :nth-child(2) strong").equals("0 a minute"));
   }
 
   @Test
