@@ -18,6 +18,7 @@ import org.textspool.util.Decoding;
  * @param own the file without any other recipient
  * @param rest the file for the others alone; null if there are none
  */
+@SuppressWarnings("ArrayRecordComponent") // It only carries the bytes, and is never compared.
 public record PersonalPart(String own, byte @Nullable [] rest) {
   /** Also finds those of a file that is cut off, or is no valid JSON. */
   private static final Pattern ADDRESSES =

@@ -32,6 +32,7 @@ public record CampaignSheet(CsvFile csv, CsvCheck check, String zone) {
   /**
    * @param version a plain hash of all that its message says
    */
+  @SuppressWarnings("ArrayRecordComponent") // It only carries the bytes, and is never compared.
   public record Row(int number, Message message, byte[] content, long version) {}
 
   /** Keeps a sheet from having two rows that a campaign could not tell apart. */

@@ -129,7 +129,9 @@ public final class BackupWriter implements Closeable {
     }
     ZipEntry entry = new ZipEntry(folder ? name + "/" : name);
     entry.setComment(
-        "%o %s %s".formatted(facts.get("mode"), facts.get("gid"), facts.get("lastModifiedTime")));
+        "%o %s %s"
+            .formatted(
+                (Integer) facts.get("mode"), facts.get("gid"), facts.get("lastModifiedTime")));
     try (InputStream content =
         folder ? InputStream.nullInputStream() : Files.newInputStream(path, NOFOLLOW_LINKS)) {
       zip.putNextEntry(entry);

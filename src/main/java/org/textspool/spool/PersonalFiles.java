@@ -54,6 +54,7 @@ public record PersonalFiles(QueueLayout layout, MessageReader reader, Mentions p
   /**
    * @param part null if the file only mentions the number, or cannot be read
    */
+  @SuppressWarnings("ArrayRecordComponent") // It only carries the bytes, and is never compared.
   public record Entry(Path path, byte[] content, @Nullable PersonalPart part) {}
 
   /**
