@@ -16,6 +16,7 @@ import org.textspool.events.MessageEvent;
 import org.textspool.format.FormatSettings;
 import org.textspool.format.MessageReader;
 import org.textspool.group.Membership;
+import org.textspool.inbound.HandOver;
 import org.textspool.job.Mover;
 import org.textspool.job.Recovery;
 import org.textspool.message.FileName;
@@ -26,6 +27,7 @@ import org.textspool.message.SendResult;
 import org.textspool.schedule.Pickup;
 import org.textspool.settings.Settings;
 import org.textspool.spool.FileVersion;
+import org.textspool.spool.IncomingFolder;
 import org.textspool.spool.Place;
 import org.textspool.spool.QueueFolder;
 import org.textspool.spool.QueueLayout;
@@ -135,6 +137,8 @@ record RestoredQueue(
           new Mover(
               store.database(), member, member.claims(), SentFolder.ifPresent(layout), announce);
       new RequestEnqueuer(layout, store::database, clock).recover();
+      // An automatic answer that was still owed may have gone since, like any other message.
+      new HandOver(store.database(), new IncomingFolder(layout, clock)).ofAll();
       new RestoredFiles(layout, reader, clock).gather(member.claims());
       mover.finish(write(tx -> takeOver(tx, member.token())));
       new Pickup(store.database(), layout, reader, clock).pass(EnumSet.allOf(Place.class));

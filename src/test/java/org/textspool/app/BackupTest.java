@@ -26,6 +26,8 @@ import org.textspool.message.InDoubtPolicy;
 import org.textspool.spool.FileVersion;
 import org.textspool.spool.QueueLayout;
 import org.textspool.store.Attempt;
+import org.textspool.store.Database;
+import org.textspool.store.OwedFiles;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Crashes;
 import org.textspool.testing.Drainer;
@@ -72,6 +74,22 @@ class BackupTest extends Scene {
     assertThat(Stream.concat(held.stream(), sentBefore.stream())).containsAll(texts);
     assertThat(restored.waiting()).isEmpty();
     assertThat(onRestored("check").expect(0).json().getJsonArray("notices")).isEmpty();
+  }
+
+  @Test
+  void anAnswerThatWasStillOwedIsHeldToo() throws Exception {
+    String id = UUID.randomUUID().toString().replaceFirst("(?<=^.{14})4", "5");
+    String answer = "{\"to\":\"+12025550101\",\"text\":\"Thank you.\"}";
+    drainer
+        .wiring()
+        .openStore()
+        .database()
+        .change(Database.Durability.SYNCED, tx -> new OwedFiles(tx).add(id, answer));
+    cli.run(on("backup"), archive).expect(0);
+
+    restore().expect(0);
+
+    assertThat(restored.held()).singleElement().asString().contains(id);
   }
 
   @Test
