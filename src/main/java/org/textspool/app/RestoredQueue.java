@@ -61,7 +61,12 @@ record RestoredQueue(
 
   /** Whether the queue is where it was last used, and nothing is due. */
   boolean isAtHome() throws IOException {
-    return origin().equals(here());
+    Restores.Origin was = origin();
+    Restores.Origin here = here();
+    // A record's own equals leaves its class in a cache of the JDK, which keeps an undeployed WAR.
+    return was.takenAt() == null
+        && was.folder().equals(here.folder())
+        && was.database().equals(here.database());
   }
 
   /** For one process at a time. */
