@@ -71,7 +71,7 @@ final class Sqlite implements Engine, SqlDialect {
         long pages = Math.min(4000, file.resolveSibling("").toFile().getUsableSpace() / 65_536);
         tx.execute("PRAGMA wal_autocheckpoint = " + Math.max(100, pages));
         tx.execute("PRAGMA journal_size_limit = 33554432");
-        tx.execute("PRAGMA cache_size = -16384");
+        tx.execute("PRAGMA cache_size = -8192");
         // What is deleted is overwritten, wherever that costs no further write.
         tx.execute("PRAGMA secure_delete = FAST");
       }
