@@ -38,51 +38,48 @@ public record Transfer(Store source, Store target) {
 
   /** Copies one moment of the source into an empty target, and returns the queue's id. */
   public String backUp(Instant now) throws IOException {
-    return source
-        .database()
-        .read(
-            from ->
-                target
-                    .database()
-                    .write(
-                        Database.Durability.LAZY,
-                        to -> {
-                          // A queue that has never been used has only a stand-in, with no id of its
-                          // own.
-                          String queue =
-                              from.first("SELECT id FROM queue", row -> row.text("id"))
-                                  .filter(id -> id.matches(FileName.ID))
-                                  .orElse(UUID.randomUUID().toString());
-                          copyAll(queue, from, to);
-                          new Restores(to).save(new Restores.Origin("", "", now));
-                          return queue;
-                        }));
+    return inOneMoment(
+        (from, to) -> {
+          // A queue that has never been used has only a stand-in, with no id of its own.
+          String queue =
+              from.first("SELECT id FROM queue", row -> row.text("id"))
+                  .filter(id -> id.matches(FileName.ID))
+                  .orElse(UUID.randomUUID().toString());
+          copyAll(queue, from, to);
+          new Restores(to).save(new Restores.Origin("", "", now));
+          return queue;
+        });
   }
 
   /** For a look: copies the messages, with the events of the untried ones, and locks nothing. */
   public void copyMessages(List<String> otherTables) throws IOException {
-    source
+    inOneMoment(
+        (from, to) -> {
+          for (String table : otherTables) {
+            to.update("DELETE FROM " + table);
+            copy(table, "", from, to);
+          }
+          copy("message", "", from, to);
+          copy(
+              "event",
+              " WHERE message IN (SELECT id FROM message WHERE requests = 0 AND"
+                  + " state = 'waiting')",
+              from,
+              to);
+          return true;
+        });
+  }
+
+  private interface Copying<T> {
+    T between(Transaction from, Transaction to) throws IOException;
+  }
+
+  private <T> T inOneMoment(Copying<T> copying) throws IOException {
+    return source
         .database()
         .read(
             from ->
-                target
-                    .database()
-                    .write(
-                        Database.Durability.LAZY,
-                        to -> {
-                          for (String table : otherTables) {
-                            to.update("DELETE FROM " + table);
-                            copy(table, "", from, to);
-                          }
-                          copy("message", "", from, to);
-                          copy(
-                              "event",
-                              " WHERE message IN (SELECT id FROM message WHERE requests = 0 AND"
-                                  + " state = 'waiting')",
-                              from,
-                              to);
-                          return true;
-                        }));
+                target.database().write(Database.Durability.LAZY, to -> copying.between(from, to)));
   }
 
   private void refuseWhileSending(Transaction tx) throws IOException {
