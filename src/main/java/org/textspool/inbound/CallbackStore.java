@@ -48,7 +48,10 @@ public final class CallbackStore {
       Optional<T> result =
           database.write(
               Database.Durability.SYNCED,
-              tx -> spill.waiting().isEmpty() ? Optional.of(work.in(tx)) : Optional.empty());
+              tx ->
+                  tx.once(spill, any -> spill.waiting().isEmpty())
+                      ? Optional.of(work.in(tx))
+                      : Optional.empty());
       if (result.isPresent()) {
         return result.get();
       }

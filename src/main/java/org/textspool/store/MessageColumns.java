@@ -36,11 +36,10 @@ public final class MessageColumns {
                   + " result left_at execution gateway gateway_id policy receipt_asked doubt_wait")
               .split(" "));
 
-  /** Takes {@link #values}, the id, and the name once more. */
+  /** Takes {@link #values} and the id. */
   static final String INSERT =
-      "INSERT INTO message (%s, id) SELECT %s? WHERE NOT EXISTS (SELECT 1 FROM message WHERE name = ?)"
-              .formatted(String.join(", ", NAMES), "?, ".repeat(NAMES.size()))
-          + " ON CONFLICT DO NOTHING";
+      "INSERT INTO message (%s, id) VALUES (%s?) ON CONFLICT DO NOTHING"
+          .formatted(String.join(", ", NAMES), "?, ".repeat(NAMES.size()));
 
   /** Takes {@link #values}, {@link #addPast}, and the id. */
   static final String UPDATE =

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +37,12 @@ public record Messages(Transaction tx) {
 
   /** For a waiting message with no past. Answers false if another has its id or its name. */
   public boolean addIfNew(MessageRow row) throws IOException {
-    return insert(row, row.file().name().escaped());
+    return !tx.exists("SELECT 1 FROM message WHERE name = ?", row.file().name().escaped())
+        && insert(row);
   }
 
   public void add(MessageRow row) throws IOException {
-    if (!insert(row.becoming(State.WAITING, "", Instant.EPOCH), "")) {
+    if (!insert(row.becoming(State.WAITING, "", Instant.EPOCH))) {
       throw new IllegalArgumentException("the id is taken: " + row.id());
     }
     save(row);
@@ -71,33 +71,31 @@ public record Messages(Transaction tx) {
   public boolean beginAttempt(MessageRow leaving) throws IOException {
     Attempt attempt = requireNonNull(leaving.past().last());
     Attempts attempts = leaving.past().attempts();
-    return 0
-        < tx.update(
-            """
-            UPDATE message SET state = 'sending', revision = revision + 1, node = ?, due = 0,
-              line_rank = -1, modified = ?, requests = ?, transliterated = ?, cut_to = ?, result = 'sending',
-              left_at = ?, execution = ?, gateway = ?, gateway_id = NULL, policy = ?,
-              receipt_asked = ?, doubt_wait = ?
-            WHERE id = ? AND revision = ? AND state = 'waiting' AND node IS NULL AND confirmed = 0
-              AND EXISTS (SELECT 1 FROM node n WHERE n.token = ? AND n.evicted = 0)
-              AND NOT EXISTS (SELECT 1 FROM pause p WHERE p.gateway IN ('', ?) AND p.team IN ('', ?))\
-            """,
-            leaving.node(),
-            leaving.file().version().modifiedNanos(),
-            attempts.requests(),
-            Columns.transliterationOf(attempts.fit()),
-            attempts.fit().cutTo(),
-            attempt.time(),
-            attempt.execution(),
-            attempt.gateway(),
-            attempt.policy().label(),
-            attempt.terms().asked(),
-            attempt.terms().doubtWait(),
-            leaving.id(),
-            leaving.revision(),
-            leaving.node(),
-            attempt.gateway(),
-            leaving.facts().team());
+    return !new Pauses(tx).covers(attempt.gateway(), leaving.facts().team())
+        && 0
+            < tx.update(
+                """
+                UPDATE message SET state = 'sending', revision = revision + 1, node = ?, due = 0,
+                  line_rank = -1, modified = ?, requests = ?, transliterated = ?, cut_to = ?, result = 'sending',
+                  left_at = ?, execution = ?, gateway = ?, gateway_id = NULL, policy = ?,
+                  receipt_asked = ?, doubt_wait = ?
+                WHERE id = ? AND revision = ? AND state = 'waiting' AND node IS NULL AND confirmed = 0
+                  AND EXISTS (SELECT 1 FROM node n WHERE n.token = ? AND n.evicted = 0)\
+                """,
+                leaving.node(),
+                leaving.file().version().modifiedNanos(),
+                attempts.requests(),
+                Columns.transliterationOf(attempts.fit()),
+                attempts.fit().cutTo(),
+                attempt.time(),
+                attempt.execution(),
+                attempt.gateway(),
+                attempt.policy().label(),
+                attempt.terms().asked(),
+                attempt.terms().doubtWait(),
+                leaving.id(),
+                leaving.revision(),
+                leaving.node());
   }
 
   /** Records that the gateway took it. Answers false if recovery has put it in doubt meanwhile. */
@@ -211,9 +209,9 @@ public record Messages(Transaction tx) {
         now.minus(dedupFor));
   }
 
-  private boolean insert(MessageRow row, String unlessNamed) throws IOException {
+  private boolean insert(MessageRow row) throws IOException {
     List<@Nullable Object> values = MessageColumns.values(row);
-    Collections.addAll(values, row.id(), unlessNamed);
+    values.add(row.id());
     return tx.update(MessageColumns.INSERT, values.toArray()) > 0;
   }
 

@@ -123,17 +123,21 @@ public record OptOutTable(Transaction tx) {
   }
 
   public boolean isEmpty() throws IOException {
-    return !tx.exists("SELECT 1 FROM opt_out LIMIT 1");
+    return tx.isEmpty("opt_out");
   }
 
   /** Whether the list keeps this message from going, as it does all but a STOP's confirmation. */
   public boolean bars(MessageRow row) throws IOException {
     String number = requireNonNull(row.facts().recipient());
+    return !isEmpty() && (bars(Recipient.keyOf(number), row) || bars(concealed(number), row));
+  }
+
+  /** One spelling at a time, since SQLite builds a table for each list after IN. */
+  private boolean bars(String number, MessageRow row) throws IOException {
     return tx.exists(
-        "SELECT 1 FROM opt_out WHERE number IN (?, ?) AND in_force = 1"
+        "SELECT 1 FROM opt_out WHERE number = ? AND in_force = 1"
             + " AND (confirmation IS NULL OR confirmation <> ? OR confirmation_sha256 <> ?)",
-        Recipient.keyOf(number),
-        concealed(number),
+        number,
         row.id(),
         row.file().sha256());
   }

@@ -94,7 +94,7 @@ public record Outbox(Transaction tx) {
   }
 
   private List<Taker> takersOf(String word) throws IOException {
-    String type = EventTypes.of(word).orElse(null);
+    String type = tx.isEmpty("hook") ? null : EventTypes.of(word).orElse(null);
     return type == null
         ? List.of()
         : tx.query(

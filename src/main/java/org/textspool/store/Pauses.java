@@ -78,6 +78,10 @@ public record Pauses(Transaction tx) {
     return seen;
   }
 
+  boolean covers(String gateway, String team) throws IOException {
+    return !tx.isEmpty("pause") && all().stream().anyMatch(pause -> pause.covers(gateway, team));
+  }
+
   /** The node of each request under way that this pause would have stopped. */
   public List<String> sendersUnder(Pause pause) throws IOException {
     return tx.query(

@@ -46,7 +46,7 @@ final class Sqlite implements Engine, SqlDialect {
     tx = tx == null ? connect() : tx;
     boolean kept = false;
     try {
-      tx.update("BEGIN");
+      tx.begin("BEGIN");
       T result = work.in(tx);
       tx.update("ROLLBACK");
       kept = !closed && !readOnly && readers.offer(tx);
@@ -81,7 +81,7 @@ final class Sqlite implements Engine, SqlDialect {
                 + (durability == Database.Durability.SYNCED ? "FULL" : "NORMAL"));
         syncing = durability;
       }
-      tx.update("BEGIN IMMEDIATE");
+      tx.begin("BEGIN IMMEDIATE");
       change.in(tx);
       tx.update("COMMIT");
       writer = tx;

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transaction {
   private static final int MOST_PREPARED = 500;
+  private static final String INSERT = "INSERT INTO ";
   private static final Instant LATEST = Instant.ofEpochMilli(Long.MAX_VALUE);
   private static final Instant EARLIEST = Instant.ofEpochMilli(Long.MIN_VALUE);
 
@@ -30,6 +31,11 @@ public final class Transaction {
 
   /** A statement is taken out while it runs, so that a visitor can run the same one again. */
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
+
+  /** What has been found out in this transaction, and whether these tables are empty. */
+  private final Map<Object, Boolean> findings = new HashMap<>();
+
+  private final Map<String, Boolean> emptyTables = new HashMap<>();
 
   private @Nullable QueueSecret secret;
   private @Nullable UnaryOperator<String> rewrite;
@@ -46,6 +52,36 @@ public final class Transaction {
               first("SELECT hash_key FROM queue", row -> row.text("hash_key")).orElseThrow());
     }
     return secret;
+  }
+
+  /** For a connection that is used for one transaction after another. */
+  void begin(String sql) throws IOException {
+    findings.clear();
+    emptyTables.clear();
+    update(sql);
+  }
+
+  /** Asks only once for all the writes that share this transaction. */
+  public boolean once(Object question, Database.Work<Boolean> answer) throws IOException {
+    Boolean known = findings.get(question);
+    if (known == null) {
+      known = answer.in(this);
+      findings.put(question, known);
+    }
+    return known;
+  }
+
+  /**
+   * True only if the table has no rows. The answer stands until a statement may have added one, so
+   * a feature that is not in use costs each message no query.
+   */
+  boolean isEmpty(String table) throws IOException {
+    Boolean empty = emptyTables.get(table);
+    if (empty == null) {
+      empty = !exists("SELECT 1 FROM " + table + " LIMIT 1");
+      emptyTables.put(table, empty);
+    }
+    return empty;
   }
 
   /** Does the work with each of its statements changed so. */
@@ -122,6 +158,7 @@ public final class Transaction {
   void execute(String sql) throws IOException {
     // It may make the tables anew.
     secret = null;
+    emptyTables.clear();
     try (Statement statement = connection.createStatement()) {
       statement.execute(dialect.translate(sql));
     } catch (SQLException e) {
@@ -143,6 +180,9 @@ public final class Transaction {
 
   private <T> T run(String asked, @Nullable Object[] values, Use<T> use) throws IOException {
     String sql = rewrite == null ? asked : rewrite.apply(asked);
+    if (sql.startsWith(INSERT) && !emptyTables.isEmpty()) {
+      emptyTables.remove(sql.substring(INSERT.length(), sql.indexOf(' ', INSERT.length())));
+    }
     try {
       PreparedStatement statement = prepared.remove(sql);
       if (statement == null) {

@@ -65,7 +65,7 @@ final class ErrorBodies {
     if (reply.json().equals(JsonBody.NONE)) {
       return saysFailure(reply.body(), text);
     }
-    for (String wrapper : WRAPPERS) {
+    for (String wrapper : reply.json().isNested() ? WRAPPERS : List.of("")) {
       for (Map.Entry<String, String> member : reply.json().within(wrapper).members().entrySet()) {
         if (isError(member.getKey(), member.getValue(), text)) {
           return true;

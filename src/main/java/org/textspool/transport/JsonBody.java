@@ -70,6 +70,19 @@ public final class JsonBody {
         : List.of();
   }
 
+  /** Whether it is more than one object of plain values. */
+  boolean isNested() {
+    if (!(value instanceof JsonObject object)) {
+      return true;
+    }
+    for (JsonValue member : object.values()) {
+      if (member instanceof JsonStructure) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The members at the top, as text. */
   Map<String, String> members() {
     Map<String, String> members = new HashMap<>();

@@ -103,7 +103,9 @@ class AutoAnswersTest extends ReplyScene {
                 : FakeGateway.Response.OK);
 
     receive(text(ANN, "Take me off your list"), text(ANN, "UNSUBSCRIBE"), text(ANN, "HELP"));
-    drainer.watch().advanceUntil("10s", () -> queue.history("sent").size() == 1);
+    drainer
+        .watch()
+        .advanceUntil("10s", () -> queue.history("sent").size() == 1 && queue.failed().size() == 2);
     drainer.stop();
     receive(text(ANN, "UNSTOP"));
     drainer.unset("watch").run();
