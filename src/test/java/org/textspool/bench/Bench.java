@@ -63,6 +63,7 @@ public final class Bench {
     all.put("everything", Bench::everything);
     all.put("million", Bench::million);
     all.put("group", Bench::group);
+    all.put("group-rate", Bench::groupRate);
     if (!all.keySet().containsAll(List.of(args))) {
       System.err.println("The cases are " + all.keySet());
       System.exit(2);
@@ -93,6 +94,12 @@ public final class Bench {
           "pool",
           Trial.of(each.messages(), each.gateway().get(), new PlainPool(each.workers()))
               .describe(each.idealSeconds()));
+    }
+    if (each.name().equals("flat-out")) {
+      print(
+          each.name(),
+          "floor",
+          Trial.of(each.messages(), AT_ONCE, Floor.sender(each.workers())).describe(0));
     }
   }
 
@@ -140,15 +147,6 @@ public final class Bench {
                     Release.CURRENT.sender(nodes, 16, HOUR, joined))
                 .describe(2400 * 0.2 / 16 / nodes));
       }
-      print(
-          "group",
-          "at 200/s",
-          Trial.of(
-                  4000,
-                  new RateGate(200, 20),
-                  Release.CURRENT.sender(
-                      3, 16, HOUR, "--database", postgres.url(), "--rate", "200/s"))
-              .describe(20));
       double alone = Trial.of(5000, AT_ONCE, Release.CURRENT.sender(1, 1, HOUR)).seconds();
       double inGroup =
           Trial.of(5000, AT_ONCE, Release.CURRENT.sender(1, 1, HOUR, joined)).seconds();
@@ -156,6 +154,14 @@ public final class Bench {
           "group",
           "1 worker",
           "%.2f ms a message alone and %.2f ms in a group".formatted(alone / 5, inGroup / 5));
+    }
+  }
+
+  private static void groupRate() throws Exception {
+    try (Postgres postgres = new Postgres()) {
+      Trial.Sender nodes =
+          Release.CURRENT.sender(3, 16, HOUR, "--database", postgres.url(), "--rate", "200/s");
+      print("group-rate", "3 nodes", Trial.of(4000, new RateGate(200, 20), nodes).describe(20));
     }
   }
 

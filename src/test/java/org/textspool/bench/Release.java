@@ -48,8 +48,7 @@ record Release(String name, Path home) {
   }
 
   /** Linux keeps both figures only while the process lives, so they are read as it goes. */
-  private static Usage watch(Process process, long began, Duration limit)
-      throws InterruptedException {
+  static Usage watch(Process process, long began, Duration limit) throws InterruptedException {
     double cpu = 0;
     long peak = 0;
     while (!process.waitFor(20, TimeUnit.MILLISECONDS)
