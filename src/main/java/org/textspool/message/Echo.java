@@ -3,6 +3,7 @@ package org.textspool.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +30,10 @@ public final class Echo {
 
   private static final Pattern WORD =
       Pattern.compile("[" + SIGNS + "]|\\p{N}+|[\\p{L}\\p{M}&&[^" + SIGNS + "]]+");
+
+  /** Finds the same in an ASCII text, several times as fast. */
+  private static final Pattern ASCII_WORD = Pattern.compile("[0-9]+|[A-Za-z]+");
+
   private static final Pattern CODE = Pattern.compile("\\p{N}{4,}");
   private static final Pattern ACCENTS = Pattern.compile("\\p{M}+");
   private static final Pattern STATUS = Pattern.compile("HTTP \\d{3}\\b");
@@ -90,12 +95,14 @@ public final class Echo {
     String plain = Escapes.decode(start);
     Matcher status = STATUS.matcher(plain);
     int from = status.lookingAt() ? status.end() : 0;
-    List<MatchResult> places = WORD.matcher(plain).region(from, plain.length()).results().toList();
-    List<String> found = places.stream().map(place -> fold(place.group())).toList();
-    List<String> compared =
-        found.stream()
-            .map(word -> hash == null ? completed(word) : sketchOf(word, words.size(), hash))
-            .toList();
+    List<MatchResult> places = wordsIn(plain).region(from, plain.length()).results().toList();
+    List<String> found = new ArrayList<>();
+    List<String> compared = new ArrayList<>();
+    for (MatchResult place : places) {
+      String word = fold(place.group());
+      found.add(word);
+      compared.add(hash == null ? completed(word) : sketchOf(word, words.size(), hash));
+    }
     StringBuilder clean = new StringBuilder();
     int copied = 0;
     int at = 0;
@@ -164,13 +171,28 @@ public final class Echo {
   }
 
   private static List<String> wordsOf(String text) {
-    return WORD.matcher(text).results().map(word -> fold(word.group())).toList();
+    return wordsIn(text).results().map(word -> fold(word.group())).toList();
+  }
+
+  private static Matcher wordsIn(String text) {
+    return (isAscii(text) ? ASCII_WORD : WORD).matcher(text);
+  }
+
+  private static boolean isAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > '~') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static String fold(String word) {
-    return ACCENTS
-        .matcher(Normalizer.normalize(word, Normalizer.Form.NFD))
-        .replaceAll("")
-        .toLowerCase(Locale.ROOT);
+    return isAscii(word)
+        ? word.toLowerCase(Locale.ROOT)
+        : ACCENTS
+            .matcher(Normalizer.normalize(word, Normalizer.Form.NFD))
+            .replaceAll("")
+            .toLowerCase(Locale.ROOT);
   }
 }

@@ -30,10 +30,16 @@ final class Escapes {
 
   static String decode(String text) {
     String plain = text;
-    for (int depth = 0; depth < DEEPEST && ESCAPE.matcher(plain).find(); depth++) {
+    for (int depth = 0; depth < DEEPEST && hasAny(plain); depth++) {
       plain = ESCAPE.matcher(plain).replaceAll(escape -> Matcher.quoteReplacement(decode(escape)));
     }
     return plain;
+  }
+
+  /** Most texts have none of the signs that an escape begins with, which spares the search. */
+  private static boolean hasAny(String text) {
+    return (text.contains("%") || text.contains("&") || text.contains("\\") || text.contains("00"))
+        && ESCAPE.matcher(text).find();
   }
 
   private static String decode(MatchResult escape) {
