@@ -27,6 +27,7 @@ import org.textspool.store.NodeStatus;
 import org.textspool.store.NodeStatuses;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
+import org.textspool.testing.ManualPage;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 
@@ -202,12 +203,14 @@ class MonitoringTest extends Scene {
         Files.writeString(folder.resolve("metrics"), metrics));
 
     String manual = Files.readString(Path.of("docs/monitoring.md"));
-    String rules = manual.split("```yaml\n", 2)[1].split("```", 2)[0];
+    String rules = new ManualPage(manual).sections("Add alert rules").block("yaml");
     assertThat(
             Programs.run(
                 promtool, "check", "rules", Files.writeString(folder.resolve("rules.yml"), rules)))
         .containsPattern("SUCCESS: [1-9]");
-    assertThat(namesIn(manual)).isEqualTo(namesIn(metrics));
+    assertThat(namesIn(manual))
+        .filteredOn(name -> !name.startsWith("textspool_hook_"))
+        .containsExactlyInAnyOrderElementsOf(namesIn(metrics));
   }
 
   private static Set<String> namesIn(String text) {

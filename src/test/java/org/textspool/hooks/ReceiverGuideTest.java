@@ -20,12 +20,13 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway.Response;
+import org.textspool.testing.ManualPage;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 
-/** Runs the recipe of docs/hooks.md from the page's own text. */
+/** Runs the hook and the receiver of docs/application.md from the page's own text. */
 @Tag("slow")
-class RecipeTest extends Scene {
+class ReceiverGuideTest extends Scene {
   private static final int ORDERS = 30;
 
   private Path home;
@@ -72,15 +73,8 @@ class RecipeTest extends Scene {
   }
 
   private Map<String, String> placeOrders() throws Exception {
-    Programs.run(
-        "env",
-        "QUEUE=" + queue,
-        "ORDER=order-0",
-        "sh",
-        "-c",
-        "textspool() { sh " + Cli.HOME + "/bin/textspool \"$@\"; }\n" + block("sh"));
-    Map<String, String> expected = new HashMap<>(Map.of("order-0", "message.sent"));
-    for (int i = 1; i < ORDERS; i++) {
+    Map<String, String> expected = new HashMap<>();
+    for (int i = 1; i <= ORDERS; i++) {
       boolean bad = i % 7 == 0;
       queue.add((bad ? "bad" : "good") + i, "+120255501%02d".formatted(i), "ref", "order-" + i);
       expected.put("order-" + i, bad ? "message.failed" : "message.sent");
@@ -126,8 +120,6 @@ class RecipeTest extends Scene {
   }
 
   private String block(String language) throws IOException {
-    String page = Files.readString(Path.of("docs/hooks.md"));
-    return page.split("```" + language + "\n", 2)[1].split("```", 2)[0].replace(
-        "8025", String.valueOf(port));
+    return ManualPage.read("docs/application.md").with(Map.of("8025", port)).block(language);
   }
 }

@@ -7,54 +7,45 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Properties;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
+import org.textspool.testing.ManualPage;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 import org.textspool.testing.TestQueue;
 import org.textspool.testing.TwoWayKannel;
 
-/** Follows {@code docs/recipes.md}, with the settings, files and commands that the page gives. */
+/** Follows two guides, with the settings, files and commands that they give. */
 @Tag("slow")
-class RecipesTest extends Scene {
-  private static final Pattern BLOCK = Pattern.compile("(?s)```[a-z]+\n(.*?)```");
-
+class RemindersAndPagerTest extends Scene {
   private static final Path WORKBOOKS = Path.of("src/test/resources/workbooks");
-
-  private List<String> blocks;
 
   /**
    * The workbooks hold the page's tables. The run at nine is in this JVM, whose clock can be set.
    */
   @Test
   void remindersFollowTheWorkbookThroughKannelAndTheConfirmedBookingsAreListed() throws Exception {
-    open("Nightly reminders");
+    ManualPage page =
+        ManualPage.read("docs/reminders.md").with(Map.of("/srv/export/", folder + "/"));
     String listen = "127.0.0.1:" + Programs.freePort();
     try (TwoWayKannel kannel = new TwoWayKannel(folder, "http://" + listen).start()) {
-      StringBuilder settings = new StringBuilder(blocks.get(0));
-      kannel
-          .settings()
-          .forEach(
-              (name, value) -> {
-                drainer.set(name, value);
-                settings.append("textspool.%s=%s%n".formatted(name, value));
-              });
-      Files.writeString(folder.resolve("textspool.properties"), settings);
-      List<String> cron = words(blocks.get(2).split(" ", 6)[5], "");
+      configure(page, kannel.settings());
+      List<String> cron = words(page.block("crontab").split(" ", 6)[5], "");
       Path export =
           Files.copy(WORKBOOKS.resolve("reminders-1.xlsx"), folder.resolve("tomorrow.xlsx"));
+      Cli.Result dryRun = cli.run(words(page.block("sh"), "")).expect(3);
+      assertThat(dryRun.out()).contains("Hi Zoë");
+      assertThat(dryRun.err()).contains("line 5");
+      assertThat(queue.waiting()).isEmpty();
       assertThat(cli.run(cron).expect(3).err()).contains("line 5");
       Files.copy(
           WORKBOOKS.resolve("reminders-2.xlsx"), export, StandardCopyOption.REPLACE_EXISTING);
@@ -65,7 +56,7 @@ class RecipesTest extends Scene {
       drainer.clock.set(due);
       drainer.run();
       assertThat(cli.run(cron, "--json").expect(0).count("alreadySent")).isEqualTo(4);
-      cli.start(words(blocks.get(1), ""), "--listen", listen);
+      cli.start("serve", "--listen", listen);
       kannel.awaitReceived(4);
       kannel.reply(ANN, "C");
       kannel.reply("+12025550103", "c, thanks");
@@ -82,9 +73,9 @@ class RecipesTest extends Scene {
               "0105 Hi there, see you on 4 March at 15:00. Reply C to confirm.",
               "0101 Thank you, your booking is confirmed.",
               "0103 Thank you, your booking is confirmed.",
-              "0104 Elm Clinic: you will get no more texts. Reply START to get them again.");
+              "0104 The clinic will send you no more texts. Reply START to get them again.");
       await().until(() -> cli.run(on("replies")).count("total") == 4);
-      assertThat(cli.run(words(blocks.get(3), "")).expect(0).out().lines())
+      assertThat(cli.run(words(page.blocks("sh").get(1), "")).expect(0).out().lines())
           .map(line -> line.split(" {2,}", -1)[2])
           .containsExactlyInAnyOrder("REF", "1041", "1043");
     }
@@ -92,19 +83,20 @@ class RecipesTest extends Scene {
 
   @Test
   void aStormPagesEachPersonOnceForEachAlertAndNoMoreThanTheRate() throws Exception {
-    open("Paging a list");
-    Cli.Child watcher = cli.start(words(blocks.get(1), ""));
-    List<String> storm = words(blocks.get(2), "disk full");
+    ManualPage page = pager();
+    configure(page, Map.of("url", gateway.url()));
+    Cli.Child watcher = cli.start("run", "--watch");
+    List<String> storm = words(page.block("sh"), "disk full");
     for (int i = 0; i < 20; i++) {
       cli.run(storm).expect(0);
     }
-    cli.run(words(blocks.get(2), "trace ".repeat(200))).expect(0);
+    cli.run(words(page.block("sh"), "trace ".repeat(200))).expect(0);
     awaitAccepted(4);
     for (int i = 0; i < 10; i++) {
-      cli.run(words(blocks.get(2), "host " + i + " is down")).expect(0);
+      cli.run(words(page.block("sh"), "host " + i + " is down")).expect(0);
     }
     awaitAccepted(20);
-    List<String> list = words(blocks.get(3), "");
+    List<String> list = words(page.blocks("sh").get(1), "");
     await().until(() -> cli.run(list, "--json").count("total") == 4 && queue.waiting().size() == 4);
     watcher.signal("TERM");
     watcher.finish().expect(0);
@@ -123,13 +115,8 @@ class RecipesTest extends Scene {
 
   @Test
   void thePagingSettingsRunWhereAllGatewaysAreNamed() throws Exception {
-    String paging = Files.readString(Path.of("docs/failover.md")).split("\n## Paging", 2)[1];
-    open("Paging a list");
-    Properties settings = new Properties();
-    settings.load(
-        new StringReader(BLOCK.matcher(paging).results().findFirst().orElseThrow().group(1)));
-    settings.forEach(
-        (name, value) -> drainer.set(name.toString().replace("textspool.", ""), value.toString()));
+    pager().settings().forEach(drainer::set);
+    drainer.set("timeout", "10s");
     drainer.unset("url").set("gateway", "main").set("gateway.main.url", gateway.url());
     queue.put("long.json", TestQueue.json(ANN, "k".repeat(400)));
     queue.add("page", ANN, "priority", "high");
@@ -140,22 +127,19 @@ class RecipesTest extends Scene {
     assertThat(queue.failed()).containsExactly("long.json");
   }
 
-  private void open(String heading) throws IOException {
-    String section =
-        Stream.of(Files.readString(Path.of("docs/recipes.md")).split("\n## "))
-            .filter(part -> part.startsWith(heading))
-            .findFirst()
-            .orElseThrow()
-            .replace("/var/spool/textspool", queue.toString())
-            .replace("/etc/", folder + "/")
-            .replace("/srv/export/", folder + "/");
-    blocks = BLOCK.matcher(section).results().map(block -> block.group(1)).toList();
-    Files.writeString(
-        folder.resolve("textspool.properties"), blocks.get(0) + "textspool.url=" + gateway.url());
-    Properties settings = new Properties();
-    settings.load(new StringReader(blocks.get(0)));
-    settings.forEach(
-        (name, value) -> drainer.set(name.toString().replace("textspool.", ""), value.toString()));
+  private static ManualPage pager() throws IOException {
+    return ManualPage.read("docs/pager.md").sections("Say who is on call", "Page from a script");
+  }
+
+  /** As with the package, commands then need no flag for the queue or the settings. */
+  private void configure(ManualPage page, Map<String, String> ofGateway) throws IOException {
+    StringBuilder file = new StringBuilder(page.settingsFile() + "textspool.queue=" + queue + "\n");
+    ofGateway.forEach((name, value) -> file.append("textspool.%s=%s%n".formatted(name, value)));
+    cli.set(
+        "TEXTSPOOL_CONFIG",
+        Files.writeString(folder.resolve("textspool.properties"), file).toString());
+    page.settings().forEach(drainer::set);
+    ofGateway.forEach(drainer::set);
   }
 
   /** The arguments that a real shell makes of the line. */

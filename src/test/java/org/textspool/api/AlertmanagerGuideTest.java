@@ -10,19 +10,20 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
+import org.textspool.testing.ManualPage;
 import org.textspool.testing.Programs;
 import org.textspool.testing.Scene;
 
-/** Follows the Alertmanager recipe of {@code docs/recipes.md}, with the real Alertmanager. */
+/** Follows {@code docs/pager.md}, with the real Alertmanager. */
 @Tag("slow")
-class PagerRecipeTest extends Scene {
+class AlertmanagerGuideTest extends Scene {
   @AutoClose private final FakeGateway spare = new FakeGateway();
   private Process manager;
   private ApiClient alerts;
@@ -66,29 +67,30 @@ class PagerRecipeTest extends Scene {
   private void follow() throws Exception {
     Path program = Programs.require("prometheus-alertmanager");
     int own = Programs.freePort();
-    String section =
-        Files.readString(Path.of("docs/recipes.md"))
-            .split("\n## Paging from Alertmanager", 2)[1]
-            .replace("/var/spool/textspool", queue.toString())
-            .replace("/etc/prometheus/", folder + "/")
-            .replace("https://sms.example/send", gateway.url())
-            .replace("https://spare.example/send", spare.url())
-            .replace("8080", String.valueOf(own))
-            .replace("10/h", "10/40s")
-            .replace("timeout=10s", "timeout=3s")
-            .replaceAll("(group_wait|group_interval): \\w+", "$1: 1s");
-    List<String> blocks =
-        Pattern.compile("(?s)```[a-z]+\n(.*?)```")
-            .matcher(section)
-            .results()
-            .map(block -> block.group(1))
-            .toList();
-    Path settings = Files.writeString(folder.resolve("textspool.properties"), blocks.get(0));
-    Files.writeString(
-        folder.resolve("textspool-password"),
-        cli.run("user", "add", "alertmanager", "--role", "sender", "--config", settings)
-            .expect(0)
-            .out());
+    ManualPage page =
+        ManualPage.read("docs/pager.md")
+            .sections("Say who is on call", "Page from Alertmanager", "Add a second gateway")
+            .with(
+                Map.of(
+                    "/etc/prometheus/",
+                    folder + "/",
+                    "https://spare.example/send",
+                    spare.url(),
+                    "8080",
+                    own,
+                    "10/h",
+                    "10/40s",
+                    "timeout=10s",
+                    "timeout=3s",
+                    "group_wait: 30s",
+                    "group_wait: 1s",
+                    "group_interval: 5m",
+                    "group_interval: 1s"));
+    Path settings =
+        Files.writeString(
+            folder.resolve("textspool.properties"),
+            page.settingsFile() + "textspool.queue=" + queue + "\ntextspool.url=" + gateway.url());
+    page.follow(folder, "TEXTSPOOL_CONFIG=" + settings);
     cli.start("serve", "--config", settings, "--listen", "127.0.0.1:" + own);
     Programs.awaitPort(own);
     int port = Programs.freePort();
@@ -96,7 +98,7 @@ class PagerRecipeTest extends Scene {
         new ProcessBuilder(
                 program.toString(),
                 "--config.file="
-                    + Files.writeString(folder.resolve("alertmanager.yml"), blocks.get(2)),
+                    + Files.writeString(folder.resolve("alertmanager.yml"), page.block("yaml")),
                 "--storage.path=" + folder.resolve("alerts"),
                 "--web.listen-address=127.0.0.1:" + port,
                 "--cluster.listen-address=")
