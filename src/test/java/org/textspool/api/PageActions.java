@@ -45,7 +45,7 @@ interface PageActions {
                         + ",\"message\":\"no\"}"));
     page().queue.add("doubted", ANN);
     page().queue.add("plain", BOB);
-    await().until(() -> page().queue.failed().size() == 2);
+    await().until(() -> page().queue.failed().size() == 2 && page().queue.isAtRest());
     Browser browser = page().open("messages?state=failed");
     browser.awaitText(".reasons", "code 21211, no", "code 21614, no");
 
@@ -55,7 +55,7 @@ interface PageActions {
             request ->
                 request.to().equals(ANN) ? FakeGateway.Response.CUT : FakeGateway.Response.OK);
     page().api().post("messages/retry", "{'name':'doubted.json'}");
-    await().until(() -> page().queue.held().size() == 1);
+    await().until(() -> page().queue.held().size() == 1 && page().queue.isAtRest());
     browser.click("Select this page");
     browser.click("Retry selected");
     browser.awaitText("#feedback", "1 message queued again", "1 left alone", "may have arrived");

@@ -17,7 +17,7 @@ interface PageLists {
   default void everyFailureCanBeReachedAndThoseOfOneReasonDroppedTogether() throws Exception {
     page().failed.fill(300);
     page().queue.put("odd.json", TestQueue.json("+1202555", "for a short number"));
-    await().until(() -> page().queue.failed().size() == 301);
+    await().until(() -> page().queue.failed().size() == 301 && page().queue.isAtRest());
     Browser browser = page().open("messages?state=failed");
     browser.click("Last");
     browser.awaitText(".pager", "301–301 of 301");

@@ -5,9 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -49,7 +47,7 @@ class PageTest implements PageStates, PageLists, PageActions, PageForms {
 
   @BeforeAll
   void serve(@TempDir Path folder) throws Exception {
-    Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
+
     page = new ServedPage(folder);
   }
 

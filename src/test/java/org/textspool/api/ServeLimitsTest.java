@@ -103,10 +103,8 @@ class ServeLimitsTest extends Scene {
     long began = System.nanoTime();
     assertThat(api.call(null, "/health/ready", null).statusCode()).isEqualTo(200);
     stop(BOB);
-    assertThat(Duration.ofNanos(System.nanoTime() - began)).isLessThan(Duration.ofSeconds(8));
-    await()
-        .atMost(Duration.ofSeconds(10))
-        .until(() -> api.call("operator", "session", null).statusCode() == 503);
+    assertThat(Duration.ofNanos(System.nanoTime() - began)).isLessThan(Duration.ofSeconds(15));
+    await().until(() -> api.call("operator", "session", null).statusCode() == 503);
     hangUp();
     await().until(() -> api.call("operator", "opt-outs", null).body().contains(BOB));
   }

@@ -142,7 +142,12 @@ class ServeTest extends Scene {
       post(name);
       answered.add(name);
     }
-    await().until(() -> queue.waiting().isEmpty() && gateway.texts().containsAll(answered));
+    await()
+        .until(
+            () ->
+                gateway.texts().containsAll(answered)
+                    && queue.waiting().isEmpty()
+                    && queue.query("SELECT id FROM message", row -> true).isEmpty());
     server.signal("TERM");
     server.finish().expect(0);
     // A message in flight at the kill goes again under its id, so it is ids that are counted.
@@ -203,7 +208,11 @@ class ServeTest extends Scene {
                   .getBytes(UTF_8));
       assertThat(client.getInputStream().readNBytes(12)).asString(UTF_8).endsWith("100");
       server.signal("TERM");
-      await().until(() -> api.call(null, "/health/ready", null).statusCode() == 503);
+      await()
+          .until(
+              () ->
+                  api.call(null, "/health/ready", null).statusCode() == 503
+                      && Files.readString(server.err()).contains("stopping;"));
       client.getOutputStream().write(body.getBytes(UTF_8));
       assertThat(client.getInputStream().readAllBytes()).asString(UTF_8).contains("201 Created");
     }

@@ -2,13 +2,11 @@ package org.textspool.app;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import jakarta.json.JsonObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -57,13 +55,14 @@ class BackupTest extends Scene {
   void aBackupUnderLoadTextsNobodyTwiceAndLosesNothing(String policy) throws Exception {
     List<String> texts = queue.fill(120);
     gateway.answer(request -> FakeGateway.Response.okAfter(100));
+    gateway.holdAfter(80);
     drainer.set("workers", "4").set("in-doubt", policy).set("ordered", "true").start();
     awaitAccepted(10);
     cli.run(on("backup"), archive).expect(0);
     List<String> sentBefore = gateway.texts();
     gateway.answer(request -> FakeGateway.Response.OK);
+    gateway.release();
     drainer.finish();
-
     JsonObject answer = restore().expect(0).json();
     onRestored("resume").expect(0);
     drainRestored(policy);
@@ -216,12 +215,15 @@ class BackupTest extends Scene {
   void aRestoreThatIsKilledIsFinishedByTheNext() throws Exception {
     queue.fill(300);
     cli.run(on("backup"), archive).expect(0);
-    for (String sign : List.of("m1.json", ".textspool/format", "held/m1.json")) {
-      Cli.Child child = cli.start("restore", archive, "--queue", restored, elsewhere());
-      await()
-          .pollInterval(Duration.ofMillis(1))
-          .until(() -> Files.exists(restored.root().resolve(sign)));
-      child.kill();
+    for (String sign : List.of("m1.json", ".textspool/format", "held")) {
+      Path path = restored.root().resolve(sign);
+      cli.killWhen(
+          () -> Files.isRegularFile(path) || !Disk.list(path).isEmpty(),
+          "restore",
+          archive,
+          "--queue",
+          restored,
+          elsewhere());
       if (!Files.exists(restored.root().resolve(".textspool/format"))) {
         assertThat(onRestored("resume").expect(1).err()).contains("run it again");
       }

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -31,25 +30,14 @@ class CopiedQueueTest extends Scene {
   void aCopyOfALiveQueueTextsNobodyTwice(String commands) throws Exception {
     List<String> texts = queue.fill(30);
     queue.add("later", TestQueue.BOB, "sendAt", Instant.now().plusSeconds(600).toString());
-    CountDownLatch copied = new CountDownLatch(1);
-    gateway.answer(
-        request -> {
-          if (gateway.acceptedCount() >= 10) {
-            copied.await();
-          }
-          return FakeGateway.Response.OK;
-        });
+    gateway.holdAfter(10);
     drainer.set("workers", "4").start();
-    await()
-        .until(
-            () ->
-                gateway.acceptedCount() >= 10
-                    && gateway.requests().size() > gateway.acceptedCount());
+    drainer.advanceUntil("10ms", () -> gateway.requests().size() == 14);
 
     // The exit code only says that a file changed while it was read.
     shell(commands.split("\\|", 2)[0] + "; true");
     List<String> sentBefore = gateway.texts();
-    copied.countDown();
+    gateway.release();
     drainer.finish();
     drainer.close();
     shell(commands.split("\\|", 2)[1]);

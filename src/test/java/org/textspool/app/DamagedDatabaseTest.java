@@ -88,7 +88,7 @@ class DamagedDatabaseTest extends Scene {
   @Test
   void aWatcherStopsWhenItsDatabaseIsDeletedUnderIt() throws Exception {
     drainer.watch();
-    await().until(() -> queue.waiting().isEmpty());
+    await().until(() -> !queue.failed().isEmpty() && queue.isAtRest());
 
     Files.delete(database);
 

@@ -9,7 +9,6 @@ import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
@@ -203,9 +202,7 @@ class ErasureTest extends PersonScene {
     await().until(() -> !gateway.requests().isEmpty());
     run.kill();
     queue.add("b", BOB);
-    Cli.Child first = cli.start(on("erase"), ANN, "--yes");
-    await().pollInterval(Duration.ofMillis(2)).until(() -> queue.waiting().size() < 550);
-    first.kill();
+    cli.killWhen(() -> queue.waiting().size() < 550, on("erase"), ANN, "--yes");
 
     erase(ANN).expect(0);
 

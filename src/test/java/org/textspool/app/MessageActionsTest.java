@@ -84,6 +84,7 @@ class MessageActionsTest extends Scene {
             tried.add(request.text()) && request.text().endsWith("3")
                 ? Response.of(408, "")
                 : Response.okAfter(5));
+    gateway.holdAfter(300);
     Cli.Child watcher = start("--watch", "--settle", 0);
     awaitAccepted(1);
     Random random = new Random(1);
@@ -92,6 +93,7 @@ class MessageActionsTest extends Scene {
           Action.HOLD,
           find(Action.HOLD).stream().limit(60).filter(item -> random.nextBoolean()).toList());
       act(Action.RETRY, find(Action.RETRY));
+      gateway.release();
     }
     awaitAccepted(texts.size());
     watcher.signal("TERM");

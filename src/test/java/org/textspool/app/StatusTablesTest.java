@@ -40,6 +40,7 @@ class StatusTablesTest extends Scene {
   @Test
   void theNextSenderKeepsQuietForAsLongAsTheLastWouldHave() throws Exception {
     queue.fill(2);
+    drainer.clock.hold();
     drainer.set("rate", "1/h").watch();
     awaitAccepted(1);
     drainer.stop();

@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -41,11 +40,7 @@ class TakeBackTest extends Scene {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void afterAKillTheNextImportMissesNoRowAndDoublesNone(boolean dropAgain) throws Exception {
-    Cli.Child dropping = cli.start(takingBack);
-    await()
-        .pollInterval(Duration.ofMillis(1))
-        .until(() -> Disk.list(queue.root()).size() < ROWS - 300);
-    dropping.kill();
+    cli.killWhen(() -> Disk.list(queue.root()).size() < ROWS - 300, takingBack);
     assertThat(queue.waiting()).isNotEmpty();
     if (dropAgain) {
       cli.run(takingBack).expect(0);
@@ -61,14 +56,24 @@ class TakeBackTest extends Scene {
   void aCommandUnderCtrlZHoldsUpNoOtherWriter() throws Exception {
     Cli.Child dropping = cli.start(takingBack);
     await().until(() -> !Disk.list(queue.root().resolve(".textspool/claimed")).isEmpty());
-    Path status = Path.of("/proc/" + dropping.process().pid() + "/status");
-    for (int round = 0; round < 8; round++) {
-      dropping.signal("TSTP");
-      await().until(() -> Files.readString(status).contains("(stopped)"));
+
+    int round = 0;
+    for (; round < 8 && suspend(dropping.process()); round++) {
       cli.run("user", "add", "u" + round, "--role", "reader", "--queue", queue).expect(0);
       dropping.signal("CONT");
     }
+    assertThat(round).isPositive();
     dropping.finish().expect(0);
     assertThat(queue.waiting()).isEmpty();
+  }
+
+  /** Answers false if it has ended first. */
+  private static boolean suspend(Process process) throws Exception {
+    new ProcessBuilder("sh", "-c", "kill -TSTP " + process.pid()).start().waitFor();
+    Path status = Path.of("/proc/" + process.pid() + "/status");
+    await()
+        .ignoreExceptions()
+        .until(() -> !process.isAlive() || Files.readString(status).contains("(stopped)"));
+    return process.isAlive();
   }
 }

@@ -2,14 +2,12 @@ package org.textspool.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -201,9 +199,9 @@ class CampaignTest extends Scene {
   @Tag("slow")
   void aKilledReplacementLeavesEachRowItsOldTextOrItsNewOne() throws Exception {
     replace(many("old"), KEYED).expect(0);
-    Cli.Child child = cli.start(command(many("new"), KEYED, "--replace", "visits"));
-    await().pollInterval(Duration.ofMillis(1)).until(() -> Disk.list(queue.root()).size() > 1600);
-    child.kill();
+    cli.killWhen(
+        () -> Disk.list(queue.root()).size() > 1600,
+        command(many("new"), KEYED, "--replace", "visits"));
     drainer.set("workers", "8").run();
     assertThat(gateway.texts().stream().map(text -> text.substring(3)))
         .hasSize(1500)

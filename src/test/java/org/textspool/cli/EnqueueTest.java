@@ -2,14 +2,12 @@ package org.textspool.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -121,12 +119,9 @@ class EnqueueTest extends Scene {
             Stream.concat(
                     Stream.of("to,text"), IntStream.range(0, rows).mapToObj(i -> ANN + ",m" + i))
                 .toList());
-    Cli.Child staging = cli.start(on("enqueue"), "--csv", csv);
-    await().until(() -> Disk.list(queue.root().resolve(".imports")).size() == 2);
-    staging.kill();
-    Cli.Child publishing = cli.start(on("enqueue"), "--csv", csv);
-    await().pollInterval(Duration.ofMillis(1)).until(() -> queue.root().toFile().list().length > 1);
-    publishing.kill();
+    cli.killWhen(
+        () -> Disk.list(queue.root().resolve(".imports")).size() == 2, on("enqueue"), "--csv", csv);
+    cli.killWhen(() -> !queue.waiting().isEmpty(), on("enqueue"), "--csv", csv);
     assertThat(queue.waiting().size()).isBetween(1, rows - 1);
     cli.run(on("enqueue"), "--csv", csv).expect(0);
     List<StoredMessage> items =

@@ -29,6 +29,7 @@ class KillTest extends Scene {
     Random random = new Random(Long.getLong("seed", 1));
     List<String> texts = queue.fill(KILLS * 200 + 200);
     gateway.answer(request -> Response.okAfter(Math.floorMod(request.text().hashCode(), 20)));
+    gateway.holdAfter(texts.size() - 20);
     for (int kill = 0; kill < KILLS; kill++) {
       int doubts = queue.history("in-doubt").size();
       int target = gateway.acceptedCount() + 1 + random.nextInt(100);
@@ -38,11 +39,16 @@ class KillTest extends Scene {
           System.nanoTime() + (kill % 4 == 3 ? random.nextInt(900) : 60_000) * 1_000_000L;
       await()
           .pollInterval(Duration.ofMillis(1))
-          .until(() -> gateway.acceptedCount() >= target || System.nanoTime() > deadline);
+          .until(
+              () ->
+                  gateway.acceptedCount() >= target
+                      || gateway.isHolding()
+                      || System.nanoTime() > deadline);
       assertThat(child.process().isAlive()).isTrue();
       child.kill();
       assertThat(queue.history("in-doubt").size() - doubts).isLessThanOrEqualTo(WORKERS);
     }
+    gateway.release();
     assertThat(run("--workers", WORKERS, "--in-doubt", policy).exit()).isIn(0, 3);
 
     List<String> inDoubt = queue.recorded("in-doubt");

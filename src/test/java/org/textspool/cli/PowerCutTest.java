@@ -74,18 +74,24 @@ class PowerCutTest extends Scene {
               case 1 -> Response.of(503, "later");
               default -> Response.okAfter(Math.floorMod(request.text().hashCode(), 20));
             });
+    gateway.holdAfter(texts.size() - 20);
     for (int cut = 0; cut < CUTS; cut++) {
       int doubts = queue.history("in-doubt").size();
       int target = gateway.acceptedCount() + 1 + random.nextInt(180);
       Cli.Child child = start("--workers", WORKERS, "--in-doubt", policy);
       await()
           .pollInterval(Duration.ofMillis(1))
-          .until(() -> gateway.acceptedCount() >= target || !child.process().isAlive());
+          .until(
+              () ->
+                  gateway.acceptedCount() >= target
+                      || gateway.isHolding()
+                      || !child.process().isAlive());
       assertThat(child.process().isAlive()).as(Files.readString(child.err())).isTrue();
       child.kill();
       cutThePower();
       assertThat(queue.history("in-doubt").size() - doubts).isLessThanOrEqualTo(WORKERS);
     }
+    gateway.release();
     assertThat(run("--workers", WORKERS, "--in-doubt", policy).exit()).isIn(0, 3);
     check(policy, texts);
   }

@@ -193,7 +193,7 @@ class RunTest extends Scene {
   @Test
   void theSandboxThrottlesAsAskedAndTheRunGetsThrough() throws Exception {
     Cli.Child sandbox =
-        cli.start("sandbox", "--port", 0, "--capacity", 2, "--latency", "30ms", "--json");
+        cli.start("sandbox", "--port", 0, "--capacity", 2, "--latency", "150ms", "--json");
     String url =
         await()
             .until(() -> JsonText.read(sandbox.out()), Optional::isPresent)

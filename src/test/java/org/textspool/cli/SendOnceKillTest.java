@@ -30,18 +30,24 @@ class SendOnceKillTest extends Scene {
     Object[] options = {"--workers", 8, "--in-doubt", "hold", "--history", "off"};
     gateway.answer(
         request -> FakeGateway.Response.okAfter(Math.floorMod(request.text().hashCode(), 20)));
+    gateway.holdAfter(keys.size() - 10);
     for (int kill = 0; kill < KILLS; kill++) {
       export(keys, kill);
       int target = gateway.acceptedCount() + 1 + random.nextInt(20);
       Cli.Child child = start(options);
       await()
           .pollInterval(Duration.ofMillis(1))
-          .until(() -> gateway.acceptedCount() >= target || !child.process().isAlive());
+          .until(
+              () ->
+                  gateway.acceptedCount() >= target
+                      || gateway.isHolding()
+                      || !child.process().isAlive());
       assertThat(child.process().isAlive())
           .as(Files.readString(child.err()) + Files.readString(child.out()))
           .isTrue();
       child.kill();
     }
+    gateway.release();
     export(keys, KILLS);
     assertThat(run(options).count("duplicate")).isPositive();
 

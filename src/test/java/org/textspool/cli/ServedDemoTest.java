@@ -9,7 +9,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
@@ -28,15 +27,13 @@ class ServedDemoTest extends Scene {
     cli.set("JAVA_OPTS", "-Djava.io.tmpdir=" + folder);
     Cli.Child demo = cli.start("demo", "--serve", "--listen", 0);
     Matcher greeting =
-        await()
-            .atMost(Duration.ofMinutes(1))
-            .until(() -> GREETING.matcher(Files.readString(demo.out())), Matcher::find);
+        await().until(() -> GREETING.matcher(Files.readString(demo.out())), Matcher::find);
     String api = greeting.group(1) + "api/";
     String login = "Bearer " + greeting.group(2);
     String phones = greeting.group(3);
 
     await().until(() -> get(api + "messages?state=undelivered", login).contains("switched off"));
-    assertThat(get(api + "messages?state=delivered", login)).contains("\"delivered\"");
+    await().until(() -> get(api + "messages?state=delivered", login).contains("\"delivered\""));
     assertThat(get(api + "opt-outs/review", login)).contains("possibleStop");
     assertThat(get(phones, "none")).contains("Play a recipient");
     assertThat(get(phones + "arrived", "none")).contains("\"to\":\"+1202555");

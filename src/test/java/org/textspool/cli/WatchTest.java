@@ -80,7 +80,7 @@ class WatchTest extends Scene {
     queue.add("a", ANN);
     gateway.answer(request -> Response.of(408, "later"));
     watch("--backoff", "1h");
-    await().until(() -> queue.history("deferred").size() == 1);
+    await().until(() -> queue.history("deferred").size() == 1 && queue.isAtRest());
     gateway.answer(request -> Response.OK);
     assertThat(cli.run(on("retry"), "a.json").expect(0).count("done")).isEqualTo(1);
     awaitAccepted(1);

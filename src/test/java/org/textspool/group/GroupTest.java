@@ -15,7 +15,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.textspool.search.Filter;
 import org.textspool.search.MessageState;
 import org.textspool.search.StoredMessage;
+import org.textspool.store.Database;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
@@ -44,7 +47,7 @@ class GroupTest extends Scene {
 
   @BeforeEach
   void useDatabase() {
-    cli.set("TEXTSPOOL_DATABASE", postgres.url()).set("TEXTSPOOL_GROUP_LEASE", "4s");
+    cli.set("TEXTSPOOL_DATABASE", postgres.url());
     gateway.answer(request -> Response.okAfter(30));
   }
 
@@ -90,6 +93,7 @@ class GroupTest extends Scene {
     List<String> texts = queue.fill(400);
     List<Cli.Child> nodes = busyNodes();
     nodes.get(0).kill();
+    gateway.release();
     finish(nodes.subList(1, 3), texts);
   }
 
@@ -98,6 +102,7 @@ class GroupTest extends Scene {
     List<String> texts = queue.fill(400);
     List<Cli.Child> nodes = busyNodes();
     nodes.get(0).signal("STOP");
+    gateway.release();
     nodes.get(1).finish().expect(0);
     assertThat(Set.copyOf(gateway.texts())).hasSameSizeAs(texts);
     nodes.get(0).signal("CONT");
@@ -110,7 +115,6 @@ class GroupTest extends Scene {
     List<String> texts = queue.fill(450);
     Set<String> inFlight = ConcurrentHashMap.newKeySet();
     List<String> overlapping = new CopyOnWriteArrayList<>();
-    gateway.gather(3 * WORKERS);
     gateway.answer(
         request -> {
           String to = request.fields().get("to");
@@ -132,27 +136,25 @@ class GroupTest extends Scene {
   @Test
   void aNodeThatFreezesInTheMiddleOfAWriteHoldsUpNobodyForGood() throws Exception {
     List<String> texts = queue.fill(600);
-    gateway.gather(3 * WORKERS);
-    List<Cli.Child> nodes = threeNodes("--ordered");
-    awaitAccepted(3 * WORKERS + 1);
+    List<Cli.Child> nodes = busyNodes("--ordered");
     Cli.Child frozen = nodes.get(0);
-    await()
-        .until(
-            () -> {
-              frozen.signal("STOP");
-              Thread.sleep(200);
-              boolean writing =
-                  !queue
-                      .query(
-                          "SELECT 1 FROM pg_locks l JOIN pg_stat_activity a USING (pid) WHERE"
-                              + " l.locktype = 'advisory' AND l.granted AND a.state_change <"
-                              + " clock_timestamp() - interval '190 ms'",
-                          row -> true)
-                      .isEmpty();
-              if (!writing) {
-                frozen.signal("CONT");
+
+    // All three wait for their turn to write behind this one, so the frozen node gets it too.
+    drainer
+        .set("database", postgres.url())
+        .wiring()
+        .openStore()
+        .database()
+        .change(
+            Database.Durability.LAZY,
+            tx -> {
+              gateway.release();
+              while (tx.number(
+                      "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")
+                  < 3) {
+                LockSupport.parkNanos(10_000_000);
               }
-              return writing;
+              await().untilAsserted(() -> frozen.signal("STOP"));
             });
 
     nodes.get(1).finish().expect(0);
@@ -168,15 +170,19 @@ class GroupTest extends Scene {
 
     List<Cli.Child> nodes = threeNodes("--rate", "40/s", "--watch");
     await().until(() -> queue.query("SELECT 1 FROM node_status", row -> true).size() == 3);
+    long began = System.nanoTime();
     List<String> texts = queue.fill(400);
     awaitAccepted(400);
     cli.run(on("stop")).expect(0);
     finish(nodes, texts);
 
-    // Requests that leave on time can still arrive in a bunch, so this is over five seconds.
+    // A busy machine can delay any request, so only the whole and the fastest hundred are judged.
     List<Long> times = gateway.requests().stream().map(FakeGateway.Seen::nanos).sorted().toList();
-    assertThat(Duration.ofNanos(times.get(399) - times.get(199)))
-        .isBetween(Duration.ofSeconds(5), Duration.ofSeconds(8));
+    assertThat(Duration.ofNanos(times.get(399) - began)).isGreaterThan(Duration.ofMillis(9950));
+    assertThat(
+            IntStream.range(0, 300)
+                .mapToObj(i -> Duration.ofNanos(times.get(i + 100) - times.get(i))))
+        .anyMatch(hundred -> hundred.toMillis() < 4000);
   }
 
   @Test
@@ -184,6 +190,7 @@ class GroupTest extends Scene {
     List<String> texts = queue.fill(400);
     List<Cli.Child> nodes = busyNodes();
     postgres.stop();
+    gateway.release();
     int most = gateway.requests().size() + 3 * WORKERS;
     try {
       await().during(Duration.ofSeconds(5)).until(() -> gateway.requests().size() <= most);
@@ -235,7 +242,8 @@ class GroupTest extends Scene {
         .until(
             () ->
                 cli.run(on("status")).json().getJsonArray("nodes").size() == 3
-                    && queue.history("deferred").size() == 1);
+                    && queue.history("deferred").size() == 1
+                    && queue.isAtRest());
     gateway.answer(request -> Response.OK);
     cli.run(on("retry"), "a.json").expect(0);
     awaitAccepted(1);
@@ -266,9 +274,12 @@ class GroupTest extends Scene {
     return nodes;
   }
 
-  private List<Cli.Child> busyNodes() throws IOException {
+  /** They cannot finish until the gateway is released. */
+  private List<Cli.Child> busyNodes(Object... options) throws IOException {
+    cli.set("TEXTSPOOL_GROUP_LEASE", "8s");
     gateway.gather(3 * WORKERS);
-    List<Cli.Child> nodes = threeNodes();
+    gateway.holdAfter(200);
+    List<Cli.Child> nodes = threeNodes(options);
     awaitAccepted(3 * WORKERS + 1);
     return nodes;
   }

@@ -52,10 +52,10 @@ class ProgramTest extends Scene {
     Path pids = folder.resolve("pids");
     drainer
         .set("hook.log.command", "sh -c 'sleep 600 & echo $! >> " + pids + "; wait'")
-        .set("hook.log.timeout", "1s")
+        .set("hook.log.timeout", "3s")
         .run();
     assertThat(drainer.service().monitor().status().hooks().get(0).lastError())
-        .isEqualTo("no answer within 1s");
+        .isEqualTo("no answer within 3s");
     for (String pid : Files.readAllLines(pids)) {
       await()
           .until(

@@ -151,7 +151,7 @@ class WebhookTest extends HookScene {
     queue.add("a", ANN);
     refuse("a");
     drainer.watch();
-    await().until(() -> queue.failed().size() == 1);
+    await().until(() -> queue.failed().size() == 1 && queue.isAtRest());
     gateway.answer(request -> Response.OK);
     cli.run(on("retry"), "a.json").expect(0);
     drainer.advanceUntil("1s", () -> heard().size() == 3);

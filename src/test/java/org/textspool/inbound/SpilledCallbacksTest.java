@@ -108,7 +108,8 @@ class SpilledCallbacksTest extends Scene {
 
       postgres.start();
 
-      drainer.advanceUntil("1s", () -> queue.waiting().isEmpty() && !queue.failed().isEmpty());
+      drainer.advanceUntil(
+          "1s", () -> !queue.failed().isEmpty() && queue.recorded("sent").contains("a"));
       assertThat(drainer.stop().report().counts().sent()).isOne();
       assertThat(gateway.texts()).containsExactly("a");
       assertThat(queue.failed()).containsExactly("b.json");

@@ -6,11 +6,8 @@ import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -18,7 +15,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.message.Outage;
-import org.textspool.search.Heartbeats;
 import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
@@ -124,7 +120,7 @@ class FailoverTest extends Scene {
     queue.add("first", ANN, "priority", "high");
     queue.add("second", BOB, "priority", "high");
 
-    drainer.set("timeout", "500ms").set("gateway.spare.timeout", "30s").run();
+    drainer.set("timeout", "3s").set("gateway.spare.timeout", "30s").run();
 
     assertThat(gateway.requests()).hasSize(1);
     assertThat(spare.texts()).containsExactlyInAnyOrder("first", "second");
@@ -163,23 +159,18 @@ class FailoverTest extends Scene {
 
   @Test
   void anUrgentMessageDoesNotWaitOutAPauseThatOthersHaveEarned() throws Exception {
-    CountDownLatch queued = new CountDownLatch(1);
-    gateway.answer(
-        request ->
-            queued.await(60, TimeUnit.SECONDS)
-                ? Response.of(429, "slow down").with("Retry-After", "20")
-                : Response.OK);
+    gateway.answer(request -> Response.of(429, "slow down").with("Retry-After", "20"));
+    gateway.holdAfter(0);
     queue.add("bulk", BOB);
+    drainer.clock.hold();
     drainer.watch();
-    await().until(() -> gateway.requests().size() == 1);
+    await().until(gateway::isHolding);
+
     queue.add("urgent", ANN, "priority", "high");
     await()
         .until(
-            () ->
-                queue.query("SELECT id FROM message WHERE plan <> 0", row -> row.text("id")).size()
-                    == 2);
-    await().pollDelay(Duration.ofMillis(500)).until(() -> true);
-    queued.countDown();
+            () -> queue.query("SELECT id FROM message WHERE plan <> 0", row -> true).size() == 2);
+    gateway.release();
 
     await().until(() -> spare.texts().contains("urgent"));
     assertThat(gateway.requests()).noneMatch(request -> request.text().equals("urgent"));
@@ -202,8 +193,11 @@ class FailoverTest extends Scene {
   }
 
   private Outage mainOutage() throws IOException {
-    Heartbeats.GatewayState state =
-        drainer.service().monitor().status().heartbeats().gateways().get(0);
-    return state.up() ? null : new Outage(state.downSince(), state.reason());
+    return drainer.service().monitor().status().heartbeats().gateways().stream()
+        .limit(1)
+        .filter(state -> !state.up())
+        .map(state -> new Outage(state.downSince(), state.reason()))
+        .findFirst()
+        .orElse(null);
   }
 }

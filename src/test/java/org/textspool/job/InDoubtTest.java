@@ -32,7 +32,7 @@ class InDoubtTest extends Scene {
         drainer
             .set("url", method.equals("GET") ? gateway.template() : gateway.url())
             .set("in-doubt", "hold")
-            .set("timeout", "1s")
+            .set("timeout", fault.equals("cut") ? "1m" : "4s")
             .run();
     assertThat(report.counts()).isEqualTo(new Counts(1, 0, 0, 1, 1, 0, 0, 0, 0));
     assertThat(gateway.requests()).hasSize(2);
@@ -71,7 +71,7 @@ class InDoubtTest extends Scene {
         request ->
             Response.endless(
                 "x".repeat(pauseMillis == 0 ? 4096 : 1), Duration.ofMillis(pauseMillis)));
-    assertThat(drainer.set("timeout", pauseMillis == 0 ? "1h" : "1s").run().counts().sent())
+    assertThat(drainer.set("timeout", pauseMillis == 0 ? "1h" : "4s").run().counts().sent())
         .isEqualTo(1);
     assertThat(gateway.requests()).hasSize(1);
   }

@@ -58,7 +58,13 @@ class PauseTest extends Scene {
   @Test
   void nothingLeavesOnceThePauseHasReturnedAndAWatcherGoesOnAfterResume() throws Exception {
     List<String> texts = queue.fill(120);
-    gateway.answer(request -> FakeGateway.Response.okAfter(30));
+    gateway.answer(
+        request -> {
+          if (gateway.acceptedCount() >= 20) {
+            await().until(() -> !drainer.service().paused().isEmpty());
+          }
+          return FakeGateway.Response.okAfter(30);
+        });
     drainer.set("workers", "4").watch();
     awaitAccepted(8);
 
@@ -69,10 +75,12 @@ class PauseTest extends Scene {
     await().until(() -> drainer.news.stream().anyMatch(news -> news.contains("was paused")));
     await().during(Duration.ofMillis(600)).until(() -> gateway.requests().size() == before);
 
+    gateway.answer(request -> FakeGateway.Response.OK);
     cli.run(on("resume")).expect(0);
+
     awaitAccepted(texts.size() + 1);
     assertThat(gateway.duplicates()).isEmpty();
-    assertThat(drainer.news).contains("the queue was resumed");
+    await().until(() -> drainer.news.contains("the queue was resumed"));
   }
 
   @Test

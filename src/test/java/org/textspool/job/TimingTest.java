@@ -45,7 +45,8 @@ class TimingTest extends Scene {
           if (gateway.requests().size() == 5) {
             queue.add("urgent", ANN, "priority", "high");
           }
-          return Response.okAfter(gateway.texts().contains("urgent") ? 0 : 50);
+          return Response.okAfter(
+              gateway.requests().size() < 5 || gateway.texts().contains("urgent") ? 0 : 500);
         });
     drainer.run();
     assertThat(gateway.texts().indexOf("urgent")).isBetween(5, 50);

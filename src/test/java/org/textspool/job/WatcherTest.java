@@ -57,7 +57,12 @@ class WatcherTest extends Scene {
         .set("backoff", "1d")
         .set("backoff-max", "1d")
         .watch();
-    await().until(() -> queue.history("deferred").size() == 1 && queue.waiting().size() == 2);
+    await()
+        .until(
+            () ->
+                queue.history("deferred").size() == 1
+                    && queue.waiting().size() == 2
+                    && queue.isAtRest());
 
     for (int i = 0; i < 200; i++) {
       queue.add("busy" + i, BOB);

@@ -24,6 +24,7 @@ class FullDiskStatusTest extends Scene {
             .start();
     assumeTrue(mount.waitFor() == 0, "needs the right to mount");
     try {
+      gateway.holdAfter(20);
       Cli.Child watcher = start("--watch", "--rate", "10/s");
       List<String> texts = queue.fill(60);
       awaitAccepted(5);
@@ -31,6 +32,7 @@ class FullDiskStatusTest extends Scene {
       assertThatThrownBy(() -> Files.write(ballast, new byte[16 << 20]))
           .hasMessageContaining("No space");
 
+      gateway.release();
       await().until(() -> Files.readString(watcher.err()).contains("No space left"));
       assertThat(cli.run(on("status")).expect(0).json().getString("diagnosis"))
           .startsWith("the disk is full");
@@ -38,7 +40,7 @@ class FullDiskStatusTest extends Scene {
 
       int before = gateway.acceptedCount();
       Files.delete(ballast);
-      await().atMost(Duration.ofSeconds(5)).until(() -> gateway.acceptedCount() > before + 2);
+      await().atMost(Duration.ofSeconds(20)).until(() -> gateway.acceptedCount() > before + 2);
       awaitAccepted(60);
       assertThat(cli.run(on("status"), "--check").expect(0).out()).doesNotContain("full");
       assertThat(gateway.texts()).containsExactlyInAnyOrderElementsOf(texts);

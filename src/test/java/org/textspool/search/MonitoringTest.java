@@ -1,6 +1,7 @@
 package org.textspool.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 
 import jakarta.json.JsonObject;
@@ -94,8 +95,13 @@ class MonitoringTest extends Scene {
   @Test
   void stallingTakesOverTenSecondsOfTheOwnersOwnSilence() throws Exception {
     watch();
-    write(true, Instant.now().minusSeconds(7), null);
-    assertThat(drainer.service().monitor().status().heartbeats().isWatched()).isTrue();
+    // Written again if the machine took the other three seconds.
+    await()
+        .untilAsserted(
+            () -> {
+              write(true, Instant.now().minusSeconds(7), null);
+              assertThat(drainer.service().monitor().status().heartbeats().isWatched()).isTrue();
+            });
     write(true, Instant.now().minusMillis(10_100), null);
     assertThat(drainer.service().monitor().status().heartbeats().isWatched()).isFalse();
   }
@@ -160,12 +166,14 @@ class MonitoringTest extends Scene {
     gateway.answer(request -> Response.okAfter(20));
     for (int kill = 0; kill < 3; kill++) {
       int before = gateway.acceptedCount();
+      gateway.holdAfter(120 * (kill + 1));
       Cli.Child doomed = start("--workers", 8);
       awaitAccepted(before + 40);
       doomed.kill();
       assertThat(metrics())
           .contains(sample("sent_total{queue=Q} " + queue.history("sent").size() + ".0"));
     }
+    gateway.release();
     drainer.set("workers", "16").run();
 
     int doubts = queue.history("in-doubt").size();

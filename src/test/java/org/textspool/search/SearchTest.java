@@ -169,7 +169,7 @@ class SearchTest extends Scene {
     gateway.answer(seen -> FakeGateway.Response.of(500, "later"));
     queue.add("a", ANN);
     drainer.set("backoff", "1h").set("backoff-max", "2h").watch();
-    await().until(() -> !queue.history("deferred").isEmpty() && queue.waiting().size() == 1);
+    await().until(() -> !queue.history("deferred").isEmpty() && queue.isAtRest());
     MessageView shown = service().show("a.json").messages().get(0);
     assertThat(shown.id())
         .isEqualTo(queue.query("SELECT message FROM event", row -> row.text("message")).get(0));

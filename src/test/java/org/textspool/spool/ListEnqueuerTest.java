@@ -3,7 +3,6 @@ package org.textspool.spool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,11 +62,7 @@ class ListEnqueuerTest extends Scene {
             .collect(Collectors.joining(",")));
     List<Object> command = List.of("enqueue", "--queue", queue, "--to", "all", "--text", "Pump 3");
     Path staging = queue.root().resolve(".enqueuing");
-    Cli.Child killed = cli.start(command);
-    await()
-        .pollInterval(Duration.ofMillis(1))
-        .until(() -> Disk.list(staging).toString().contains(stage));
-    killed.kill();
+    Cli.Child killed = cli.killWhen(() -> Disk.list(staging).toString().contains(stage), command);
     boolean committed = !Disk.list(staging).toString().contains(".draft");
     assertThat(killed.finish().out()).isEmpty();
 

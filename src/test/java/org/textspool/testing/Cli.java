@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.textspool.cli.InProcess;
@@ -85,6 +86,17 @@ public final class Cli implements AutoCloseable {
 
   /** An argument that is a list counts as its elements. */
   public Child start(Object... arguments) throws IOException {
+    return startWith(Map.of(), arguments);
+  }
+
+  /**
+   * Kills a command between two file operations, at a moment that lasts for some dozens of them.
+   */
+  public Child killWhen(Callable<Boolean> moment, Object... arguments) throws Exception {
+    return Stepper.killWhen(moment, option -> startWith(Map.of("JAVA_OPTS", option), arguments));
+  }
+
+  private Child startWith(Map<String, String> variables, Object... arguments) throws IOException {
     List<String> command = new ArrayList<>(launcher);
     command.addAll(List.of(words(arguments)));
     Path out = Files.createTempFile("textspool", ".out");
@@ -100,6 +112,7 @@ public final class Cli implements AutoCloseable {
                     || name.startsWith("LC_")
                     || name.endsWith("_OPTIONS"));
     builder.environment().putAll(environment);
+    builder.environment().putAll(variables);
     Child child = new Child(builder.start(), out, err);
     children.add(child);
     return child;

@@ -45,6 +45,8 @@ public final class FakeGateway implements AutoCloseable {
   private final Queue<Seen> accepted = new ConcurrentLinkedQueue<>();
   private final AtomicInteger inFlight = new AtomicInteger();
   private final AtomicInteger mostInFlight = new AtomicInteger();
+  private int arrived;
+  private int holdAfter = Integer.MAX_VALUE;
   private volatile boolean logging = true;
   private volatile Script script = request -> Response.OK;
 
@@ -127,6 +129,20 @@ public final class FakeGateway implements AutoCloseable {
     script = next;
   }
 
+  /** Later requests wait for a higher number, so that no run can end before a test has acted. */
+  public synchronized void holdAfter(int requestsInAll) {
+    holdAfter = requestsInAll;
+    notifyAll();
+  }
+
+  public void release() {
+    holdAfter(Integer.MAX_VALUE);
+  }
+
+  public synchronized boolean isHolding() {
+    return arrived > holdAfter;
+  }
+
   /** For runs whose requests would not fit in memory. */
   public void keepNoLog() {
     logging = false;
@@ -189,13 +205,16 @@ public final class FakeGateway implements AutoCloseable {
 
   private void handle(HttpExchange exchange) throws IOException {
     Seen request = read(exchange);
+    // A test that has seen this request may give the next script at once.
+    Script chosen = script;
     if (logging) {
       requests.add(request);
     }
     mostInFlight.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
     Response response;
     try {
-      response = script.answer(request);
+      awaitTurn();
+      response = chosen.answer(request);
     } catch (Exception e) {
       throw new IOException(e);
     } finally {
@@ -217,6 +236,13 @@ public final class FakeGateway implements AutoCloseable {
         LockSupport.parkNanos(response.pause().toNanos());
         out.write(body);
       }
+    }
+  }
+
+  private synchronized void awaitTurn() throws InterruptedException {
+    int number = ++arrived;
+    while (number > holdAfter) {
+      wait();
     }
   }
 

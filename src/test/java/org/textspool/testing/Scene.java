@@ -5,9 +5,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -16,11 +14,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What most tests start from: an empty queue, a gateway that takes everything, and ways to run. */
 public abstract class Scene {
-  static {
-    Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
-    Awaitility.setDefaultPollInterval(Duration.ofMillis(20));
-  }
-
   private static Postgres postgres;
 
   @TempDir protected Path folder;

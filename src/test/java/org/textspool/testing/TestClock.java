@@ -15,6 +15,7 @@ import org.textspool.util.Time;
 public final class TestClock extends Clock implements Time {
   private Instant now;
   private long nanos;
+  private volatile boolean held;
 
   public TestClock(Instant start) {
     now = start;
@@ -22,6 +23,11 @@ public final class TestClock extends Clock implements Time {
 
   public synchronized void set(Instant moment) {
     now = moment;
+  }
+
+  /** From now on only the test moves it. */
+  public void hold() {
+    held = true;
   }
 
   public void advance(String time) {
@@ -38,7 +44,7 @@ public final class TestClock extends Clock implements Time {
   public void await(Condition signal, long due, long patience) throws InterruptedException {
     if (due == Long.MAX_VALUE) {
       signal.awaitNanos(patience);
-    } else if (signal.awaitNanos(1_000_000) <= 0) {
+    } else if (signal.awaitNanos(1_000_000) <= 0 && !held) {
       sleep(due);
     }
   }

@@ -84,6 +84,14 @@ public record TestQueue(Path root) {
     return names(root.resolve("held"));
   }
 
+  /**
+   * Whether every file lies where its row says. An event is recorded before the file is moved, and
+   * nobody can act on the message until the move is recorded too.
+   */
+  public boolean isAtRest() throws IOException {
+    return query("SELECT id FROM message WHERE node IS NOT NULL", row -> true).isEmpty();
+  }
+
   /** Takes a path such as failed/a.json. */
   public String reasonOf(String file) throws IOException {
     return JsonText.read(root.resolve(file + ".reason")).orElseThrow().getString("reason");
