@@ -10,13 +10,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.CallbackFactory;
-import org.textspool.app.ReplyService;
 import org.textspool.app.SendRate;
 import org.textspool.app.UseCases;
 import org.textspool.app.Users;
@@ -24,6 +24,8 @@ import org.textspool.app.Wiring;
 import org.textspool.message.Teams;
 import org.textspool.settings.ServerKeys;
 import org.textspool.settings.SettingsException;
+import org.textspool.util.Disk;
+import org.textspool.util.Printable;
 
 /**
  * What stands behind the routes. Each request gets use cases of its own, since a server's settings
@@ -33,7 +35,7 @@ public final class Backend {
   private static final Logger LOG = Logger.getLogger("textspool");
   private static final int MOST_RATES = 100;
 
-  private final Supplier<UseCases> present;
+  private final Supplier<Wiring> present;
   private final Map<String, SendRate> rates =
       new ConcurrentHashMap<>(Map.of(Teams.NONE, new SendRate()));
 
@@ -43,17 +45,17 @@ public final class Backend {
 
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
-  public Backend(Supplier<UseCases> present) {
+  public Backend(Supplier<Wiring> present) {
     this.present = present;
   }
 
   public Wiring wiring() {
-    return present.get().wiring();
+    return present.get();
   }
 
   /** Those of the team that the request in hand acts for. */
   UseCases useCases() {
-    return present.get().forTeam(team());
+    return new UseCases(wiring(), team());
   }
 
   /** Empty for the whole queue. */
@@ -95,17 +97,20 @@ public final class Backend {
 
   /** The rate is measured from now on, so that a page that is opened later has its past. */
   public List<Future<?>> scheduleUpkeep(ScheduledExecutorService timer) {
+    String queue = "The queue cannot be looked after, which will be tried again";
+    Runnable requests = guarded(UseCases::recoverRequests, Level.WARNING, queue);
+    Runnable keys = guarded(UseCases::forgetExpiredKeys, Level.WARNING, queue);
+    Runnable rate = guarded(this::sample, Level.FINE, queue);
+    Runnable replies =
+        guarded(
+            all -> CallbackFactory.upkeep(all.wiring()),
+            Level.WARNING,
+            "replies cannot be handed over for now");
     return List.of(
-        timer.scheduleWithFixedDelay(
-            () -> attempt(UseCases::recoverRequests, Level.WARNING), 1, 10, TimeUnit.SECONDS),
-        timer.scheduleWithFixedDelay(
-            () -> attempt(UseCases::forgetExpiredKeys, Level.WARNING), 1, 60, TimeUnit.MINUTES),
-        timer.scheduleWithFixedDelay(
-            () -> attempt(this::sample, Level.FINE),
-            0,
-            SendRate.STEP.toMillis(),
-            TimeUnit.MILLISECONDS),
-        ReplyService.scheduleUpkeep(timer, () -> CallbackFactory.upkeep(wiring())));
+        timer.scheduleWithFixedDelay(requests, 1, 10, TimeUnit.SECONDS),
+        timer.scheduleWithFixedDelay(keys, 1, 60, TimeUnit.MINUTES),
+        timer.scheduleWithFixedDelay(rate, 0, SendRate.STEP.toSeconds(), TimeUnit.SECONDS),
+        timer.scheduleWithFixedDelay(replies, 0, 5, TimeUnit.SECONDS));
   }
 
   private void sample(UseCases all) throws IOException {
@@ -114,14 +119,22 @@ public final class Backend {
     }
   }
 
-  /** Throws nothing, which would cancel every later round. */
-  private void attempt(IOConsumer<UseCases> task, Level ofFailure) {
-    try {
-      task.accept(present.get());
-    } catch (SettingsException e) {
-      LOG.log(Level.FINE, "There is no queue to look after yet", e);
-    } catch (IOException | RuntimeException e) {
-      LOG.log(ofFailure, "The queue cannot be looked after, which will be tried again: " + e);
-    }
+  /** It throws nothing, which would cancel every later round, and logs a lasting fault once. */
+  private Runnable guarded(IOConsumer<UseCases> task, Level ofFailure, String complaint) {
+    AtomicReference<String> logged = new AtomicReference<>("");
+    return () -> {
+      try {
+        task.accept(new UseCases(wiring()));
+        logged.set("");
+      } catch (SettingsException e) {
+        LOG.log(Level.FINE, "There is no queue to look after yet", e);
+      } catch (IOException | RuntimeException e) {
+        String fault =
+            e instanceof IOException io ? Disk.describe(io) : Printable.line(e.toString());
+        if (!logged.getAndSet(fault).equals(fault)) {
+          LOG.log(ofFailure, complaint + ": " + fault);
+        }
+      }
+    };
   }
 }

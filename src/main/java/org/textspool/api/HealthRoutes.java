@@ -5,7 +5,6 @@ import jakarta.inject.Inject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
-import java.io.IOException;
 import org.textspool.settings.SettingsException;
 
 /** MicroProfile Health's answers. Anyone may ask, so they say nothing but up or down. */
@@ -25,8 +24,8 @@ public class HealthRoutes {
   @Path("ready")
   public Response ready() {
     try {
-      return answer("queue", backend.useCases().monitor().hasRoom());
-    } catch (IOException | SettingsException e) {
+      return answer("queue", backend.wiring().layout().hasRoom());
+    } catch (SettingsException e) {
       return answer("queue", false);
     }
   }

@@ -12,7 +12,6 @@ import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.textspool.app.IntakeService;
 import org.textspool.app.RefusedException;
 import org.textspool.search.TooManyMessagesException;
 import org.textspool.settings.SettingsException;
@@ -33,6 +32,7 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
       case NOTHING_CHOSEN -> new Problem(400, message + ", or with \"all\": true");
       case WRONG_STATE, WRONG_PARAMETER -> new Problem(400, message);
       case NAME_NOT_AMONG_CHOSEN, NO_SUCH_MESSAGE -> new Problem(404, message);
+      case KEY_REUSED -> new Problem(422, message);
       case DOUBTFUL_SHEET -> new Problem(409, message + ", add yes=true");
       case NOT_CONFIRMED -> new Problem(409, message + ", add \"yes\": true");
       case NOTHING_TO_RESTART, TOO_LATE, HOOK_IN_USE, WRONG_EXECUTION_STATUS ->
@@ -48,8 +48,7 @@ public class ProblemMapper implements ExceptionMapper<Exception> {
       return problem(refusal.rule(), message);
     } else if (failure instanceof UncheckedIOException unchecked) {
       return new Problem(503, Disk.describe(Objects.requireNonNull(unchecked.getCause())));
-    } else if (failure instanceof IntakeService.KeyReusedException) {
-      return new Problem(422, message);
+
     } else if (failure instanceof BadInputException
         || failure instanceof TooManyMessagesException) {
       return new Problem(400, message);

@@ -9,15 +9,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.textspool.app.RefusedException.Rule;
-import org.textspool.routing.GatewayPlan;
 import org.textspool.search.CampaignQueries;
 import org.textspool.search.Filter;
 import org.textspool.search.MessageState;
 import org.textspool.search.StoredMessage;
-import org.textspool.settings.GatewayKeys;
 import org.textspool.settings.Settings;
 import org.textspool.spool.ImportId;
 import org.textspool.spool.Imports;
@@ -164,13 +161,7 @@ public record ActionService(SearchService searching, MessageActions actions, Set
   /** Settings that name no gateway may just not be the run's, so then any possible name passes. */
   private String gatewayNamed(String typed) throws BadInputException {
     String name = typed.strip().toLowerCase(Locale.ROOT);
-    Set<String> names = new TreeSet<>(settings.gatewayNames());
-    String chosen = settings.text(GatewayKeys.GATEWAY).orElse("").strip().toLowerCase(Locale.ROOT);
-    if (!names.isEmpty()
-        && !names.contains(chosen)
-        && (!chosen.isEmpty() || settings.isSet(GatewayKeys.URL))) {
-      names.add(GatewayPlan.DEFAULT);
-    }
+    Set<String> names = GatewayFactory.namesIn(settings);
     if (names.isEmpty() ? !name.matches("[a-z0-9]+") : !names.contains(name)) {
       String cure =
           names.isEmpty()

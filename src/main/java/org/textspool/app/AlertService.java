@@ -1,7 +1,5 @@
 package org.textspool.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.json.JsonObject;
 import java.io.IOException;
 import java.util.List;
@@ -57,7 +55,7 @@ public final class AlertService {
     AlertText alert = new AlertText(notification);
     String template = options.get("template");
     String priority = options.getOrDefault("priority", "");
-    String group = Sha256.hex((user + "\n" + alert.group()).getBytes(UTF_8));
+    String group = Sha256.hex(user + "\n" + alert.group());
     Map<String, String> members =
         Map.of(
             "text",
@@ -76,7 +74,7 @@ public final class AlertService {
         user,
         new IntakeService.Repeat(
             "alert " + to + " " + group,
-            Sha256.hex(alert.identity().getBytes(UTF_8)),
+            Sha256.hex(alert.identity()),
             settings.duration(ServerKeys.ALERT_WINDOW)),
         () -> {
           // No person reads the answer to a webhook.

@@ -82,11 +82,11 @@ public final class Drafts {
             .limit(20)
             .mapToObj(found -> new Costly(Character.toString(found), "U+%04X".formatted(found)))
             .toList();
-    String encoding = segments.unicode() ? "ucs-2" : "gsm-7";
+
     return new Draft(
         text,
         segments.count(),
-        encoding,
+        segments.encoding(),
         segments.room(),
         costly,
         tooLong,

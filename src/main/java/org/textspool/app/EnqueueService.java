@@ -1,7 +1,5 @@
 package org.textspool.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -96,7 +94,7 @@ public final class EnqueueService {
           new TreeMap<>(members)
               + " "
               + messages.stream().map(each -> each.to().address()).toList();
-      lists.enqueue(Sha256.hex(command.getBytes(UTF_8)), contents, byId);
+      lists.enqueue(Sha256.hex(command), contents, byId);
     }
     lists.recover();
   }

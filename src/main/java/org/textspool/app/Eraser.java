@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.apache.commons.io.function.IOFunction;
 import org.textspool.events.EventTypes;
 import org.textspool.format.Mentions;
@@ -71,10 +72,6 @@ final class Eraser {
   private final Set<String> otherFiles = new HashSet<>();
   private int unsent;
   private int replies;
-
-  private interface Step<T> {
-    void take(PersonalRows rows, T item) throws IOException;
-  }
 
   Eraser(
       Store store, PersonalFiles files, Membership member, CallbackStore callbacks, Clock clock) {
@@ -267,7 +264,7 @@ final class Eraser {
     return store.database().read(tx -> question.apply(new PersonalRows(tx, person)));
   }
 
-  private <T> void change(List<T> items, Step<T> step) throws IOException {
+  private <T> void change(List<T> items, IOBiConsumer<PersonalRows, T> step) throws IOException {
     for (int from = 0; from < items.size(); from += AT_A_TIME) {
       List<T> some = items.subList(from, Math.min(items.size(), from + AT_A_TIME));
       store
@@ -276,7 +273,7 @@ final class Eraser {
               Database.Durability.SYNCED,
               tx -> {
                 for (T item : some) {
-                  step.take(new PersonalRows(tx, person), item);
+                  step.accept(new PersonalRows(tx, person), item);
                 }
               });
     }

@@ -65,6 +65,15 @@ record GatewayFactory(Wiring wiring, Consumer<String> announce) {
     return byName;
   }
 
+  /** Empty unless the settings give any gateway a name. */
+  static SortedSet<String> namesIn(Settings settings) {
+    SortedSet<String> names = settings.gatewayNames();
+    if (!names.isEmpty() && hasUnnamed(settings)) {
+      names.add(GatewayPlan.DEFAULT);
+    }
+    return names;
+  }
+
   private static boolean hasUnnamed(Settings settings) {
     SortedSet<String> names = settings.gatewayNames();
     String chosen = chosen(settings);

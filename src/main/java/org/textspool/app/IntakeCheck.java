@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
@@ -22,7 +23,6 @@ import org.textspool.policy.Limits;
 import org.textspool.policy.Planner;
 import org.textspool.policy.SendingRules;
 import org.textspool.policy.Validation;
-import org.textspool.routing.Gateways;
 import org.textspool.search.Forecast;
 import org.textspool.search.Preview;
 import org.textspool.search.Search;
@@ -33,6 +33,7 @@ import org.textspool.settings.MessageKeys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.settings.TeamKeys;
+import org.textspool.store.Database;
 import org.textspool.store.OptOutTable;
 import org.textspool.store.Past;
 import org.textspool.util.BadInputException;
@@ -45,7 +46,9 @@ final class IntakeCheck {
   /** Building one reads certificates and the opt-out file, which is too much for each request. */
   private static final Map<Settings, Rules> KEPT = new ConcurrentHashMap<>();
 
-  private final Wiring wiring;
+  private final Settings settings;
+  private final Function<Settings, Planner> planners;
+  private final IOSupplier<Database> database;
   private final IOSupplier<Search> search;
   private final Instant now;
   private final Rules rules;
@@ -55,11 +58,18 @@ final class IntakeCheck {
    */
   private record Rules(Planner planner, boolean exact) {}
 
-  IntakeCheck(Wiring wiring, IOSupplier<Search> search) {
-    this.wiring = wiring;
+  IntakeCheck(
+      Settings settings,
+      Function<Settings, Planner> planners,
+      IOSupplier<Database> database,
+      IOSupplier<Search> search,
+      Instant now) {
+    this.settings = settings;
+    this.planners = planners;
+    this.database = database;
     this.search = search;
-    this.now = wiring.time().now();
-    this.rules = rulesFor(wiring.settings().with(Keys.OPT_OUT, ""));
+    this.now = now;
+    this.rules = rulesFor(settings.with(Keys.OPT_OUT, ""));
   }
 
   /** Why it can go at no time. */
@@ -87,7 +97,7 @@ final class IntakeCheck {
   }
 
   Preview preview() {
-    return new Preview(wiring.settings(), rules.exact() ? rules.planner().validator() : null);
+    return new Preview(settings, rules.exact() ? rules.planner().validator() : null);
   }
 
   /**
@@ -125,9 +135,8 @@ final class IntakeCheck {
     Set<String> numbers = new HashSet<>();
     try {
       SendingRules file = withOptOutFile().validator().rules();
-      wiring
-          .readStore()
-          .database()
+      database
+          .get()
           .read(
               tx -> {
                 for (Message message : messages) {
@@ -155,21 +164,21 @@ final class IntakeCheck {
   }
 
   private Planner withOptOutFile() throws IOException {
-    boolean readable = wiring.settings().path(Keys.OPT_OUT).filter(Files::isReadable).isPresent();
-    Planner planner = (readable ? rulesFor(wiring.settings()) : rules).planner();
+    boolean readable = settings.path(Keys.OPT_OUT).filter(Files::isReadable).isPresent();
+    Planner planner = (readable ? rulesFor(settings) : rules).planner();
     planner.validator().rules().refresh();
     return planner;
   }
 
-  private Rules rulesFor(Settings settings) {
+  private Rules rulesFor(Settings given) {
     if (KEPT.size() > MOST_KEPT) {
       KEPT.clear();
     }
-    return KEPT.computeIfAbsent(settings, this::build);
+    return KEPT.computeIfAbsent(given, this::build);
   }
 
   /** A producer seldom has the gateways' secrets, and a run's wrong setting must not stop it. */
-  private Rules build(Settings settings) {
+  private Rules build(Settings given) {
     Map<String, String> standIn =
         new HashMap<>(
             Map.of(
@@ -183,15 +192,15 @@ final class IntakeCheck {
     general.remove(MessageKeys.CUT.name());
     Stream.of(Keys.READING, Keys.RUN, List.of(GatewayKeys.MAX_SEGMENTS))
         .flatMap(List::stream)
-        .filter(settings::isSet)
-        .forEach(key -> general.put(key.name(), settings.required(key)));
-    for (String team : settings.teamNames()) {
-      Settings own = settings.ofTeam(team);
+        .filter(given::isSet)
+        .forEach(key -> general.put(key.name(), given.required(key)));
+    for (String team : given.teamNames()) {
+      Settings own = given.ofTeam(team);
       Stream.of(LimitKeys.DAILY_LIMIT, TeamKeys.MAX_PRIORITY, TeamKeys.FROM)
           .filter(own::isSet)
           .forEach(key -> general.put(own.nameOf(key), own.required(key)));
     }
-    return plannerOf(settings)
+    return plannerOf(given)
         .map(planner -> new Rules(planner, true))
         .orElseGet(
             () ->
@@ -202,10 +211,9 @@ final class IntakeCheck {
                     false));
   }
 
-  private Optional<Planner> plannerOf(Settings settings) {
-    Wiring own = new Wiring(settings, () -> settings, wiring.time(), wiring.stores());
-    try (Gateways gateways = own.gateways(news -> {})) {
-      return Optional.of(own.planner(gateways));
+  private Optional<Planner> plannerOf(Settings given) {
+    try {
+      return Optional.of(planners.apply(given));
     } catch (SettingsException e) {
       return Optional.empty();
     }

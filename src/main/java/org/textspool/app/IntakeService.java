@@ -1,14 +1,13 @@
 package org.textspool.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import jakarta.json.stream.JsonGenerator;
+import jakarta.json.bind.annotation.JsonbPropertyOrder;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
@@ -42,25 +41,23 @@ public final class IntakeService {
   private final RequestEnqueuer enqueuer;
   private final String team;
 
-  /** A key came again with another request. */
-  public static final class KeyReusedException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    KeyReusedException() {
-      super(
-          "that Idempotency-Key was used for another body: give each request its own",
-          null,
-          false,
-          false);
-    }
-  }
-
   /**
    * What makes a request a repeat of another.
    *
    * @param content must be the same too
    */
   record Repeat(String key, String content, Duration within) {}
+
+  @JsonbPropertyOrder({"id", "to", "segments"})
+  public record Accepted(
+      String id,
+      String to,
+      int segments,
+      @Nullable Boolean optedOut,
+      @Nullable List<String> notices) {}
+
+  @JsonbPropertyOrder({"messages", "bad"})
+  public record AcceptedList(List<Accepted> messages, List<MessageList.BadRecipient> bad) {}
 
   interface Request {
     MessageList read() throws BadInputException;
@@ -75,72 +72,71 @@ public final class IntakeService {
   /** Takes a JSON message, or an array of them. */
   public String post(String user, @Nullable String key, byte[] body)
       throws IOException, BadInputException {
-    Repeat repeat =
-        key == null ? null : new Repeat("request " + unquoted(key), Sha256.hex(body), KEYS_KEPT);
-    return queue(
-        user, repeat, () -> JsonElements.isArray(body) ? readArray(body) : reading.read(body));
+    Request request = () -> JsonElements.isArray(body) ? readArray(body) : reading.read(body);
+    if (key == null) {
+      MessageList list = request.read();
+      return answerOf(list, post(user, list, ids -> {}));
+    }
+    return queueOnce(
+            user, new Repeat("request " + unquoted(key), Sha256.hex(body), KEYS_KEPT), request)
+        .orElseThrow(
+            () ->
+                new RefusedException(
+                    RefusedException.Rule.KEY_REUSED,
+                    "that Idempotency-Key was used for another body: give each request its own"));
   }
 
   /**
-   * Takes messages that have been read already.
+   * Takes messages that have been read already, and returns their ids.
    *
    * @param beforehand is given their ids, in order, before any of them can be sent
    */
-  public void post(String user, MessageList messages, IOConsumer<List<String>> beforehand)
+  public List<String> post(String user, MessageList messages, IOConsumer<List<String>> beforehand)
       throws IOException, BadInputException {
     try (Turns.Turn turn = LARGE.turn()) {
       Map<String, byte[]> files = filesOf(messages, user, turn);
-      beforehand.accept(List.copyOf(files.keySet()));
+      List<String> ids = List.copyOf(files.keySet());
+      beforehand.accept(ids);
       enqueuer.enqueue(files);
+      return ids;
     }
   }
 
-  /** A repeat is answered before it is read, since "tomorrow" or a list may have changed since. */
-  String queue(String user, @Nullable Repeat repeat, Request request)
+  /** A request with other content takes the key over, so only the last can repeat. */
+  String queueLatest(String user, Repeat repeat, Request request)
       throws IOException, BadInputException {
-    try (Turns.Turn turn = LARGE.turn()) {
-      return queue(user, repeat, request, turn);
+    while (true) {
+      Optional<String> answer = queueOnce(user, repeat, request);
+      if (answer.isPresent()) {
+        return answer.get();
+      }
+      enqueuer.forgetUnless(keyOf(user, repeat), enqueuer.keyed(repeat.content()));
     }
   }
 
-  private String queue(String user, @Nullable Repeat repeat, Request request, Turns.Turn turn)
+  /**
+   * Empty if the key is another request's. A repeat is answered before it is read, since "tomorrow"
+   * or a list may have changed since.
+   */
+  private Optional<String> queueOnce(String user, Repeat repeat, Request request)
       throws IOException, BadInputException {
-    if (repeat == null) {
-      MessageList list = request.read();
-      Map<String, byte[]> files = filesOf(list, user, turn);
-      enqueuer.enqueue(files);
-      return answerOf(list, List.copyOf(files.keySet()));
-    }
     String key = keyOf(user, repeat);
     String content = enqueuer.keyed(repeat.content());
     RequestKeys.Entry first = enqueuer.find(key).orElse(null);
     if (first == null) {
-      MessageList list = request.read();
-      Map<String, byte[]> files = filesOf(list, user, turn);
-      first =
-          enqueuer.enqueue(
-              files, key, repeat.within(), content, answerOf(list, List.copyOf(files.keySet())));
-    }
-    if (!first.request().equals(content)) {
-      throw new KeyReusedException();
-    }
-    return first.answer();
-  }
-
-  /** The same, but a request with other content takes the key over, so only the last can repeat. */
-  String queueLatest(String user, Repeat repeat, Request request)
-      throws IOException, BadInputException {
-    while (true) {
-      try {
-        return queue(user, repeat, request);
-      } catch (KeyReusedException e) {
-        enqueuer.forgetUnless(keyOf(user, repeat), enqueuer.keyed(repeat.content()));
+      try (Turns.Turn turn = LARGE.turn()) {
+        MessageList list = request.read();
+        Map<String, byte[]> files = filesOf(list, user, turn);
+        first =
+            enqueuer.enqueue(
+                files, key, repeat.within(), content, answerOf(list, List.copyOf(files.keySet())));
       }
     }
+    return first.request().equals(content) ? Optional.of(first.answer()) : Optional.empty();
   }
 
   private String keyOf(String user, Repeat repeat) throws IOException {
-    return enqueuer.keyed(Sha256.hex(Teams.own(team, user + "\n" + repeat.key()).getBytes(UTF_8)));
+    return enqueuer.keyed(Sha256.hex(Teams.own(team, user + "\n" + repeat.key())));
   }
 
   private MessageList readArray(byte[] body) throws BadInputException {
@@ -187,42 +183,22 @@ public final class IntakeService {
 
   private String answerOf(MessageList list, List<String> ids) {
     Set<String> optedOut = reading.optedOut(list);
-    if (!list.needsSplitting()) {
-      return JsonText.line(json -> write(json, ids.get(0), list.messages().get(0), optedOut));
+    List<Accepted> all = new ArrayList<>();
+    for (Message message : list.messages()) {
+      String to = message.to().address();
+      List<String> notices = new ArrayList<>(message.notices());
+      if (optedOut.contains(to)) {
+        notices.add(Validator.OPTED_OUT + ", so the message will fail");
+      }
+      all.add(
+          new Accepted(
+              ids.get(all.size()),
+              to,
+              Segments.of(message.text()).count(),
+              optedOut.contains(to) ? true : null,
+              notices.isEmpty() ? null : notices));
     }
-    return JsonText.line(
-        json -> {
-          json.writeStartArray("messages");
-          for (int i = 0; i < ids.size(); i++) {
-            write(json.writeStartObject(), ids.get(i), list.messages().get(i), optedOut);
-            json.writeEnd();
-          }
-          json.writeEnd().writeStartArray("bad");
-          list.bad()
-              .forEach(
-                  bad ->
-                      json.writeStartObject()
-                          .write("to", bad.to())
-                          .write("reason", bad.reason())
-                          .writeEnd());
-          json.writeEnd();
-        });
-  }
-
-  private static void write(JsonGenerator json, String id, Message message, Set<String> optedOut) {
-    json.write("id", id)
-        .write("to", message.to().address())
-        .write("segments", Segments.of(message.text()).count());
-    List<String> notices = new ArrayList<>(message.notices());
-    if (optedOut.contains(message.to().address())) {
-      json.write("optedOut", true);
-      notices.add(Validator.OPTED_OUT + ", so the message will fail");
-    }
-    if (!notices.isEmpty()) {
-      json.writeStartArray("notices");
-      notices.forEach(json::write);
-      json.writeEnd();
-    }
+    return JsonText.of(list.needsSplitting() ? new AcceptedList(all, list.bad()) : all.get(0));
   }
 
   /** The standard puts the key in quotes, and most clients do not. */

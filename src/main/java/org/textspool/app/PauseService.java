@@ -9,7 +9,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.textspool.group.Membership;
 import org.textspool.message.LockOwner;
@@ -126,7 +125,7 @@ public record PauseService(Store store, QueueLayout layout, Settings settings, C
 
   /** A misspelt name would stop nothing. This process may lack the settings that senders have. */
   private void checkKnown(@Nullable String gateway) throws IOException, BadInputException {
-    Set<String> known = new TreeSet<>(settings.gatewayNames());
+    Set<String> known = GatewayFactory.namesIn(settings);
     if (settings.isSet(GatewayKeys.URL)) {
       known.add(GatewayPlan.DEFAULT);
     }

@@ -15,6 +15,7 @@ public final class RefusedException extends RuntimeException {
     NOT_CONFIRMED,
     DOUBTFUL_SHEET,
     HOOK_IN_USE,
+    KEY_REUSED,
     NOTHING_TO_RESTART,
     WRONG_EXECUTION_STATUS
   }

@@ -8,13 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.logging.Logger;
-import org.apache.commons.io.function.IORunnable;
 import org.textspool.format.Numbers;
 import org.textspool.inbound.AutoAnswers;
 import org.textspool.inbound.HandOver;
@@ -29,7 +23,6 @@ import org.textspool.search.Period;
 import org.textspool.search.Query;
 import org.textspool.settings.ReplyKeys;
 import org.textspool.settings.Settings;
-import org.textspool.settings.SettingsException;
 import org.textspool.spool.IncomingFolder;
 import org.textspool.store.Database;
 import org.textspool.store.ReplyParts;
@@ -37,7 +30,6 @@ import org.textspool.store.ReplyTable;
 import org.textspool.store.SentTo;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
-import org.textspool.util.Printable;
 
 /** Stores the replies that callbacks bring, with or without a run, and looks them up. */
 public record ReplyService(
@@ -54,8 +46,6 @@ public record ReplyService(
   /** Longer than any gateway goes on repeating a call. */
   private static final Duration REMEMBERED = Duration.ofDays(7);
 
-  private static final Duration UPKEEP = Duration.ofSeconds(5);
-
   /** Checks the settings of replies, so that a wrong one is told at the start. */
   static void check(Settings settings) {
     if (settings.isSet(ReplyKeys.STOP_WORDS)
@@ -65,22 +55,6 @@ public record ReplyService(
     }
     settings.isOn(ReplyKeys.HISTORY_REPLIES);
     settings.positiveDuration(ReplyKeys.PARTS_WAIT);
-  }
-
-  /** Has the timer run what calls {@link #upkeep}, at once and every few seconds. */
-  public static Future<?> scheduleUpkeep(ScheduledExecutorService timer, IORunnable upkeep) {
-    AtomicReference<String> told = new AtomicReference<>("");
-    return timer.scheduleWithFixedDelay(
-        () -> {
-          String trouble = troubleOfUpkeep(upkeep);
-          if (!told.getAndSet(trouble).equals(trouble) && !trouble.isEmpty()) {
-            Logger.getLogger("textspool")
-                .warning("replies cannot be handed over for now: " + trouble);
-          }
-        },
-        0,
-        UPKEEP.toSeconds(),
-        TimeUnit.SECONDS);
   }
 
   public void store(String gateway, List<IncomingMessage> messages) throws IOException {
@@ -171,20 +145,6 @@ public record ReplyService(
       return all;
     } catch (BadInputException noNumber) {
       return all;
-    }
-  }
-
-  /** A timer never runs a task again that has thrown. */
-  private static String troubleOfUpkeep(IORunnable upkeep) {
-    try {
-      upkeep.run();
-      return "";
-    } catch (SettingsException toldByTheRun) {
-      return "";
-    } catch (IOException e) {
-      return Disk.describe(e);
-    } catch (RuntimeException e) {
-      return Printable.line(e.toString());
     }
   }
 }

@@ -9,7 +9,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.events.HistoryPolicy;
 import org.textspool.events.MessageEvent;
@@ -43,7 +42,6 @@ import org.textspool.store.Pauses;
 import org.textspool.store.Restores;
 import org.textspool.store.Store;
 import org.textspool.store.Transaction;
-import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
 import org.textspool.util.Durations;
 import org.textspool.util.Processes;
@@ -193,7 +191,7 @@ record RestoredQueue(
     List<MessageEvent> events = new ArrayList<>();
     List<Mover.Move> moves = new ArrayList<>();
     for (MessageRow row : rows) {
-      Message written = read(row, reader);
+      Message written = QueueFolder.messageIn(row.file().in(layout), reader).orElse(null);
       events.add(row.event(Event.HELD, now, written, row.facts().sender()).because(reason));
       MessageRow held = row.becoming(MessageRow.State.HELD, reason, now).with(row.past().doubted());
       moves.add(new Mover.Move(held.inHandOf(mover.member().token()), null));
@@ -207,17 +205,6 @@ record RestoredQueue(
               }
               return moves;
             }));
-  }
-
-  /** Null if it makes no sense, which only costs the history some detail. */
-  private @Nullable Message read(MessageRow row, MessageReader reader) {
-    try {
-      return reader.read(
-          row.file().name().original().toString(),
-          QueueFolder.read(row.file().in(layout), MessageReader.MAX_BYTES));
-    } catch (IOException | BadInputException e) {
-      return null;
-    }
   }
 
   private List<MessageRow> due(Instant now, String after) throws IOException {

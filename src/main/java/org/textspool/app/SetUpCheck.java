@@ -24,9 +24,9 @@ import org.textspool.settings.Key;
 import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
-import org.textspool.spool.Enqueuer;
 import org.textspool.store.QueueSecret;
 import org.textspool.transport.Urls;
+import org.textspool.util.Disk;
 import org.textspool.util.Printable;
 
 /** Looks for what would keep a first message from going, and sends none. */
@@ -73,7 +73,7 @@ public final class SetUpCheck {
     Path root = wiring.layout().root();
     if (!Files.isWritable(root)) {
       notices.add("This user cannot write to " + root + ". Run the check as the user that sends.");
-    } else if (!new Enqueuer(root, wiring.time().clock()).hasRoom()) {
+    } else if (Disk.isFull(root)) {
       problems.add(
           "The disk of " + root + " is nearly full, so new messages are refused. Make room.");
     }

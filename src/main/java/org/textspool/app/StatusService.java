@@ -2,9 +2,9 @@ package org.textspool.app;
 
 import jakarta.json.JsonObject;
 import java.io.IOException;
-import java.time.Clock;
 import java.util.Arrays;
 import java.util.List;
+import org.textspool.events.HookStatus;
 import org.textspool.message.Pause;
 import org.textspool.message.Priority;
 import org.textspool.search.Check;
@@ -14,72 +14,67 @@ import org.textspool.search.MessageState;
 import org.textspool.search.QueueCounts;
 import org.textspool.search.Search;
 import org.textspool.search.Status;
-import org.textspool.settings.Keys;
-import org.textspool.spool.Enqueuer;
+import org.textspool.spool.QueueLayout;
+import org.textspool.store.Database;
 import org.textspool.store.ExecutionCounts;
+import org.textspool.store.HookTable;
+import org.textspool.store.Pauses;
+import org.textspool.store.Store;
+import org.textspool.store.TeamView;
 import org.textspool.util.Times;
 
-/** How a queue is doing, as its team sees it. */
-public final class StatusService {
-  private final UseCases queue;
-  private final Wiring wiring;
-
-  StatusService(UseCases queue) {
-    this.queue = queue;
-    this.wiring = queue.wiring();
-  }
-
+/**
+ * How a queue is doing, as the team of its search sees it.
+ *
+ * @param watcherExpected the settings ask for a watcher, so it is a fault to have none
+ */
+public record StatusService(
+    Store store, QueueLayout layout, Search search, Times times, boolean watcherExpected) {
   public Status status() throws IOException {
-    Search search = queue.messages();
     QueueCounts counts = search.counts();
-    return Status.of(
-        wiring.layout().root(),
-        heartbeats(),
-        counts,
-        search.quiet(),
-        queue.hooksToRead().list().hooks(),
-        queue.paused());
+    return Status.of(layout.root(), heartbeats(), counts, search.quiet(), hooks(), paused());
   }
 
   /** Reads no message file while the queue is being drained. */
   public Check health() throws IOException {
-    return Check.of(
-        new Check.Waiting(
-            wiring.layout().root(), wiring.reader(), queue.view(), queue.quietUntil()),
-        heartbeats(),
-        queue.paused(),
-        wiring.settings().isOn(Keys.WATCH),
-        new Times(wiring.zone().orElse(null)),
-        queue.hooksToRead().list().hooks());
+    Check.Waiting waiting =
+        new Check.Waiting(layout.root(), search.files().reader(), view(), search.quiet());
+    return Check.of(waiting, heartbeats(), paused(), watcherExpected, times, hooks());
+  }
+
+  private List<Pause> paused() throws IOException {
+    return store.database().read(tx -> new Pauses(tx).seenBy(search.team()));
   }
 
   /** Whether an execution would find anything to send or to recover. */
   public boolean hasDue() throws IOException {
-    Search search = queue.messages();
     QueueCounts counts = search.counts();
     return counts.count(MessageState.SENDING) > 0
-        || (queue.paused().stream().noneMatch(Pause::coversAll)
+        || (paused().stream().noneMatch(Pause::coversAll)
             && Arrays.stream(Priority.values())
                 .anyMatch(
                     priority -> counts.hasDue(priority) && search.quiet().of(priority) == null));
   }
 
-  /** Whether a message could be stored now. */
-  public boolean hasRoom() throws IOException {
-    return new Enqueuer(wiring.layout().root(), Clock.systemUTC()).hasRoom();
-  }
-
   /** The command line's latest executions, newest first. */
   public List<JsonObject> commandLineRuns() throws IOException {
-    return wiring.readStore().database().read(tx -> new ExecutionCounts(tx).ended());
+    return store.database().read(tx -> new ExecutionCounts(tx).ended());
   }
 
   public void sample(SendRate rate) throws IOException {
-    rate.add(wiring.time().now(), queue.view().read(Counters::read).sent());
+    rate.add(search.clock().instant(), view().read(Counters::read).sent());
+  }
+
+  private List<HookStatus> hooks() throws IOException {
+    return view().read(tx -> new HookTable(tx).statuses(search.clock().instant()));
   }
 
   private Heartbeats heartbeats() throws IOException {
-    Heartbeats all = Heartbeats.read(wiring.readStore(), wiring.layout(), wiring.time().now());
-    return queue.team().isEmpty() ? all : all.cutDownTo(queue.view().read(Counters::read));
+    Heartbeats all = Heartbeats.read(store, layout, search.clock().instant());
+    return search.team().isEmpty() ? all : all.cutDownTo(view().read(Counters::read));
+  }
+
+  private Database view() {
+    return TeamView.of(store.database(), search.team());
   }
 }

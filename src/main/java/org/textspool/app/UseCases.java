@@ -23,7 +23,6 @@ import org.textspool.search.Refresher;
 import org.textspool.search.Search;
 import org.textspool.settings.Keys;
 import org.textspool.settings.ReplyKeys;
-import org.textspool.settings.Settings;
 import org.textspool.spool.SentFolder;
 import org.textspool.store.Database;
 import org.textspool.store.DatabaseException;
@@ -32,6 +31,7 @@ import org.textspool.store.Store;
 import org.textspool.store.TeamView;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
+import org.textspool.util.Times;
 
 /**
  * Builds the use cases from one set of settings. The command line and the API only translate to and
@@ -55,7 +55,7 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   /** The database as the team sees it, for whatever only looks. */
-  public Database view() throws IOException {
+  private Database view() throws IOException {
     return TeamView.of(wiring.readStore().database(), team());
   }
 
@@ -70,12 +70,16 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
     if (!ZoneId.getAvailableZoneIds().contains(callers)) {
       throw new BadInputException("time-zone must be a name such as Europe/Berlin");
     }
-    Settings zoned = wiring.settings().with(Keys.TIME_ZONE, callers);
-    return new UseCases(new Wiring(zoned, () -> zoned, wiring.time(), wiring.stores()), owner);
+    return new UseCases(wiring.with(wiring.settings().with(Keys.TIME_ZONE, callers)), owner);
   }
 
-  public StatusService monitor() {
-    return new StatusService(this);
+  public StatusService monitor() throws IOException {
+    return new StatusService(
+        wiring.readStore(),
+        wiring.layout(),
+        messages(),
+        new Times(wiring.zone().orElse(null)),
+        wiring.settings().isOn(Keys.WATCH));
   }
 
   public SearchService search() throws IOException {
@@ -166,7 +170,7 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   }
 
   public DlrService dlrCalls(Consumer<String> warn) {
-    return new DlrService(wiring, warn);
+    return new DlrService(wiring.settings(), () -> wiring.openStore().database(), clock(), warn);
   }
 
   public AlertService alerts() throws IOException {
@@ -223,8 +227,13 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
     requests().forgetExpiredKeys();
   }
 
-  private IntakeCheck intakeCheck() {
-    return new IntakeCheck(wiring, this::messages);
+  IntakeCheck intakeCheck() {
+    return new IntakeCheck(
+        wiring.settings(),
+        settings -> wiring.with(settings).planner(),
+        () -> wiring.readStore().database(),
+        this::messages,
+        wiring.time().now());
   }
 
   private RequestEnqueuer requests() throws IOException {
@@ -248,13 +257,9 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
         new MessageFiles(wiring.layout(), wiring.reader(), wiring.charset(), wiring.numbers()),
         team(),
         conversations(),
-        quietUntil(),
+        new QuietUntil(
+            new RuleSettings(wiring.settings()).quietHours().orElse(null), wiring.time().now()),
         clock());
-  }
-
-  QuietUntil quietUntil() {
-    return new QuietUntil(
-        new RuleSettings(wiring.settings()).quietHours().orElse(null), wiring.time().now());
   }
 
   /** With no time-zone, times are printed in UTC, so they are read so too. */

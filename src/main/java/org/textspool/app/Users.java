@@ -1,7 +1,5 @@
 package org.textspool.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.security.Principal;
 import java.security.SecureRandom;
@@ -60,7 +58,7 @@ public final class Users {
               + " those and . _ @ -");
     }
     String password = newPassword();
-    Accounts.Account account = new Accounts.Account(name, role.label(), hashOf(password), team);
+    Accounts.Account account = new Accounts.Account(name, role.label(), Sha256.hex(password), team);
     if (!database.write(Database.Durability.SYNCED, tx -> new Accounts(tx).add(account))) {
       throw new BadInputException(
           "there is a user " + name + " already: for another role or team, remove it first");
@@ -72,7 +70,8 @@ public final class Users {
   public String renewPassword(String name) throws IOException, BadInputException {
     String password = newPassword();
     if (!database.write(
-        Database.Durability.SYNCED, tx -> new Accounts(tx).setPassword(name, hashOf(password)))) {
+        Database.Durability.SYNCED,
+        tx -> new Accounts(tx).setPassword(name, Sha256.hex(password)))) {
       throw new BadInputException("no user is named " + BadInputException.quoted(name));
     }
     return password;
@@ -101,7 +100,7 @@ public final class Users {
 
   /** For a password that is used as a bearer token. */
   public Optional<User> logIn(String password) throws IOException {
-    String hash = hashOf(password);
+    String hash = Sha256.hex(password);
     return find(hash, tx -> new Accounts(tx).withPassword(hash));
   }
 
@@ -113,20 +112,22 @@ public final class Users {
     String token = UUID.randomUUID().toString();
     database.change(
         Database.Durability.SYNCED,
-        tx -> new Logins(tx).add(hashOf(token), hashOf(password), now, now.plus(SIGNED_IN_FOR)));
+        tx ->
+            new Logins(tx)
+                .add(Sha256.hex(token), Sha256.hex(password), now, now.plus(SIGNED_IN_FOR)));
     return token;
   }
 
   public Optional<User> signedIn(String token, Instant now) throws IOException {
-    String hash = hashOf(token);
+    String hash = Sha256.hex(token);
     return find(
         "browser " + hash,
         tx -> new Accounts(tx).withPassword(new Logins(tx).passwordOf(hash, now).orElse("")));
   }
 
   public void signOut(String token) throws IOException {
-    database.change(Database.Durability.SYNCED, tx -> new Logins(tx).remove(hashOf(token)));
-    lastSeen.remove("browser " + hashOf(token));
+    database.change(Database.Durability.SYNCED, tx -> new Logins(tx).remove(Sha256.hex(token)));
+    lastSeen.remove("browser " + Sha256.hex(token));
   }
 
   private Optional<User> find(String hash, Database.Work<Optional<Accounts.Account>> account)
@@ -149,9 +150,5 @@ public final class Users {
     byte[] random = new byte[PASSWORD_BYTES];
     new SecureRandom().nextBytes(random);
     return HexFormat.of().formatHex(random);
-  }
-
-  private static String hashOf(String password) {
-    return Sha256.hex(password.getBytes(UTF_8));
   }
 }

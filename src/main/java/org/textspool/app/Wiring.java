@@ -80,6 +80,10 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
     return new Wiring(now, sources, time, stores);
   }
 
+  Wiring with(Settings other) {
+    return new Wiring(other, () -> other, time, stores);
+  }
+
   public QueueLayout layout() {
     Path queue = settings.path(Keys.QUEUE).orElseThrow(() -> settings.missing(Keys.QUEUE));
     if (!Files.isDirectory(queue)) {
@@ -171,7 +175,8 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
             settings.duration(Keys.RETRY_FOR),
             settings.duration(Keys.RETRY_AFTER_MAX),
             new Random());
-    Duration keep = keepSent();
+    Duration keep =
+        settings.isOff(HookKeys.KEEP_SENT) ? Duration.ZERO : settings.duration(HookKeys.KEEP_SENT);
     new RuleSettings(settings).checkTeamsUse(gateways);
     RunningHooks.check(settings);
     ReplyService.check(settings);
@@ -186,12 +191,19 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
         history(),
         keep.isZero() ? null : new SentFolder(layout(), keep),
         patience(),
-        settings.required(Keys.RETENTION).strip().equalsIgnoreCase("off")
+        settings.isOff(Keys.RETENTION)
             ? null
             : new Retention(this, settings.positiveDuration(Keys.RETENTION)));
   }
 
-  Planner planner(Gateways gateways) {
+  /** For whatever only judges messages, and sends none. */
+  Planner planner() {
+    try (Gateways gateways = gateways(news -> {})) {
+      return planner(gateways);
+    }
+  }
+
+  private Planner planner(Gateways gateways) {
     SendingRules rules = new RuleSettings(settings).rules();
     StringJoiner reading = new StringJoiner("\n").add(MessageKeys.lists(settings).toString());
     Keys.READING.forEach(key -> reading.add(settings.text(key).orElse("")));
@@ -256,12 +268,6 @@ public record Wiring(Settings settings, Supplier<Settings> sources, Time time, S
                 .anyMatch(gateway -> gateway.isSet(CallbackKeys.SECRET));
     return new HistoryPolicy(
         keep, settings.isOn(Keys.HISTORY_TEXT), tooShort ? window : Duration.ZERO);
-  }
-
-  /** Zero if sent files are deleted. */
-  Duration keepSent() {
-    boolean off = settings.required(HookKeys.KEEP_SENT).strip().equalsIgnoreCase("off");
-    return off ? Duration.ZERO : settings.duration(HookKeys.KEEP_SENT);
   }
 
   private InDoubtPolicy inDoubt(Key key) {

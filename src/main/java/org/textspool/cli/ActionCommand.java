@@ -112,7 +112,7 @@ abstract class ActionCommand extends Subcommand.OnQueue {
                 all || chosen.team.team != null,
                 count -> confirms(console, count),
                 gateway(),
-                user(invocation)));
+                invocation.user()));
     invocation.say(acted, describe(acted));
     return acted.missed() == 0 ? Exit.OK : Exit.SOME_LEFT;
   }
@@ -126,12 +126,5 @@ abstract class ActionCommand extends Subcommand.OnQueue {
             ? ""
             : "; " + acted.missed() + " more had been edited, or taken by a run";
     return Words.count(acted.done(), "message") + " " + action.done() + missed + ".";
-  }
-
-  /** Operators act as the service's user, so the history also names who they really are. */
-  static String user(Invocation invocation) {
-    String user = System.getProperty("user.name", "?");
-    String real = invocation.environment().getOrDefault("SUDO_USER", user);
-    return real.equals(user) ? user : real + " as " + user;
   }
 }

@@ -12,6 +12,7 @@ import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.textspool.util.JsonText;
 import org.textspool.util.Printable;
 
@@ -38,7 +39,7 @@ record Console(InputStream in, PrintStream out, PrintStream err, boolean interac
 
   /** Aligns all columns but the last. */
   void table(List<List<String>> rows) {
-    int[] widths = new int[rows.get(0).size()];
+    int[] widths = new int[rows.isEmpty() ? 0 : rows.get(0).size()];
     for (List<String> row : rows) {
       Arrays.setAll(widths, i -> Math.max(widths[i], Printable.line(row.get(i)).length()));
     }
@@ -49,6 +50,15 @@ record Console(InputStream in, PrintStream out, PrintStream err, boolean interac
         line.append(cell).append(" ".repeat(widths[i] - cell.length() + 2));
       }
       out.println(line.toString().stripTrailing());
+    }
+  }
+
+  /** A page of a longer list, under its headings. */
+  void page(List<String> headings, Stream<List<String>> rows, long total) {
+    List<List<String>> all = Stream.concat(Stream.of(headings), rows).toList();
+    table(all);
+    if (all.size() - 1 < total) {
+      say("%d of %d; --limit and --offset show others.".formatted(all.size() - 1, total));
     }
   }
 

@@ -113,8 +113,7 @@ final class EnqueueCommand extends Subcommand.OnQueue {
       ImportDialogue dialogue = new ImportDialogue(invocation, request, wiring.time().clock());
       return replace == null
           ? dialogue.run()
-          : dialogue.replace(
-              new CampaignService.Request(replace, yes, ActionCommand.user(invocation)));
+          : dialogue.replace(new CampaignService.Request(replace, yes, invocation.user()));
     }
     if (!where.isEmpty() || replace != null) {
       throw new SettingsException(

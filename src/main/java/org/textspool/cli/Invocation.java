@@ -44,6 +44,13 @@ record Invocation(
     return new Wiring(() -> Sources.layered(given, environment), stores);
   }
 
+  /** Operators act as the service's user, so the records also name who they really are. */
+  String user() {
+    String user = System.getProperty("user.name", "?");
+    String real = environment.getOrDefault("SUDO_USER", user);
+    return real.equals(user) ? user : real + " as " + user;
+  }
+
   Times times() {
     return new Times(wiring().zone().orElse(null));
   }

@@ -138,7 +138,12 @@ public final class Main {
       case NAME_NOT_AMONG_CHOSEN -> message + "; 'textspool show' tells where it is";
       case NOT_CONFIRMED, DOUBTFUL_SHEET -> message + ", add --yes";
       case NOTHING_TO_RESTART -> message + ": use 'textspool run'";
-      case WRONG_PARAMETER, TOO_LATE, NO_SUCH_MESSAGE, HOOK_IN_USE, WRONG_EXECUTION_STATUS ->
+      case WRONG_PARAMETER,
+          TOO_LATE,
+          NO_SUCH_MESSAGE,
+          HOOK_IN_USE,
+          KEY_REUSED,
+          WRONG_EXECUTION_STATUS ->
           message;
     };
   }

@@ -41,7 +41,6 @@ final class OptOutCommand extends CommandGroup {
 
   /** With the settings for reading a number and writing a time. */
   abstract static class Verb extends Subcommand.OnQueue {
-    static final String USER = System.getProperty("user.name");
 
     @Mixin
     CommandSpec reading = SettingFlags.of(List.of(Keys.REGION, Keys.NUMBER_CHECK, Keys.TIME_ZONE));
@@ -57,7 +56,7 @@ final class OptOutCommand extends CommandGroup {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      OptOut added = invocation.useCases().optOuts().add(number, reason, USER);
+      OptOut added = invocation.useCases().optOuts().add(number, reason, invocation.user());
       invocation.say(added, added.number() + " is opted out.");
       return Exit.OK;
     }
@@ -70,7 +69,8 @@ final class OptOutCommand extends CommandGroup {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      OptOutService.Removed gone = invocation.useCases().optOuts().remove(number, USER);
+      OptOutService.Removed gone =
+          invocation.useCases().optOuts().remove(number, invocation.user());
       invocation.say(gone, "Removed " + gone.removed() + ".");
       return Exit.OK;
     }
@@ -126,14 +126,7 @@ final class OptOutCommand extends CommandGroup {
     }
 
     private static void print(OptOutTable.Found found, Times times, Console console) {
-      console.table(
-          Stream.concat(Stream.of(HEADINGS), found.optOuts().stream().map(one -> cells(one, times)))
-              .toList());
-      if (found.optOuts().size() < found.total()) {
-        console.say(
-            "%d of %d; --limit and --offset show others."
-                .formatted(found.optOuts().size(), found.total()));
-      }
+      console.page(HEADINGS, found.optOuts().stream().map(one -> cells(one, times)), found.total());
     }
 
     private static List<String> cells(OptOut one, Times times) {
@@ -171,7 +164,10 @@ final class OptOutCommand extends CommandGroup {
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
       OptOutService.Imported done =
-          invocation.useCases().optOuts().addAll(readableTwice(invocation.console()), reason, USER);
+          invocation
+              .useCases()
+              .optOuts()
+              .addAll(readableTwice(invocation.console()), reason, invocation.user());
       invocation.say(
           done,
           "Added %d; %d were on the list already.".formatted(done.added(), done.alreadyListed()));

@@ -25,9 +25,8 @@ abstract class PauseCommand extends Subcommand.OnQueue {
 
   @Mixin CommandSpec zone = SettingFlags.of(List.of(Keys.TIME_ZONE));
 
-  PauseService.Order order() {
-    return new PauseService.Order(
-        gateway, team, reason, System.getProperty("user.name", "?"), false);
+  PauseService.Order order(Invocation invocation) {
+    return new PauseService.Order(gateway, team, reason, invocation.user(), false);
   }
 
   static int tell(PauseService.Result result, String headline, Times times, Invocation invocation) {
@@ -46,7 +45,7 @@ abstract class PauseCommand extends Subcommand.OnQueue {
     @Override
     int run(Invocation invocation) throws IOException, BadInputException, InterruptedException {
       Times times = invocation.times();
-      PauseService.Result result = invocation.useCases().pauses().pause(order());
+      PauseService.Result result = invocation.useCases().pauses().pause(order(invocation));
       String headline =
           result.inFlight() == 0
               ? "Paused."
@@ -62,7 +61,7 @@ abstract class PauseCommand extends Subcommand.OnQueue {
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
       Times times = invocation.times();
-      PauseService.Result result = invocation.useCases().pauses().resume(order());
+      PauseService.Result result = invocation.useCases().pauses().resume(order(invocation));
       return tell(
           result, result.changed() ? "Resumed." : "There was no such pause.", times, invocation);
     }

@@ -63,7 +63,7 @@ final class PossibleStops {
 
     @Override
     int run(Invocation invocation) throws IOException, BadInputException {
-      OptOut added = invocation.useCases().optOuts().confirm(id, number, USER);
+      OptOut added = invocation.useCases().optOuts().confirm(id, number, invocation.user());
       invocation.say(added, added.number() + " is opted out.");
       return Exit.OK;
     }

@@ -43,7 +43,7 @@ abstract class RecipientCommand extends Subcommand.OnQueue {
           && !console.confirm("Erase all about " + phone + " for good, unsent messages too?")) {
         throw new BadInputException("nothing was erased; to erase it for good, add --yes");
       }
-      RecipientService.Erased erased = recipients.erase(phone, ActionCommand.user(invocation));
+      RecipientService.Erased erased = recipients.erase(phone, invocation.user());
       invocation.say(
           erased,
           "Erased %s (%d unsent), %d %s and %s.%s"

@@ -2,7 +2,6 @@ package org.textspool.cli;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.ReplyService;
 import org.textspool.app.UseCases;
@@ -73,15 +72,8 @@ final class RepliesCommand extends Subcommand.OnQueue {
   private static void print(ReplyTable.Found found, Times times, Console console) {
     if (found.total() == 0) {
       console.say("The history has no such reply.");
-      return;
-    }
-    console.table(
-        Stream.concat(Stream.of(HEADINGS), found.replies().stream().map(one -> cells(one, times)))
-            .toList());
-    if (found.replies().size() < found.total()) {
-      console.say(
-          "%d of %d; --limit and --offset show others."
-              .formatted(found.replies().size(), found.total()));
+    } else {
+      console.page(HEADINGS, found.replies().stream().map(one -> cells(one, times)), found.total());
     }
   }
 

@@ -85,7 +85,7 @@ final class Server {
         settings.parsed(ServerKeys.LISTEN, HttpListener::addressOf).orElseThrow();
     AlertService.check(settings);
     loop.wiring().owners().checkFree();
-    Backend backend = new Backend(() -> new UseCases(loop.wiring()));
+    Backend backend = new Backend(loop::wiring);
     Users users = new UseCases(loop.wiring()).users();
     ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Threads.named("intake"));
     try (ServerLog unusedLog = new ServerLog(observer);

@@ -61,7 +61,7 @@ record StatusTable(Status status, Times times) {
 
   private String describe(Heartbeats.Node node) {
     Instant stalled = node.stalledSince();
-    return Words.owner(node.owner(), times)
+    return node.owner().describe(times)
         + ", "
         + node.status().sent()
         + " sent"

@@ -24,7 +24,7 @@ final class StopCommand extends Subcommand.OnQueue {
   }
 
   private static void print(List<LockOwner> stopped, Times times, Console console) {
-    stopped.forEach(owner -> console.say("Stopped " + Words.owner(owner, times) + "."));
+    stopped.forEach(owner -> console.say("Stopped " + owner.describe(times) + "."));
     if (stopped.isEmpty()) {
       console.say("Nothing is draining this queue.");
     }

@@ -3,7 +3,6 @@ package org.textspool.cli;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.textspool.message.LockOwner;
 import org.textspool.util.Durations;
 import org.textspool.util.Times;
 
@@ -26,11 +25,6 @@ final class Words {
 
   static String time(@Nullable Instant moment, Times times) {
     return moment == null ? "-" : times.of(moment);
-  }
-
-  static String owner(LockOwner owner, Times times) {
-    return "process %d on %s (%s, user %s, since %s)"
-        .formatted(owner.pid(), owner.host(), owner.role(), owner.user(), times.of(owner.since()));
   }
 
   /** The start of a text on one line, cut at a whole character. */

@@ -1,7 +1,5 @@
 package org.textspool.events;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.json.stream.JsonGenerator;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -75,12 +73,12 @@ public record MessageEvent(
           message.fit(),
           null,
           segments.count(),
-          segments.unicode() ? "ucs-2" : "gsm-7",
+          segments.encoding(),
           message.text());
     }
 
     Content recorded(UnaryOperator<String> keyed, boolean withText) {
-      String hash = text == null ? textHash : keyed.apply(Sha256.hex(text.getBytes(UTF_8)));
+      String hash = text == null ? textHash : keyed.apply(Sha256.hex(text));
       return new Content(from, to, ref, fit, hash, segments, encoding, withText ? text : null);
     }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.textspool.message.Segments;
 import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
+import org.textspool.util.JsonText;
 
 /** One short text for a notification from Alertmanager or Grafana, which share a format. */
 public final class AlertText {
@@ -147,7 +148,7 @@ public final class AlertText {
     return !subjects.isEmpty()
         ? subjects
         : List.of(
-            JsonFormat.JSON
+            JsonText.PROVIDER
                 .createObjectBuilder()
                 .add(
                     "labels",

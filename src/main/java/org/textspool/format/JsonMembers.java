@@ -23,7 +23,7 @@ import org.textspool.util.JsonText;
 final class JsonMembers {
   static final int DEEPEST = JsonText.DEEPEST;
 
-  private static final JsonParserFactory PARSERS = JsonFormat.JSON.createParserFactory(Map.of());
+  private static final JsonParserFactory PARSERS = JsonText.PROVIDER.createParserFactory(Map.of());
   private static final Set<String> KEYS =
       Set.of(
           "to",

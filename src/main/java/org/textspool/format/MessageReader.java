@@ -2,7 +2,6 @@ package org.textspool.format;
 
 import java.nio.charset.Charset;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,23 +25,10 @@ public final class MessageReader {
   private final boolean ignoreFrom;
   private final Composer composer;
 
-  public MessageReader(Numbers numbers, Charset charset, @Nullable ZoneId zone) {
-    this(numbers, charset, zone, false);
-  }
-
   /**
    * @param charset for files that declare none
-   * @param zone for times without an offset
    * @param ignoreFrom to read every file as if it named no sender
    */
-  public MessageReader(
-      Numbers numbers, Charset charset, @Nullable ZoneId zone, boolean ignoreFrom) {
-    this(
-        new Composer(new RecipientLists(numbers, Map.of()), TypedTime.inFile(zone), null),
-        charset,
-        ignoreFrom);
-  }
-
   MessageReader(Composer composer, Charset charset, boolean ignoreFrom) {
     this.numbers = composer.recipients().numbers();
     this.charset = charset;

@@ -26,10 +26,6 @@ public final class Numbers {
   private final @Nullable String region;
   private final Check check;
 
-  public Numbers(@Nullable String region) {
-    this(region, Check.PLAN);
-  }
-
   /**
    * @param region a country's two letters or {@link #INTERNATIONAL}, for numbers without a plus
    */

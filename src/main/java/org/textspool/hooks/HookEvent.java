@@ -1,7 +1,5 @@
 package org.textspool.hooks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import jakarta.json.JsonObject;
 import java.net.URI;
 import java.util.List;
@@ -34,7 +32,7 @@ public record HookEvent(String id, String type, String body, @Nullable URI dlrUr
             : stored;
     JsonObject shown = JsonText.without(data, DlrRequests.URL);
     return new HookEvent(
-        "evt_" + Sha256.hex(identity.getBytes(UTF_8)).substring(0, 32),
+        "evt_" + Sha256.hex(identity).substring(0, 32),
         type,
         JsonText.line(
             json ->

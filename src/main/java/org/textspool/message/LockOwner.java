@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import org.textspool.util.Processes;
+import org.textspool.util.Times;
 
 /**
  * Who drains a queue.
@@ -24,6 +25,11 @@ public record LockOwner(
   }
 
   public String describe() {
-    return "process %d on %s (%s, user %s, since %s)".formatted(pid, host, role, user, since);
+    return describe(Times.UTC);
+  }
+
+  public String describe(Times times) {
+    return "process %d on %s (%s, user %s, since %s)"
+        .formatted(pid, host, role, user, times.of(since));
   }
 }

@@ -42,6 +42,11 @@ public record Segments(boolean unicode, List<String> parts) {
         || EXTENSION.indexOf(character) >= 0;
   }
 
+  /** As the history and the API name it. */
+  public String encoding() {
+    return unicode ? "ucs-2" : "gsm-7";
+  }
+
   public int count() {
     return parts.size();
   }
@@ -57,7 +62,7 @@ public record Segments(boolean unicode, List<String> parts) {
     return parts.stream().map(part -> units(part, unicode)).toList();
   }
 
-  private static boolean isAllGsm(String text) {
+  public static boolean isAllGsm(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (!isGsm(text.charAt(i))) {
         return false;

@@ -72,7 +72,7 @@ public record Planner(Validator validator, SendGuard guard, long settings) {
    */
   private @Nullable Long lineOf(Message message, @Nullable Long text) {
     boolean apart = !guard.ordered() && message.schedule().priority() == Priority.HIGH;
-    String to = Teams.own(message.team(), message.to().address() + (apart ? "\nhigh" : ""));
+    String to = Teams.own(message.team(), message.to().key() + (apart ? "\nhigh" : ""));
     if (guard.ordered() || guard.limits().recipientRate() != null) {
       return Sha256.firstLong(to);
     }

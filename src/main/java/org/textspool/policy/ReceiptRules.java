@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.InDoubtPolicy;
 import org.textspool.message.ReceiptTerms;
-import org.textspool.settings.DeliveryKeys;
+import org.textspool.settings.Keys;
 import org.textspool.settings.Settings;
 import org.textspool.transport.TwoWay;
 
@@ -21,14 +21,13 @@ public record ReceiptRules(@Nullable Duration doubtWait, @Nullable Duration poll
   private static final Duration LONGEST_WAIT = Duration.ofDays(3);
 
   public static ReceiptRules of(Settings settings) {
-    Duration wait =
-        settings.isSet(DeliveryKeys.DOUBT_WAIT) ? settings.duration(DeliveryKeys.DOUBT_WAIT) : null;
+    Duration wait = settings.isSet(Keys.DOUBT_WAIT) ? settings.duration(Keys.DOUBT_WAIT) : null;
     if (wait != null && wait.compareTo(LONGEST_WAIT) > 0) {
-      throw settings.wrong(DeliveryKeys.DOUBT_WAIT, "give at most 3d");
+      throw settings.wrong(Keys.DOUBT_WAIT, "give at most 3d");
     }
-    boolean off = settings.required(DeliveryKeys.RECEIPT_POLL).strip().equalsIgnoreCase("off");
     return new ReceiptRules(
-        wait, off ? null : settings.positiveDuration(DeliveryKeys.RECEIPT_POLL));
+        wait,
+        settings.isOff(Keys.RECEIPT_POLL) ? null : settings.positiveDuration(Keys.RECEIPT_POLL));
   }
 
   public ReceiptTerms termsAt(TwoWay gateway, InDoubtPolicy policy) {

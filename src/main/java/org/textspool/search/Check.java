@@ -18,7 +18,6 @@ import org.textspool.message.Pause;
 import org.textspool.spool.QueueFolder;
 import org.textspool.store.Backlog;
 import org.textspool.store.Database;
-import org.textspool.util.BadInputException;
 import org.textspool.util.Durations;
 import org.textspool.util.Printable;
 import org.textspool.util.Times;
@@ -62,14 +61,10 @@ public record Check(Level level, String summary, List<Finding> findings) {
     }
 
     private boolean isDue(Path file, Instant now) {
-      try {
-        byte[] content = QueueFolder.read(file, MessageReader.MAX_BYTES);
-        Instant sendAt =
-            reader.read(FileName.of(file).original().toString(), content).schedule().sendAt();
-        return sendAt == null || !sendAt.isAfter(now);
-      } catch (IOException | BadInputException e) {
-        return true;
-      }
+      return QueueFolder.messageIn(file, reader)
+          .map(message -> message.schedule().sendAt())
+          .filter(now::isBefore)
+          .isEmpty();
     }
   }
 

@@ -126,7 +126,7 @@ public record Conversations(Database database, boolean withTexts) {
     Where where = Where.events(Set.of(Outcomes.SENT), Filter.ANY);
     where.and(where.in("recipient", phone));
     List<JsonObject> all = new ArrayList<>();
-    received.forEach(one -> all.add(JsonText.parse(JsonText.line(one::writeTo)).orElseThrow()));
+    received.forEach(one -> all.add(JsonText.object(one::writeTo)));
     database
         .read(tx -> History.newest(tx, where, Page.first(MOST_OF_AN_EXCHANGE)))
         .forEach(event -> all.add(History.json(event)));

@@ -75,7 +75,7 @@ public record Heartbeats(
     List<LockOwner> owners = Membership.owners(store, layout);
     Path full =
         Stream.concat(Stream.of(layout.root()), store.file().map(Path::getParent).stream())
-            .filter(folder -> folder.toFile().getTotalSpace() > 0 && Disk.isFull(folder))
+            .filter(Disk::isFull)
             .findFirst()
             .orElse(null);
     return store

@@ -62,7 +62,7 @@ public record History(Database database) {
   }
 
   static JsonObject json(MessageEvent event) {
-    return JsonText.parse(JsonText.line(event::writeTo)).orElseThrow();
+    return JsonText.object(event::writeTo);
   }
 
   private static List<MessageEvent> of(String id, Transaction tx) throws IOException {

@@ -1,17 +1,16 @@
 package org.textspool.search;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import com.carrotsearch.hppc.LongHashSet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
-import org.textspool.spool.FileVersion;
 import org.textspool.spool.QueueFolder;
 import org.textspool.store.MessageRow;
 import org.textspool.util.BadInputException;
@@ -29,27 +28,18 @@ public final class WaitingKeys {
     WaitingKeys waiting = new WaitingKeys();
     if (Files.isReadable(queue)) {
       try (Stream<FileName> names = new QueueFolder(queue).names()) {
-        names.forEach(name -> waiting.note(name, queue, reader));
+        names
+            .map(name -> name.in(queue))
+            .filter(file -> Files.isRegularFile(file, NOFOLLOW_LINKS))
+            .flatMap(file -> QueueFolder.messageIn(file, reader).stream())
+            .filter(message -> message.dedupKey() != null)
+            .forEach(message -> waiting.keys.add(keyOf(message)));
       }
     }
     if (!waiting.keys.isEmpty()) {
       sheet.forEach(message -> waiting.twins += waiting.keys.contains(keyOf(message)) ? 1 : 0);
     }
     return waiting.twins;
-  }
-
-  private void note(FileName name, Path queue, MessageReader reader) {
-    try {
-      if (FileVersion.of(name.in(queue)).isPresent()) {
-        byte[] content = QueueFolder.read(name.in(queue), MessageReader.MAX_BYTES);
-        Message message = reader.read(name.original().toString(), content);
-        if (message.dedupKey() != null) {
-          keys.add(keyOf(message));
-        }
-      }
-    } catch (IOException | BadInputException e) {
-      Logger.getLogger("textspool").log(Level.FINEST, "A file has gone, or is no message", e);
-    }
   }
 
   private static long keyOf(Message message) {

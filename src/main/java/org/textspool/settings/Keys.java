@@ -40,6 +40,18 @@ public final class Keys {
           null,
           "The same for high priority. Default: as in-doubt, but reroute for resend where there is"
               + " a fallback.");
+  public static final Key DOUBT_WAIT =
+      Key.open(
+          "doubt-wait",
+          "TIME",
+          null,
+          "How long a message in doubt waits for evidence. Default: 2m with receipts, else 0.");
+  public static final Key RECEIPT_POLL =
+      Key.open(
+          "receipt-poll",
+          "TIME|off",
+          "off",
+          "Ask the gateway for receipts, first after this time.");
   public static final Key GROUP_LEASE =
       Key.open(
           "group-lease",
@@ -104,8 +116,8 @@ public final class Keys {
           WORKERS,
           IN_DOUBT,
           IN_DOUBT_HIGH,
-          DeliveryKeys.DOUBT_WAIT,
-          DeliveryKeys.RECEIPT_POLL,
+          DOUBT_WAIT,
+          RECEIPT_POLL,
           WATCH,
           WAIT,
           ORDERED,

@@ -53,8 +53,8 @@ public final class ReplyKeys {
 
   /** Zero if it is off. */
   public static Duration window(Settings settings) {
-    boolean off = settings.required(REPLY_WINDOW).strip().equalsIgnoreCase("off");
-    Duration window = off ? Duration.ZERO : settings.duration(REPLY_WINDOW);
+    Duration window =
+        settings.isOff(REPLY_WINDOW) ? Duration.ZERO : settings.duration(REPLY_WINDOW);
     if (window.toDays() > 366) {
       throw settings.wrong(REPLY_WINDOW, "give at most 366d");
     }

@@ -181,6 +181,11 @@ public final class Settings {
     return choice(key, "true", "false").equals("true");
   }
 
+  /** For a setting that takes a value or the word off. */
+  public boolean isOff(Key key) {
+    return required(key).strip().equalsIgnoreCase("off");
+  }
+
   public SettingsException wrong(Key key, String cure) {
     String shown =
         key.exposure() == Key.Exposure.OPEN

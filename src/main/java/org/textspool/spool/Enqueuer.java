@@ -82,10 +82,6 @@ public final class Enqueuer {
     }
   }
 
-  public boolean hasRoom() throws IOException {
-    return Files.isWritable(queue) && !Disk.isFull(queue);
-  }
-
   public static byte[] contentOf(Message message) throws BadInputException {
     byte[] content = JsonFormat.write(message);
     if (content.length > MessageReader.MAX_BYTES) {

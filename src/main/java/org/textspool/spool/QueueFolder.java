@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
+import org.textspool.message.Message;
+import org.textspool.util.BadInputException;
 import org.textspool.util.Disk;
 import org.textspool.util.Sha256;
 
@@ -69,6 +71,17 @@ public record QueueFolder(Path folder) {
       return FileVersion.of(path).isEmpty() ? "" : Sha256.hex(read(path, MessageReader.MAX_BYTES));
     } catch (NoSuchFileException | AccessDeniedException e) {
       return "";
+    }
+  }
+
+  /** Empty for a file that has gone, cannot be read, or makes no message. */
+  public static Optional<Message> messageIn(Path file, MessageReader reader) {
+    try {
+      return Optional.of(
+          reader.read(
+              FileName.of(file).original().toString(), read(file, MessageReader.MAX_BYTES)));
+    } catch (IOException | BadInputException e) {
+      return Optional.empty();
     }
   }
 

@@ -48,6 +48,11 @@ public record QueueLayout(Path root) {
         && StorePlace.inside(this).signOfUse().isEmpty();
   }
 
+  /** Whether a message could be stored now. */
+  public boolean hasRoom() {
+    return Files.isWritable(root) && !Disk.isFull(root);
+  }
+
   /** Creates the state folder, closed to other users since it holds recipients and texts. */
   public void prepare() throws IOException {
     if (!Files.isDirectory(state())) {

@@ -22,6 +22,10 @@ public record Deliveries(Transaction tx) {
   /** Networks give up on a message after three days, and gateways retry a callback for two. */
   public static final Duration PATIENCE = Duration.ofDays(5);
 
+  /** Clears all that tells of the person. */
+  static final String FORGOTTEN =
+      "file = NULL, sender = NULL, recipient = NULL, ref = NULL, sketch = NULL";
+
   private static final Duration LATE_FAILURES = Duration.ofHours(24);
 
   /**
@@ -87,9 +91,7 @@ public record Deliveries(Transaction tx) {
   public void markTold(MessageEvent event, boolean mayYetFail) throws IOException {
     tx.update(
         "UPDATE delivery SET state = ?, keep_until = ?"
-            + (mayYetFail
-                ? ""
-                : ", file = NULL, sender = NULL, recipient = NULL, ref = NULL, sketch = NULL")
+            + (mayYetFail ? "" : ", " + FORGOTTEN)
             + " WHERE message = ?",
         event.kind().label(),
         event.time().plus(mayYetFail ? LATE_FAILURES : PATIENCE),

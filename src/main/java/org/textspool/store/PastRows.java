@@ -10,9 +10,7 @@ import java.util.TreeMap;
 /** Takes the person out of the past, and leaves what reports count. */
 public record PastRows(Transaction tx) {
   /** The row stays, so that a late receipt is known for its message's and stores no reason. */
-  static final String CLOSED =
-      "file = NULL, sender = NULL, recipient = NULL, ref = NULL, sketch = NULL, poll_from ="
-          + " keep_until";
+  static final String CLOSED = Deliveries.FORGOTTEN + ", poll_from = keep_until";
 
   private static final String GONE = "(erased)";
 

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.SendResult;
+import org.textspool.util.JsonText;
 
 /** A gateway described by settings alone. With only a URL, it is one of the two plain forms. */
 public final class CustomDialect implements Dialect {
@@ -119,8 +120,7 @@ public final class CustomDialect implements Dialect {
   }
 
   private static String plainBody(Outgoing message) {
-    return Request.toJson(
-        new PlainBody(message.from(), message.id(), message.text(), message.to()));
+    return JsonText.of(new PlainBody(message.from(), message.id(), message.text(), message.to()));
   }
 
   private static String method(Account account, boolean allInUrl) {

@@ -1,19 +1,19 @@
 package org.textspool.transport;
 
 import jakarta.json.JsonReaderFactory;
-import jakarta.json.spi.JsonProvider;
 import java.util.Map;
+import org.textspool.util.JsonText;
 
-/** The one JSON provider of this package: each look-up searches the whole class path. */
+/** JSON as gateways read and write it. */
 final class JsonSupport {
-  static final JsonProvider PROVIDER = JsonProvider.provider();
-  static final JsonReaderFactory READERS = PROVIDER.createReaderFactory(Map.of());
+
+  static final JsonReaderFactory READERS = JsonText.PROVIDER.createReaderFactory(Map.of());
 
   private JsonSupport() {}
 
   /** The inside of a JSON string. */
   static String escape(String value) {
-    String quoted = PROVIDER.createValue(value).toString();
+    String quoted = JsonText.PROVIDER.createValue(value).toString();
     return quoted.substring(1, quoted.length() - 1);
   }
 }

@@ -36,13 +36,7 @@ public record Outgoing(
   }
 
   public boolean isUnicode() {
-    String text = text();
-    for (int i = 0; i < text.length(); i++) {
-      if (!Segments.isGsm(text.charAt(i))) {
-        return true;
-      }
-    }
-    return false;
+    return !Segments.isAllGsm(text());
   }
 
   /** Counts only where the text's length leaves it open. */

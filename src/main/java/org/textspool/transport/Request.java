@@ -2,12 +2,11 @@ package org.textspool.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import jakarta.json.bind.Jsonb;
-import jakarta.json.bind.JsonbBuilder;
 import java.util.Base64;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import org.textspool.util.JsonText;
 
 /** An HTTP request, escaped and ready. It may hold secrets anywhere. */
 public record Request(
@@ -32,19 +31,18 @@ public record Request(
         "POST", url, Map.of("Content-Type", FORM, "Authorization", authorization), form.toString());
   }
 
+  /** The body is a public record or a map. Members that are null are left out. */
   public static Request postJson(String url, String authorization, Object body) {
     return new Request(
-        "POST", url, Map.of("Content-Type", JSON, "Authorization", authorization), toJson(body));
+        "POST",
+        url,
+        Map.of("Content-Type", JSON, "Authorization", authorization),
+        JsonText.of(body));
   }
 
   /** The value of an Authorization header. */
   public static String basic(String user, String password) {
     return "Basic " + encodedLogin(user, password);
-  }
-
-  /** The body is a public record or a map. Members that are null are left out. */
-  static String toJson(Object body) {
-    return Binding.JSONB.toJson(body);
   }
 
   static String encodedLogin(String user, String password) {
@@ -57,10 +55,5 @@ public record Request(
     more.putAll(headers);
     more.put("Authorization", basic(login.user(), login.password()));
     return new Request(method, Urls.withoutLogin(url), more, body);
-  }
-
-  /** Loaded by the first gateway that speaks JSON. */
-  private static final class Binding {
-    static final Jsonb JSONB = JsonbBuilder.newBuilder().withProvider(JsonSupport.PROVIDER).build();
   }
 }

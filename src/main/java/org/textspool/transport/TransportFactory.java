@@ -40,7 +40,7 @@ public final class TransportFactory {
 
   static Transport create(
       String name, Key kind, Settings own, int connections, DnsResolver resolver) {
-    Account account = new GatewayAccount(name, own);
+    Account account = new Account(name, own);
     Dialect dialect = dialect(name, kind, own, account);
     ProxyVariables variables = new ProxyVariables(System.getenv());
     if (!own.isSet(GatewayKeys.PROXY) && variables.namesAny()) {

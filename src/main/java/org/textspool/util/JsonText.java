@@ -34,7 +34,7 @@ public final class JsonText {
   /** Parsing and printing recurse, on small stacks. */
   public static final int DEEPEST = 100;
 
-  private static final JsonProvider PROVIDER = JsonProvider.provider();
+  public static final JsonProvider PROVIDER = JsonProvider.provider();
   private static final JsonGeneratorFactory COMPACT = PROVIDER.createGeneratorFactory(Map.of());
   private static final JsonGeneratorFactory PRETTY =
       PROVIDER.createGeneratorFactory(Map.of(JsonGenerator.PRETTY_PRINTING, true));
@@ -60,6 +60,10 @@ public final class JsonText {
   /** One object on one line. */
   public static String line(Consumer<JsonGenerator> members) {
     return write(COMPACT, members);
+  }
+
+  public static JsonObject object(Consumer<JsonGenerator> members) {
+    return parse(line(members)).orElseThrow();
   }
 
   public static String pretty(Consumer<JsonGenerator> members) {

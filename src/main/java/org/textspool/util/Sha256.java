@@ -14,6 +14,10 @@ public final class Sha256 {
 
   private Sha256() {}
 
+  public static String hex(String text) {
+    return hex(text.getBytes(UTF_8));
+  }
+
   public static String hex(byte[] content) {
     return HexFormat.of().formatHex(newDigest().digest(content));
   }

@@ -13,7 +13,6 @@ import org.textspool.app.CallbackFactory;
 import org.textspool.app.CallbackService;
 import org.textspool.app.JobControl;
 import org.textspool.app.Stores;
-import org.textspool.app.UseCases;
 import org.textspool.job.Executions;
 import org.textspool.job.Runs;
 import org.textspool.util.Disk;
@@ -43,7 +42,7 @@ public class Services {
   @Produces
   @Singleton
   Backend backend() {
-    return new Backend(() -> new UseCases(settings.wiring()));
+    return new Backend(settings::wiring);
   }
 
   @Produces

@@ -218,7 +218,7 @@ class TeamsTest extends TeamScene {
 
   @Test
   void aServersUsersHaveTheirTeamsFromTheSettings() {
-    Backend backend = new Backend(drainer::service);
+    Backend backend = new Backend(drainer::wiring);
     drainer.set("user-teams", "Ann:shop, bob@example.org : Clinic");
     assertThat(Stream.of("ANN", "bob@example.org", "root").map(name -> backend.teamOf(() -> name)))
         .containsExactly("shop", "clinic", "");

@@ -202,7 +202,7 @@ class CampaignModelTest extends Scene {
         new CampaignService(
             cases::campaigns,
             () -> new CampaignWriter(cases.actions().actions(), cases.campaigns(), files));
-    IntakeCheck intake = new IntakeCheck(wiring, () -> cases.search().search());
+    IntakeCheck intake = cases.intakeCheck();
     return new Uploads(
         new ImportService(
             queue.root(), wiring.settings(), intake, drainer.clock, id -> {}, campaigns),

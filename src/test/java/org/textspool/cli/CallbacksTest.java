@@ -81,8 +81,7 @@ class CallbacksTest {
                         real ->
                             new CallbackService.Endpoint(
                                 real.reader(), real.settings(), lists, real.clock()))));
-    services.addAll(
-        Server.services(new Backend(() -> new UseCases(wiring.get())), jobs, new Runs()));
+    services.addAll(Server.services(new Backend(wiring), jobs, new Runs()));
     listener =
         new HttpListener(
             HttpListener.addressOf("0"),

@@ -53,7 +53,7 @@ public final class InProcessServer implements AutoCloseable {
                     patience),
             WebApp.of(
                 new UseCases(wiring.get()).users(),
-                Server.services(new Backend(() -> new UseCases(wiring.get())), jobs, new Runs())));
+                Server.services(new Backend(wiring), jobs, new Runs())));
   }
 
   public String url() {

@@ -12,12 +12,14 @@ import static org.textspool.format.Completeness.WHOLE;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.textspool.settings.Settings;
 import org.textspool.util.BadInputException;
 
 class CompletenessTest {
@@ -33,7 +35,7 @@ class CompletenessTest {
           "\"é€🚀}\"",
           "\"\\ud83d\\uDE80\\n\\\"\\\\\\/\"");
 
-  private final MessageReader reader = new MessageReader(new Numbers(null), UTF_8, null);
+  private final MessageReader reader = new FormatSettings(Settings.of(Map.of())).reader();
   private final Random random = new Random(1);
 
   @Test

@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.textspool.message.Message;
 import org.textspool.message.Recipient;
+import org.textspool.settings.Settings;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
 
@@ -87,7 +88,7 @@ class CsvTableTest {
 
   @Test
   void anAccentJoinsItsLetterInAnyMessageAndNothingElseChanges() throws Exception {
-    MessageReader reader = new MessageReader(new Numbers(null), UTF_8, null);
+    MessageReader reader = new FormatSettings(Settings.of(Map.of())).reader();
     String text = "Jose\u0301 \uFA19";
     assertThat(
             List.of(
@@ -124,7 +125,7 @@ class CsvTableTest {
             Files.write(folder.resolve("a.csv"), content),
             new CsvTable.Layout(UTF_8, null, null, null))) {
       RowTemplate template = new RowTemplate(table, options);
-      MessageReader reader = new MessageReader(new Numbers(null), UTF_8, null);
+      MessageReader reader = new FormatSettings(Settings.of(Map.of())).reader();
       for (CsvTable.Row row = table.next(); row != null; row = table.next()) {
         messages.add(reader.compose(template.fill(row)));
       }

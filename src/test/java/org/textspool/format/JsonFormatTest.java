@@ -18,11 +18,13 @@ import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
 import org.textspool.message.TextFit;
+import org.textspool.settings.Settings;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
 
 class JsonFormatTest {
-  private final MessageReader reader = new MessageReader(new Numbers("US"), UTF_8, null);
+  private final MessageReader reader =
+      new FormatSettings(Settings.of(Map.of("region", "US"))).reader();
 
   @ParameterizedTest
   @CsvSource(
@@ -87,7 +89,8 @@ class JsonFormatTest {
 
   @Test
   void ignoreFromActsWhenAFileIsReadAndNotWhenItIsQueued() throws Exception {
-    MessageReader ignoring = new MessageReader(new Numbers(null), UTF_8, null, true);
+    MessageReader ignoring =
+        new FormatSettings(Settings.of(Map.of("ignore-from", "true"))).reader();
     byte[] file =
         JsonFormat.write(
             ignoring.compose(Map.of("to", "+12025550101", "text", "x", "from", "Shop")));

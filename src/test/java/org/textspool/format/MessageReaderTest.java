@@ -29,6 +29,7 @@ import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
+import org.textspool.settings.Settings;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Printable;
 
@@ -51,7 +52,7 @@ class MessageReaderTest {
           "OUTC1.smsbackup",
           BACKUP);
 
-  private final MessageReader reader = new MessageReader(new Numbers(null), UTF_8, null);
+  private final MessageReader reader = new FormatSettings(Settings.of(Map.of())).reader();
 
   static Stream<Arguments> savedForms() {
     List<Arguments> forms = new ArrayList<>();

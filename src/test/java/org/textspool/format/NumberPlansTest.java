@@ -143,7 +143,7 @@ class NumberPlansTest {
 
   private static String read(String typed, @Nullable String region) {
     try {
-      return new Numbers(region).parse(typed).address();
+      return new Numbers(region, Numbers.Check.PLAN).parse(typed).address();
     } catch (BadInputException e) {
       return REFUSED + e.reason();
     }

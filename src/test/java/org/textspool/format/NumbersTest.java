@@ -40,7 +40,7 @@ class NumbersTest {
           """)
   void aNumberIsReadAsItsWriterMeantIt(String typed, String region, String address)
       throws Exception {
-    assertThat(new Numbers(region).parse(typed).address()).isEqualTo(address);
+    assertThat(new Numbers(region, Numbers.Check.PLAN).parse(typed).address()).isEqualTo(address);
   }
 
   @ParameterizedTest
@@ -74,7 +74,7 @@ class NumbersTest {
           4.47701E+11               | GB | spreadsheet
           """)
   void whatCouldBeSomeoneElsesNumberIsRefused(String typed, String region, String cause) {
-    assertThatThrownBy(() -> new Numbers(region).parse(typed))
+    assertThatThrownBy(() -> new Numbers(region, Numbers.Check.PLAN).parse(typed))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(cause);
   }
@@ -94,7 +94,8 @@ class NumbersTest {
 
   @Test
   void anErrorShowsWhatCannotBeSeen() {
-    assertThatThrownBy(() -> new Numbers(null).parse("+1\u00A0202\u200B555\uFE0D01"))
+    assertThatThrownBy(
+            () -> new Numbers(null, Numbers.Check.PLAN).parse("+1\u00A0202\u200B555\uFE0D01"))
         .hasMessageStartingWith("'+1\\u00A0202\\u200B555\\uFE0D01'");
   }
 

@@ -91,4 +91,12 @@ class KeptEventsTest extends HookScene {
     assertThat(hook("list").json().getJsonArray("hooks")).isEmpty();
     assertThat(hook("resend", "shop").expect(2).out()).contains("no hook named");
   }
+
+  @Test
+  void aHookThatHasSetNothingAsideIsShownToAPerson() throws Exception {
+    drainer.run();
+
+    assertThat(cli.run("hook", "list", "shop", "--queue", queue).expect(0).out())
+        .contains("shop: up to date");
+  }
 }

@@ -169,6 +169,22 @@ class PauseTest extends Scene {
         .contains("\"team\":\"shop\"", "\"reason\":\"audit\"");
   }
 
+  @Test
+  void aPauseAndAnOptOutNameThePersonBehindSudo() throws Exception {
+    cli.set("SUDO_USER", "on-call");
+
+    assertThat(cli.run(on("pause")).expect(0).out()).contains("\"by\":\"on-call as ");
+    assertThat(cli.run("opt-out", "add", TestQueue.ANN, "--queue", queue, "--json").expect(0).out())
+        .contains("\"by\":\"on-call as ");
+  }
+
+  @Test
+  void aBuiltInGatewayWithoutAUrlCanBePausedBesideANamedOne() throws Exception {
+    cli.set("TEXTSPOOL_GATEWAY", "twilio").set("TEXTSPOOL_GATEWAY_BACKUP_URL", backup.url());
+
+    cli.run(on("pause"), "--gateway", "default").expect(0);
+  }
+
   private void withFallback() {
     drainer
         .unset("url")

@@ -173,6 +173,17 @@ class TimingTest extends Scene {
   }
 
   @Test
+  void orderedKeepsTheOrderOfTwoSpellingsOfOnePhone() throws Exception {
+    queue.add("first", "+5491155550101");
+    queue.add("second", "+541155550101");
+    gateway.answer(request -> gateway.requests().size() == 1 ? Response.of(408, "") : Response.OK);
+
+    drainer.set("ordered", "true").run();
+
+    assertThat(gateway.texts()).containsExactly("first", "second");
+  }
+
+  @Test
   void orderedKeepsEachRecipientsOrderThroughThrottlingAndRetries() throws Exception {
     List<String> people = List.of(ANN, BOB, "+12025550103");
     queue.add("scheduled", ANN, "sendAt", "2999-01-01T00:00:00Z");

@@ -23,7 +23,7 @@ class OptOutListTest {
   @Test
   void whileItIsBeingSavedNewEntriesCountAtOnceAndMissingOnesStillDo() throws Exception {
     Path file = save(ANN + "\n", Instant.EPOCH);
-    OptOutList list = new OptOutList(file, new Numbers(null));
+    OptOutList list = new OptOutList(file, new Numbers(null, Numbers.Check.PLAN));
     list.refresh();
 
     // Saved again if the machine was so slow that the file had time to settle.

@@ -3,6 +3,8 @@ package org.textspool.testing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static org.textspool.testing.TestQueue.ANN;
+import static org.textspool.testing.TestQueue.BOB;
 
 import jakarta.json.JsonObject;
 import java.io.IOException;
@@ -101,7 +103,7 @@ public record TestQueue(Path root) {
   public List<JsonObject> history(String event) throws IOException {
     return query(
         "SELECT * FROM event WHERE kind = ? ORDER BY seq",
-        row -> JsonText.parse(JsonText.line(Events.read(row)::writeTo)).orElseThrow(),
+        row -> JsonText.object(Events.read(row)::writeTo),
         event);
   }
 

@@ -29,8 +29,7 @@ class SignaturesTest {
   })
   void twilioSignsTheUrlAndEveryField(String url, String query, String body, String signature)
       throws Exception {
-    Twilio twilio =
-        new Twilio(new GatewayAccount("default", Settings.of(Calls.of("twilio").settings())));
+    Twilio twilio = new Twilio(new Account("default", Settings.of(Calls.of("twilio").settings())));
     Call.Head head = Calls.head(url, query, "X-Twilio-Signature", signature);
     assertThat(twilio.signatureFault(new Call(head, body.getBytes(UTF_8)))).isEmpty();
     assertThat(twilio.signatureFault(new Call(head, (body + "&Extra=").getBytes(UTF_8))))
