@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import org.textspool.format.MessageReader;
 import org.textspool.search.Page;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Bulkhead;
 import org.textspool.util.JsonText;
-import org.textspool.util.Turns;
 
 /** The JSON of requests and responses. */
 final class Bodies {
@@ -27,7 +27,7 @@ final class Bodies {
   private static final int MOST_LARGE_BYTES = 2 * 1024 * 1024;
 
   /** Parsed JSON can take thirty times its size, which the heap has room for only twice. */
-  private static final Turns LARGE = new Turns(2, Duration.ofSeconds(2), "large requests");
+  private static final Bulkhead LARGE = new Bulkhead(2, Duration.ofSeconds(2), "large requests");
 
   /** Makes an answer of a body. */
   interface Use {
@@ -56,8 +56,8 @@ final class Bodies {
   }
 
   static String large(InputStream body, int limit, Use use) throws IOException, BadInputException {
-    try (Turns.Turn turn = LARGE.turn()) {
-      return use.of(bytes(turn.past(MessageReader.MAX_BYTES, body), limit));
+    try (Bulkhead.Slot slot = LARGE.slot()) {
+      return use.of(bytes(slot.past(MessageReader.MAX_BYTES, body), limit));
     }
   }
 

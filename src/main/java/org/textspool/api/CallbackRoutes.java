@@ -20,14 +20,14 @@ import org.textspool.app.CallbackService;
 import org.textspool.app.CallbackService.Route;
 import org.textspool.format.MessageReader;
 import org.textspool.transport.Answer;
-import org.textspool.util.Turns;
+import org.textspool.util.Bulkhead;
 
 /** Where gateways call. They have no login: each carries its own secret. */
 @Path("{gateway}")
 @RequestScoped
 public class CallbackRoutes {
   /** Apart from the API's, so that no import keeps a list of replies waiting. */
-  private static final Turns LARGE = new Turns(1, Duration.ofSeconds(2), "large callbacks");
+  private static final Bulkhead LARGE = new Bulkhead(1, Duration.ofSeconds(2), "large callbacks");
 
   @Inject CallbackService callbacks;
   @Inject Backend backend;
@@ -77,7 +77,7 @@ public class CallbackRoutes {
     if (request.getMethod().equals("HEAD")) {
       throw new Problem(405, "use GET or POST");
     }
-    try (Turns.Turn turn = LARGE.turn()) {
+    try (Bulkhead.Slot slot = LARGE.slot()) {
       Answer answer =
           callbacks.take(
               gateway,
@@ -85,7 +85,7 @@ public class CallbackRoutes {
               request.getRequestURL().toString(),
               requireNonNullElse(request.getQueryString(), ""),
               name -> requireNonNullElse(request.getHeader(name), ""),
-              turn.past(MessageReader.MAX_BYTES, body));
+              slot.past(MessageReader.MAX_BYTES, body));
       return Response.ok(answer.body(), answer.type() + ";charset=UTF-8").build();
     } catch (CallbackService.Refusal refusal) {
       throw new Problem(refusal.status(), String.valueOf(refusal.getMessage()));

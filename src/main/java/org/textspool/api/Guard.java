@@ -20,7 +20,7 @@ import org.textspool.message.FileName;
 import org.textspool.message.Teams;
 import org.textspool.settings.SettingsException;
 import org.textspool.util.BadInputException;
-import org.textspool.util.Turns;
+import org.textspool.util.Bulkhead;
 
 /**
  * Decides what each role and each team may do, on every host. It also refuses changes from a page
@@ -49,8 +49,8 @@ public class Guard extends HttpFilter {
       Pattern.compile(
           "/api/(session|rate|events|opt-outs/all|openapi\\.json|messages/" + FileName.ID + ")");
 
-  private static final Turns QUERIES = new Turns(4, Duration.ofSeconds(10), "queries");
-  private static final Turns ACTIONS = new Turns(2, Duration.ofSeconds(10), "actions");
+  private static final Bulkhead QUERIES = new Bulkhead(4, Duration.ofSeconds(10), "queries");
+  private static final Bulkhead ACTIONS = new Bulkhead(2, Duration.ofSeconds(10), "actions");
 
   @Inject transient Backend backend;
 
@@ -91,8 +91,8 @@ public class Guard extends HttpFilter {
     } else if (!hasSoundQuery(request)) {
       new Problem(400, "the query has a character that must be percent-encoded").sendTo(response);
     } else {
-      try (Turns.Turn turn = (reads ? QUERIES : ACTIONS).turn()) {
-        if (!isHeavy(pathOf(request), reads) || take(turn, response)) {
+      try (Bulkhead.Slot slot = (reads ? QUERIES : ACTIONS).slot()) {
+        if (!isHeavy(pathOf(request), reads) || take(slot, response)) {
           pass(request, response, chain);
         }
       }
@@ -127,9 +127,9 @@ public class Guard extends HttpFilter {
         : path.matches("/api/messages/.+");
   }
 
-  private static boolean take(Turns.Turn turn, HttpServletResponse response) throws IOException {
+  private static boolean take(Bulkhead.Slot slot, HttpServletResponse response) throws IOException {
     try {
-      turn.take();
+      slot.take();
       return true;
     } catch (IOException busy) {
       new Problem(503, String.valueOf(busy.getMessage())).sendTo(response);

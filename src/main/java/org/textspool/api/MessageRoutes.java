@@ -29,8 +29,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.textspool.app.Action;
 import org.textspool.app.ActionRequest;
+import org.textspool.app.MessageRef;
 import org.textspool.app.OwnedIds;
-import org.textspool.app.Pick;
 import org.textspool.app.Role;
 import org.textspool.app.Selection;
 import org.textspool.format.JsonElements;
@@ -160,13 +160,13 @@ public class MessageRoutes {
     }
   }
 
-  private static List<Pick> picks(JsonObject request) throws BadInputException {
+  private static List<MessageRef> picks(JsonObject request) throws BadInputException {
     if (request.size() > 1 || !(request.get("messages") instanceof JsonArray messages)) {
       throw new BadInputException("messages must be an array, with nothing beside it");
     }
-    List<Pick> picks = new ArrayList<>();
+    List<MessageRef> picks = new ArrayList<>();
     for (JsonValue message : messages) {
-      picks.add(Pick.from(message));
+      picks.add(MessageRef.from(message));
     }
     return picks;
   }

@@ -55,11 +55,11 @@ public record ActionService(SearchService searching, MessageActions actions, Set
    * Acts on the very messages that a person saw, and on none that has since taken their names. One
    * that has changed or gone counts as missed, and the others are dealt with all the same.
    */
-  public Views.Acted act(Action action, List<Pick> picks, String user) throws IOException {
+  public Views.Acted act(Action action, List<MessageRef> picks, String user) throws IOException {
     if (picks.isEmpty()) {
       return Views.Acted.of(action, 0, List.of(), null);
     }
-    Filter named = Filter.named(picks.stream().map(Pick::name).collect(Collectors.toSet()));
+    Filter named = Filter.named(picks.stream().map(MessageRef::name).collect(Collectors.toSet()));
     Map<String, List<StoredMessage>> byName = new HashMap<>();
     for (StoredMessage item : find(MessageState.all(), named)) {
       for (String name : Set.copyOf(List.of(item.rowId(), item.name().toString()))) {
@@ -70,7 +70,7 @@ public record ActionService(SearchService searching, MessageActions actions, Set
     List<Views.Skipped> skipped = new ArrayList<>();
     for (int i = 0; i < picks.size(); i++) {
       int index = i;
-      Pick pick = picks.get(i);
+      MessageRef pick = picks.get(i);
       List<StoredMessage> present = byName.getOrDefault(pick.name(), List.of());
       present.stream()
           .filter(item -> pick.changeIn(item).isEmpty())
@@ -90,7 +90,7 @@ public record ActionService(SearchService searching, MessageActions actions, Set
     return Views.Acted.of(action, done.size() + skipped.size(), done, null).with(skipped);
   }
 
-  private static String whyNot(Pick pick, List<StoredMessage> present) {
+  private static String whyNot(MessageRef pick, List<StoredMessage> present) {
     return present.isEmpty()
         ? "it has left the queue"
         : pick.changeIn(present.get(0)).orElse("its state does not allow that");
@@ -98,7 +98,7 @@ public record ActionService(SearchService searching, MessageActions actions, Set
 
   /** Drops one message, or says why it is too late. */
   public Views.Acted cancel(String id, String user) throws IOException {
-    Views.Acted acted = act(Action.DROP, List.of(new Pick(id, null, null, null)), user);
+    Views.Acted acted = act(Action.DROP, List.of(new MessageRef(id, null, null, null)), user);
     if (acted.done() == 0) {
       throw new RefusedException(
           Rule.TOO_LATE, "the message cannot be cancelled: it is " + searching.show(id).state());

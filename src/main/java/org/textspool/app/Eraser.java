@@ -150,7 +150,7 @@ final class Eraser {
                     .filter(claim -> !alive.contains(node))
                     .forEach(claim -> abandoned.put(claim.id(), claim)));
     List<MessageRow> theirs = new ArrayList<>();
-    for (MessageRow row : find(PersonalRows::messagesAndSenseless)) {
+    for (MessageRow row : find(PersonalRows::messagesAndMalformed)) {
       if (row.facts().recipient() != null || isOfAnErasedFile(row)) {
         theirs.add(row);
       }

@@ -20,9 +20,9 @@ import org.textspool.policy.Validator;
 import org.textspool.spool.Enqueuer;
 import org.textspool.store.RequestKeys;
 import org.textspool.util.BadInputException;
+import org.textspool.util.Bulkhead;
 import org.textspool.util.JsonText;
 import org.textspool.util.Sha256;
-import org.textspool.util.Turns;
 
 /** Queues what arrives over HTTP: whole or not at all, and once for each key. Answers are JSON. */
 public final class IntakeService {
@@ -35,7 +35,7 @@ public final class IntakeService {
   private static final int LARGE_BYTES = 128 * 1024;
 
   /** A short request to a long list makes many files, which are all held until they are stored. */
-  private static final Turns LARGE = new Turns(2, Duration.ofSeconds(2), "large requests");
+  private static final Bulkhead LARGE = new Bulkhead(2, Duration.ofSeconds(2), "large requests");
 
   private final EnqueueService reading;
   private final RequestEnqueuer enqueuer;
@@ -93,8 +93,8 @@ public final class IntakeService {
    */
   public List<String> post(String user, MessageList messages, IOConsumer<List<String>> beforehand)
       throws IOException, BadInputException {
-    try (Turns.Turn turn = LARGE.turn()) {
-      Map<String, byte[]> files = filesOf(messages, user, turn);
+    try (Bulkhead.Slot slot = LARGE.slot()) {
+      Map<String, byte[]> files = filesOf(messages, user, slot);
       List<String> ids = List.copyOf(files.keySet());
       beforehand.accept(ids);
       enqueuer.enqueue(files);
@@ -124,9 +124,9 @@ public final class IntakeService {
     String content = enqueuer.keyed(repeat.content());
     RequestKeys.Entry first = enqueuer.find(key).orElse(null);
     if (first == null) {
-      try (Turns.Turn turn = LARGE.turn()) {
+      try (Bulkhead.Slot slot = LARGE.slot()) {
         MessageList list = request.read();
-        Map<String, byte[]> files = filesOf(list, user, turn);
+        Map<String, byte[]> files = filesOf(list, user, slot);
         first =
             enqueuer.enqueue(
                 files, key, repeat.within(), content, answerOf(list, List.copyOf(files.keySet())));
@@ -158,7 +158,7 @@ public final class IntakeService {
   }
 
   /** The contents by their ids, in order. */
-  private static Map<String, byte[]> filesOf(MessageList list, String user, Turns.Turn turn)
+  private static Map<String, byte[]> filesOf(MessageList list, String user, Bulkhead.Slot slot)
       throws IOException, BadInputException {
     Map<String, byte[]> files = new LinkedHashMap<>();
     long bytes = 0;
@@ -174,7 +174,7 @@ public final class IntakeService {
                 + " KiB of them: send it in parts");
       }
       if (bytes > LARGE_BYTES) {
-        turn.take();
+        slot.take();
       }
       files.put(OwnedIds.newId(user), content);
     }

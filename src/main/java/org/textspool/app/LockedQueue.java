@@ -47,7 +47,7 @@ public final class LockedQueue {
   private final RunPlan plan;
   private final ProgressLog log;
   private final Time time;
-  private final Patience patience;
+  private final DatabaseWait databaseWait;
   private final Database database;
   private final Scheduler scheduler;
   private final Run.Tools tools;
@@ -78,8 +78,8 @@ public final class LockedQueue {
     this.time = time;
     Clock clock = time.clock();
     log = new ProgressLog(observer);
-    patience = new Patience(plan.patience(), log::announce);
-    database = patience.with(store.database());
+    databaseWait = new DatabaseWait(plan.patience(), log::announce);
+    database = databaseWait.with(store.database());
     callbacks = callbacksIn.apply(database);
     Planner planner = plan.planner();
     Validator validator = planner.validator();
@@ -212,7 +212,7 @@ public final class LockedQueue {
   synchronized void halt(StopReason reason) {
     halted = reason.or(halted);
     if (!reason.equals(StopReason.DRAINED)) {
-      patience.shorten();
+      databaseWait.shorten();
     }
     Optional.ofNullable(run).ifPresent(running -> running.stop(reason));
   }
@@ -228,7 +228,7 @@ public final class LockedQueue {
 
   /** A failure is announced and not thrown, since it would hide the report of what was sent. */
   void close() {
-    patience.shorten();
+    databaseWait.shorten();
     tasks.finish();
     try (member) {
       scanning.close();

@@ -46,7 +46,7 @@ public record PersonalPart(String own, byte @Nullable [] rest) {
                   readable(JsonFormat.readdressed(content, person.spellings().subList(0, 1))),
                   JsonFormat.readdressed(content, others)));
     } catch (BadInputException e) {
-      return ofSenseless(name, content, person, guess);
+      return ofMalformed(name, content, person, guess);
     }
   }
 
@@ -59,7 +59,7 @@ public record PersonalPart(String own, byte @Nullable [] rest) {
     return person.hideIn(textOf(content)).getBytes(charsetOf(content));
   }
 
-  private static Optional<PersonalPart> ofSenseless(
+  private static Optional<PersonalPart> ofMalformed(
       String name, byte[] content, Mentions person, boolean guess) {
     String text = textOf(content);
     List<String> addresses =

@@ -74,15 +74,16 @@ public final class Replies {
    * @param calledAt when the gateway brought it
    */
   public void take(String gateway, IncomingMessage message, Instant calledAt) throws IOException {
-    Part part = Arrival.partOf(message, gateway, rules.senders(), QueueSecret.of(tx), calledAt);
+    Part part =
+        MultipartMessage.partOf(message, gateway, rules.senders(), QueueSecret.of(tx), calledAt);
     IncomingMessage.Part place = message.part();
     if (!parts.markSeen(part.id(), now)) {
       return;
     }
     if (place == null) {
-      deliver(new Arrival(List.of(part)), message.keyword());
+      deliver(new MultipartMessage(List.of(part)), message.keyword());
     } else {
-      join(Arrival.nameOf(part, place.reference()), part);
+      join(MultipartMessage.nameOf(part, place.reference()), part);
     }
   }
 
@@ -109,7 +110,7 @@ public final class Replies {
       close(name);
     }
     parts.keep(name, part);
-    Arrival all = new Arrival(parts.waiting(name));
+    MultipartMessage all = new MultipartMessage(parts.waiting(name));
     if (all.isWhole()) {
       close(name);
     } else if (part.place() == 1) {
@@ -118,27 +119,27 @@ public final class Replies {
   }
 
   private void close(String name) throws IOException {
-    deliver(new Arrival(parts.waiting(name)), null);
+    deliver(new MultipartMessage(parts.waiting(name)), null);
     parts.close(name);
   }
 
   /**
    * @param keyword the gateway's own reading, which goes before ours
    */
-  private void deliver(Arrival arrival, @Nullable String keyword) throws IOException {
-    Match match = keyword == null ? wishIn(arrival) : new Match(Wish.valueOf(keyword), keyword);
-    String sender = arrival.first().reply().from();
+  private void deliver(MultipartMessage incoming, @Nullable String keyword) throws IOException {
+    Match match = keyword == null ? wishIn(incoming) : new Match(Wish.valueOf(keyword), keyword);
+    String sender = incoming.first().reply().from();
     boolean listed = new OptOutTable(tx).isInForce(sender);
-    apply(arrival, match);
+    apply(incoming, match);
     boolean unclear =
         match.wish() == Wish.UNCLEAR
-            || (match.wish() == Wish.STOP && !arrival.first().fromNumber());
-    Reply reply = unclear ? arrival.joined().asPossibleStop() : arrival.joined();
+            || (match.wish() == Wish.STOP && !incoming.first().fromNumber());
+    Reply reply = unclear ? incoming.joined().asPossibleStop() : incoming.joined();
     if (!rules.window().isZero()) {
       reply = new SentTo(tx).match(reply, now.minus(rules.window()));
     }
-    String said = keywordOf(arrival, match);
-    if (arrival.first().fromNumber()) {
+    String said = keywordOf(incoming, match);
+    if (incoming.first().fromNumber()) {
       rules.answers().decide(tx, reply, said, now).ifPresent(owed::add);
     }
     new OwedFiles(tx).add(reply.id(), JsonText.pretty(reply::writeTo));
@@ -168,19 +169,19 @@ public final class Replies {
   }
 
   /** STOP and START stand for all their wordings, and only for what was taken as such. */
-  private String keywordOf(Arrival arrival, Match match) {
+  private String keywordOf(MultipartMessage incoming, Match match) {
     if (match.wish() == Wish.STOP || match.wish() == Wish.START) {
       return match.wish().name();
     }
-    Reply reply = arrival.joined();
+    Reply reply = incoming.joined();
     String keyword = Keywords.keywordIn(requireNonNull(reply.text()), rules.answers()::has);
-    return Keywords.isConsent(keyword) || !arrival.isWhole() || reply.binary() != null
+    return Keywords.isConsent(keyword) || !incoming.isWhole() || reply.binary() != null
         ? ""
         : keyword;
   }
 
-  private Match wishIn(Arrival arrival) {
-    Reply reply = arrival.joined();
+  private Match wishIn(MultipartMessage incoming) {
+    Reply reply = incoming.joined();
     String text = requireNonNull(reply.text());
     if (reply.binary() != null) {
       // Some phones and links mark a plain text as data.
@@ -192,14 +193,14 @@ public final class Replies {
     }
     Match match = rules.keywords().in(text);
     // A missing part can change the meaning of anything but STOP itself.
-    return arrival.isWhole() || (arrival.at(1).isPresent() && match.equals(Match.STOP))
+    return incoming.isWhole() || (incoming.at(1).isPresent() && match.equals(Match.STOP))
         ? match
         : match.doubted();
   }
 
-  private void apply(Arrival arrival, Match match) throws IOException {
-    Reply reply = arrival.joined();
-    boolean fromNumber = arrival.first().fromNumber();
+  private void apply(MultipartMessage incoming, Match match) throws IOException {
+    Reply reply = incoming.joined();
+    boolean fromNumber = incoming.first().fromNumber();
     if (match.wish() == Wish.STOP) {
       for (String number : fromNumber ? List.of(reply.from()) : readingsOf(reply.from())) {
         new OptOuts(tx, now).stop(number, reply, match.word());

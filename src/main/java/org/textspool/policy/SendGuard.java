@@ -47,7 +47,7 @@ public record SendGuard(Limits limits, boolean ordered) {
     if (new Lines(tx).isBehind(row, ordered, now)) {
       return new Clearance.Behind();
     }
-    String inFlight = whatMustLand(tx, row);
+    String inFlight = inFlightAhead(tx, row);
     if (inFlight != null) {
       return new Clearance.Wait(inFlight + " is on its way", now.plusSeconds(1), null);
     }
@@ -114,12 +114,12 @@ public record SendGuard(Limits limits, boolean ordered) {
     }
   }
 
-  private static @Nullable String whatMustLand(Transaction tx, MessageRow row) throws IOException {
+  private static @Nullable String inFlightAhead(Transaction tx, MessageRow row) throws IOException {
     String tag = row.campaignTag();
     if (tag != null && new Campaigns(tx).mustLetLand(tag)) {
       return "the text that it replaces";
     }
-    return row.facts().alert() != null && new Alerts(tx).mustLetLand(row)
+    return row.facts().alert() != null && new Alerts(tx).hasOtherInFlight(row)
         ? "another text about its alert"
         : null;
   }

@@ -39,7 +39,7 @@ public final class Gateway {
   private final RejectionStreak rejections;
   private final Deque<Permit> spare = new ArrayDeque<>();
   private final Set<Ticket> probesInFlight = new HashSet<>();
-  private final Silence silence = new Silence();
+  private final HangDetector hangs = new HangDetector();
   private GatewayHealth health = new GatewayHealth();
   private @Nullable Outage throttled;
   private Instant upSince;
@@ -111,7 +111,7 @@ public final class Gateway {
       return new Admitted(null, later.nanos());
     }
     Ticket ticket = health.issue((Permit) answer);
-    silence.issued(now);
+    hangs.issued(now);
     if (health.isCautious()) {
       probesInFlight.add(ticket);
     }
@@ -126,7 +126,7 @@ public final class Gateway {
   /** For a ticket that made no request. A file that was withdrawn then uses up none of the rate. */
   public void giveBack(Ticket ticket) {
     probesInFlight.remove(ticket);
-    silence.unused();
+    hangs.unused();
     spare.addLast(ticket.permit());
   }
 
@@ -136,7 +136,7 @@ public final class Gateway {
   public Assessment onReply(
       Ticket ticket, Traits message, SendResult received, Predicate<Predicate<Traits>> othersLeft) {
     probesInFlight.remove(ticket);
-    silence.ended(ticket, received instanceof SendResult.Accepted, time.nanos());
+    hangs.ended(ticket, received instanceof SendResult.Accepted, time.nanos());
     boolean wasDown = outage() != null;
     SendResult result = rejections.review(received, message.recipient());
     Blame blame = Blame.MESSAGE;
@@ -179,7 +179,7 @@ public final class Gateway {
   }
 
   public boolean isHanging() {
-    return silence.isHang(time.nanos());
+    return hangs.isHang(time.nanos());
   }
 
   public boolean hasJustFailed() {

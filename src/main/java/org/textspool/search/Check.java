@@ -106,7 +106,7 @@ public record Check(Level level, String summary, List<Finding> findings) {
       found.add(Finding.of("no-watcher", Level.CRITICAL, "no watcher is running"));
     }
     waiting.lateUrgent(heartbeats.time(), times).ifPresent(found::add);
-    found.addAll(waiting.database().read(tx -> new Holdups(tx, heartbeats, times).all()));
+    found.addAll(waiting.database().read(tx -> new Delays(tx, heartbeats, times).all()));
     if (idle && !watcherExpected && waiting.isAnyDue(heartbeats.time())) {
       found.add(
           Finding.of("idle", Level.WARNING, "the queue has messages, and nothing is draining it"));

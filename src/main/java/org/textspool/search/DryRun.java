@@ -29,7 +29,7 @@ import org.textspool.util.BadInputException;
 public final class DryRun {
   private static final int MOST_NAMED = 100;
 
-  private final Rehearsal rehearsal;
+  private final TrialRun trial;
   private final MessageFiles files;
   private final Map<Gateway, Long> loads = new HashMap<>();
   private final TextCosts costs = new TextCosts();
@@ -81,8 +81,8 @@ public final class DryRun {
       @Nullable Double seconds,
       @Nullable String sampleRequest) {}
 
-  DryRun(Rehearsal rehearsal, MessageFiles files) {
-    this.rehearsal = rehearsal;
+  DryRun(TrialRun trial, MessageFiles files) {
+    this.trial = trial;
     this.files = files;
   }
 
@@ -92,8 +92,8 @@ public final class DryRun {
         .rehearse(
             tx -> {
               DryRun dryRun =
-                  new DryRun(new Rehearsal(tx, planner, search.clock().instant()), search.files());
-              dryRun.rehearsal.inTurn(dryRun::add);
+                  new DryRun(new TrialRun(tx, planner, search.clock().instant()), search.files());
+              dryRun.trial.inTurn(dryRun::add);
               return dryRun.result();
             });
   }
@@ -113,8 +113,8 @@ public final class DryRun {
       return;
     }
     for (Message message : list.messages()) {
-      MessageRow part = Rehearsal.rowFor(message, row.file().queuedAt());
-      new Messages(rehearsal.tx()).addIfNew(part);
+      MessageRow part = TrialRun.rowFor(message, row.file().queuedAt());
+      new Messages(trial.tx()).addIfNew(part);
       add(item, message, part);
     }
     list.bad().forEach(bad -> problem(item, bad.reason()));
@@ -134,15 +134,15 @@ public final class DryRun {
   }
 
   private void add(StoredMessage item, Message message, MessageRow row) throws IOException {
-    Validation validation = rehearsal.validate(message, row);
+    Validation validation = trial.validate(message, row);
     if (validation instanceof Validation.Unsendable refused) {
-      new Messages(rehearsal.tx()).delete(row);
+      new Messages(trial.tx()).delete(row);
       problem(item, refused.reason());
     } else if (validation instanceof Validation.Sendable sendable) {
-      Rehearsal.Verdict verdict = rehearsal.play(row.with(rehearsal.planner().plan(sendable)));
+      TrialRun.Verdict verdict = trial.play(row.with(trial.planner().plan(sendable)));
       if (verdict.fate().goes()) {
         count(sendable, verdict, row.id());
-      } else if (verdict.fate() == Rehearsal.Fate.DUPLICATE) {
+      } else if (verdict.fate() == TrialRun.Fate.DUPLICATE) {
         duplicate++;
       } else {
         problem(item, verdict.reason());
@@ -156,11 +156,11 @@ public final class DryRun {
     }
   }
 
-  private void count(Validation.Sendable sendable, Rehearsal.Verdict verdict, String id) {
+  private void count(Validation.Sendable sendable, TrialRun.Verdict verdict, String id) {
     Instant due = verdict.time();
     Gateway gateway = sendable.route().get(0);
-    if (verdict.fate() != Rehearsal.Fate.DUE) {
-      limited += verdict.fate() == Rehearsal.Fate.LIMITED ? 1 : 0;
+    if (verdict.fate() != TrialRun.Fate.DUE) {
+      limited += verdict.fate() == TrialRun.Fate.LIMITED ? 1 : 0;
       notDue++;
       notDueSegments += sendable.segments();
       firstDue = firstDue == null || due.isBefore(firstDue) ? due : firstDue;

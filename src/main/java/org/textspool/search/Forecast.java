@@ -21,7 +21,7 @@ import org.textspool.util.BadInputException;
 public final class Forecast {
   private static final int MOST_NAMED = 100;
 
-  private final Map<Rehearsal.Fate, Long> counts = new EnumMap<>(Rehearsal.Fate.class);
+  private final Map<TrialRun.Fate, Long> counts = new EnumMap<>(TrialRun.Fate.class);
   private final List<MessageList.BadRecipient> unsent = new ArrayList<>();
   private long nextStamp;
 
@@ -45,7 +45,7 @@ public final class Forecast {
       List<MessageList.BadRecipient> unsent) {}
 
   private interface Step {
-    void take(Rehearsal rehearsal) throws IOException, BadInputException;
+    void take(TrialRun trial) throws IOException, BadInputException;
   }
 
   private Forecast(Instant now) {
@@ -65,12 +65,10 @@ public final class Forecast {
             .read(
                 tx ->
                     faultOf(
-                        new Rehearsal(tx, planner, now),
-                        rehearsal ->
+                        new TrialRun(tx, planner, now),
+                        trial ->
                             forecast.plan(
-                                rehearsal,
-                                offer,
-                                row -> forecast.count(row, rehearsal.review(row))))));
+                                trial, offer, row -> forecast.count(row, trial.review(row))))));
   }
 
   /** Plays them through together with the queue, as keys and limits need it. */
@@ -84,14 +82,14 @@ public final class Forecast {
             .rehearse(
                 tx ->
                     faultOf(
-                        new Rehearsal(tx, planner, now),
-                        rehearsal -> {
-                          forecast.plan(rehearsal, offer, row -> new Messages(tx).addIfNew(row));
-                          DryRun queued = new DryRun(rehearsal, search.files());
-                          rehearsal.inTurn(
+                        new TrialRun(tx, planner, now),
+                        trial -> {
+                          forecast.plan(trial, offer, row -> new Messages(tx).addIfNew(row));
+                          DryRun queued = new DryRun(trial, search.files());
+                          trial.inTurn(
                               row -> {
-                                if (row.file().version().equals(Rehearsal.NO_FILE)) {
-                                  forecast.count(row, rehearsal.play(row));
+                                if (row.file().version().equals(TrialRun.NO_FILE)) {
+                                  forecast.count(row, trial.play(row));
                                 } else {
                                   queued.add(row);
                                 }
@@ -100,31 +98,30 @@ public final class Forecast {
   }
 
   /** A transaction lets no such exception through. */
-  private static Optional<BadInputException> faultOf(Rehearsal rehearsal, Step step)
-      throws IOException {
+  private static Optional<BadInputException> faultOf(TrialRun trial, Step step) throws IOException {
     try {
-      step.take(rehearsal);
+      step.take(trial);
       return Optional.empty();
     } catch (BadInputException e) {
       return Optional.of(e);
     }
   }
 
-  private void plan(Rehearsal rehearsal, Offer offer, IOConsumer<MessageRow> sendable)
+  private void plan(TrialRun trial, Offer offer, IOConsumer<MessageRow> sendable)
       throws IOException, BadInputException {
     offer.forEach(
         message -> {
-          MessageRow row = Rehearsal.rowFor(message, nextStamp++);
-          Validation validation = rehearsal.validate(message, row);
+          MessageRow row = TrialRun.rowFor(message, nextStamp++);
+          Validation validation = trial.validate(message, row);
           if (validation instanceof Validation.Unsendable refused) {
-            count(row, Rehearsal.Verdict.refusal(refused.reason()));
+            count(row, TrialRun.Verdict.refusal(refused.reason()));
           } else {
-            sendable.accept(row.with(rehearsal.planner().plan(validation)));
+            sendable.accept(row.with(trial.planner().plan(validation)));
           }
         });
   }
 
-  private void count(MessageRow row, Rehearsal.Verdict verdict) {
+  private void count(MessageRow row, TrialRun.Verdict verdict) {
     counts.merge(verdict.fate(), 1L, Long::sum);
     if (!verdict.fate().goes() && unsent.size() < MOST_NAMED) {
       unsent.add(
@@ -137,15 +134,15 @@ public final class Forecast {
       throw fault.get();
     }
     return new Result(
-        count(Rehearsal.Fate.DUE) + count(Rehearsal.Fate.LATER) + count(Rehearsal.Fate.LIMITED),
-        count(Rehearsal.Fate.LIMITED),
-        count(Rehearsal.Fate.DUPLICATE),
-        count(Rehearsal.Fate.OPTED_OUT),
-        count(Rehearsal.Fate.REFUSED),
+        count(TrialRun.Fate.DUE) + count(TrialRun.Fate.LATER) + count(TrialRun.Fate.LIMITED),
+        count(TrialRun.Fate.LIMITED),
+        count(TrialRun.Fate.DUPLICATE),
+        count(TrialRun.Fate.OPTED_OUT),
+        count(TrialRun.Fate.REFUSED),
         unsent);
   }
 
-  private long count(Rehearsal.Fate fate) {
+  private long count(TrialRun.Fate fate) {
     return counts.getOrDefault(fate, 0L);
   }
 }

@@ -139,7 +139,7 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
 
   private Where where(Set<MessageState> states, Filter filter) throws IOException {
     Where where =
-        among(states, Where.messages(filter, readingAlike(filter.names()), senseless(filter)));
+        among(states, Where.messages(filter, readingAlike(filter.names()), malformed(filter)));
     if (!states.contains(MessageState.WAITING)) {
       where.and(APART);
     }
@@ -165,7 +165,7 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
   }
 
   /** The row of a file that makes no message has no recipient and no ref, but the file may. */
-  private List<String> senseless(Filter filter) throws IOException {
+  private List<String> malformed(Filter filter) throws IOException {
     List<String> ids = new ArrayList<>();
     if (filter.to() != null || filter.ref() != null || filter.query() != null) {
       tx.visit(

@@ -30,9 +30,9 @@ final class Where {
    * For {@code message}, and for all of the filter but its kind of reason.
    *
    * @param files what its names stand for
-   * @param senseless the ids of files that make no message, but name what the filter asks for
+   * @param malformed the ids of files that make no message, but name what the filter asks for
    */
-  static Where messages(Filter filter, List<FileName> files, List<String> senseless) {
+  static Where messages(Filter filter, List<FileName> files, List<String> malformed) {
     Where where = new Where();
     if (!filter.names().isEmpty()) {
       where.and(where.messageNamed(filter.names(), files));
@@ -41,7 +41,7 @@ final class Where {
         where.content(
                 filter, text -> where.messageNamed(Set.of(text), List.of(FileName.typed(text))))
             + " OR "
-            + where.in("id", senseless));
+            + where.in("id", malformed));
     where.reason("why", filter);
     return where.during("queued_at", filter.period(), Where::nanos);
   }

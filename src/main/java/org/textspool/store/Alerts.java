@@ -51,7 +51,7 @@ public record Alerts(Transaction tx) {
   }
 
   /** Whether another about its alert is in flight, and is no less urgent or is later. */
-  public boolean mustLetLand(MessageRow row) throws IOException {
+  public boolean hasOtherInFlight(MessageRow row) throws IOException {
     return tx.exists(
         "SELECT 1 FROM message o WHERE alert = ? AND (priority <= ? OR queued_at > ?) AND (state ||"
             + " '' = 'sending' OR EXISTS (SELECT 1 FROM message d WHERE d.id = o.digest AND d.state"

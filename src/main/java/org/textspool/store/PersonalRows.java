@@ -39,7 +39,7 @@ public record PersonalRows(Transaction tx, Mentions person) {
   public record Owed(long seq, String hook, JsonObject event) {}
 
   /** Those that have or had a file, and those of files that make no message. */
-  public List<MessageRow> messagesAndSenseless() throws IOException {
+  public List<MessageRow> messagesAndMalformed() throws IOException {
     return tx.query(
         "SELECT * FROM message WHERE recipient IS NULL OR recipient IN (?, ?)",
         MessageColumns::read,

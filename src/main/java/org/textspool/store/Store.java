@@ -180,7 +180,7 @@ public final class Store implements Closeable {
   }
 
   /**
-   * Books a stretch of a gateway's time among the nodes of a group, in the background.
+   * Books a period of a gateway's time among the nodes of a group, in the background.
    *
    * @return when it starts, by {@link System#nanoTime}, and never too early
    */

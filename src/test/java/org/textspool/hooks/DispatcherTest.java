@@ -6,20 +6,16 @@ import static org.junit.jupiter.api.Assertions.fail;
 
 import jakarta.json.JsonObject;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.events.Event;
@@ -28,35 +24,27 @@ import org.textspool.events.HistoryPolicy;
 import org.textspool.events.HookStatus;
 import org.textspool.events.MessageEvent;
 import org.textspool.hooks.HookResponse.Kind;
-import org.textspool.store.Database;
 import org.textspool.store.Events;
 import org.textspool.store.HookBacklog;
 import org.textspool.store.HookTable;
 import org.textspool.store.Outages;
 import org.textspool.store.Outbox;
-import org.textspool.store.Store;
+import org.textspool.testing.StoreScene;
 import org.textspool.testing.TestClock;
 import org.textspool.util.JsonText;
 
 /** The outbox and its way to a receiver, on SQLite. */
-class DispatcherTest {
+class DispatcherTest extends StoreScene {
   private final TestClock clock = new TestClock(Instant.parse("2027-01-15T08:00:00.120Z"));
   private final List<HookEvent> taken = new ArrayList<>();
   private final List<String> news = new ArrayList<>();
-  @AutoClose private Store store;
+
   private Dispatcher dispatcher;
   private int events;
   private int tries;
 
-  Store newStore(Path folder, String queue) throws IOException {
-    return Store.inFile(folder.resolve("textspool.db"));
-  }
-
   @BeforeEach
-  void open(@TempDir Path folder) throws IOException {
-    String queue = UUID.randomUUID().toString();
-    store = newStore(folder, queue);
-    store.create(queue);
+  void register() throws IOException {
     change(tx -> new HookTable(tx).register("shop", List.of()));
     restart();
   }
@@ -257,10 +245,6 @@ class DispatcherTest {
 
   private HookStatus status() throws IOException {
     return store.database().read(tx -> new HookTable(tx).statuses(clock.instant())).get(0);
-  }
-
-  private void change(Database.Change change) throws IOException {
-    store.database().change(Database.Durability.LAZY, change);
   }
 
   private void write(String id) throws IOException {

@@ -7,9 +7,7 @@ import static org.textspool.message.Receipt.State.UNDELIVERED;
 import static org.textspool.testing.TestQueue.ANN;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,11 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.UUID;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.textspool.events.Event;
@@ -32,26 +26,9 @@ import org.textspool.message.FileName;
 import org.textspool.message.MessageIds;
 import org.textspool.message.Receipt;
 import org.textspool.message.TextFit;
-import org.textspool.testing.TestClock;
 import org.textspool.util.JsonText;
 
-class ReceiptsTableTest {
-  private static final String ANN = "+12025550101";
-  private static final HistoryPolicy HISTORY = new HistoryPolicy(null, false);
-
-  private final TestClock clock = new TestClock(Instant.parse("2027-01-15T23:59:59Z"));
-  @AutoClose private Store store;
-
-  Store newStore(Path folder, String queue) throws IOException {
-    return Store.inFile(folder.resolve("textspool.db"));
-  }
-
-  @BeforeEach
-  void open(@TempDir Path folder) throws IOException {
-    String queue = UUID.randomUUID().toString();
-    store = newStore(folder, queue);
-    store.create(queue);
-  }
+class ReceiptsTableTest extends ReceiptScene {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
@@ -220,34 +197,7 @@ class ReceiptsTableTest {
     return tx -> new Events(tx, policy).add(event);
   }
 
-  private Database.Change receiving(Receipt receipt, HistoryPolicy policy) {
-    return tx -> new Receipts(tx, policy).add("main", receipt, clock.instant());
-  }
-
   private void send(String id, int attempt, int segments) throws IOException {
     change(sending(id, attempt, segments, HISTORY));
-  }
-
-  private void receive(Receipt receipt) throws IOException {
-    change(receiving(receipt, HISTORY));
-  }
-
-  private void change(Database.Change change) throws IOException {
-    store.database().change(Database.Durability.LAZY, change);
-  }
-
-  private long number(String query) throws IOException {
-    return store.database().read(tx -> tx.number(query));
-  }
-
-  private List<MessageEvent> events() throws IOException {
-    return store.database().read(tx -> tx.query("SELECT * FROM event ORDER BY seq", Events::read));
-  }
-
-  private List<String> told() throws IOException {
-    return events().stream()
-        .filter(event -> event.kind() != Event.SENT)
-        .map(event -> event.id() + " " + event.kind().label())
-        .toList();
   }
 }

@@ -3,8 +3,6 @@ package org.textspool.testing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static org.textspool.testing.TestQueue.ANN;
-import static org.textspool.testing.TestQueue.BOB;
 
 import jakarta.json.JsonObject;
 import java.io.IOException;

@@ -16,10 +16,10 @@ import org.textspool.util.JsonText;
  * @param name its id, or else the name that it is stored under
  * @param inDoubt how many of its attempts were
  */
-public record Pick(
+public record MessageRef(
     String name, @Nullable String state, @Nullable String version, @Nullable Integer inDoubt) {
   /** Takes {@code id}, or else {@code state}, {@code storedAs} and {@code version}. */
-  public static Pick from(JsonValue value) throws BadInputException {
+  public static MessageRef from(JsonValue value) throws BadInputException {
     JsonObject json = value instanceof JsonObject object ? object : JsonValue.EMPTY_JSON_OBJECT;
     String id = JsonText.text(json, "id");
     String name = id == null ? JsonText.text(json, "storedAs") : id;
@@ -28,7 +28,7 @@ public record Pick(
     if (name == null || (id == null && (state == null || version == null))) {
       throw new BadInputException("each message needs its id, or its state, storedAs and version");
     }
-    return new Pick(
+    return new MessageRef(
         name,
         state,
         version,

@@ -23,7 +23,7 @@ import org.textspool.util.Sha256;
  *
  * @param parts at least one, in the order in which they came
  */
-record Arrival(List<Part> parts) {
+record MultipartMessage(List<Part> parts) {
   private static final String GAP = "[...]";
 
   /** A pair can be split between two parts, and UTF-8 has no bytes for half of one. */

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /** Lets only a few requests at a time do what takes much memory, and turns the rest away. */
-public final class Turns {
+public final class Bulkhead {
   /** Each holds a thread while it waits. */
   private static final int MOST_WAITING = 16;
 
@@ -19,22 +19,22 @@ public final class Turns {
   /**
    * @param what the requests, in the plural
    */
-  public Turns(int atOnce, Duration patience, String what) {
+  public Bulkhead(int atOnce, Duration patience, String what) {
     this.free = new Semaphore(atOnce, true);
     this.patience = patience;
     this.what = what;
   }
 
   /** It costs nothing until it is taken. */
-  public Turn turn() {
-    return new Turn();
+  public Slot slot() {
+    return new Slot();
   }
 
-  /** One request's turn, which closing gives back. */
-  public final class Turn implements AutoCloseable {
+  /** One request's slot, which closing gives back. */
+  public final class Slot implements AutoCloseable {
     private boolean taken;
 
-    private Turn() {}
+    private Slot() {}
 
     /** May be called again. */
     public void take() throws IOException {
@@ -51,7 +51,7 @@ public final class Turns {
       }
     }
 
-    /** The same stream, which takes this turn once it has given more than so many bytes. */
+    /** The same stream, which takes this slot once it has given more than so many bytes. */
     public InputStream past(int bytes, InputStream body) {
       return new ProxyInputStream(body) {
         private long read;

@@ -1,7 +1,7 @@
 package org.textspool.routing;
 
 /** How long a gateway has left all its requests unanswered. Times are monotonic nanoseconds. */
-final class Silence {
+final class HangDetector {
   private static final long LEAST_HANG = 2_000_000_000L;
   private static final int SLOWER_THAN_USUAL = 3;
 

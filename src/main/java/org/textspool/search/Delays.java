@@ -16,7 +16,7 @@ import org.textspool.util.Times;
 /**
  * What keeps messages from going although no gateway counts as down, and which outages have ended.
  */
-record Holdups(Transaction tx, Heartbeats heartbeats, Times times) {
+record Delays(Transaction tx, Heartbeats heartbeats, Times times) {
   /** Longer than a gateway at work takes to answer, or to let the next request in. */
   private static final Duration PATIENCE = Duration.ofSeconds(10);
 

@@ -10,7 +10,7 @@ import org.textspool.store.Database;
 /**
  * How long a sender waits for a database that is away or full. It says now and then that it does.
  */
-final class Patience {
+final class DatabaseWait {
   private static final Duration WHEN_ENDING = Duration.ofSeconds(3);
   private static final long BETWEEN_WARNINGS_NANOS = 60_000_000_000L;
 
@@ -18,7 +18,7 @@ final class Patience {
   private final AtomicLong warnedAt = new AtomicLong(System.nanoTime() - BETWEEN_WARNINGS_NANOS);
   private volatile Duration limit;
 
-  Patience(Duration limit, Consumer<String> announce) {
+  DatabaseWait(Duration limit, Consumer<String> announce) {
     this.limit = limit;
     this.announce = announce;
   }

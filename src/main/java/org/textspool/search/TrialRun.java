@@ -19,7 +19,7 @@ import org.textspool.store.Messages;
 import org.textspool.store.Transaction;
 
 /** Asks the sender's own guard about one message after another, as if each that may go had gone. */
-record Rehearsal(Transaction tx, Planner planner, Instant now) {
+record TrialRun(Transaction tx, Planner planner, Instant now) {
   /** Marks the row of a message that has no file. */
   static final FileVersion NO_FILE = new FileVersion(-1, 0);
 
