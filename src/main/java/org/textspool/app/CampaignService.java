@@ -61,20 +61,21 @@ public final class CampaignService {
     this.writer = writer;
   }
 
-  Replaced replace(CampaignSheet sheet, ImportRequest options, Request how, CsvListener listener)
+  Replaced replace(
+      CampaignSheet sheet, CsvCheck check, ImportRequest options, Request how, CsvListener listener)
       throws IOException, BadInputException {
     if (options.again()) {
       throw new BadInputException(
           "a campaign sends no row again: leave 'again' out, or give the campaign a new name");
     }
-    CsvCheck check = sheet.check();
+
     boolean refused = check.badRows() > 0 && !options.skipBadRows();
     CampaignWriter writing = refused || options.dryRun() ? null : writer.get();
     CampaignQueries stored = queries.get();
     Campaigns.Campaign campaign = campaignOf(how.name().strip(), options.options(), stored);
     CampaignDiff diff =
         writing == null
-            ? stored.diff(campaign.id(), sheet, true)
+            ? stored.diff(campaign.id(), sheet)
             : writing.replace(campaign, sheet, how, listener);
     CampaignDiff.Counts rows =
         refused && !options.dryRun() ? new CampaignDiff.Counts(0, 0, 0, 0, 0) : diff.counts();

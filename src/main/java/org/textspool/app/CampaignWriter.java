@@ -10,11 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.textspool.group.Membership;
+import org.textspool.message.FileName;
 import org.textspool.search.CampaignDiff;
 import org.textspool.search.CampaignQueries;
 import org.textspool.search.CampaignSheet;
 import org.textspool.search.CsvListener;
 import org.textspool.spool.ImportId;
+import org.textspool.spool.Place;
 import org.textspool.store.Campaigns;
 import org.textspool.store.Database;
 import org.textspool.store.Lease;
@@ -57,23 +60,31 @@ final class CampaignWriter {
       keep(turn);
       files.recover();
       actions.recover();
-      CampaignDiff diff = queries.diff(campaign.id(), sheet, false);
+      CampaignDiff diff = queries.diff(campaign.id(), sheet);
+      if (sheet.hasChanged()) {
+        throw new BadInputException(
+            "the file changed while it was read: try again when it is whole");
+      }
       Optional<String> doubt = how.yes() ? Optional.empty() : queries.doubt(campaign, diff);
       if (doubt.isPresent()) {
         throw new RefusedException(
             RefusedException.Rule.DOUBTFUL_SHEET, "nothing was changed, because " + doubt.get());
       }
       withdraw(campaign, diff.lost());
-      if (diff.hasSteps()) {
-        sheet.read(
-            row -> {
-              take(campaign.id(), row, diff.stepFor(row.number()));
-              told.progress(CsvListener.Stage.QUEUED, row.number() + 1L);
-              keep(turn);
-            });
-        commit(campaign.id());
+      sheet.read(
+          row -> {
+            take(campaign.id(), row, diff.takeStep(row.number()));
+            told.progress(CsvListener.Stage.QUEUED, row.number() + 1L);
+            keep(turn);
+          });
+      commit(campaign.id());
+
+      // This also deletes what an earlier replacement left when it was cut off.
+      for (Map.Entry<Place, List<FileName>> folder : queries.outdated(campaign.id()).entrySet()) {
+        try (Membership member = actions.join()) {
+          new CampaignSweep(actions, member, folder.getKey(), how.user()).drop(folder.getValue());
+        }
       }
-      sweep(campaign.id(), how.user());
       return diff;
     }
   }
@@ -97,10 +108,8 @@ final class CampaignWriter {
       throws IOException {
     if (step == null) {
       return;
-    } else if (step.seen() != row.version()) {
-      throw new IOException("the file changed while it was read: try again when it is whole");
     }
-    String tag = step.queued() ? id.campaignTag() : null;
+    String tag = step.queued() ? id.campaignTag(row.number() / AT_A_TIME) : null;
     if (tag != null) {
       messages.put(tag, row.content());
     }
@@ -111,6 +120,9 @@ final class CampaignWriter {
   }
 
   private void commit(ImportId id) throws IOException {
+    if (entries.isEmpty()) {
+      return;
+    }
     files.enqueue(
         messages,
         tx -> {
@@ -120,15 +132,6 @@ final class CampaignWriter {
         });
     messages.clear();
     entries.clear();
-  }
-
-  /** Also deletes what an earlier replacement left when it was cut off. */
-  private void sweep(ImportId id, String user) throws IOException {
-    List<String> ids = queries.outdated(id);
-    for (int from = 0; from < ids.size(); from += AT_A_TIME) {
-      List<String> some = ids.subList(from, Math.min(ids.size(), from + AT_A_TIME));
-      actions.apply(Action.DROP, queries.load(some), null, user);
-    }
   }
 
   private static void keep(Lease turn) throws IOException {

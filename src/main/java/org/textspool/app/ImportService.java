@@ -89,7 +89,7 @@ public final class ImportService {
   public Imported importCsv(ImportRequest request, CsvListener listener)
       throws IOException, BadInputException {
     Imports imports = new Imports(queue);
-    CsvFile csv = sheetOf(request, false);
+    CsvFile csv = sheetOf(request, null);
     try {
       CsvCheck check = CsvCheck.of(csv, listener);
       catchUpWithDrop(imports, check.identity());
@@ -134,18 +134,19 @@ public final class ImportService {
   public CampaignService.Replaced replace(
       ImportRequest request, CampaignService.Request how, CsvListener listener)
       throws IOException, BadInputException {
-    CsvFile csv = sheetOf(request, true);
-    CsvCheck check;
-    try {
-      check = CsvCheck.of(csv, listener);
-    } catch (BadInputException e) {
-      throw e.at(request.file().toString());
+    try (CampaignSheet sheet =
+        new CampaignSheet(request.file(), formats.zone().map(ZoneId::getId).orElse(""), queue)) {
+      CsvCheck check;
+      try {
+        check = CsvCheck.of(sheetOf(request, sheet), listener);
+      } catch (BadInputException e) {
+        throw e.at(request.file().toString());
+      }
+      return campaigns.replace(sheet, check, request, how, listener);
     }
-    String zone = formats.zone().map(ZoneId::getId).orElse("");
-    return campaigns.replace(new CampaignSheet(csv, check, zone), request, how, listener);
   }
 
-  private CsvFile sheetOf(ImportRequest request, boolean campaign) {
+  private CsvFile sheetOf(ImportRequest request, @Nullable CampaignSheet campaign) {
     MessageReader reader = formats.reader().typedAt(clock.instant(), request.layout().dateOrder());
     return new CsvFile(
         request.file(),

@@ -260,12 +260,12 @@ public record MessageActions(
         .toList();
   }
 
-  private Membership join() throws IOException {
+  Membership join() throws IOException {
     return Membership.join(
         store, layout, LockOwner.thisProcess(Membership.COMMAND, clock.instant()), 0);
   }
 
-  private Mover moverOf(Membership member) {
+  Mover moverOf(Membership member) {
     return new Mover(
         store.database(), member, member.claims(), sent, Logger.getLogger("textspool")::warning);
   }

@@ -142,7 +142,13 @@ public final class CsvTable implements Closeable {
 
   /** A cell's text, the same whichever program has saved it. */
   static String tidy(String cell) {
-    return OUTER_BLANKS.matcher(cell.replace("\r\n", "\n")).replaceAll("");
+    String text = cell.replace("\r\n", "\n");
+    boolean bare =
+        text.isEmpty()
+            || (Character.isLetterOrDigit(text.charAt(text.length() - 1))
+                && text.charAt(0) > ' '
+                && text.charAt(0) <= '~');
+    return bare ? text : OUTER_BLANKS.matcher(text).replaceAll("");
   }
 
   private static boolean isWorkbook(Path file) throws IOException, BadInputException {

@@ -1,8 +1,9 @@
 package org.textspool.search;
 
+import static java.util.Objects.requireNonNull;
+
 import com.carrotsearch.hppc.IntObjectHashMap;
 import com.carrotsearch.hppc.LongArrayList;
-import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongIntHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
 import com.carrotsearch.hppc.cursors.LongObjectCursor;
@@ -11,21 +12,28 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.MessageReader;
+import org.textspool.message.FileName;
 import org.textspool.message.Message;
 import org.textspool.spool.ImportId;
+import org.textspool.spool.Place;
+import org.textspool.spool.QueueFolder;
 import org.textspool.store.Campaigns;
 import org.textspool.store.QueueSecret;
 import org.textspool.store.Transaction;
 import org.textspool.util.BadInputException;
-import org.textspool.util.Sha256;
 
 /** How a sheet differs from what its campaign has, at one moment. */
 public final class CampaignDiff {
   private static final int MOST_NAMED = 100;
+  private static final Set<String> AT_REST = Set.of("waiting", "failed", "held");
 
   private final Transaction tx;
   private final ImportId id;
+  private final MessageFiles files;
   private final LongObjectHashMap<Known> known = new LongObjectHashMap<>();
   private final IntObjectHashMap<Step> steps = new IntObjectHashMap<>();
   private final LongIntHashMap newRowsByKey = new LongIntHashMap();
@@ -56,37 +64,45 @@ public final class CampaignDiff {
       @Nullable String text,
       @Nullable Instant sendAt) {}
 
-  /**
-   * What is to be stored of a row.
-   *
-   * @param seen the row's own version, by which a change of the file shows
-   * @param queued whether it gets a new message
-   */
-  public record Step(long hash, long key, long version, long seen, boolean queued) {}
+  /** What is to be stored of a row, and whether it gets a new message. */
+  public record Step(long hash, long key, long version, boolean queued) {}
 
   /**
-   * @param atRest its message waits, has failed or is held
+   * @param place where its message waits, has failed or is held
    * @param pending it has neither failed nor may have gone, so withdrawing it costs someone a text
    */
   private record Known(
-      long key, long version, boolean atRest, boolean went, boolean inFlight, boolean pending) {}
+      long key,
+      long version,
+      @Nullable Place place,
+      boolean went,
+      boolean inFlight,
+      boolean pending) {}
 
-  private CampaignDiff(Transaction tx, ImportId id) {
+  CampaignDiff(Transaction tx, ImportId id, MessageFiles files) {
+    this.files = files;
     this.tx = tx;
     this.id = id;
   }
 
-  /** For a database whose messages are in line with the files. */
-  static CampaignDiff of(Transaction tx, ImportId id, CampaignSheet sheet) throws IOException {
-    CampaignDiff diff = new CampaignDiff(tx, id);
-    diff.load();
-    try {
-      sheet.read(diff::compare);
-    } catch (BadInputException e) {
-      throw new IOException(e.reason(), e);
+  /** Takes the folder of each of the campaign's files, by {@link ImportId#hashOf} its tag. */
+  CampaignDiff of(CampaignSheet sheet, LongObjectHashMap<Place> unsent) throws IOException {
+    new Campaigns(tx)
+        .visit(
+            id,
+            (entry, went, state) ->
+                load(entry, went, state, unsent.get(ImportId.hashOf(entry.message()))));
+    sheet.read(this::compare);
+    for (LongObjectCursor<Known> each : known) {
+      if (each.value.version() != 0) {
+        lost.add(each.key);
+      }
+      if (each.value.place() != null) {
+        countLost(each.key, each.value);
+      }
     }
-    diff.takeTheRest();
-    return diff;
+    known.release();
+    return this;
   }
 
   public Counts counts() {
@@ -103,13 +119,9 @@ public final class CampaignDiff {
     return lost.toArray();
   }
 
-  public boolean hasSteps() {
-    return !steps.isEmpty();
-  }
-
   /** Null if the row with this number is stored as it should be. */
-  public @Nullable Step stepFor(int number) {
-    return steps.get(number);
+  public @Nullable Step takeStep(int number) {
+    return steps.remove(number);
   }
 
   boolean anySent() {
@@ -128,92 +140,67 @@ public final class CampaignDiff {
         : Optional.empty();
   }
 
-  private void load() throws IOException {
-    LongHashSet atRest = new LongHashSet();
-    LongHashSet failed = new LongHashSet();
-    LongHashSet inFlight = new LongHashSet();
-    CampaignQueries.visitMessages(
-        tx,
-        id,
-        (own, tag, state) -> {
-          (state.equals("sending") ? inFlight : atRest).add(Sha256.firstLong(tag));
-          if (state.equals("failed")) {
-            failed.add(Sha256.firstLong(tag));
-          }
-        });
-    new Campaigns(tx)
-        .visit(
-            id,
-            (entry, went) -> {
-              Known row =
-                  new Known(
-                      entry.key(),
-                      entry.version(),
-                      has(atRest, entry.message()),
-                      went != null,
-                      has(inFlight, went),
-                      went == null
-                          && has(atRest, entry.message())
-                          && !has(failed, entry.message()));
-              known.put(entry.hash(), row);
-              rowsBefore += entry.version() == 0 ? 0 : 1;
-              pendingBefore += row.pending() ? 1 : 0;
-              anySent |= row.went();
-            });
+  /** A file that was listed may have been sent since, which only its message's state shows. */
+  private void load(
+      Campaigns.Entry entry, @Nullable String went, String state, @Nullable Place place) {
+    boolean gone = went != null && went.equals(entry.message()) && !AT_REST.contains(state);
+    boolean pending = went == null && place != null && place != Place.FAILED;
+    known.put(
+        entry.hash(),
+        new Known(
+            entry.key(),
+            entry.version(),
+            gone ? null : place,
+            went != null,
+            state.equals("sending"),
+            pending));
+    rowsBefore += entry.version() == 0 ? 0 : 1;
+    pendingBefore += pending ? 1 : 0;
+    anySent |= went != null;
   }
 
   private void compare(CampaignSheet.Row row) throws IOException {
     QueueSecret secret = QueueSecret.of(tx);
-    Message message = row.message();
-    long hash = secret.number(CampaignSheet.identityOf(message));
+    long hash = secret.number(row.identity());
     long version = secret.number(row.version()) | 1;
     Known was = known.remove(hash);
     boolean same = was != null && was.version() == version;
-    String typedKey = message.dedupKey();
-    long key = typedKey == null ? 0 : secret.number(typedKey);
     if (was != null && was.went()) {
       alreadySent++;
       if (!same) {
         // A request in flight may yet be refused, and then the new message takes its place.
-        steps.put(row.number(), new Step(hash, key, version, row.version(), was.inFlight()));
+        steps.put(row.number(), new Step(hash, was.key(), version, was.inFlight()));
       }
-    } else if (was != null && was.atRest() && same) {
+    } else if (was != null && was.place() != null && same) {
       unchanged++;
-    } else {
-      countNew(message, key, was != null && was.atRest());
-      steps.put(row.number(), new Step(hash, key, version, row.version(), true));
-    }
-  }
-
-  private void countNew(Message message, long key, boolean replaces) {
-    if (replaces) {
+    } else if (was != null && was.place() != null) {
       changed++;
+      queue(row, new Step(hash, was.key(), version, true), "changed");
     } else {
+      long key = row.key() == 0 ? 0 : secret.number(row.key());
       added++;
       newRowsByKey.addTo(key, 1);
-    }
-    if (differences.size() < MOST_NAMED) {
-      differences.add(
-          new Difference(
-              replaces ? "changed" : "added",
-              message.to().address(),
-              message.ref(),
-              message.text(),
-              message.schedule().sendAt()));
+      queue(row, new Step(hash, key, version, true), "added");
     }
   }
 
-  private void takeTheRest() throws IOException {
-    for (LongObjectCursor<Known> each : known) {
-      Known row = each.value;
-      if (row.version() != 0) {
-        lost.add(each.key);
-      }
-      if (row.atRest()) {
-        countLost(each.key, row);
-      }
+  private void queue(CampaignSheet.Row row, Step step, String change) {
+    steps.put(row.number(), step);
+    if (differences.size() < MOST_NAMED) {
+      describe(change, row::content);
     }
-    known.release();
+  }
+
+  private void describe(String change, IOSupplier<byte[]> content) {
+    try {
+      Message message = files.reader().read(".json", content.get());
+      String text = change.equals("withdrawn") ? null : message.text();
+      differences.add(
+          new Difference(
+              change, message.to().address(), message.ref(), text, message.schedule().sendAt()));
+    } catch (IOException | BadInputException e) {
+      differences.add(new Difference(change, null, null, null, null));
+    }
   }
 
   private void countLost(long hash, Known was) throws IOException {
@@ -227,23 +214,9 @@ public final class CampaignDiff {
       pendingLost += was.pending() ? 1 : 0;
     }
     if (differences.size() < 2 * MOST_NAMED) {
-      differences.addAll(
-          tx.query(
-              "SELECT recipient, ref, send_at FROM campaign_row r JOIN message m ON m.id ="
-                  + " r.message WHERE r.campaign = ? AND r.hash = ?",
-              row ->
-                  new Difference(
-                      "withdrawn",
-                      row.textOrNull("recipient"),
-                      row.textOrNull("ref"),
-                      null,
-                      row.timeOrNull("send_at")),
-              id.name(),
-              hash));
+      FileName name = FileName.forNew(new Campaigns(tx).messageOf(id, hash));
+      QueueFolder folder = new QueueFolder(requireNonNull(was.place()).in(files.layout()));
+      describe("withdrawn", () -> folder.read(name, MessageReader.MAX_BYTES));
     }
-  }
-
-  private static boolean has(LongHashSet tags, @Nullable String tag) {
-    return tag != null && tags.contains(Sha256.firstLong(tag));
   }
 }

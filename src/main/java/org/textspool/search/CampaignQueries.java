@@ -1,28 +1,33 @@
 package org.textspool.search;
 
 import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongObjectHashMap;
 import jakarta.json.bind.annotation.JsonbProperty;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.textspool.message.FileName;
+import org.textspool.spool.Claims;
 import org.textspool.spool.ImportId;
 import org.textspool.spool.Imports;
 import org.textspool.spool.Place;
+import org.textspool.spool.QueueFolder;
 import org.textspool.store.Campaigns;
 import org.textspool.store.Database;
 import org.textspool.store.TeamView;
 import org.textspool.store.Transaction;
-import org.textspool.util.Sha256;
 
 /** Questions about campaigns and imports. */
 public record CampaignQueries(Search search) {
@@ -42,23 +47,43 @@ public record CampaignQueries(Search search) {
   /** The latest first. */
   public record Listed(List<Summary> imports) {}
 
-  /** Is given each unsent message of a campaign. */
-  interface Messages {
-    void visit(String id, String tag, String state);
-  }
-
   /** Among those of the team, or else among those of none. */
   public Optional<Campaigns.Campaign> find(String nameOrId) throws IOException {
     return database().read(tx -> new Campaigns(tx).find(search.team(), nameOrId));
   }
 
-  /** Checks every file first. A dry run does that on a scratch copy. */
-  public CampaignDiff diff(ImportId id, CampaignSheet sheet, boolean dryRun) throws IOException {
-    if (dryRun) {
-      return search.refresher().rehearse(tx -> CampaignDiff.of(tx, id, sheet));
+  /** Changes nothing. It goes by the names of the files, which spares reading them. */
+  public CampaignDiff diff(ImportId id, CampaignSheet sheet) throws IOException {
+    LongObjectHashMap<Place> unsent = new LongObjectHashMap<>();
+    // Twice, since a listing can miss a file that a sender is moving.
+    for (int round = 0; round < 2; round++) {
+      visitFiles((place, name) -> unsent.put(id.tagHashIn(name), place));
+      Claims.all(search.files().layout()).values().stream()
+          .flatMap(List::stream)
+          .forEach(claim -> unsent.put(id.tagHashIn(claim.name()), Place.QUEUE));
     }
-    search.refresher().refresh(database(), EnumSet.allOf(Place.class), Set.of());
-    return database().read(tx -> CampaignDiff.of(tx, id, sheet));
+    unsent.remove(0);
+    return database().read(tx -> new CampaignDiff(tx, id, search.files()).of(sheet, unsent));
+  }
+
+  /** The files that no longer may go, in the order of their names. */
+  public Map<Place, List<FileName>> outdated(ImportId id) throws IOException {
+    LongHashSet current = LongHashSet.from(0);
+    database()
+        .read(
+            tx -> {
+              new Campaigns(tx).visitCurrent(id, tag -> current.add(ImportId.hashOf(tag)));
+              return current;
+            });
+    Map<Place, List<FileName>> outdated = new EnumMap<>(Place.class);
+    visitFiles(
+        (place, name) -> {
+          if (!current.contains(id.tagHashIn(name))) {
+            outdated.computeIfAbsent(place, key -> new ArrayList<>()).add(name);
+          }
+        });
+    outdated.values().forEach(Collections::sort);
+    return outdated;
   }
 
   /** Why a person should look first, in words that "add --yes" can follow. */
@@ -67,32 +92,6 @@ public record CampaignQueries(Search search) {
         .filter(before -> diff.anySent() && !before.keyedBy().equals(campaign.keyedBy()))
         .map(before -> "dedup-key is not the one of last time; to take all rows for new ones")
         .or(diff::doubt);
-  }
-
-  /** The ids of the messages at rest that no longer may go. */
-  public List<String> outdated(ImportId id) throws IOException {
-    return database()
-        .read(
-            tx -> {
-              LongHashSet current = new LongHashSet();
-              new Campaigns(tx).visitCurrent(id, tag -> current.add(Sha256.firstLong(tag)));
-              List<String> ids = new ArrayList<>();
-              visitMessages(
-                  tx,
-                  id,
-                  (own, tag, state) -> {
-                    if (!state.equals("sending") && !current.contains(Sha256.firstLong(tag))) {
-                      ids.add(own);
-                    }
-                  });
-              return ids;
-            });
-  }
-
-  /** Leaves out those that have gone. */
-  public List<StoredMessage> load(List<String> ids) throws IOException {
-    Instant now = search.clock().instant();
-    return database().read(tx -> new MessageQueries(tx, search.files(), now).load(ids));
   }
 
   /** A plain import is a team's for as long as the team has a message of it, unsent or sent. */
@@ -125,19 +124,12 @@ public record CampaignQueries(Search search) {
         || list().imports().stream().anyMatch(each -> each.id().equals(id.name()));
   }
 
-  static void visitMessages(Transaction tx, ImportId id, Messages visitor) throws IOException {
-    tx.visit(
-        "SELECT id, file, state FROM message WHERE (id LIKE ? OR file LIKE ?)"
-            + " AND state IN ('waiting', 'sending', 'failed', 'held')",
-        row -> {
-          String tag = new FileName(row.text("file")).campaignTag(row.text("id"));
-          if (tag != null) {
-            visitor.visit(row.text("id"), tag, row.text("state"));
-          }
-          return true;
-        },
-        "%-" + id.name(),
-        "%-" + id.name() + ".json");
+  private void visitFiles(BiConsumer<Place, FileName> visitor) throws IOException {
+    for (Place place : Place.values()) {
+      try (Stream<FileName> names = new QueueFolder(place.in(search.files().layout())).names()) {
+        names.forEach(name -> visitor.accept(place, name));
+      }
+    }
   }
 
   private Map<String, Summary> countUnsent(Transaction tx, Map<String, Summary> all)

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.textspool.message.Message;
 import org.textspool.message.Segments;
 import org.textspool.util.BadInputException;
@@ -49,7 +50,7 @@ public final class CsvCheck {
               + " twice");
     }
     CsvCheck check = new CsvCheck();
-    check.identity = csv.read(check.new Counter(listener));
+    check.identity = csv.read(check.new Counter(listener, csv.campaign()));
     check.tellOfBadRows(csv, listener);
     return check;
   }
@@ -129,13 +130,18 @@ public final class CsvCheck {
 
   private final class Counter implements CsvFile.Rows {
     private final CsvListener listener;
+    private final @Nullable CampaignSheet campaign;
 
-    Counter(CsvListener listener) {
+    Counter(CsvListener listener, @Nullable CampaignSheet campaign) {
       this.listener = listener;
+      this.campaign = campaign;
     }
 
     @Override
-    public void good(int number, Message message, byte[] content) {
+    public void good(int number, Message message, byte[] content) throws IOException {
+      if (campaign != null) {
+        campaign.add(message, content);
+      }
       segments += Segments.of(message.text()).count();
       message.notices().forEach(notice -> notices.merge(notice, 1L, Long::sum));
       listener.progress(CsvListener.Stage.CHECKED, ++messages);

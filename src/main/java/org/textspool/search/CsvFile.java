@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.textspool.format.CsvTable;
 import org.textspool.format.MessageReader;
 import org.textspool.format.RowFilter;
@@ -25,7 +26,7 @@ import org.textspool.util.Sha256;
  * A CSV file or a workbook, and the options that make messages of its rows.
  *
  * @param where the conditions that a row must meet
- * @param campaign whether each row must have a recipient or a key of its own
+ * @param campaign null for a plain import, whose rows need no recipient or key of their own
  * @param refusal why a message cannot be sent, which makes its row a bad one
  */
 public record CsvFile(
@@ -35,7 +36,7 @@ public record CsvFile(
     Map<String, String> options,
     List<String> where,
     boolean skipRepeats,
-    boolean campaign,
+    @Nullable CampaignSheet campaign,
     Function<Message, Optional<String>> refusal) {
   public static final int MOST_ROWS = 1_000_000;
 
@@ -43,9 +44,6 @@ public record CsvFile(
   interface Rows {
     /** The number counts the messages, from 0. */
     void good(int number, Message message, byte[] content) throws IOException;
-
-    /** Comes first, with the members of the row's message. */
-    default void typed(Map<String, String> members) {}
 
     default void bad(long line, String reason) {}
 
@@ -70,7 +68,7 @@ public record CsvFile(
   String read(Rows rows) throws IOException, BadInputException {
     MessageDigest all = Sha256.newDigest();
     LongLongHashMap firstLines = new LongLongHashMap();
-    CampaignSheet.Twins twins = new CampaignSheet.Twins();
+
     try (CsvTable table = CsvTable.open(file, layout)) {
       RowTemplate template = new RowTemplate(table, options);
       RowFilter filter = new RowFilter(table, where);
@@ -88,12 +86,12 @@ public record CsvFile(
             continue;
           }
           Map<String, String> members = template.fill(row);
-          rows.typed(members);
+
           Message message = reader.compose(members);
           byte[] content = Enqueuer.contentOf(message);
           String whoGetsWhat =
               Teams.own(message.team(), message.to() + "\0" + message.text() + "\0");
-          if ((campaign && twins.isCopy(message, content, row.line()))
+          if ((campaign != null && campaign.isCopy(members, message, content, row.line()))
               || isSkipped(message, row.line(), firstLines, rows)) {
             continue;
           }

@@ -43,12 +43,21 @@ public record ImportId(String name) {
     return messageId.substring(messageId.lastIndexOf('-') + 1);
   }
 
-  /** A new id for a message of the campaign with this id. See {@link FileName#campaignTag}. */
-  public String campaignTag() {
+  /**
+   * A new id for a message of the campaign with this id. See {@link FileName#campaignTag}. Those of
+   * one batch begin alike, so that they share the pages of each index.
+   */
+  public String campaignTag(int batch) {
     return new StringBuilder(UUID.randomUUID().toString())
+        .replace(0, 4, HexFormat.of().toHexDigits(batch, 4))
         .replace(14, 15, "8")
         .replace(24, 36, name)
         .toString();
+  }
+
+  /** {@link #hashOf} the tag that a file of this campaign has in its name, or else 0. */
+  public long tagHashIn(FileName file) {
+    return file.escaped().endsWith(name + ".json") ? hashOf(file.campaignTag("")) : 0;
   }
 
   /** A new one each time, in the form of a UUID. */
@@ -59,5 +68,11 @@ public record ImportId(String name) {
         .replace(15, 17, digits.substring(4))
         .replace(24, 36, name)
         .toString();
+  }
+
+  /** The random bits of a tag, for a set of many; 0 for none. */
+  public static long hashOf(@Nullable String tag) {
+    UUID bits = tag == null ? new UUID(0, 0) : UUID.fromString(tag);
+    return bits.getMostSignificantBits() ^ bits.getLeastSignificantBits();
   }
 }

@@ -44,9 +44,9 @@ public record Campaigns(Transaction tx) {
    */
   public record Entry(long hash, long key, long version, @Nullable String message) {}
 
-  /** Is given each entry, with the tag of the message that may have gone. */
+  /** Is given each entry, with the tag of the message that may have gone, and its state or "". */
   public interface Visitor {
-    void visit(Entry entry, @Nullable String went);
+    void visit(Entry entry, @Nullable String went, String state);
   }
 
   /** Finds a campaign by its id too. */
@@ -76,7 +76,8 @@ public record Campaigns(Transaction tx) {
 
   public void visit(ImportId id, Visitor visitor) throws IOException {
     tx.visit(
-        "SELECT * FROM campaign_row WHERE campaign = ?",
+        "SELECT hash, key_hash, version, message, went, coalesce((SELECT state FROM message m WHERE"
+            + " m.id = went), '') AS state FROM campaign_row WHERE campaign = ?",
         row -> {
           visitor.visit(
               new Entry(
@@ -84,10 +85,21 @@ public record Campaigns(Transaction tx) {
                   row.number("key_hash"),
                   row.number("version"),
                   row.textOrNull("message")),
-              row.textOrNull("went"));
+              row.textOrNull("went"),
+              row.text("state"));
           return true;
         },
         id.name());
+  }
+
+  /** The tag of the row's message, or "". */
+  public String messageOf(ImportId id, long hash) throws IOException {
+    return tx.first(
+            "SELECT message FROM campaign_row WHERE campaign = ? AND hash = ?",
+            row -> row.text("message"),
+            id.name(),
+            hash)
+        .orElse("");
   }
 
   /** Leaves alone what may have gone, whatever the caller saw. */
