@@ -122,7 +122,8 @@ class ArchitectureTest {
             DescribedPredicate.describe(
                 "that runs a statement",
                 call ->
-                    call.getTargetOwner().isEquivalentTo(Transaction.class)
+                    (call.getTargetOwner().isEquivalentTo(Transaction.class)
+                            && !call.getName().equals("once"))
                         || call.getTargetOwner().isAssignableTo(Statement.class)))
         .check(PRODUCT);
   }

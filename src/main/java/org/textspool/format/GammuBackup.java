@@ -15,7 +15,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.textspool.message.Message;
 import org.textspool.message.Recipient;
-import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 
@@ -44,17 +43,7 @@ record GammuBackup(Numbers numbers) {
     // Joined before decoding, because Gammu may cut an emoji in two.
     String text = unhex(String.join("", hexByPlace.values()));
     boolean flash = "0".equals(parts.get(0).get("class"));
-    return new Message(
-        to,
-        Values.wording(text),
-        null,
-        flash,
-        GammuText.schedule(name),
-        null,
-        null,
-        List.of(),
-        Message.Options.NONE,
-        TextFit.NONE);
+    return Message.of(to, Values.wording(text), null, flash, GammuText.schedule(name));
   }
 
   /** All values that matter are ASCII; the comments are in the writer's locale. */

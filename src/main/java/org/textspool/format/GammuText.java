@@ -1,7 +1,6 @@
 package org.textspool.format;
 
 import java.nio.charset.Charset;
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,7 +8,6 @@ import org.textspool.message.Message;
 import org.textspool.message.Priority;
 import org.textspool.message.Recipient;
 import org.textspool.message.Schedule;
-import org.textspool.message.TextFit;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Decoding;
 
@@ -37,17 +35,12 @@ record GammuText(Numbers numbers, Charset charset) {
       throw e.at("the number in the name");
     }
     String text = Decoding.file(content, charset, Decoding.SET_CHARSET).replace("\r\n", "\n");
-    return new Message(
+    return Message.of(
         to,
         Values.wording(text.stripTrailing()),
         null,
         flags.contains("f"),
-        schedule(name.group()),
-        null,
-        null,
-        List.of(),
-        Message.Options.NONE,
-        TextFit.NONE);
+        schedule(name.group()));
   }
 
   /** Gammu's own tools write C, so A and B outrank them. */

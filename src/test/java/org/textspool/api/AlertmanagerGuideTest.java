@@ -53,6 +53,7 @@ class AlertmanagerGuideTest extends Scene {
     await()
         .atMost(Duration.ofMinutes(3))
         .until(() -> queue.waiting().isEmpty() && queue.history("duplicate").size() > 10);
+    await().until(() -> textsAbout("W").stream().anyMatch(text -> text.contains(" alerts:\n")));
 
     assertThat(gateway.requests().stream().filter(request -> request.text().contains("Fire")))
         .extracting(request -> request.fields().get("id"))

@@ -67,6 +67,7 @@ class GuidesTest extends Scene {
     assertThat(follow(served(page("teams"))))
         .contains("seen: \"messages\":[]", "seen: priority high is not allowed", "seen: shop");
 
+    await().until(() -> !gateway.texts().isEmpty());
     assertThat(gateway.texts()).containsExactly("Your order is ready.");
   }
 

@@ -23,7 +23,7 @@ import org.textspool.testing.FakeGateway;
 import org.textspool.testing.Scene;
 
 /** The queries behind the page's word on an outage, which must be right on both databases. */
-class HoldupsTest extends Scene {
+class DelaysTest extends Scene {
 
   @Test
   void anOutageOutlastsItsRunAndItsEndIsNews() throws Exception {

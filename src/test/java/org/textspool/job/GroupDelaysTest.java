@@ -3,4 +3,4 @@ package org.textspool.job;
 import org.textspool.testing.OnPostgres;
 
 @OnPostgres
-class GroupHoldupsTest extends HoldupsTest {}
+class GroupDelaysTest extends DelaysTest {}
