@@ -11,13 +11,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.textspool.app.RefusedException.Rule;
+import org.textspool.group.Membership;
 import org.textspool.search.CampaignQueries;
 import org.textspool.search.Filter;
+import org.textspool.search.MessageFiles;
 import org.textspool.search.MessageState;
 import org.textspool.search.StoredMessage;
 import org.textspool.settings.Settings;
 import org.textspool.spool.ImportId;
 import org.textspool.spool.Imports;
+import org.textspool.spool.Splitter;
 import org.textspool.store.Campaigns;
 import org.textspool.util.BadInputException;
 
@@ -32,10 +35,13 @@ public record ActionService(SearchService searching, MessageActions actions, Set
     }
     Filter filter = searching.filterOf(selection);
     String gateway = request.gateway() == null ? null : gatewayNamed(request.gateway());
-    List<StoredMessage> chosen =
-        find(selection.statesAmong(action.appliesTo()), filter).stream()
-            .filter(action::suits)
-            .toList();
+    List<StoredMessage> chosen;
+    do {
+      chosen =
+          find(selection.statesAmong(action.appliesTo()), filter).stream()
+              .filter(action::suits)
+              .toList();
+    } while (split(chosen, filter, action));
     Optional<String> missing = filter.firstNameMissingFrom(chosen);
     if (missing.isPresent()) {
       throw new RefusedException(
@@ -149,6 +155,39 @@ public record ActionService(SearchService searching, MessageActions actions, Set
   private List<StoredMessage> find(Set<MessageState> states, Filter filter) throws IOException {
     actions.recover();
     return searching.search().current(states, filter);
+  }
+
+  /**
+   * An action by number takes no other person's message, so a file for several is split first. It
+   * is for a hold too, since that cannot be done later. Answers whether there was such a file.
+   */
+  private boolean split(List<StoredMessage> chosen, Filter filter, Action action)
+      throws IOException, BadInputException {
+    MessageFiles files = searching.search().files();
+    boolean byNumber = filter.to() != null || filter.query() != null;
+    boolean any = false;
+    for (StoredMessage item : chosen) {
+      if (item.message() != null || !(byNumber || action == Action.HOLD)) {
+        continue;
+      }
+      byte[] content = files.bytesOf(item.state().place(), item.name());
+      List<byte[]> parts = files.partsFor(filter, item.name(), content);
+      // A list that these settings lack may share a number with the others, which would get two.
+      if (parts.isEmpty()
+          || !(byNumber || files.reader().readAll(item.file(), content).bad().isEmpty())) {
+        continue;
+      }
+      if (item.state().isShelved()) {
+        throw new BadInputException(
+            BadInputException.quoted(item.file())
+                + " is for several recipients: choose it by its name, or edit its \"to\"");
+      }
+      try (Membership member = actions.join()) {
+        new Splitter(member.claims()).split(item.name(), item.version(), content, parts);
+      }
+      any = true;
+    }
+    return any;
   }
 
   private static void confirm(ActionRequest request, int count) {

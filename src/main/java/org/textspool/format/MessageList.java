@@ -1,6 +1,7 @@
 package org.textspool.format;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.textspool.message.Message;
 
 /**
@@ -25,5 +26,13 @@ public record MessageList(List<Message> messages, List<BadRecipient> bad, boolea
   /** How many recipients there are, the bad ones included. */
   public int size() {
     return messages.size() + bad.size();
+  }
+
+  /** Every recipient, as a file would name them. */
+  List<String> typed() {
+    return Stream.concat(
+            messages.stream().map(message -> JsonFormat.typed(message.to())),
+            bad.stream().map(BadRecipient::to))
+        .toList();
   }
 }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -100,16 +101,24 @@ public final class MessageReader {
    * needs no splitting or makes no sense.
    */
   public List<byte[]> parts(String fileName, byte[] content) {
+    return parts(fileName, content, to -> true);
+  }
+
+  /** As above, but those who fail the test, as they are typed, share one file. Empty if all do. */
+  public List<byte[]> parts(String fileName, byte[] content, Predicate<String> apart) {
     try {
       MessageList list = readAll(fileName, content);
       List<byte[]> parts = new ArrayList<>();
-      if (list.needsSplitting()) {
-        for (Message message : list.messages()) {
-          parts.add(JsonFormat.readdressed(content, List.of(JsonFormat.typed(message.to()))));
+      List<String> others = new ArrayList<>();
+      for (String to : list.needsSplitting() ? list.typed() : List.<String>of()) {
+        if (apart.test(to)) {
+          parts.add(JsonFormat.readdressed(content, List.of(to)));
+        } else {
+          others.add(to);
         }
-        for (MessageList.BadRecipient bad : list.bad()) {
-          parts.add(JsonFormat.readdressed(content, List.of(bad.to())));
-        }
+      }
+      if (!parts.isEmpty() && !others.isEmpty()) {
+        parts.add(JsonFormat.readdressed(content, others));
       }
       return parts;
     } catch (BadInputException e) {

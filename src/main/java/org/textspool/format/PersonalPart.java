@@ -32,10 +32,7 @@ public record PersonalPart(String own, byte @Nullable [] rest) {
   public static Optional<PersonalPart> of(
       String name, byte[] content, MessageReader reader, Mentions person, boolean guess) {
     try {
-      MessageList list = reader.readAll(name, content);
-      List<String> others = new ArrayList<>();
-      list.messages().forEach(message -> others.add(JsonFormat.typed(message.to())));
-      list.bad().forEach(bad -> others.add(bad.to()));
+      List<String> others = new ArrayList<>(reader.readAll(name, content).typed());
       if (!others.removeIf(person::is)) {
         return Optional.empty();
       }

@@ -13,14 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
-import org.textspool.format.MessageReader;
 import org.textspool.message.FileName;
 import org.textspool.message.Message;
 import org.textspool.spool.ImportId;
 import org.textspool.spool.Place;
-import org.textspool.spool.QueueFolder;
 import org.textspool.store.Campaigns;
 import org.textspool.store.QueueSecret;
 import org.textspool.store.Transaction;
@@ -187,18 +184,18 @@ public final class CampaignDiff {
   private void queue(CampaignSheet.Row row, Step step, String change) {
     steps.put(row.number(), step);
     if (differences.size() < MOST_NAMED) {
-      describe(change, row::content);
+      describe(change, row.content());
     }
   }
 
-  private void describe(String change, IOSupplier<byte[]> content) {
+  private void describe(String change, byte[] content) {
     try {
-      Message message = files.reader().read(".json", content.get());
+      Message message = files.reader().read(".json", content);
       String text = change.equals("withdrawn") ? null : message.text();
       differences.add(
           new Difference(
               change, message.to().address(), message.ref(), text, message.schedule().sendAt()));
-    } catch (IOException | BadInputException e) {
+    } catch (BadInputException e) {
       differences.add(new Difference(change, null, null, null, null));
     }
   }
@@ -215,8 +212,7 @@ public final class CampaignDiff {
     }
     if (differences.size() < 2 * MOST_NAMED) {
       FileName name = FileName.forNew(new Campaigns(tx).messageOf(id, hash));
-      QueueFolder folder = new QueueFolder(requireNonNull(was.place()).in(files.layout()));
-      describe("withdrawn", () -> folder.read(name, MessageReader.MAX_BYTES));
+      describe("withdrawn", files.bytesOf(requireNonNull(was.place()), name));
     }
   }
 }

@@ -1,5 +1,6 @@
 package org.textspool.search;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -7,6 +8,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.textspool.format.MessageReader;
@@ -70,12 +72,41 @@ public record MessageFiles(
     return item.message() == null ? rawContentOf(item.state().place(), item.name()) : null;
   }
 
-  @Nullable RawContent rawContentOf(Place place, FileName name) {
+  private @Nullable RawContent rawContentOf(Place place, FileName name) {
     try {
       byte[] content = QueueFolder.read(name.in(place.in(layout)), MessageReader.MAX_BYTES);
       return RawContent.of(Decoding.file(content, charset, Decoding.SET_CHARSET), name);
     } catch (IOException | BadInputException e) {
       return null;
+    }
+  }
+
+  /**
+   * Of a file that has yet to be split, a part for each recipient whom the filter matches, and one
+   * for all others. Empty if it matches none, and for any other file.
+   */
+  public List<byte[]> partsFor(Filter filter, FileName name, byte[] content) {
+    RawContent raw = RawContent.of(new String(content, UTF_8), name);
+    return reader.parts(
+        name.original().toString(),
+        content,
+        to -> new RawContent(to, raw.ref(), "").matches(filter, numbers));
+  }
+
+  /** For a file that makes no message. */
+  boolean matches(Filter filter, Place place, FileName name) {
+    RawContent raw = rawContentOf(place, name);
+    return raw != null
+        && (raw.matches(filter, numbers)
+            || !partsFor(filter, name, bytesOf(place, name)).isEmpty());
+  }
+
+  /** Empty if it cannot be read. */
+  public byte[] bytesOf(Place place, FileName name) {
+    try {
+      return QueueFolder.read(name.in(place.in(layout)), MessageReader.MAX_BYTES);
+    } catch (IOException e) {
+      return new byte[0];
     }
   }
 

@@ -171,11 +171,10 @@ record MessageQueries(Transaction tx, MessageFiles files, Instant now) {
       tx.visit(
           "SELECT id, folder, name FROM message WHERE recipient IS NULL",
           row -> {
-            RawContent raw =
-                files.rawContentOf(
-                    Place.valueOf(row.text("folder").toUpperCase(Locale.ROOT)),
-                    new FileName(row.text("name")));
-            if (raw != null && raw.matches(filter, files.numbers())) {
+            if (files.matches(
+                filter,
+                Place.valueOf(row.text("folder").toUpperCase(Locale.ROOT)),
+                new FileName(row.text("name")))) {
               ids.add(row.text("id"));
             }
             return true;

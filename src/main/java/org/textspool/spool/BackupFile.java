@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,22 +20,26 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.HexFormat;
-import java.util.Iterator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.textspool.message.FileName;
 import org.textspool.util.Disk;
 import org.textspool.util.Sha256;
 
 /**
- * A backup: a ZIP archive of a queue's folder, with names escaped as in {@link FileName}. It ends
- * in a comment with its time, the queue's id, and the SHA-256 of all the bytes before that.
+ * A backup: a queue's folder, with names escaped as in {@link FileName}, as a tar file in a ZIP
+ * archive. A ZIP entry for each file would take memory for each. It ends in a comment with its
+ * time, the queue's id, and the SHA-256 of all the bytes before that.
  */
 public record BackupFile(Path file, Instant takenAt, String queue, String sha256) {
   static final String ROOT = "queue";
+  static final String CONTENT = "queue.tar";
+  static final String TIME = "comment";
 
   /** To be raised with each migration, so that no release restores what it could not open. */
   private static final int FORMAT = 1;
@@ -71,17 +76,8 @@ public record BackupFile(Path file, Instant takenAt, String queue, String sha256
   /** Replaces what an earlier try has left. All is synced on return. */
   public void extractTo(QueueLayout layout) throws IOException {
     StorePlace.deleteDatabase(layout.database());
-    try (ZipFile zip = new ZipFile(file.toFile())) {
-      for (Iterator<? extends ZipEntry> all = zip.entries().asIterator(); all.hasNext(); ) {
-        ZipEntry entry = all.next();
-        try (InputStream content = zip.getInputStream(entry)) {
-          extract(entry, content, pathOf(entry, layout));
-        }
-      }
-      for (Iterator<? extends ZipEntry> all = zip.entries().asIterator(); all.hasNext(); ) {
-        Disk.sync(pathOf(all.next(), layout));
-      }
-    }
+    visit((entry, content) -> extract(entry, content, pathOf(entry, layout)));
+    visit((entry, content) -> Disk.sync(pathOf(entry, layout)));
   }
 
   static String labelOf(Instant takenAt, String queue) {
@@ -104,26 +100,38 @@ public record BackupFile(Path file, Instant takenAt, String queue, String sha256
     }
   }
 
-  private static void extract(ZipEntry entry, InputStream content, Path path) throws IOException {
-    String[] facts = entry.getComment().split(" ", 3);
-    int mode = Integer.parseInt(facts[0], 8);
+  private void visit(IOBiConsumer<TarArchiveEntry, InputStream> action) throws IOException {
+    try (ZipFile zip = new ZipFile(file.toFile());
+        TarArchiveInputStream tar =
+            new TarArchiveInputStream(
+                new BufferedInputStream(zip.getInputStream(zip.getEntry(CONTENT))))) {
+      for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
+        action.accept(entry, tar);
+      }
+    }
+  }
+
+  private static void extract(TarArchiveEntry entry, InputStream content, Path path)
+      throws IOException {
+    int mode = entry.getMode();
+    int group = (int) entry.getLongGroupId();
     if (entry.isDirectory()) {
-      setRights(Files.createDirectories(path), (mode & 03777) | 0700, facts[1]);
+      setRights(Files.createDirectories(path), (mode & 03777) | 0700, group);
       return;
     }
     Files.createDirectories(path.resolveSibling(""));
     Files.deleteIfExists(path);
     try (OutputStream out = Files.newOutputStream(path, StandardOpenOption.CREATE_NEW)) {
-      setRights(path, (mode & 0666) | 0600, facts[1]);
+      setRights(path, (mode & 0666) | 0600, group);
       content.transferTo(out);
     }
-    Files.setLastModifiedTime(path, FileTime.from(Instant.parse(facts[2])));
+    Files.setLastModifiedTime(path, FileTime.from(Instant.parse(entry.getExtraPaxHeader(TIME))));
   }
 
   /** The rights of a group that this user is not in go to no other group. */
-  private static void setRights(Path path, int mode, String group) throws IOException {
+  private static void setRights(Path path, int mode, int group) throws IOException {
     try {
-      Files.setAttribute(path, "unix:gid", Integer.parseInt(group));
+      Files.setAttribute(path, "unix:gid", group);
       Files.setAttribute(path, "unix:mode", mode);
     } catch (FileSystemException e) {
       // The queue's own folder may be another user's, whose rights then stay as they are.
@@ -134,7 +142,7 @@ public record BackupFile(Path file, Instant takenAt, String queue, String sha256
     }
   }
 
-  private Path pathOf(ZipEntry entry, QueueLayout layout) throws IOException {
+  private Path pathOf(TarArchiveEntry entry, QueueLayout layout) throws IOException {
     Path path = layout.root();
     for (String name : entry.getName().substring(ROOT.length()).split("/", 0)) {
       path = name.isEmpty() ? path : new FileName(name).in(path);

@@ -109,6 +109,8 @@ class BackupTest extends Scene {
     Files.createDirectories(queue.root().resolve("incoming"));
     Files.writeString(odd.in(queue.root().resolve("incoming")), "a reply");
     Files.setAttribute(queue.root(), "unix:mode", 02770);
+    Path large =
+        Files.writeString(queue.root().resolve("." + "long".repeat(60)), "large".repeat(300_000));
     cli.run(on("backup"), archive).expect(0);
 
     Cli.Result result = cli.run("restore", archive, "--queue", restored, elsewhere()).expect(0);
@@ -118,6 +120,7 @@ class BackupTest extends Scene {
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     assertThat(Files.getAttribute(restored.root(), "unix:mode")).isEqualTo(042770);
     assertThat(odd.in(restored.root().resolve("incoming"))).hasContent("a reply");
+    assertThat(restored.root().resolve(large.getFileName())).hasSameBinaryContentAs(large);
     assertThat(FileVersion.of(restored.root().resolve("later.json")))
         .isEqualTo(FileVersion.of(later));
     assertThat(restored.waiting()).containsExactly("later.json");
