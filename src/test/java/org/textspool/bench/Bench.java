@@ -62,6 +62,12 @@ public final class Bench {
     all.put("drop", Bench::drop);
     all.put("everything", Bench::everything);
     all.put("million", Bench::million);
+    all.put(
+        "campaign",
+        () ->
+            CampaignBench.measure(
+                Integer.getInteger("rows", 100_000),
+                (step, figures) -> print("campaign", step, figures)));
     all.put("group", Bench::group);
     all.put("group-rate", Bench::groupRate);
     if (!all.keySet().containsAll(List.of(args))) {

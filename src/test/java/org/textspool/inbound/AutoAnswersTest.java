@@ -2,6 +2,7 @@ package org.textspool.inbound;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
@@ -9,7 +10,9 @@ import java.nio.file.Files;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,10 +21,13 @@ import org.textspool.message.IncomingMessage;
 import org.textspool.message.Recipient;
 import org.textspool.settings.SettingsException;
 import org.textspool.settings.Sources;
+import org.textspool.testing.Cli;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.TestQueue;
 
 class AutoAnswersTest extends ReplyScene {
+  @AutoClose private final FakeGateway spare = new FakeGateway();
+
   @BeforeEach
   void setAnswers() {
     drainer.set("gateway.main.url", gateway.url()).set("gateway.main.from", "Clinic");
@@ -114,6 +120,52 @@ class AutoAnswersTest extends ReplyScene {
         .map(FakeGateway.Seen::text)
         .containsExactly("Bye {x}", "Bye {x}", "Welcome");
     assertThat(queue.failed()).containsExactly("offer.json", "reminder.json");
+  }
+
+  @Test
+  void answersAndTheConfirmationTakeTheFallbackWhileTheirGatewayIsDown() throws Exception {
+    drainer.set("gateway.spare.url", spare.url()).set("gateway.main.fallback", "spare");
+    gateway.answer(request -> FakeGateway.Response.of(401, "no credit"));
+    queue.add("offer", ANN, "gateway", "main");
+    receive(text(ANN, "STOP"), text(BOB, "HELP"));
+
+    drainer.run();
+
+    assertThat(spare.requests())
+        .extracting(seen -> seen.fields().get("from") + seen.to() + seen.text())
+        .containsExactlyInAnyOrder(OURS + ANN + "Bye {x}", OURS + BOB + "Call us");
+    assertThat(queue.failed()).containsExactly("offer.json");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"resend, 2, 0", "reroute, 1, 1", "hold, 1, 0"})
+  @Tag("slow")
+  void aConfirmationThatAKillLeftInDoubtStaysOneMessage(String policy, int atMain, int atSpare)
+      throws Exception {
+    IncomingMessage stop = text(ANN, "STOP");
+    receive(stop);
+    gateway.holdAfter(0);
+    cli.set("TEXTSPOOL_GATEWAY_MAIN_URL", gateway.url())
+        .set("TEXTSPOOL_GATEWAY_SPARE_URL", spare.url());
+    Cli.Child doomed = start("--in-doubt", policy);
+    await().until(gateway::isHolding);
+    doomed.kill();
+    gateway.release();
+
+    receive(stop, text(ANN, "STOP"));
+    drainer.set("gateway.spare.url", spare.url()).set("gateway.main.fallback", "spare");
+    drainer.clock.set(Instant.now().plusSeconds(600));
+    drainer.set("in-doubt", policy).run();
+
+    assertThat(gateway.requests()).hasSize(atMain);
+    assertThat(spare.requests()).hasSize(atSpare);
+    assertThat(
+            Stream.concat(gateway.requests().stream(), spare.requests().stream())
+                .map(seen -> seen.header("Idempotency-Key"))
+                .distinct())
+        .hasSize(1);
+    assertThat(queue.held()).hasSize(2 - atMain - atSpare);
+    assertThat(queue.failed()).isEmpty();
   }
 
   @Test

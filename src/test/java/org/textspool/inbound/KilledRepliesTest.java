@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.textspool.message.Reply;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Programs;
+import org.textspool.util.JsonText;
 
 /** A gateway repeats its calls to a {@code serve} that is killed, while the files are collected. */
 @Tag("slow")
@@ -33,11 +34,12 @@ class KilledRepliesTest extends ReplyScene {
   private final AtomicBoolean calling = new AtomicBoolean(true);
 
   @Test
-  void everyReplyMakesOneFileAndOneEvent() throws Exception {
+  void everyReplyMakesOneFileOneEventAndOneAnswer() throws Exception {
     String listen = "127.0.0.1:" + Programs.freePort();
     cli.set("TEXTSPOOL_CALLBACK_SECRET", SECRET).set("TEXTSPOOL_URL", gateway.url());
     cli.set("TEXTSPOOL_INCOMING_ID_AT", "id").set("TEXTSPOOL_INCOMING_FROM_AT", "from");
-    cli.set("TEXTSPOOL_INCOMING_TEXT_AT", "id");
+    cli.set("TEXTSPOOL_INCOMING_TEXT_AT", "text").set("TEXTSPOOL_ANSWER_HELP", "Call us");
+    cli.run(on("pause")).expect(0);
     ExecutorService threads = Executors.newFixedThreadPool(8);
     List<Future<Integer>> callers =
         Stream.generate(() -> threads.submit(() -> call(listen))).limit(8).toList();
@@ -61,17 +63,23 @@ class KilledRepliesTest extends ReplyScene {
     upkeep();
     files.addAll(collect());
 
-    assertThat(files).extracting(Reply::text).doesNotHaveDuplicates().hasSize(begun.get());
+    assertThat(files).extracting(Reply::id).doesNotHaveDuplicates().hasSize(begun.get());
     assertThat(events("received")).map(Reply::from).containsExactlyInAnyOrderElementsOf(files);
+    List<String> asked = files.stream().map(Reply::from).distinct().toList();
+    await().until(() -> queue.waiting().size() >= asked.size());
+    assertThat(queue.waiting())
+        .map(name -> JsonText.read(queue.root().resolve(name)).orElseThrow().getString("to"))
+        .containsExactlyInAnyOrderElementsOf(asked);
   }
 
   private int call(String listen) throws InterruptedException {
     int calls = 0;
     for (; calling.get(); calls++) {
+      int id = begun.incrementAndGet();
       URI address =
           URI.create(
-              "http://%s/callbacks/default/incoming?token=%s&from=ACME&id=r%d"
-                  .formatted(listen, SECRET, begun.incrementAndGet()));
+              "http://%s/callbacks/default/incoming?token=%s&from=%%2B120%d55501%02d&id=r%d&text=HELP"
+                  .formatted(listen, SECRET, 1 + id / 100 % 9, id % 100, id));
       while (!isTaken(address)) {
         Thread.sleep(100);
       }

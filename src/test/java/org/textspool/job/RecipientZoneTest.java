@@ -5,11 +5,15 @@ import static org.awaitility.Awaitility.await;
 import static org.textspool.testing.TestQueue.ANN;
 import static org.textspool.testing.TestQueue.BOB;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,6 +22,8 @@ import org.textspool.message.Message;
 import org.textspool.message.Recipient;
 import org.textspool.policy.QuietHours;
 import org.textspool.store.MessageRow;
+import org.textspool.testing.Cli;
+import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
 import org.textspool.testing.Scene;
 
@@ -25,6 +31,8 @@ import org.textspool.testing.Scene;
 class RecipientZoneTest extends Scene {
   private static final String CHICAGO = "+13125550101";
   private static final String LONDON = "+442079460101";
+
+  @AutoClose private final FakeGateway spare = new FakeGateway();
 
   @BeforeEach
   void atSevenInWashington() {
@@ -82,6 +90,70 @@ class RecipientZoneTest extends Scene {
     drainer.clock.advance("11h");
     drainer.run();
     assertThat(queue.waiting()).isEmpty();
+  }
+
+  @Test
+  void theFallbackKeepsTheNightToo() throws Exception {
+    drainer.set("gateway.spare.url", spare.url()).set("fallback", "spare");
+    drainer.clock.set(Instant.parse("2099-01-05T20:59:00-05:00"));
+    queue.add("washington", ANN);
+    queue.add("london", LONDON);
+    queue.add("chicago", CHICAGO);
+    gateway.answer(
+        request -> {
+          if (gateway.requests().size() == 1) {
+            drainer.clock.advance("2m");
+          }
+          return Response.of(401, "no credit");
+        });
+
+    drainer.run();
+    assertThat(spare.texts()).containsExactly("chicago");
+    assertThat(gateway.requests())
+        .extracting(FakeGateway.Seen::text)
+        .startsWith("washington")
+        .containsOnlyOnce("washington")
+        .doesNotContain("london");
+
+    drainer.clock.advance("11h");
+    drainer.run();
+    assertThat(spare.texts()).containsExactlyInAnyOrder("chicago", "washington", "london");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"resend", "reroute"})
+  @Tag("slow")
+  void whatAKillLeftInDoubtWaitsForItsOwnMorning(String policy) throws Exception {
+    // The run has the real clock. It is night in London, and eight hours later in Los Angeles.
+    LocalTime london = LocalTime.now(ZoneId.of("Europe/London")).truncatedTo(ChronoUnit.MINUTES);
+    String night = london.minusHours(3) + "-" + london.plusHours(3);
+    queue.add("london", LONDON);
+    queue.add("la", "+12135550101");
+    gateway.holdAfter(0);
+    cli.set("TEXTSPOOL_GATEWAY_SPARE_URL", spare.url()).set("TEXTSPOOL_FALLBACK", "spare");
+    cli.set("TEXTSPOOL_QUIET_HOURS", night).set("TEXTSPOOL_QUIET_HOURS_ZONE", "recipient");
+    Cli.Child doomed = start("--in-doubt", policy);
+    await().until(gateway::isHolding);
+    doomed.kill();
+    gateway.release();
+
+    drainer.set("gateway.spare.url", spare.url()).set("fallback", "spare");
+    drainer.set("quiet-hours", night).set("in-doubt", policy);
+    drainer.clock.set(Instant.now().plus(Duration.ofHours(8)));
+    drainer.run();
+    assertThat(gateway.requests())
+        .extracting(FakeGateway.Seen::text)
+        .containsExactly("la", "london");
+    assertThat(spare.requests()).isEmpty();
+
+    drainer.clock.advance("5h");
+    drainer.run();
+    List<FakeGateway.Seen> again =
+        policy.equals("resend") ? gateway.requests().subList(2, 3) : spare.requests();
+    assertThat(again)
+        .extracting(seen -> seen.header("Idempotency-Key"))
+        .containsExactly(gateway.requests().get(0).header("Idempotency-Key"));
+    assertThat(gateway.requests().size() + spare.requests().size()).isEqualTo(3);
   }
 
   @Test
