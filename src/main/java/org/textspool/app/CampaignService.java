@@ -17,13 +17,14 @@ import org.textspool.spool.ImportId;
 import org.textspool.store.Campaigns;
 import org.textspool.util.BadInputException;
 
-/** Replaces a campaign with a sheet, or tells what that would change. */
-public final class CampaignService {
+/**
+ * Replaces a campaign with a sheet, or tells what that would change. Its parts are asked for only
+ * then, since a plain import does without the database.
+ */
+public record CampaignService(
+    IOSupplier<CampaignQueries> queries, IOSupplier<CampaignWriter> writer) {
   private static final Pattern NAME =
       Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}._: -]{0,99}");
-
-  private final IOSupplier<CampaignQueries> queries;
-  private final IOSupplier<CampaignWriter> writer;
 
   /**
    * @param yes go on although the sheet looks broken
@@ -54,12 +55,6 @@ public final class CampaignService {
       List<String> warnings,
       @JsonbTransient boolean refused)
       implements ImportService.Result {}
-
-  /** Neither is asked for before it is needed, since a plain import does without the database. */
-  CampaignService(IOSupplier<CampaignQueries> queries, IOSupplier<CampaignWriter> writer) {
-    this.queries = queries;
-    this.writer = writer;
-  }
 
   Replaced replace(
       CampaignSheet sheet, CsvCheck check, ImportRequest options, Request how, CsvListener listener)

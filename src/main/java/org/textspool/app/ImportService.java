@@ -18,7 +18,6 @@ import org.textspool.search.CsvImport;
 import org.textspool.search.CsvListener;
 import org.textspool.search.Preview;
 import org.textspool.search.WaitingKeys;
-import org.textspool.settings.Settings;
 import org.textspool.settings.SettingsException;
 import org.textspool.spool.Enqueuer;
 import org.textspool.spool.ImportId;
@@ -26,16 +25,19 @@ import org.textspool.spool.Imports;
 import org.textspool.util.BadInputException;
 import org.textspool.util.Times;
 
-/** Queues a CSV file. */
-public final class ImportService {
-  private final Path queue;
-  private final FormatSettings formats;
-  private final IntakeCheck intake;
-  private final Clock clock;
-  private final CampaignService campaigns;
-
-  /** Learns from the database which rows a {@code drop --import} that has not ended took back. */
-  private final IOConsumer<ImportId> cutOffDrop;
+/**
+ * Queues a CSV file.
+ *
+ * @param cutOffDrop learns from the database which rows an unfinished {@code drop --import} took
+ *     back
+ */
+public record ImportService(
+    Path queue,
+    FormatSettings formats,
+    IntakeCheck intake,
+    Clock clock,
+    IOConsumer<ImportId> cutOffDrop,
+    CampaignService campaigns) {
 
   /**
    * @param id what {@code drop --import} takes; null if nothing was queued
@@ -68,21 +70,6 @@ public final class ImportService {
     boolean refused();
 
     List<CsvCheck.Problem> problems();
-  }
-
-  ImportService(
-      Path queue,
-      Settings settings,
-      IntakeCheck intake,
-      Clock clock,
-      IOConsumer<ImportId> cutOffDrop,
-      CampaignService campaigns) {
-    this.campaigns = campaigns;
-    this.queue = queue;
-    this.formats = new FormatSettings(settings);
-    this.intake = intake;
-    this.clock = clock;
-    this.cutOffDrop = cutOffDrop;
   }
 
   /** Reads the whole file first, so that a bad row keeps every row out unless told otherwise. */

@@ -122,12 +122,12 @@ public record MessageActions(
    * Tells the next import of the rows that have been dropped so far. Can be cut off and repeated.
    */
   void noteTakenBack(ImportId id) throws IOException {
-    List<Integer> rows = store.database().read(tx -> new TakenBack(tx).of(id));
-    new Imports(layout.root()).noteTakenBack(id, rows);
-    for (int from = 0; from < rows.size(); from += 10 * AT_A_TIME) {
-      List<Integer> some = rows.subList(from, Math.min(rows.size(), from + 10 * AT_A_TIME));
-      store.database().change(Database.Durability.SYNCED, tx -> new TakenBack(tx).remove(id, some));
-    }
+    Imports imports = new Imports(layout.root());
+    store
+        .database()
+        .change(
+            Database.Durability.SYNCED,
+            tx -> imports.noteTakenBack(id, new TakenBack(tx).remove(id)));
   }
 
   private List<StoredMessage> apply(

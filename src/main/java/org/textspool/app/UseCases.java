@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.textspool.format.FormatSettings;
 import org.textspool.format.MessageReader;
 import org.textspool.message.Pause;
 import org.textspool.message.Teams;
@@ -180,7 +181,7 @@ public record UseCases(Wiring wiring, @Nullable String owner) {
   public ImportService imports() {
     return new ImportService(
         wiring.layout().root(),
-        wiring.settings(),
+        new FormatSettings(wiring.settings()),
         intakeCheck(),
         clock(),
         id -> messageActions().noteTakenBack(id),

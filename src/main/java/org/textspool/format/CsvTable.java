@@ -31,6 +31,11 @@ public final class CsvTable implements Closeable {
 
   private static final List<String> RECIPIENT_NAMES =
       List.of("to", "phone", "mobile", "number", "phonenumber", "mobilenumber", "mobilephone");
+
+  /** These count only where no column has one of the names above. */
+  private static final List<String> RARER_NAMES =
+      List.of("cell", "cellphone", "cellnumber", "mobileno", "mobileno.", "phoneno", "phoneno.");
+
   private static final Pattern OUTER_BLANKS =
       Pattern.compile("^[\\h\\v]+|(?<![\\h\\v])[\\h\\v]++$");
 
@@ -89,7 +94,9 @@ public final class CsvTable implements Closeable {
   public static CsvTable open(Path file, Layout layout) throws IOException, BadInputException {
     String toColumn = layout.toColumn();
     List<String> names = toColumn == null ? RECIPIENT_NAMES : List.of(plain(toColumn));
-    Predicate<String> isRecipient = cell -> names.contains(plain(cell));
+    Predicate<String> isRecipient =
+        cell ->
+            names.contains(plain(cell)) || (toColumn == null && RARER_NAMES.contains(plain(cell)));
     boolean workbook = isWorkbook(file);
     if (!workbook && layout.sheet() != null) {
       throw new BadInputException("this is no workbook, so it has no sheets: leave out --sheet");
@@ -105,8 +112,12 @@ public final class CsvTable implements Closeable {
       if (rows.header().isEmpty()) {
         throw requireNonNullElse(rows.fault(), noHeader(toColumn, rows.likelyColumns(), workbook));
       }
+      OptionalInt usual = find(rows.header(), names, "--to-column");
       return new CsvTable(
-          rows, rows.header(), find(rows.header(), names, "--to-column").orElseThrow());
+          rows,
+          rows.header(),
+          (usual.isPresent() ? usual : find(rows.header(), RARER_NAMES, "--to-column"))
+              .orElseThrow());
     } catch (BadInputException e) {
       rows.close();
       throw e;
@@ -130,9 +141,13 @@ public final class CsvTable implements Closeable {
     return find(header, names.stream().map(CsvTable::plain).toList(), decider);
   }
 
-  /** Null after the last. Empty rows are passed over. */
+  /** Null after the last. Empty rows are passed over, as is the header of a further page. */
   public @Nullable Row next() throws IOException, BadInputException {
-    return records.next();
+    Row row = records.next();
+    while (row != null && row.cells().equals(header)) {
+      row = records.next();
+    }
+    return row;
   }
 
   @Override

@@ -71,8 +71,8 @@ public final class RowTemplate {
     for (int column = width; column < row.cells().size(); column++) {
       if (!row.cell(column).isEmpty()) {
         throw new BadInputException(
-            "the row has more cells than the header: put a text with a comma or semicolon in"
-                + " quotes");
+            "the row has more cells than the header: give each column a name, and put a text with a"
+                + " comma or semicolon in quotes");
       }
     }
   }

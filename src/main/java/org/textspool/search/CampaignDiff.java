@@ -64,17 +64,14 @@ public final class CampaignDiff {
   /** What is to be stored of a row, and whether it gets a new message. */
   public record Step(long hash, long key, long version, boolean queued) {}
 
-  /**
-   * @param place where its message waits, has failed or is held
-   * @param pending it has neither failed nor may have gone, so withdrawing it costs someone a text
-   */
+  /** The place is where its message waits, has failed or is held. */
   private record Known(
-      long key,
-      long version,
-      @Nullable Place place,
-      boolean went,
-      boolean inFlight,
-      boolean pending) {}
+      long key, long version, @Nullable Place place, boolean went, boolean inFlight) {
+    /** Whether withdrawing it costs someone a text. */
+    boolean pending() {
+      return !went && place != null && place != Place.FAILED;
+    }
+  }
 
   CampaignDiff(Transaction tx, ImportId id, MessageFiles files) {
     this.files = files;
@@ -141,18 +138,16 @@ public final class CampaignDiff {
   private void load(
       Campaigns.Entry entry, @Nullable String went, String state, @Nullable Place place) {
     boolean gone = went != null && went.equals(entry.message()) && !AT_REST.contains(state);
-    boolean pending = went == null && place != null && place != Place.FAILED;
-    known.put(
-        entry.hash(),
+    Known row =
         new Known(
             entry.key(),
             entry.version(),
             gone ? null : place,
             went != null,
-            state.equals("sending"),
-            pending));
+            state.equals("sending"));
+    known.put(entry.hash(), row);
     rowsBefore += entry.version() == 0 ? 0 : 1;
-    pendingBefore += pending ? 1 : 0;
+    pendingBefore += row.pending() ? 1 : 0;
     anySent |= went != null;
   }
 

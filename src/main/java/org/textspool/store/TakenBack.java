@@ -13,14 +13,11 @@ public record TakenBack(Transaction tx) {
     tx.update("INSERT INTO taken_back VALUES (?, ?) ON CONFLICT DO NOTHING", id.name(), row);
   }
 
-  public List<Integer> of(ImportId id) throws IOException {
+  /** Deletes them, so the transaction must fail unless they have been noted. */
+  public List<Integer> remove(ImportId id) throws IOException {
     return tx.query(
-        "SELECT number FROM taken_back WHERE import_id = ?", row -> row.count("number"), id.name());
-  }
-
-  public void remove(ImportId id, List<Integer> rows) throws IOException {
-    for (int row : rows) {
-      tx.update("DELETE FROM taken_back WHERE import_id = ? AND number = ?", id.name(), row);
-    }
+        "DELETE FROM taken_back WHERE import_id = ? RETURNING number",
+        row -> row.count("number"),
+        id.name());
   }
 }

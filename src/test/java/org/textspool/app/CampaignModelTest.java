@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.textspool.format.FormatSettings;
 import org.textspool.spool.QueueLayout;
 import org.textspool.testing.FakeGateway;
 import org.textspool.testing.FakeGateway.Response;
@@ -205,7 +206,12 @@ class CampaignModelTest extends Scene {
     IntakeCheck intake = cases.intakeCheck();
     return new Uploads(
         new ImportService(
-            queue.root(), wiring.settings(), intake, drainer.clock, id -> {}, campaigns),
+            queue.root(),
+            new FormatSettings(wiring.settings()),
+            intake,
+            drainer.clock,
+            id -> {},
+            campaigns),
         UTF_8,
         "");
   }

@@ -209,6 +209,43 @@ class CampaignTest extends Scene {
     assertThat(counts(replace(many("new"), KEYED))).isEqualTo("0 0 0 0 1500");
   }
 
+  @Test
+  @Tag("slow")
+  void aReplacementThatIsKilledWhileItDeletesRecordsEachDropOnce() throws Exception {
+    replace(many("old").subList(0, 60), KEYED).expect(0);
+    List<String> old = queue.waiting();
+    cli.killWhen(
+        () -> !queue.waiting().containsAll(old),
+        command(many("new").subList(0, 60), KEYED, "--replace", "visits"));
+    assertThat(queue.waiting()).containsAnyElementsOf(old);
+
+    drainer.run();
+
+    assertThat(gateway.texts())
+        .hasSize(60)
+        .doesNotHaveDuplicates()
+        .allMatch(text -> text.startsWith("new"));
+    assertThat(queue.history("dropped"))
+        .extracting(event -> event.getString("file"))
+        .containsExactlyInAnyOrderElementsOf(old);
+  }
+
+  @Test
+  void anOutdatedFileGoesWhereverItWasMovedAndWhateverItHolds() throws Exception {
+    replace(FOUR, KEYED).expect(0);
+    List<String> old = queue.waiting();
+    cli.run(on("hold"), old.subList(0, 2)).expect(0);
+    Files.move(queue.root().resolve("held/" + old.get(0)), queue.root().resolve(old.get(0)));
+    Files.writeString(queue.root().resolve(old.get(2)), "{");
+    Files.move(queue.root().resolve(old.get(3)), queue.root().resolve("held/" + old.get(3)));
+
+    assertThat(counts(replace(List.of(), KEYED, "--yes"))).isEqualTo("0 0 4 0 0");
+
+    assertThat(queue.waiting()).isEmpty();
+    assertThat(queue.held()).isEmpty();
+    assertThat(queue.history("dropped")).hasSize(4);
+  }
+
   private static List<String> many(String text) {
     return IntStream.range(0, 1500)
         .mapToObj(i -> row(i, "+12025550" + (100 + i % 90), text + i, ""))

@@ -36,6 +36,9 @@ class CsvTableTest {
         "Phone ; NAME;Note\r\n +1 202 555 0101 ; Zoë\u00a0;\"a, b; \"\"c\"\"\r\nd\"\r\n";
     return Stream.of(
         CLEAN.getBytes(UTF_8),
+        CLEAN.replace("phone", "\"Cell\nPhone\"").getBytes(UTF_8),
+        ("cell," + CLEAN.replace("+1", "+12025550199,+1")).getBytes(UTF_8),
+        (CLEAN + "phone,name,note\n").getBytes(UTF_8),
         CLEAN.replace("ë", "e\u0308").getBytes(UTF_8),
         ("Phone,+1 202 555 0199\n" + CLEAN).getBytes(UTF_8),
         ("\uFEFF\"phone\"" + CLEAN.substring(5)).getBytes(UTF_8),
