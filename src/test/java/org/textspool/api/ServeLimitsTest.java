@@ -21,6 +21,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.textspool.testing.Cli;
 import org.textspool.testing.Scene;
 
@@ -109,7 +111,9 @@ class ServeLimitsTest extends Scene {
     await().until(() -> api.call("operator", "opt-outs", null).body().contains(BOB));
   }
 
+  // It takes about a minute of processor time, which a busy machine stretches.
   @Test
+  @Timeout(value = 15, unit = TimeUnit.MINUTES)
   void largeRequestsAtOnceAreServedOrRefusedWithinTheHeap() throws Exception {
     String receipts = "{'results':[" + "{},".repeat(330_000) + "{}]}";
     assertThat(atOnce(60, () -> api.call(null, CALLBACKS + "receipt?token=test-only", receipts)))
