@@ -3,20 +3,14 @@ package org.textspool.app;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.textspool.events.Event;
 import org.textspool.format.MessageReader;
@@ -47,7 +41,8 @@ import org.textspool.util.Threads;
  * a pickup.
  */
 record CampaignSweep(MessageActions actions, Membership member, Place place, String user) {
-  private static final int AT_A_TIME = 500;
+  private static final int AT_A_TIME = 250;
+  private static final int THREADS = 4;
 
   /**
    * @param row the one that it gets if it has none
@@ -55,25 +50,13 @@ record CampaignSweep(MessageActions actions, Membership member, Place place, Str
    */
   private record Outdated(MessageRow row, @Nullable Message message) {}
 
-  /** Two threads, so that one deals with files while the other waits for the database. */
+  /** In several threads, so that files, the disk and the database are at work together. */
   void drop(List<FileName> names) throws IOException {
-    ExecutorService threads = Executors.newFixedThreadPool(2, Threads.named("sweep"));
-    List<CompletableFuture<Void>> batches = new ArrayList<>();
-    try {
-      for (int from = 0; from < names.size(); from += AT_A_TIME) {
-        List<FileName> some = names.subList(from, Math.min(names.size(), from + AT_A_TIME));
-        batches.add(CompletableFuture.runAsync(() -> Uncheck.run(() -> dropBatch(some)), threads));
-      }
-      batches.forEach(CompletableFuture::join);
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof UncheckedIOException failure) {
-        throw failure.getCause();
-      }
-      throw e;
-    } finally {
-      batches.forEach(batch -> batch.cancel(false));
-      Threads.finish(threads);
+    List<List<FileName>> batches = new ArrayList<>();
+    for (int from = 0; from < names.size(); from += AT_A_TIME) {
+      batches.add(names.subList(from, Math.min(names.size(), from + AT_A_TIME)));
     }
+    Threads.forEach(batches, Math.min(THREADS, batches.size()), this::dropBatch);
   }
 
   private void dropBatch(List<FileName> names) throws IOException {
@@ -150,9 +133,10 @@ record CampaignSweep(MessageActions actions, Membership member, Place place, Str
         || !new Campaigns(changes.tx()).isOutdated(requireNonNull(fresh.campaignTag()))) {
       return null;
     }
-    if (place == Place.QUEUE
-        && fresh.facts().recipient() != null
-        && new Messages(changes.tx()).addIfNew(fresh)) {
+    boolean plain = place == Place.QUEUE && fresh.facts().recipient() != null;
+    if (plain && changes.dropWaiting(fresh.id(), file)) {
+      return new Mover.Move(fresh, null);
+    } else if (plain && new Messages(changes.tx()).addIfNew(fresh)) {
       // No worker can know of it, so it is as good as claimed.
       return new Mover.Move(fresh, new Claim(fresh.id(), file.name(), path));
     }

@@ -19,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.textspool.message.FileName;
 import org.textspool.util.Disk;
+import org.textspool.util.Threads;
 
 /**
  * Files that join the queue all or none.
@@ -34,6 +35,7 @@ public final class StagedFiles {
 
   private static final Pattern ENDING = Pattern.compile("\\.(draft|ready|discarded)$");
   private static final int SYNCED_TOGETHER = 1000;
+  private static final int SYNCED_BY_A_THREAD = 64;
 
   private final Enqueuer files;
   private final Path folder;
@@ -89,11 +91,9 @@ public final class StagedFiles {
     }
   }
 
-  /** Syncing many files after writing them lets the file system commit them together. */
+  /** Syncing many files at once, after writing them, lets the disk commit them together. */
   void sync() throws IOException {
-    for (Path file : unsynced) {
-      Disk.sync(file);
-    }
+    Threads.forEach(unsynced, 1 + unsynced.size() / SYNCED_BY_A_THREAD, Disk::sync);
     unsynced.clear();
     Disk.sync(draft);
   }

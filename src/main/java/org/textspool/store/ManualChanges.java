@@ -43,6 +43,29 @@ public record ManualChanges(Transaction tx, String node, Instant now) {
   }
 
   /**
+   * As {@link #drop}, without reading the row, which for many is most of the work. Answers false
+   * unless it waits in this very file and cannot have gone.
+   */
+  public boolean dropWaiting(String id, MessageRow.File file) throws IOException {
+    long line = tx.number("SELECT line FROM message WHERE id = ?", id);
+    boolean dropped =
+        0
+            < tx.update(
+                "UPDATE message SET state = 'removed', revision = revision + 1, node = ?, ended_at"
+                    + " = ?, deadline = NULL, line = NULL, kept_by = NULL WHERE id = ? AND name = ?"
+                    + " AND size = ? AND modified = ? AND state = 'waiting' AND node IS NULL AND"
+                    + " in_doubt = 0",
+                node,
+                now,
+                id,
+                file.name().escaped(),
+                file.version().size(),
+                file.version().modifiedNanos());
+    new Lines(tx).advance(dropped && line != 0 ? line : null);
+    return dropped;
+  }
+
+  /**
    * A file that was corrected is a new message, since an id must never go out with two texts.
    *
    * @param sha256 of the file as it is now; empty if it cannot be read

@@ -138,6 +138,15 @@ class CampaignTest extends Scene {
   }
 
   @Test
+  void aPlainImportQueuesAgainOnlyWhatWasTakenBack() throws Exception {
+    String id = enqueue(FOUR).expect(0).json().getString("import");
+    drainer.run();
+    cli.run(on("drop"), "--import", id).expect(0);
+
+    assertThat(enqueue(FOUR).expect(0).count("queued")).isEqualTo(1);
+  }
+
+  @Test
   void whatFailedIsNotQueuedAgainUntilItsRowChanges() throws Exception {
     gateway.answer(request -> request.text().equals("a") ? Response.of(400, "no") : Response.OK);
     replace(FOUR.subList(0, 2), KEYED).expect(0);
