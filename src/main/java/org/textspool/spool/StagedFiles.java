@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.IORunnable;
 import org.textspool.message.FileName;
 import org.textspool.util.Disk;
 import org.textspool.util.Threads;
@@ -69,9 +70,15 @@ public final class StagedFiles {
   public void write(Map<String, byte[]> messages) throws IOException {
     begin();
     try {
-      for (Map.Entry<String, byte[]> message : messages.entrySet()) {
-        add(FileName.forNew(message.getKey()), message.getValue(), files.nextStamp());
-      }
+      List<IORunnable> writes = new ArrayList<>();
+      messages.forEach(
+          (id, content) -> {
+            Path file = FileName.forNew(id).in(draft);
+            Instant stamp = files.nextStamp();
+            writes.add(() -> files.write(file, content, stamp));
+            unsynced.add(file);
+          });
+      Threads.forEach(writes, writes.size() < SYNCED_TOGETHER ? 1 : 2, IORunnable::run);
       sync();
     } catch (IOException e) {
       discard();
