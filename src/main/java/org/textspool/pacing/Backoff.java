@@ -1,89 +1,118 @@
 package org.textspool.pacing;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * What the pool waits for after a refusal. A lone one holds it only until the next reply. A telling
- * one stops it until the other refusals are in and the learner has reviewed them.
+ * Stops the pool after a telling refusal, until the other refusals are in and the learner has
+ * reviewed them. While the gateway takes nothing, the stops make a streak, and the pauses grow.
  */
 final class Backoff {
-  private static final long LONGEST_WAIT_FOR_REPLIES = 300_000_000;
+  private static final long SECOND = 1_000_000_000;
+  private static final long SLOWEST_REFUSAL = 300_000_000;
 
   /** Some refusals take this much longer than others to come back. */
-  private static final long STRAGGLERS = 6_000_000;
+  private static final long STRAGGLERS = 15_000_000;
+
+  private static final int ONE_AT_A_TIME_FROM = 3;
+  private static final int DOWN_FROM = 5;
+  private static final long NONE_YET = Long.MAX_VALUE;
 
   private final Learner learner;
-  private final Streak streak = new Streak();
   private final Spacing pause = new Spacing();
-
-  /** A request that is refused again in a freed place was not refused for want of places. */
-  private final Spacing untilReply = new Spacing();
-
   private final Spacing untilReview = new Spacing();
-  private boolean reviewDue;
+  private @Nullable Permit toReview;
+  private long askedPause;
   private boolean everTaken;
   private long refusalTakes;
+  private int stops;
+  private int probes;
+  private long firstStop;
+  private long lastStop;
 
-  /** The number of the first permit since the last stop. Older ones say nothing of the new pace. */
-  private long firstSinceStop;
+  /** The numbers of the first requests after those stops. Older ones tell of the pace before. */
+  private long afterFirstStop;
+
+  private long afterLastStop;
 
   Backoff(Learner learner) {
     this.learner = learner;
   }
 
   long waitAt(long now) {
-    if (reviewDue) {
-      if (untilReview.waitAt(now) > 0) {
-        return untilReview.waitAt(now);
-      }
-      reviewDue = false;
-      holdFor(now, learner.review(now));
+    if (untilReview.waitAt(now) > 0) {
+      return untilReview.waitAt(now);
     }
-    return Math.max(pause.waitAt(now), untilReply.waitAt(now));
+    if (toReview != null) {
+      holdFor(now, learner.review(toReview, askedPause / 1e9, now));
+      toReview = null;
+    }
+    return pause.waitAt(now);
   }
 
   /**
    * The first request after a stop gets a head start, or a closed gateway would refuse them all.
    */
-  void issued(Permit permit) {
-    if (streak.isOn() && permit.number() == firstSinceStop) {
-      holdFor(permit.issued(), 2 * refusalTakes);
+  void left(Permit permit) {
+    if (afterLastStop == NONE_YET && waitAt(permit.left()) == 0) {
+      afterLastStop = permit.number();
+      afterFirstStop = Math.min(afterFirstStop, afterLastStop);
+      holdFor(permit.left(), 2 * refusalTakes);
     }
   }
 
-  void refused(Permit permit, long now, long retryAfter, long nextPermit, int othersInFlight) {
+  void refused(Permit permit, long now, long retryAfter, int othersInFlight) {
     holdFor(now, retryAfter);
-    if (permit.number() < firstSinceStop) {
+    if (permit.number() < afterLastStop) {
       return;
     }
-    untilReply.restart(now, othersInFlight > 0 ? LONGEST_WAIT_FOR_REPLIES : 0);
-    boolean stillClosed =
-        streak.isOneAtATime() || (streak.isOn() && permit.number() == firstSinceStop);
-    if (!learner.refused(permit, retryAfter) && !stillClosed) {
-      return;
+    boolean stillClosed = isOneAtATime() || (stops > 0 && permit.number() == afterLastStop);
+    boolean telling = learner.refused(permit, retryAfter > 0);
+    if (telling || stillClosed) {
+      if (stillClosed && othersInFlight == 0) {
+        holdFor(now, (long) (Math.min(10, secondsUntilProbe(retryAfter > 0)) * SECOND));
+        probes++;
+      }
+      stop(permit, now, retryAfter, othersInFlight);
+      // While nothing gets through there is nothing to measure; only the pause grows.
+      toReview = telling && (!isOneAtATime() || othersInFlight > 0) ? permit : null;
     }
-    firstSinceStop = nextPermit;
-    refusalTakes = Math.min(now - permit.issued(), LONGEST_WAIT_FOR_REPLIES);
-    streak.stopped(now, nextPermit);
-    if (stillClosed && othersInFlight == 0) {
-      holdFor(now, streak.pause(retryAfter > 0, !everTaken && learner.perSecond() == null));
+  }
+
+  private void stop(Permit permit, long now, long retryAfter, int othersInFlight) {
+    if (stops++ == 0) {
+      firstStop = now;
+      afterFirstStop = NONE_YET;
     }
-    // While nothing gets through there is nothing to measure; only the pause grows.
-    if (!streak.isOneAtATime() || othersInFlight > 0) {
-      reviewDue = true;
-      untilReview.restart(now, othersInFlight > 0 ? 2 * refusalTakes + STRAGGLERS : 0);
+    lastStop = now;
+    afterLastStop = NONE_YET;
+    refusalTakes = Math.min(permit.roundTrip(), SLOWEST_REFUSAL);
+    askedPause = retryAfter;
+    long wait = Math.max(2 * refusalTakes + STRAGGLERS, Math.min(retryAfter, SLOWEST_REFUSAL));
+    untilReview.restart(now, othersInFlight > 0 ? wait : 0);
+  }
+
+  /**
+   * A gateway that has taken nothing yet may well be refusing these very messages and no pace, so
+   * many are tried before the pauses get long.
+   */
+  private double secondsUntilProbe(boolean toldHowLong) {
+    if (toldHowLong) {
+      return 0.06 * Math.pow(2, probes);
     }
+    return everTaken || learner.perSecond() != null
+        ? 0.25 * Math.pow(3, probes)
+        : 0.01 * Math.pow(1.15, probes);
   }
 
   void taken(Permit permit) {
     everTaken = true;
-    released();
-    if (streak.isEndedBy(permit)) {
-      learner.reopened(permit.issued(), streak.refusedFor(permit.issued()));
-      streak.end();
+    if (stops > 0 && permit.number() >= afterFirstStop) {
+      if (stops > 1 || askedPause > 0) {
+        learner.reopened(permit.issued(), permit.issued() - firstStop);
+      }
+      stops = 0;
+      probes = 0;
     }
-  }
-
-  void released() {
-    untilReply.clear();
   }
 
   void holdFor(long now, long nanos) {
@@ -95,18 +124,18 @@ final class Backoff {
   }
 
   boolean isThrottled() {
-    return streak.isOn();
+    return stops > 0;
   }
 
   boolean isOneAtATime() {
-    return streak.isOneAtATime();
+    return stops >= ONE_AT_A_TIME_FROM;
   }
 
   boolean isDown() {
-    return streak.isDown();
+    return stops >= DOWN_FROM && lastStop - firstStop >= SECOND / 2;
   }
 
   long throttledFor(long now) {
-    return streak.lengthAt(now);
+    return stops > 1 ? now - firstStop : 0;
   }
 }

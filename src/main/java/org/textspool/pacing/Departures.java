@@ -4,18 +4,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Spaces requests at the moment when they leave, which can be well after their permits. */
 final class Departures {
-  /** So that ordinary jitter costs no wait. */
+  /** So that ordinary jitter costs no wait. Half applies where no count guards the window. */
   private static final long TOLERANCE = 12_000_000;
+
+  private static final long TOLERANCE_IN_RAMP = 1_000_000;
 
   /** The tolerance must not eat into the margin of a stated rate. */
   private final @Nullable SlidingCount stated;
 
-  private final @Nullable LateArrivals lateArrivals;
+  private final LateArrivals lateArrivals;
   private boolean started;
   private long next;
 
   Departures(@Nullable Rate rate) {
-    lateArrivals = rate == null ? null : new LateArrivals(rate);
+    lateArrivals = new LateArrivals(rate == null ? 1_000_000_000 : rate.per().toNanos());
     if (rate == null) {
       stated = null;
     } else {
@@ -25,16 +27,15 @@ final class Departures {
   }
 
   void taken(long left, long now) {
-    if (lateArrivals != null) {
-      lateArrivals.answered(left, now);
-    }
+    lateArrivals.answered(left, now);
   }
 
   /** Counts a departure and returns zero, or returns how long to wait. */
-  long tryLeave(long now, int cost, long gap) {
+  long tryLeave(long now, int cost, long gap, boolean ramping) {
     long early = started ? next - now : 0;
-    long wait = Math.max(early - TOLERANCE, stated == null ? 0 : stated.waitAt(now, cost));
-    wait = Math.max(wait, lateArrivals == null ? 0 : lateArrivals.waitAt(now));
+    long tolerance = ramping ? TOLERANCE_IN_RAMP : stated == null ? TOLERANCE / 2 : TOLERANCE;
+    long wait = Math.max(early - tolerance, stated == null ? 0 : stated.waitAt(now, cost));
+    wait = Math.max(wait, lateArrivals.waitAt(now));
     if (wait > 0) {
       return wait;
     }

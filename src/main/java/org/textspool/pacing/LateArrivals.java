@@ -21,8 +21,8 @@ final class LateArrivals {
   private double usual;
   private double deviation;
 
-  LateArrivals(Rate rate) {
-    this.window = rate.per().toNanos();
+  LateArrivals(long window) {
+    this.window = window;
   }
 
   void answered(long left, long now) {

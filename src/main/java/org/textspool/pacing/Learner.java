@@ -1,232 +1,281 @@
 package org.textspool.pacing;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.textspool.pacing.LearntLimit.Stage;
 import org.textspool.pacing.Limit.Kind;
 
-/** Turns a gateway's replies into a rate and a number of requests in flight. */
+/**
+ * Turns a gateway's replies into a rate and a number of requests in flight. It runs into the limit
+ * twice at different speeds, and rests under the limit that fits both refusals. Each later refusal
+ * confirms that limit, corrects it, or fits none and so starts a new search.
+ */
 final class Learner {
-  /** How sure it must be that a limit was met: a known one, one that is sought, or any other. */
-  private static final double SURE_OF_KNOWN = 0.85;
+  private static final int REQUESTS_KEPT = 4096;
+  private static final long KEPT_AT_LEAST = 3_000_000_000L;
 
-  private static final double SURE_OF_SOUGHT = 0.9;
-  private static final double SURE_OF_NEW = 0.97;
-
-  /**
-   * The pace rests only with so small a chance that the gateway would bear more. A rest that is too
-   * fast needs no such care, since it soon meets a refusal.
-   */
-  private static final double DOUBT = 0.01;
-
-  private static final double SHARP_CHANGE = 1.17;
-
-  /** A probe ends in a refusal or two, and they must stay well under one request in a hundred. */
+  /** A probe ends in a few refusals, and they must stay well under one request in a hundred. */
   private static final int MESSAGES_PER_REFUSAL = 240;
 
   /** It also ends in the pause that the gateway asks for, which must stay a small share of time. */
   private static final int PAUSES_BETWEEN_PROBES = 30;
 
   private static final double LEAST_SECONDS_BETWEEN_PROBES = 8;
-  static final double MOST_SECONDS_BETWEEN_PROBES = 600;
 
-  private final RequestLog log;
-  private final ConcurrencyWindow window;
-  private final RefusalDetector detector = new RefusalDetector();
-  private final PaceChanges changes = new PaceChanges();
+  /** So far above a limit that it is evidently gone. */
+  private static final double GONE_AT = 1000;
+
+  private final int workers;
+  private final Deque<Permit> sent = new ArrayDeque<>();
+
+  /** The latest refusals that set the pace, since the limit last changed. */
+  private final List<Permit> refusals = new ArrayList<>();
+
+  private final StrayFilter strays = new StrayFilter();
   private final Quota quota = new Quota();
-  private @Nullable LearntRate rate;
-  private int searchesInARow;
+  private @Nullable LearntLimit rate;
+  private @Nullable LearntLimit inFlight;
 
-  /** The Retry-After of the refusals that await review, in seconds. */
-  private double askedPause;
+  /** What was taken before this time may have met another limit. */
+  private @Nullable Long changed;
 
-  private double roundTrip;
+  private @Nullable Long paceSet;
 
-  Learner(RequestLog log, ConcurrencyWindow window) {
-    this.log = log;
-    this.window = window;
+  private boolean limitAsksForPause;
+  private double quickestReply;
+
+  Learner(int workers) {
+    this.workers = workers;
   }
 
   /** Null while no limit on the rate is known. */
   @Nullable Double perSecond() {
-    return rate == null ? null : rate.perSecond();
+    return rate == null ? null : rate.allowed();
   }
 
-  long waitAt(long now) {
-    return rate == null ? 0 : rate.waitAt(now);
+  /** How many requests may be in flight. */
+  int places() {
+    return inFlight == null ? workers : (int) Math.min(workers, inFlight.allowed());
   }
 
-  void issued(Permit permit, boolean waited) {
+  /** In seconds, and zero before the first. */
+  double quickestReply() {
+    return quickestReply;
+  }
+
+  void issued(Permit permit, boolean waitedForRate, boolean tookLastPlace) {
     if (rate != null) {
-      rate.take(permit.issued(), permit.cost(), waited);
-      if (rate.isOutgrown()) {
+      rate.issued(permit, waitedForRate || tookLastPlace);
+      if (rate.allowed() > GONE_AT * rate.limit().size()) {
         rate = null;
-        searchesInARow = 0;
+        refusals.clear();
         quota.forget();
       }
     }
+    if (inFlight != null) {
+      inFlight.issued(permit, tookLastPlace);
+      inFlight = places() < workers ? inFlight : null;
+    }
   }
 
-  void taken(Permit permit, long now) {
+  void left(Permit permit) {
+    sent.addLast(permit);
+    while (sent.size() > REQUESTS_KEPT && permit.left() - sent.getFirst().left() > KEPT_AT_LEAST) {
+      sent.removeFirst();
+    }
+  }
+
+  void taken(Permit permit) {
     quota.taken(permit);
-    double seconds = (now - permit.issued()) / 1e9;
-    roundTrip = roundTrip == 0 ? seconds : Math.min(roundTrip * 1.01, seconds);
+    double seconds = Math.max(1e-4, permit.roundTrip() / 1e9);
+    quickestReply = quickestReply == 0 ? seconds : Math.min(quickestReply * 1.01, seconds);
   }
 
-  /** Returns whether the refusal is worth a {@link #review}, and is not just passed over. */
-  boolean refused(Permit permit, long retryAfter) {
-    detector.refused(permit);
-    askedPause = Math.max(askedPause, retryAfter / 1e9);
-    if (retryAfter > 0 || changes.limitAsksForPause()) {
-      return retryAfter > 0 || detector.isBeyondDoubt();
+  /** Returns whether the refusal is worth a {@link #review}, and is not passed over as a stray. */
+  boolean refused(Permit permit, boolean asksForPause) {
+    strays.refused(permit);
+    if (asksForPause || limitAsksForPause) {
+      return asksForPause || strays.isBeyondDoubt();
     }
-    boolean probing = window.isProbing() || (rate != null && rate.isProbing());
-    return detector.isRaised() || (probing && (!detector.hasSeenStrays() || detector.isRepeated()));
+    return strays.showsLimit() || limits().anyMatch(this::isProbeEnded);
   }
 
-  /** Sets the pace by the latest refusals, and returns how long the pool should pause. */
-  long review(long now) {
-    double asked = askedPause;
-    askedPause = 0;
-    Traffic traffic = log.traffic(now, asked > 0);
-    if (!changes.isAnyNewIn(traffic, now)) {
+  private boolean isProbeEnded(LearntLimit probing) {
+    Limit limit = probing.limit();
+    if (!probing.isRising() || (probing.stage() == Stage.KNOWN && !strays.hasSeenAny())) {
+      return probing.isRising();
+    }
+    // If strays passed for a deep bucket, the pace would rest at a fraction of the real limit.
+    boolean risky = limit.burst() > 3 * limit.size();
+    return !(risky && strays.isLone()) && strays.endsProbe(limit.perSecond(quickestReply));
+  }
+
+  /**
+   * Sets the pace by a refusal, and returns how long the pool should pause.
+   *
+   * @param asked its Retry-After in seconds, or zero
+   */
+  long review(Permit refusal, double asked, long now) {
+    Traffic traffic = new Traffic(sent, now, quickestReply);
+    double secondBefore = traffic.timeOf(refusal) - 1;
+    if (traffic.between(Math.max(secondBefore, secondsTo(paceSet, now)), 0) == 0) {
       return 0;
     }
-    LearntRate proven = searchesInARow == 0 && !changes.isLatestFresh(now) ? rate : null;
-    Assumptions assumptions =
-        changes.assumptions(now, knownLimits(proven), asked > 0, detector.strayShare());
-    Diagnosis diagnosis =
-        new Diagnosis(traffic, assumptions, roundTrip, rate == null ? null : rate.limit());
-    boolean demanded = asked > 0 || detector.isBeyondDoubt();
-    if (diagnosis.chanceOfLimit() <= (demanded ? 0 : sureEnough(diagnosis))) {
+    boolean resting = isResting();
+    addRefusal(refusal, asked, traffic);
+    LimitFinder finder = new LimitFinder(traffic, secondsTo(changed, now), workers);
+    LearntLimit found = confirmed(finder, asked);
+    if (found == null && asked == 0 && strays.isLone() && !isSearching()) {
+      refusals.remove(refusal);
       return 0;
     }
-    detector.clear();
-    changes.paceSet(now, asked > 0);
-    changedAt(diagnosis, traffic, proven).ifPresent(seconds -> changes.limitChanged(now, seconds));
-    Limit limit = diagnosis.limit();
-    // Each search costs a refusal, and perhaps a pause, so the doubt that is put up with grows.
-    double doubt = DOUBT * Math.pow(2, searchesInARow + (asked > 0 ? 1 : 0));
-    boolean sure = diagnosis.chanceOfMoreThan(limit) < doubt;
-    if (limit.kind() == Kind.IN_FLIGHT) {
-      // A full window leaves at once after a pause, and its requests arrive in any order.
-      int overtaking = window.isResting() ? traffic.countJustAfterRefusal() : 0;
-      narrowWindow((int) limit.size() + overtaking, asked, sure);
-      return 0;
-    }
-    boolean search =
-        (!sure && !diagnosis.confirmsKnownLimit())
-            || (searchesInARow == 0 && isSurprising(limit, diagnosis));
-    setRate(limit, search, traffic, asked);
-    return (long) (traffic.secondsUntilRoomFor(limit.perSecond()) * 1e9);
-  }
-
-  private double sureEnough(Diagnosis diagnosis) {
-    if (diagnosis.confirmsKnownLimit()) {
-      return SURE_OF_KNOWN;
-    }
-    return searchesInARow > 0 ? SURE_OF_SOUGHT : SURE_OF_NEW;
-  }
-
-  /** One refusal cannot show how far a limit has fallen, but at rest it shows that it may have. */
-  private static OptionalDouble changedAt(
-      Diagnosis diagnosis, Traffic traffic, @Nullable LearntRate proven) {
-    OptionalDouble evident = diagnosis.changedAt();
-    if (proven == null) {
-      return evident;
-    }
-    boolean lower = diagnosis.limit().perSecond() < proven.limit().perSecond();
-    return !proven.isProbing() || (evident.isPresent() && lower)
-        ? OptionalDouble.of(traffic.justBefore(traffic.lastRefusal()))
-        : evident;
-  }
-
-  private void setRate(Limit limit, boolean search, Traffic traffic, double asked) {
-    // Far more got in not long ago, so this may be a passing state, such as a quota that refills.
-    boolean passing =
-        searchesInARow > 0
-            && traffic.mostInASecond() > 4 * Math.max(limit.perSecond(), limit.size());
-    searchesInARow = search ? searchesInARow + 1 : 0;
-    // From much the same guess, a second steep search would only repeat the first.
-    if (searchesInARow == 1 || (searchesInARow == 2 && limit.countsSeconds() && isFarFrom(limit))) {
-      rate = LearntRate.searchingSteeply(limit);
-    } else if (search) {
-      rate = LearntRate.searchingGently(limit);
+    found = found == null && !resting ? fittingTwo(finder, asked) : found;
+    if (found != null) {
+      set(found);
+    } else if (resting) {
+      easeOff(now);
     } else {
-      rate = passing ? new LearntRate(limit, 1, 0) : resting(limit, asked);
+      search(refusal, traffic, now);
     }
-    window.probeNow();
+    paceSet = now;
+    limitAsksForPause = asked > 0;
+    strays.clear();
+    return rate == null ? 0 : (long) (traffic.secondsUntilRoomFor(rate.limit().size()) * 1e9);
   }
 
-  private boolean isFarFrom(Limit limit) {
-    double ratio = rate == null ? 0 : limit.perSecond() / rate.limit().perSecond();
-    return ratio > SHARP_CHANGE || ratio < 1 / SHARP_CHANGE;
+  /** After {@link #easeOff}, a second refusal ends the rest. */
+  private boolean isResting() {
+    LearntLimit main = rate != null ? rate : inFlight;
+    return main != null && !main.isRising() && (changed == null || !refusals.isEmpty());
   }
 
-  /** A new or changed limit is checked by a search before the pace rests on it. */
-  private boolean isSurprising(Limit limit, Diagnosis diagnosis) {
-    if (rate == null) {
-      return true;
+  private boolean isSearching() {
+    return rate != null && rate.stage() == Stage.SEARCH;
+  }
+
+  /** Drops those whose second is no longer on record, and the strays that passed for the limit. */
+  private void addRefusal(Permit refusal, double asked, Traffic traffic) {
+    double oldest = sent.size() < REQUESTS_KEPT ? Double.NEGATIVE_INFINITY : traffic.start() + 1;
+    refusals.removeIf(old -> traffic.timeOf(old) < oldest || (asked > 0 && !limitAsksForPause));
+    refusals.add(refusal);
+  }
+
+  /** The limit that fits three refusals, or else a known one that a probe has met again. */
+  private @Nullable LearntLimit confirmed(LimitFinder finder, double asked) {
+    Limit found = finder.likeliest(fittingLatest(3, finder));
+    if (found != null) {
+      return mayBeStrays(found, asked) ? LearntLimit.checking(found) : resting(found, asked);
     }
-    double known = rate.limit().perSecond();
-    boolean risen = rate.perSecond() > SHARP_CHANGE * known && !diagnosis.confirmsKnownLimit();
-    return risen || SHARP_CHANGE * limit.perSecond() < known;
+    List<Limit> fits = fittingLatest(1, finder);
+    List<Limit> metAgain =
+        limits()
+            .filter(known -> known.stage() == Stage.KNOWN && known.isRising())
+            .flatMap(known -> known.limit().nearestOf(fits).stream())
+            .toList();
+    found = finder.likeliest(metAgain);
+    return found == null ? null : resting(found, asked);
+  }
+
+  private @Nullable LearntLimit fittingTwo(LimitFinder finder, double asked) {
+    List<Limit> fits = fittingLatest(2, finder);
+    Limit found = finder.likeliest(fits);
+    if (found == null) {
+      return null;
+    }
+    boolean mayBeMore = found.isRate() && fits.get(fits.size() - 1).size() > 1.12 * found.size();
+    boolean byOneRefusal = found.kind() == Kind.FIXED_SECOND && asked == 0 && strays.isLone();
+    return mayBeMore || byOneRefusal || mayBeStrays(found, asked)
+        ? LearntLimit.checking(found)
+        : resting(found, asked);
+  }
+
+  /** Some slow bucket fits almost any strays, so one is believed only when it is found twice. */
+  private boolean mayBeStrays(Limit found, double asked) {
+    return found.kind() == Kind.BUCKET
+        && asked == 0
+        && (rate == null
+            || rate.limit().kind() != Kind.BUCKET
+            || Math.abs(found.size() / rate.limit().size() - 1) > 0.25);
+  }
+
+  private List<Limit> fittingLatest(int count, LimitFinder finder) {
+    int all = refusals.size();
+    return all < count ? List.of() : finder.fitting(refusals.subList(all - count, all));
+  }
+
+  /** A refusal at rest is a hiccup, or the limit has fallen. The next one will show how far. */
+  private void easeOff(long now) {
+    changed = now;
+    refusals.clear();
+    rate = rate == null ? null : rate.eased();
+    inFlight = inFlight == null ? null : inFlight.eased();
+  }
+
+  /** Two approaches at one speed would tell no more than one, so a slow one is followed gently. */
+  private void search(Permit refusal, Traffic traffic, long now) {
+    if (rate != null || inFlight != null) {
+      changed = now;
+    }
+    refusals.retainAll(List.of(refusal));
+    double time = traffic.timeOf(refusal);
+    double taken = traffic.between(time - 1, 0);
+    boolean wasBurst = traffic.between(time - 0.7, 0) >= 0.9 * taken;
+    Limit guess = new Limit(Kind.SLIDING_SECOND, taken);
+    set(wasBurst ? LearntLimit.searching(guess) : LearntLimit.checking(guess));
+  }
+
+  /** A limit of the other sort may have been a mistake for this one. */
+  private void set(LearntLimit found) {
+    if (found.limit().isRate()) {
+      rate = found;
+      inFlight = inFlight == null ? null : inFlight.probing();
+    } else {
+      inFlight = found;
+      rate = rate == null || rate.isRising() ? null : rate;
+    }
+  }
+
+  private LearntLimit resting(Limit limit, double asked) {
+    double seconds = Math.max(LEAST_SECONDS_BETWEEN_PROBES, PAUSES_BETWEEN_PROBES * asked);
+    double perSecond = limit.perSecond(quickestReply);
+    double messages = Math.max(MESSAGES_PER_REFUSAL * strays.threshold(), seconds * perSecond);
+    return LearntLimit.resting(limit, messages, perSecond);
   }
 
   /** The gateway takes messages again, after it refused all for this long. */
   void reopened(long now, long refusedFor) {
-    if (Quota.isClosure(refusedFor)) {
-      Limit limit = quota.reopened(now);
-      if (limit != null) {
-        rate = resting(limit, 5);
-      }
-      askedPause = 0;
-      detector.clear();
+    strays.clear();
+    Limit found = Quota.isClosure(refusedFor) ? quota.reopened(now) : null;
+    if (found != null) {
+      set(resting(found, 5));
+      refusals.clear();
+      changed = now;
     }
   }
 
   Map<String, Double> learnt() {
-    return Memory.write(rate, window);
+    Map<String, Double> learnt = new TreeMap<>();
+    limits().forEach(limit -> limit.writeTo(learnt));
+    return learnt;
   }
 
   void resume(Map<String, Double> learnt) {
-    rate = Memory.readRate(learnt);
-    Memory.readWindow(learnt, window);
+    rate = LearntLimit.readRate(learnt);
+    inFlight = LearntLimit.readInFlight(learnt);
   }
 
-  private List<Limit> knownLimits(@Nullable LearntRate proven) {
-    List<Limit> known = new ArrayList<>();
-    if (proven != null) {
-      known.add(proven.limit());
-    }
-    if (window.isNarrowed() || window.isProbing()) {
-      known.add(new Limit(Kind.IN_FLIGHT, 0, window.limit()));
-    }
-    return known;
+  private Stream<LearntLimit> limits() {
+    return Stream.of(rate, inFlight).filter(Objects::nonNull);
   }
 
-  private void narrowWindow(int borne, double asked, boolean sure) {
-    int size = Math.min(borne, window.size() - 1);
-    boolean check = asked == 0 && (!sure || (!window.isNarrowed() && !window.isProbing()));
-    double perSecond = size / Math.max(roundTrip, 1e-3);
-    window.narrow(size, check ? 2L * size : (long) (rest(perSecond, asked) * perSecond));
-    if (searchesInARow > 0) {
-      rate = null;
-      searchesInARow = 0;
-    }
-  }
-
-  private LearntRate resting(Limit limit, double asked) {
-    return new LearntRate(limit, rest(limit.perSecond(), asked), 0);
-  }
-
-  private double rest(double perSecond, double asked) {
-    double seconds =
-        Math.max(
-            MESSAGES_PER_REFUSAL * detector.threshold() / perSecond, PAUSES_BETWEEN_PROBES * asked);
-    return Math.max(LEAST_SECONDS_BETWEEN_PROBES, Math.min(MOST_SECONDS_BETWEEN_PROBES, seconds));
+  private static double secondsTo(@Nullable Long moment, long now) {
+    return moment == null ? Double.NEGATIVE_INFINITY : (moment - now) / 1e9;
   }
 }

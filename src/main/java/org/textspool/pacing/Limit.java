@@ -1,40 +1,49 @@
 package org.textspool.pacing;
 
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
 /**
- * A rule by which a gateway might be refusing requests.
+ * A rule by which a gateway refuses requests.
  *
- * @param perSecond the rate that it allows in the long run; zero for a limit on requests in flight
- * @param size the most that it allows in flight, in a second or in one burst
+ * @param size how many it allows in flight, or in each second of a long run
+ * @param burst how many it allows at once
  */
-record Limit(Kind kind, double perSecond, double size) {
-  /** The codes are stored between runs. */
+record Limit(Kind kind, double size, double burst) {
+
+  /** Their positions are stored between runs, so a new kind goes last. */
   enum Kind {
-    IN_FLIGHT(0),
-    SLIDING_SECOND(1),
-    FIXED_SECOND(2),
-    BUCKET(3),
-    QUOTA(4);
-
-    final int code;
-
-    Kind(int code) {
-      this.code = code;
-    }
+    IN_FLIGHT,
+    SLIDING_SECOND,
+    FIXED_SECOND,
+    BUCKET,
+    QUOTA
   }
 
-  /** Whether the two differ by no more than two measurements of one limit would. */
-  boolean resembles(Limit other) {
-    return isOfKindOf(other)
-        && Math.abs(perSecond - other.perSecond) <= (kind == Kind.BUCKET ? 0.05 : 0.02) * perSecond
-        && Math.abs(size - other.size) <= 0.15 * size + 0.5;
+  Limit(Kind kind, double size) {
+    this(kind, size, size);
   }
 
-  /** Sliding and fixed seconds are hard to tell apart, and allow the same pace. */
-  boolean isOfKindOf(Limit other) {
-    return kind == other.kind || (countsSeconds() && other.countsSeconds());
+  boolean isRate() {
+    return kind != Kind.IN_FLIGHT;
   }
 
-  boolean countsSeconds() {
+  /** The pace that it allows, if a reply takes so many seconds. */
+  double perSecond(double roundTrip) {
+    return isRate() ? size : size / Math.max(roundTrip, 1e-3);
+  }
+
+  /** The nearest that differs from this by no more than a second measurement would. */
+  Optional<Limit> nearestOf(List<Limit> others) {
+    return others.stream()
+        .filter(other -> kind == other.kind || (countsSeconds() && other.countsSeconds()))
+        .filter(other -> Math.abs(size - other.size) <= 0.05 * size)
+        .filter(other -> other.burst <= 1.2 * burst + 1)
+        .min(Comparator.comparingDouble(other -> Math.abs(size - other.size)));
+  }
+
+  private boolean countsSeconds() {
     return kind == Kind.SLIDING_SECOND || kind == Kind.FIXED_SECOND;
   }
 }

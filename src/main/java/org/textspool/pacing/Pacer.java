@@ -11,17 +11,31 @@ import org.textspool.message.SendResult;
  * sleeps, and its caller keeps it to one thread at a time. Times are monotonic nanoseconds.
  */
 public final class Pacer {
+  /**
+   * A request is not held for long once its attempt is committed, since a crash leaves it in doubt.
+   */
+  private static final long LONGEST_HOLD = 1_500_000_000;
+
+  private static final long POLL_FOR_PLACE = 500_000;
+
+  /** The seconds that a request usually waits for its commit. */
+  private static final double COMMIT = 0.004;
+
   private final @Nullable Rate rate;
   private final Limiter limiter;
+  private final int workers;
   private final long retryAfterCap;
-  private final RequestLog log = new RequestLog();
-  private final ConcurrencyWindow window;
   private final Learner learner;
+  private final Spacing learntGaps = new Spacing();
   private final Backoff backoff;
   private final Ramp ramp;
-  private final ColdStart coldStart;
+  private final ColdStart coldStart = new ColdStart();
   private final Departures departures;
-  private long issued;
+  private long sent;
+
+  /** The permits that are out, and those of them whose requests have left. */
+  private int permits;
+
   private int inFlight;
 
   /** Since the last permit, a request has had to wait for the learnt rate. */
@@ -35,11 +49,10 @@ public final class Pacer {
     this.rate = rate;
     this.limiter = limiter;
     this.retryAfterCap = retryAfterCap.toNanos();
-    this.window = new ConcurrencyWindow(workers);
-    this.learner = new Learner(log, window);
+    this.workers = workers;
+    this.learner = new Learner(workers);
     this.backoff = new Backoff(learner);
     this.ramp = new Ramp(workers);
-    this.coldStart = new ColdStart(rate);
     this.departures = new Departures(rate);
     if (rate == null) {
       ramp.start();
@@ -48,14 +61,14 @@ public final class Pacer {
 
   public Admission admit(long now, int cost) {
     long wait = backoff.waitAt(now);
-    if (wait == 0 && inFlight >= concurrency()) {
+    if (wait == 0 && permits >= concurrency() + permitsAhead()) {
       wait = Long.MAX_VALUE;
     }
     if (wait == 0) {
-      wait = Math.max(coldStart.waitAt(now, inFlight), ramp.waitAt(now));
+      wait = Math.max(gapAfter(cost) > 0 ? coldStart.waitAt(now, permits) : 0, ramp.waitAt(now));
     }
     if (wait == 0) {
-      wait = learner.waitAt(now);
+      wait = learntGaps.waitAt(now);
       waited |= wait > 0;
     }
     if (wait == 0) {
@@ -64,29 +77,48 @@ public final class Pacer {
     return wait > 0 ? new Admission.Wait(wait) : issue(now, cost);
   }
 
+  /** Under a limit on requests in flight, the next ones are committed while they await a place. */
+  private int permitsAhead() {
+    int places = learner.places();
+    if (places == workers || backoff.isOneAtATime()) {
+      return 0;
+    }
+    double share = COMMIT / Math.max(COMMIT, learner.quickestReply());
+    // Where replies are slow, the commit costs too little to be worth the polling.
+    return share < 0.03 ? 0 : (int) Math.ceil(places * share);
+  }
+
   private Permit issue(long now, int cost) {
-    Permit permit = new Permit(issued++, now, cost);
-    coldStart.issued(permit, inFlight);
-    inFlight++;
-    boolean full = inFlight >= window.size();
+    Permit permit = new Permit(now, cost);
+    coldStart.issued(now, gapAfter(cost), permits);
+    permits++;
+    boolean full = permits >= learner.places();
     crowding += ((full ? 1 : 0) - crowding) / 20;
     ramp.issued(now);
-    backoff.issued(permit);
-    log.issued(permit);
-    learner.issued(permit, waited || full);
+    Double learnt = learner.perSecond();
+    if (learnt != null) {
+      learntGaps.advance(now, (long) (cost * 1e9 / learnt));
+    }
+    learner.issued(permit, waited, full);
     waited = false;
     return permit;
   }
 
   /**
    * How much longer a request must wait although it has its permit, or zero if it may leave now.
-   * Permits that sat behind slow work would otherwise all leave at once.
+   * Permits that sat behind a commit would otherwise all leave at once, or after a refusal.
    */
   public long delayBeforeSending(Permit permit, long now) {
-    Double pace = perSecond();
-    if (pace != null) {
-      long gap = (long) (permit.cost() * 1e9 / pace);
-      long wait = departures.tryLeave(now, permit.cost(), gap);
+    long hold = Math.max(backoff.waitAt(now), backoff.pausedFor(now));
+    if (hold == 0 && inFlight >= concurrency()) {
+      hold = POLL_FOR_PLACE;
+    }
+    if (hold > 0 && now - permit.issued() < LONGEST_HOLD - hold) {
+      return hold;
+    }
+    long gap = Math.max(gapAfter(permit.cost()), ramp.spacing());
+    if (gap > 0) {
+      long wait = departures.tryLeave(now, permit.cost(), gap, gap == ramp.spacing());
       if (wait > 2 * gap) {
         // New permits would only lengthen the line of those that are late.
         holdFor(now, wait - gap);
@@ -95,8 +127,17 @@ public final class Pacer {
         return wait;
       }
     }
-    log.left(permit, now);
+    leave(permit, now);
     return 0;
+  }
+
+  private void leave(Permit permit, long now) {
+    if (!permit.hasLeft()) {
+      inFlight++;
+      permit.leave(now, sent++);
+      backoff.left(permit);
+      learner.left(permit);
+    }
   }
 
   /** After an outage: starts with one request, and brings the others in over a few round trips. */
@@ -106,33 +147,36 @@ public final class Pacer {
 
   /** For a permit that was not used, or whose reply says nothing about the gateway's load. */
   public void release(Permit permit) {
-    inFlight--;
-    log.released(permit);
+    // A request that failed most likely used up some of the gateway's rate all the same.
+    end(permit, permit.left(), false);
+  }
+
+  private void end(Permit permit, long now, boolean refused) {
+    permits--;
+    inFlight -= permit.hasLeft() ? 1 : 0;
+    permit.end(now, refused);
     ramp.answered();
-    backoff.released();
   }
 
   /** For a reply that took the message, rejected it or throttled it. Any other is only released. */
   public void finish(Permit permit, long now, SendResult reply) {
-    holdFor(now, coldStart.answered(permit));
+    leave(permit, permit.issued());
+    holdFor(now, coldStart.answered() ? gapAfter(permit.cost()) : 0);
     if (reply instanceof SendResult.Throttled throttled) {
       Duration asked = throttled.retryAfter();
       long retryAfter = asked == null ? 0 : TimeUnit.NANOSECONDS.convert(asked);
-      log.refused(permit, now, retryAfter > 0);
-      backoff.refused(permit, now, Math.min(retryAfter, retryAfterCap), issued, inFlight - 1);
+      end(permit, now, true);
+      backoff.refused(permit, now, Math.min(retryAfter, retryAfterCap), inFlight);
     } else if (reply instanceof SendResult.Accepted || reply instanceof SendResult.Rejected) {
-      log.taken(permit, now);
+      end(permit, now, false);
       backoff.taken(permit);
-      learner.taken(permit, now);
-      window.taken(inFlight);
-      departures.taken(log.leftAt(permit), now);
-      ramp.taken(now - permit.issued());
+      learner.taken(permit);
+      if (gapAfter(1) > 0) {
+        departures.taken(permit.left(), now);
+      }
     } else {
       release(permit);
-      return;
     }
-    ramp.answered();
-    inFlight--;
   }
 
   /** What the replies have taught, for {@link #resume} in a later run. Empty if nothing. */
@@ -144,7 +188,7 @@ public final class Pacer {
   public void resume(Map<String, Double> learnt) {
     learner.resume(learnt);
     if (learner.perSecond() != null) {
-      ramp.skipClimb();
+      ramp.stop();
     }
   }
 
@@ -165,7 +209,8 @@ public final class Pacer {
 
   /** How long no request may leave, whoever sends it. */
   public long quietFor(long now) {
-    return Math.max(Math.max(backoff.pausedFor(now), learner.waitAt(now)), limiter.quietFor(now));
+    return Math.max(
+        Math.max(backoff.pausedFor(now), learntGaps.waitAt(now)), limiter.quietFor(now));
   }
 
   public void holdFor(long now, long nanos) {
@@ -181,7 +226,7 @@ public final class Pacer {
       why = "paused, because the gateway is throttling";
     } else if (learnt != null && (rate == null || learnt < rate.perSecond())) {
       why = "the gateway throttled a higher rate";
-    } else if (window.isNarrowed()) {
+    } else if (learner.places() < workers) {
       why = "the gateway did not bear more requests at once";
     } else if (rate != null) {
       why = "rate is set to " + rate + (crowding > 0.5 ? ", but all workers are busy" : "");
@@ -190,7 +235,13 @@ public final class Pacer {
   }
 
   private int concurrency() {
-    return backoff.isOneAtATime() ? 1 : window.size();
+    return backoff.isOneAtATime() ? 1 : learner.places();
+  }
+
+  /** Zero while no rate applies. */
+  private long gapAfter(int cost) {
+    Double pace = perSecond();
+    return pace == null ? 0 : Math.round(cost * 1e9 / pace);
   }
 
   private @Nullable Double perSecond() {

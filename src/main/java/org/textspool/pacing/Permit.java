@@ -1,15 +1,18 @@
 package org.textspool.pacing;
 
-/** The right to one request. It goes back to the pacer exactly once. */
+/** The right to one request, and what became of it. It goes back to the pacer exactly once. */
 public final class Permit implements Admission {
-  private final long number;
   private final long issued;
   private final int cost;
+  private long number = -1;
+  private long left;
+  private long roundTrip = -1;
+  private boolean refused;
 
-  Permit(long number, long issued, int cost) {
-    this.number = number;
+  Permit(long issued, int cost) {
     this.issued = issued;
     this.cost = cost;
+    this.left = issued;
   }
 
   /** When it was given out, on the monotonic clock. */
@@ -22,8 +25,35 @@ public final class Permit implements Admission {
     return cost;
   }
 
-  /** Counts the permits before it. */
+  /** Counts the requests that left before it. */
   long number() {
     return number;
+  }
+
+  void leave(long now, long leftBefore) {
+    number = leftBefore;
+    left = now;
+  }
+
+  void end(long now, boolean wasRefused) {
+    roundTrip = now - left;
+    refused = wasRefused;
+  }
+
+  boolean hasLeft() {
+    return number >= 0;
+  }
+
+  long left() {
+    return left;
+  }
+
+  /** Negative while it awaits its reply. */
+  long roundTrip() {
+    return roundTrip;
+  }
+
+  boolean isRefused() {
+    return refused;
   }
 }

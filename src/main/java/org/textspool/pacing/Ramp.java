@@ -1,26 +1,29 @@
 package org.textspool.pacing;
 
 /**
- * Brings the pool in by ever shorter gaps, so that a low limit refuses one request and not a whole
- * round. It takes a few round trips, and at most a second if no reply comes.
+ * Brings the pool in by ever shorter gaps, so that a low limit refuses a request or two and not a
+ * whole round. After the first reply, 64 workers are in within about 0.1 s.
  */
 final class Ramp {
-  /** The first request is slow to leave a new JVM, and the next ones would bunch up behind it. */
-  private static final long WAIT_FOR_FIRST_REPLY = 400_000_000;
+  /**
+   * Requests are slow to leave a new JVM, and more would bunch up behind the first. So only these
+   * go before a reply has come. There are two in case one reply is slow.
+   */
+  private static final int SCOUTS = 2;
 
-  private static final long LONGEST_CLIMB = 600_000_000;
+  /** The longest that the rest wait for that reply. */
+  private static final long COLD_FOR = 400_000_000;
+
+  private static final long BETWEEN_SCOUTS = 60_000_000;
+
+  /** All that leaves while a refusal is on its way back is refused too, so the gaps only shrink. */
+  private static final long FIRST_GAP = 22_000_000;
+
+  /** Less for a pool so large that it would not be in within a second. */
+  private static final long LEAST_GAP = 550_000;
 
   /** A thread cannot sleep as briefly as the last gaps, so this much lateness is made good. */
   private static final long CATCH_UP = 500_000;
-
-  /**
-   * A refusal takes some milliseconds to come back, and all that leaves meanwhile is refused too.
-   * So for these requests, the pace stays in proportion to what the gateway has taken.
-   */
-  private static final int CAREFUL_REQUESTS = 300;
-
-  private static final long CAREFUL_GROWTH = 100_000_000;
-  private static final int HEAD_START = 24;
 
   private final int workers;
   private long length;
@@ -28,23 +31,18 @@ final class Ramp {
   private long last;
   private boolean answered;
 
-  /** The time in which the pace grows by a factor of e: the quickest round trip, or less. */
-  private long growthTime;
-
   Ramp(int workers) {
     this.workers = workers;
   }
 
   void start() {
-    length = 2L * workers + CAREFUL_REQUESTS;
+    length = workers <= SCOUTS ? workers : 2L * workers + 300;
     issued = 0;
     answered = false;
-    growthTime = (long) (LONGEST_CLIMB / (1 + Math.log(workers)));
   }
 
-  /** Where a safe pace is known, only the first request needs to go alone. */
-  void skipClimb() {
-    length = Math.min(length, 2);
+  void stop() {
+    length = 0;
   }
 
   long waitAt(long now) {
@@ -62,14 +60,17 @@ final class Ramp {
     answered = true;
   }
 
-  void taken(long roundTrip) {
-    growthTime = Math.min(growthTime, roundTrip);
+  private long gap() {
+    if (issued <= SCOUTS && !answered) {
+      return issued < SCOUTS ? BETWEEN_SCOUTS : COLD_FOR - BETWEEN_SCOUTS;
+    }
+    return spacing();
   }
 
-  private long gap() {
-    if (issued == 1) {
-      return answered ? 0 : WAIT_FOR_FIRST_REPLY;
-    }
-    return Math.max(growthTime / issued, CAREFUL_GROWTH / (issued + HEAD_START));
+  /** The present gap between requests, and zero once the pool is in. */
+  long spacing() {
+    return issued >= length
+        ? 0
+        : FIRST_GAP / Math.max(4, issued) + Math.min(LEAST_GAP, 128 * LEAST_GAP / workers);
   }
 }

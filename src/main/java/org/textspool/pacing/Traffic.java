@@ -1,155 +1,136 @@
 package org.textspool.pacing;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.DoubleUnaryOperator;
 
-/** Recent requests in order of arrival. */
+/**
+ * The recent requests that a gateway took, and the ways in which it might count them. Times are
+ * seconds from now, and so negative.
+ */
 final class Traffic {
-  /**
-   * @param time in seconds from now, and so negative
-   * @param inFlight the requests in flight when it left, with itself
-   * @param refusals zero if it was taken; otherwise it also stands for those refused just after it
-   */
-  record Request(double time, int cost, int inFlight, int refusals) {
-    boolean refused() {
-      return refusals > 0;
-    }
+  private final long now;
+  private final double quickestReply;
 
-    Request plusRefusal() {
-      return new Request(time, cost, inFlight, refusals + 1);
-    }
+  /** Requests are slow to leave a new JVM. By their replies, none arrived before this. */
+  private final double warm;
 
-    int taken() {
-      return refused() ? 0 : cost;
-    }
-  }
+  private final double[] times;
+  private final double[] ends;
+  private final double[] costBefore;
 
-  /** Refusals that are no more requests apart than this may have one cause. */
-  static final int NEIGHBOURS = 4;
-
-  private static final double MARGIN = 1.02;
-
-  /** Requests that leave within these seconds of each other often arrive in the other order. */
-  private static final double OVERTAKING = 0.0015;
-
-  private static final double ONE_ROUND = 0.004;
-
-  private final Request[] requests;
-  private final double[] takenBefore;
-  private final double[] overtaking;
-  private final int[] refusals;
-  private final boolean cutOff;
-
-  /**
-   * @param cutOff there were earlier requests, which are forgotten
-   */
-  Traffic(List<Request> requests, boolean cutOff) {
-    this.requests = requests.toArray(Request[]::new);
-    this.cutOff = cutOff;
-    this.refusals =
-        IntStream.range(0, requests.size()).filter(i -> requests.get(i).refused()).toArray();
-    this.takenBefore = new double[requests.size() + 1];
-    for (int i = 0; i < requests.size(); i++) {
-      takenBefore[i + 1] = takenBefore[i] + requests.get(i).taken();
-    }
-    this.overtaking = new double[requests.size()];
-    for (int i = 0, after = 0; i < requests.size(); i++) {
-      after = firstAfter(requests.get(i).time() + OVERTAKING, after);
-      overtaking[i] = takenBetween(i + 1, after);
+  /** Requests that await their replies count as taken, because refusals come back first. */
+  Traffic(Collection<Permit> sent, long now, double quickestReply) {
+    this.now = now;
+    this.quickestReply = quickestReply;
+    this.warm =
+        sent.stream()
+            .filter(permit -> permit.roundTrip() >= 0)
+            .mapToDouble(this::arrivalByReply)
+            .min()
+            .orElse(0);
+    List<Permit> taken = new ArrayList<>(sent);
+    taken.removeIf(Permit::isRefused);
+    taken.sort(Comparator.comparingDouble(this::timeOf));
+    this.times = taken.stream().mapToDouble(this::timeOf).toArray();
+    this.ends = taken.stream().mapToDouble(this::endOf).sorted().toArray();
+    this.costBefore = new double[times.length + 1];
+    for (int i = 0; i < times.length; i++) {
+      costBefore[i + 1] = costBefore[i] + taken.get(i).cost();
     }
   }
 
-  int size() {
-    return requests.length;
+  double timeOf(Permit permit) {
+    return Math.max(warm, (permit.left() - now) / 1e9);
   }
 
-  Request get(int index) {
-    return requests[index];
+  private double endOf(Permit permit) {
+    return permit.roundTrip() < 0 ? 1 : (permit.left() + permit.roundTrip() - now) / 1e9;
   }
 
-  /** The index of the latest refusal, or -1. */
-  int lastRefusal() {
-    return refusals.length == 0 ? -1 : refusals[refusals.length - 1];
+  private double arrivalByReply(Permit permit) {
+    return endOf(permit) - (permit.isRefused() ? 0 : quickestReply);
   }
 
-  /** The indexes of the refusals from the first index up to, but without, the second. */
-  int[] refusalsBetween(int from, int to) {
-    return Arrays.copyOfRange(
-        refusals, placeAmongRefusals(Math.min(from, to)), placeAmongRefusals(to));
+  double start() {
+    return times.length == 0 ? 0 : times[0];
   }
 
-  /** Before this time, a request's load may lack requests that are forgotten. */
-  double completeAfter() {
-    return cutOff
-        ? Math.min(requests[0].time() + 1, requests[lastRefusal()].time() - 0.2)
-        : Double.NEGATIVE_INFINITY;
+  double quickestReply() {
+    return quickestReply;
   }
 
-  /** The requests that left so soon after the latest refused one that they were of one round. */
-  int countJustAfterRefusal() {
-    int last = lastRefusal();
-    return firstAfter(requests[last].time() + ONE_ROUND, last) - last - 1;
+  /** The cost of what was taken after one time and up to another. */
+  double between(double from, double to) {
+    return costBefore[countUpTo(times, to)] - costBefore[countUpTo(times, from)];
   }
 
-  double justBefore(int index) {
-    return requests[index].time() - 1e-6;
+  /** The requests that had left by one time and had no reply by another. */
+  int inFlight(double leftBy, double unansweredBy) {
+    return countUpTo(times, leftBy) - countUpTo(ends, unansweredBy);
   }
 
-  /** Whether anything was taken after this time, and at most a second before the latest refusal. */
-  boolean hasTakenSince(double time) {
-    double from = Math.max(time, requests[lastRefusal()].time() - 1);
-    return Arrays.stream(requests).anyMatch(request -> !request.refused() && request.time() > from);
+  /** The highest that a count was as any request left, after a time. */
+  double highest(double since, DoubleUnaryOperator countAt) {
+    return Arrays.stream(times).filter(time -> time > since).map(countAt).max().orElse(0);
   }
 
-  /** The first request from the given one on that came after this time, or else the size. */
-  int firstAfter(double time, int from) {
-    int index = from;
-    while (index < requests.length && requests[index].time() <= time) {
-      index++;
+  /** A token bucket as these requests would have drained it. */
+  final class Bucket {
+    private final double perSecond;
+    private final double[] missing = new double[times.length];
+    private double deepest;
+
+    Bucket(double perSecond, double since) {
+      this.perSecond = perSecond;
+      for (int i = 0; i < times.length; i++) {
+        missing[i] = missingAfter(i - 1, times[i]) + costBefore[i + 1] - costBefore[i];
+        deepest = times[i] > since && missing[i] > deepest ? missing[i] : deepest;
+      }
     }
-    return index;
-  }
 
-  /** The cost of what was taken from the first index up to, but without, the second. */
-  double takenBetween(int from, int to) {
-    return takenBefore[to] - takenBefore[from];
-  }
-
-  /** The cost of later requests that may have got in ahead of this one. */
-  double overtaking(int index) {
-    return overtaking[index];
-  }
-
-  /** The cost of a request and of what was taken in the second before it. */
-  double inSecondUpTo(int index) {
-    return takenBetween(firstAfter(requests[index].time() - 1, 0), index) + requests[index].cost();
-  }
-
-  double mostInASecond() {
-    double most = 0;
-    for (int i = 0, first = 0; i < requests.length; i++) {
-      first = firstAfter(requests[i].time() - 1, first);
-      most = Math.max(most, takenBetween(first, i + 1));
+    double perSecond() {
+      return perSecond;
     }
-    return most;
+
+    /** The most tokens that it ever lacked, and so the least that it can hold. */
+    double deepest() {
+      return deepest;
+    }
+
+    double missingAt(double time) {
+      return missingAfter(countUpTo(times, time) - 1, time);
+    }
+
+    private double missingAfter(int request, double time) {
+      return request < 0 ? 0 : Math.max(0, missing[request] - perSecond * (time - times[request]));
+    }
   }
 
   /** The seconds until an even pace can begin without any one second holding more than it. */
   double secondsUntilRoomFor(double perSecond) {
     double wait = 0;
-    long count = 0;
-    for (int i = requests.length - 1; i >= 0 && count < perSecond; i--) {
-      if (!requests[i].refused()) {
-        count += requests[i].cost();
-        wait = Math.max(wait, requests[i].time() + MARGIN * Math.min(1, count / perSecond));
-      }
+    for (int i = countUpTo(times, -1); i < times.length; i++) {
+      double count = costBefore[times.length] - costBefore[i];
+      wait = Math.max(wait, times[i] + 1.01 * Math.min(1, count / perSecond));
     }
     return wait;
   }
 
-  private int placeAmongRefusals(int index) {
-    int place = Arrays.binarySearch(refusals, index);
-    return place < 0 ? -place - 1 : place;
+  private static int countUpTo(double[] sorted, double time) {
+    int low = 0;
+    int high = sorted.length;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (sorted[middle] <= time) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 }

@@ -14,6 +14,7 @@ final class Case {
   private int workers;
   private int messages;
   private double idealSeconds;
+  private boolean limitedByPlaces;
   private SimulatedGateway gateway = SimulatedGateway.UNLIMITED;
   private String description = "no limit";
 
@@ -77,10 +78,34 @@ final class Case {
             SimulatedGateway.fixed(quota, 60, random.nextDouble(), retryAfter), quota + " fixed");
   }
 
+  /** A window of a tenth of a second to ten seconds, which the pacer has no rule for. */
+  Case otherWindow() {
+    double window = between(0.1, 10);
+    int count = (int) Math.ceil(limit * window);
+    sizeFor((int) Math.ceil(count / window), (int) Math.ceil(window));
+    idealSeconds = messages * window / count;
+    return against(
+        SimulatedGateway.sliding(time -> count, window, retryAfter),
+        "%d in %.2f s".formatted(count, window));
+  }
+
   Case inFlight() {
     int places = (int) between(1, workers);
     sizeForPlaces(places);
     return against(SimulatedGateway.capacity(places, retryAfter), places + " in flight");
+  }
+
+  /** A sliding second, and from half to twice the requests in flight that it needs. */
+  Case rateAndInFlight() {
+    sliding();
+    double roundTrip = latency + Simulation.OVERHEAD;
+    int places = (int) Math.ceil(limit * roundTrip * between(0.5, 2));
+    idealSeconds = Math.max(idealSeconds, messages * roundTrip / places);
+    SimulatedGateway rate = gateway;
+    SimulatedGateway full = SimulatedGateway.capacity(places, retryAfter);
+    return against(
+        (seconds, inFlight) -> (inFlight < places ? rate : full).answer(seconds, inFlight),
+        description + " and " + places + " in flight");
   }
 
   Case unlimited() {
@@ -117,8 +142,9 @@ final class Case {
 
   private Outcome measure(Simulation pool) {
     double seconds = pool.send(messages);
+    double workersNeed = messages * (latency + Simulation.OVERHEAD + pool.commitWait()) / workers;
     return new Outcome(
-        idealSeconds / seconds,
+        Math.max(idealSeconds, limitedByPlaces ? workersNeed : 0) / seconds,
         (double) pool.refused / pool.arrivals.size(),
         "%s, %.0f ms, %d workers, %d messages"
             .formatted(description, latency * 1000, workers, messages));
@@ -132,13 +158,15 @@ final class Case {
 
   /** Enough workers to exceed the rate, and a queue for 30 to 45 s times the stretch. */
   private void sizeFor(int perSecond, int stretch) {
-    int needed = (int) Math.ceil(1.25 * perSecond * (latency + Simulation.OVERHEAD)) + 1;
+    double roundTrip = latency + Simulation.OVERHEAD + Simulation.COMMIT_WAIT;
+    int needed = (int) Math.ceil(1.25 * perSecond * roundTrip) + 1;
     workers = Math.max(workers, needed);
     messages = (int) Math.max(500, perSecond * stretch * random.nextDouble(30, 45));
     idealSeconds = (double) messages / perSecond;
   }
 
   private void sizeForPlaces(int places) {
+    limitedByPlaces = true;
     double perSecond = places / (latency + Simulation.OVERHEAD);
     messages = (int) Math.max(500, perSecond * 30);
     idealSeconds = messages / perSecond;

@@ -9,9 +9,11 @@ enum Family {
   STRAYS_ALONE,
   STRAYS_AND_RATE,
   IN_FLIGHT,
+  RATE_AND_IN_FLIGHT,
   LOWERED,
   RAISED,
   MINUTE_QUOTA,
+  OTHER_WINDOW,
   RESUMED,
   NO_LIMIT;
 
@@ -48,9 +50,11 @@ enum Family {
       case STRAYS_ALONE -> c.unlimited().withStrays().run();
       case STRAYS_AND_RATE -> c.anyRate().withStrays().run();
       case IN_FLIGHT -> c.inFlight().run();
+      case RATE_AND_IN_FLIGHT -> c.rateAndInFlight().run();
       case LOWERED -> c.moving(false).run();
       case RAISED -> c.moving(true).run();
       case MINUTE_QUOTA -> c.minuteQuota().run();
+      case OTHER_WINDOW -> c.otherWindow().run();
       case RESUMED -> c.anyRate().runAgain();
       case NO_LIMIT -> c.unlimited().run();
     };

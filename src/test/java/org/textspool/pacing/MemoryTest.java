@@ -51,6 +51,23 @@ class MemoryTest {
     assertThat(next.pacer.pace().concurrency()).isEqualTo(6);
   }
 
+  @Test
+  void theStoredNumbersKeepTheirNamesAndMeanings() {
+    learnt =
+        Map.of(
+            "rate", 40.0,
+            "rateKind", 3.0,
+            "burst", 12.0,
+            "secondsUntilRateProbe", 20.0,
+            "rateProbeDoublings", 0.0,
+            "inFlight", 5.0,
+            "repliesUntilInFlightProbe", 700.0);
+    Pacer pacer = startByCron(gateway).pacer;
+    assertThat(pacer.pace().perSecond()).isBetween(39.0, 40.0);
+    assertThat(pacer.pace().concurrency()).isEqualTo(5);
+    assertThat(pacer.learnt()).containsAllEntriesOf(learnt);
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {15, 50, 120})
   void manyShortRunsFollowTheLimitAndAreRarelyRefused(int later) {

@@ -93,6 +93,33 @@ class PacerTest {
     assertThat(now).isLessThanOrEqualTo(SECOND);
   }
 
+  @Test
+  void theStartCostsLittleWhereThereIsNoLimit() {
+    Simulation pool = new Simulation(null, 64, 0.05, UNLIMITED, 1);
+    pool.send(6400);
+    double warm = pool.send(6400);
+    pool.pacer.rampUp();
+    assertThat(pool.send(6400) - warm).isLessThan(0.15);
+  }
+
+  @Test
+  void oneSlowReplyDoesNotHoldUpTheStart() {
+    Pacer pacer = new Pacer(null, Limiter.UNLIMITED, 8, ONE_SECOND);
+    assertThat(pacer.admit(0, 1)).isInstanceOf(Permit.class);
+    pacer.finish((Permit) pacer.admit(SECOND / 10, 1), SECOND / 8, OK);
+    assertThat(pacer.admit(SECOND / 8, 1)).isInstanceOf(Permit.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,1", "30,0"})
+  void aCommittedRequestSitsOutOnlyAShortPause(int asked, int waits) {
+    Pacer pacer = new Pacer(null, Limiter.UNLIMITED, 8, Duration.ofSeconds(60));
+    Permit first = (Permit) pacer.admit(0, 1);
+    Permit second = (Permit) pacer.admit(SECOND / 10, 1);
+    pacer.finish(first, SECOND / 10, SimulatedGateway.refusal(asked));
+    assertThat(pacer.delayBeforeSending(second, SECOND / 10)).isEqualTo(waits * SECOND);
+  }
+
   @ParameterizedTest
   @CsvSource({"0,30,4", "0,30,64", "5,5,8", "200,5,8"})
   void aFewRefusalsInARowDoNotLeaveThePaceLow(int before, int refusals, int workers) {
@@ -168,7 +195,7 @@ class PacerTest {
     List<Long> left = new ArrayList<>();
     long now = 0;
     while (left.size() < 1000) {
-      Permit permit = new Permit(left.size(), now, 1);
+      Permit permit = new Permit(now, 1);
       now += random.nextInt(50) == 0 ? random.nextInt(40_000_000) : 0;
       for (long wait = 1; wait > 0; now += wait) {
         wait = pacer.delayBeforeSending(permit, now);

@@ -11,7 +11,8 @@ import org.textspool.message.SendResult;
 /**
  * One run of a pool against a gateway, on a clock that jumps from one event to the next. A refusal
  * comes back at once and an acceptance after the latency. Every step has jitter, and the run's
- * first requests are slow, as in a new JVM.
+ * first requests are slow, as in a new JVM. Each request waits for its attempt's commit, and those
+ * of one commit leave together.
  */
 final class Simulation {
   static final long SECOND = 1_000_000_000;
@@ -21,6 +22,9 @@ final class Simulation {
 
   /** What the steps add to a worker's round trip. */
   static final double OVERHEAD = 3 * STEP;
+
+  /** The usual seconds that a request waits for its commit while others are being committed. */
+  static final double COMMIT_WAIT = 0.003;
 
   private record Event(long time, long order, Runnable action) {}
 
@@ -35,6 +39,9 @@ final class Simulation {
   private final Random random;
   private final int workers;
   private final double latency;
+  private final List<Permit> uncommitted = new ArrayList<>();
+  private boolean committing;
+  private long waitedForCommits;
   private long scheduled;
   private long warmAt;
   private long wakeAt = -1;
@@ -83,8 +90,37 @@ final class Simulation {
       }
       waiting--;
       busy++;
-      after(jitter(STEP), () -> leave((Permit) answer));
+      uncommitted.add((Permit) answer);
+      commit();
     }
+  }
+
+  /** The mean seconds for which a worker waited for a commit, and so could not send. */
+  double commitWait() {
+    return waitedForCommits / 1e9 / arrivals.size();
+  }
+
+  /**
+   * A request waits for the commit under way and then its own: 1 to 5 ms, unless the disk is busy.
+   */
+  private void commit() {
+    if (committing || uncommitted.isEmpty()) {
+      return;
+    }
+    committing = true;
+    List<Permit> batch = List.copyOf(uncommitted);
+    uncommitted.clear();
+    double seconds = random.nextDouble(0.001, 0.0025) * (random.nextInt(500) == 0 ? 10 : 1);
+    after(
+        (long) (seconds * SECOND),
+        () -> {
+          for (Permit permit : batch) {
+            waitedForCommits += now - permit.issued();
+            after(jitter(STEP), () -> leave(permit));
+          }
+          committing = false;
+          commit();
+        });
   }
 
   private void leave(Permit permit) {

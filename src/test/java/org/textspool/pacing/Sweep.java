@@ -20,7 +20,6 @@ public final class Sweep {
     static Row of(Family family, boolean retryAfter, long firstSeed, int cases) {
       return new Row(
           LongStream.range(firstSeed, firstSeed + cases)
-              .parallel()
               .mapToObj(seed -> family.run(seed, retryAfter))
               .sorted(Comparator.comparingDouble(Outcome::ofIdeal))
               .toList());

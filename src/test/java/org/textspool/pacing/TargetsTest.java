@@ -35,7 +35,9 @@ class TargetsTest {
 
   @ParameterizedTest(name = "{3}")
   @CsvSource({
-    "STRAYS_AND_RATE,false,2079,strays during a search pass for a slow bucket",
+    "STRAYS_AND_RATE,false,33,a stray in a search passes for a fixed second",
+    "STRAYS_AND_RATE,true,17,a stray is the first request after a pause",
+    "LOWERED,false,13,a second that is still full passes for a few requests in flight",
     "STRAYS_AND_RATE,true,2045,strays at rest pass for a limit that fell",
     "IN_FLIGHT,false,2077,quick replies blur the count of requests in flight",
     "BUCKET,true,2086,a bucket passes for a sliding second",
@@ -49,6 +51,12 @@ class TargetsTest {
     Family.Outcome outcome = family.run(seed, retryAfter);
     assertThat(outcome.ofIdeal()).as(trap).isGreaterThanOrEqualTo(family.leastOfIdeal());
     assertThat(outcome.refused()).as(trap).isLessThanOrEqualTo(family.mostRefused());
+  }
+
+  /** Three strays fall among the first hundred requests, just where a slow bucket would refuse. */
+  @Test
+  void straysDuringASearchDoNotPassForASlowBucket() {
+    assertThat(Family.STRAYS_AND_RATE.run(2079, false).ofIdeal()).isGreaterThanOrEqualTo(0.85);
   }
 
   @ParameterizedTest
