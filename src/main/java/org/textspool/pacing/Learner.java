@@ -214,8 +214,9 @@ final class Learner {
   private void easeOff(long now) {
     changed = now;
     refusals.clear();
-    rate = rate == null ? null : rate.eased();
-    inFlight = inFlight == null ? null : inFlight.eased();
+    double seconds = -secondsTo(paceSet, now);
+    rate = rate == null ? null : rate.eased(seconds);
+    inFlight = inFlight == null ? null : inFlight.eased(seconds);
   }
 
   /** Two approaches at one speed would tell no more than one, so a slow one is followed gently. */

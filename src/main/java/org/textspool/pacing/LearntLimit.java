@@ -68,9 +68,11 @@ final class LearntLimit {
     return limit.size() * (1 + rise - (limit.isRate() ? MARGIN : 0));
   }
 
-  /** The same limit, a little lower. */
-  LearntLimit eased() {
-    double size = limit.isRate() ? 0.99 * limit.size() : Math.max(1, limit.size() - 1);
+  /** A little lower. A bucket that ran dry in so many seconds also shows by how much. */
+  LearntLimit eased(double seconds) {
+    double drain = limit.kind() == Kind.BUCKET ? limit.burst() / seconds : 0;
+    double rate = 0.99 * limit.size() - Math.min(drain, 0.1 * limit.size());
+    double size = limit.isRate() ? rate : Math.max(1, limit.size() - 1);
     return new LearntLimit(
         new Limit(limit.kind(), size, limit.burst()), Stage.KNOWN, messagesOfRest, 0);
   }
