@@ -156,7 +156,7 @@ record GatewayFactory(Wiring wiring, Consumer<String> announce) {
 
   private Limiter limiter(String gateway, Rate rate) {
     return new DatabaseSettings(wiring.settings()).isShared()
-        ? new SharedLimiter(length -> wiring.openStore().book(gateway, length), rate)
+        ? new SharedLimiter((now, length) -> wiring.openStore().book(gateway, now, length), rate)
         : new EvenLimiter(rate);
   }
 

@@ -182,14 +182,15 @@ public final class Store implements Closeable {
   /**
    * Books a period of a gateway's time among the nodes of a group, in the background.
    *
-   * @return when it starts, by {@link System#nanoTime}, and never too early
+   * @return when it starts, by the clock that shows {@code now}, and never too early
    */
-  public CompletableFuture<Long> book(String gateway, Duration length) {
+  public CompletableFuture<Long> book(String gateway, long now, Duration length) {
+    long offset = now - System.nanoTime();
     return CompletableFuture.supplyAsync(
         () -> {
           try {
             long wait = ((Postgres) database.engine()).book(gateway, length).toNanos();
-            return System.nanoTime() + wait;
+            return System.nanoTime() + offset + wait;
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
