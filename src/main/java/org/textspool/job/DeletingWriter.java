@@ -6,10 +6,8 @@ import jakarta.enterprise.context.Dependent;
 import jakarta.inject.Inject;
 import jakarta.inject.Named;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.textspool.store.MessageRow;
 import org.textspool.util.JsonText;
 
 /**
@@ -28,10 +26,9 @@ public class DeletingWriter extends AbstractItemWriter {
     try {
       List<Mover.Move> deletions = new ArrayList<>();
       for (Object item : items) {
-        SentMessage sent = (SentMessage) item;
+        SentMessage.Item sent = (SentMessage.Item) item;
         if (isRecorded(sent)) {
-          MessageRow row = sent.row().becoming(MessageRow.State.SENT, "", Instant.EPOCH);
-          deletions.add(new Mover.Move(row, sent.message().claim()));
+          deletions.add(sent.deletion());
         }
       }
       worker.tools().writer().finish(deletions);
@@ -43,7 +40,7 @@ public class DeletingWriter extends AbstractItemWriter {
   }
 
   /** A file whose outcome could not be recorded stays claimed, and recovery puts it in doubt. */
-  private static boolean isRecorded(SentMessage sent) {
+  private static boolean isRecorded(SentMessage.Item sent) {
     try {
       return sent.outcome().await() != SentMessage.Recorded.TOO_LATE;
     } catch (IOException toldAlready) {

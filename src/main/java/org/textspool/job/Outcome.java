@@ -15,7 +15,9 @@ public enum Outcome {
   /** Back in the queue, to be tried again in this run. */
   AGAIN;
 
+  private final String label = name().toLowerCase(Locale.ROOT);
+
   public String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return label;
   }
 }

@@ -55,8 +55,8 @@ public class SendProcessor implements ItemProcessor {
     }
   }
 
-  private static @Nullable SentMessage process(Worker worker, Tools tools, ClaimedMessage message)
-      throws IOException, ShelvedException {
+  private static SentMessage.@Nullable Item process(
+      Worker worker, Tools tools, ClaimedMessage message) throws IOException, ShelvedException {
     AttemptRecorder.Result begun = begin(worker, tools, message);
     // That was committed with the attempt, or before it.
     worker.confirmLastSent();
@@ -79,7 +79,7 @@ public class SendProcessor implements ItemProcessor {
               assessment,
               tools.outcomes().accepted(message, leaving, accepted, assessment));
       worker.addSent(sent);
-      return sent;
+      return sent.item();
     }
     RetryPolicy.Decision decision =
         tools

@@ -50,7 +50,9 @@ record JdbcDatabase(
   public <T> Pending<T> writeSoon(Work<T> work) {
     Committer.Job<T> job = new Committer.Job<>(Durability.SYNCED, work);
     committer.add(job);
-    return () -> await(job.result());
+    // Not the job, whose work would stay in memory for as long as the caller keeps this.
+    CompletableFuture<T> result = job.result();
+    return () -> await(result);
   }
 
   @Override

@@ -55,6 +55,7 @@ final class Template {
   private final List<Function<Outgoing, String>> parts = new ArrayList<>();
 
   private final Set<String> used = new HashSet<>();
+  private final boolean takesProducersValues;
 
   Template(String setting, String text, UnaryOperator<String> escape, Account account) {
     Matcher placeholder = PLACEHOLDER.matcher(text);
@@ -84,6 +85,8 @@ final class Template {
       }
     }
     addLiteral(text.substring(end));
+    takesProducersValues =
+        used.stream().anyMatch(name -> name.equals("ref") || name.startsWith(FIELD));
   }
 
   boolean uses(String name) {
@@ -91,7 +94,7 @@ final class Template {
   }
 
   boolean takesProducersValues() {
-    return used.stream().anyMatch(name -> name.equals("ref") || name.startsWith(FIELD));
+    return takesProducersValues;
   }
 
   /** Why the message cannot be filled in, if it lacks a field. */
