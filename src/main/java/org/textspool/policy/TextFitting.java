@@ -54,7 +54,8 @@ public record TextFitting(boolean cut, Transliteration transliterate) {
       return whole;
     }
     while (tooMany - fits > 1) {
-      int middle = (fits + tooMany) >>> 1;
+      // From below, since gateways take few segments and a long cut costs the most.
+      int middle = Math.min(2 * fits, (fits + tooMany) >>> 1);
       if (takes.test(message.fitted(fit.withCutTo(middle)))) {
         fits = middle;
       } else {
