@@ -89,7 +89,7 @@ public final class Pacer {
   }
 
   private Permit issue(long now, int cost) {
-    Permit permit = new Permit(now, cost);
+    Permit permit = new Permit(now, cost, limiter.lastTaken());
     coldStart.issued(now, gapAfter(cost), permits);
     permits++;
     boolean full = permits >= learner.places();
@@ -115,6 +115,10 @@ public final class Pacer {
     }
     if (hold > 0 && now - permit.issued() < LONGEST_HOLD - hold) {
       return hold;
+    }
+    long early = permit.slot().waitAt(now);
+    if (early > 0) {
+      return early;
     }
     long gap = Math.max(gapAfter(permit.cost()), ramp.spacing());
     if (gap > 0) {

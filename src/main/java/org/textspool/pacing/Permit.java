@@ -4,12 +4,14 @@ package org.textspool.pacing;
 public final class Permit implements Admission {
   private final long issued;
   private final int cost;
+  private final Limiter.Slot slot;
   private long number = -1;
   private long left;
   private long roundTrip = -1;
   private boolean refused;
 
-  Permit(long issued, int cost) {
+  Permit(long issued, int cost, Limiter.Slot slot) {
+    this.slot = slot;
     this.issued = issued;
     this.cost = cost;
     this.left = issued;
@@ -23,6 +25,10 @@ public final class Permit implements Admission {
   /** How much of the rate it took. */
   public int cost() {
     return cost;
+  }
+
+  Limiter.Slot slot() {
+    return slot;
   }
 
   /** Counts the requests that left before it. */

@@ -195,7 +195,7 @@ class PacerTest {
     List<Long> left = new ArrayList<>();
     long now = 0;
     while (left.size() < 1000) {
-      Permit permit = new Permit(now, 1);
+      Permit permit = new Permit(now, 1, Limiter.Slot.NOW);
       now += random.nextInt(50) == 0 ? random.nextInt(40_000_000) : 0;
       for (long wait = 1; wait > 0; now += wait) {
         wait = pacer.delayBeforeSending(permit, now);
