@@ -1,12 +1,13 @@
 package org.textspool.format;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ public final class RowTemplate {
   private final int width;
 
   private final Map<String, String> options;
+  private final Map<String, List<MatchResult>> placeholders = new HashMap<>();
   private final Map<String, Placeholder> byPlaceholder = new HashMap<>();
   private final Map<String, Integer> wholeColumns = new HashMap<>();
 
@@ -51,7 +53,9 @@ public final class RowTemplate {
 
     this.options = options;
     for (String template : options.values()) {
-      for (MatchResult found : PLACEHOLDER.matcher(template).results().toList()) {
+      for (MatchResult found :
+          placeholders.computeIfAbsent(
+              template, text -> PLACEHOLDER.matcher(text).results().toList())) {
         String name = found.group(1);
         if (name != null) {
           byPlaceholder.put(name, placeholder(name));
@@ -96,9 +100,10 @@ public final class RowTemplate {
 
   private String fill(String template, CsvTable.Row row, boolean isTime) throws BadInputException {
     StringBuilder filled = new StringBuilder();
-    Matcher found = PLACEHOLDER.matcher(template);
-    while (found.find()) {
-      found.appendReplacement(filled, "");
+    int from = 0;
+    for (MatchResult found : requireNonNull(placeholders.get(template))) {
+      filled.append(template, from, found.start());
+      from = found.end();
       Placeholder place = byPlaceholder.get(found.group(1));
       if (place == null) {
         filled.append(found.group().substring(1));
@@ -115,7 +120,7 @@ public final class RowTemplate {
                 + " KiB: shorten it");
       }
     }
-    return found.appendTail(filled).toString();
+    return filled.append(template, from, template.length()).toString();
   }
 
   /** A workbook's date needs no date order, however it is shown. */

@@ -78,7 +78,7 @@ public record CampaignQueries(Search search) {
     Map<Place, List<FileName>> outdated = new EnumMap<>(Place.class);
     visitFiles(
         (place, name) -> {
-          if (!current.contains(id.tagHashIn(name))) {
+          if (!current.contains(id.tagHashIn(name)) && name.campaignTag("") != null) {
             outdated.computeIfAbsent(place, key -> new ArrayList<>()).add(name);
           }
         });

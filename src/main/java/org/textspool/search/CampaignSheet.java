@@ -133,7 +133,7 @@ public final class CampaignSheet implements Closeable {
     List<String> times =
         TIME_OPTIONS.stream().map(name -> typed.getOrDefault(name, "").strip()).toList();
     return Sha256.firstLong(
-        times.stream().anyMatch(RELATIVE.asMatchPredicate())
+        times.stream().anyMatch(time -> !time.isEmpty() && RELATIVE.matcher(time).matches())
             ? TIMES.matcher(says).replaceAll("") + times + zone
             : says);
   }

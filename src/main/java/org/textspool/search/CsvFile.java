@@ -62,8 +62,9 @@ public record CsvFile(
   }
 
   /**
-   * Returns a hash of who gets which text, under which key. It leaves out times and the file's
-   * form, so an old export is known again under another name or with another send time.
+   * For a plain import, returns a hash of who gets which text, under which key. It leaves out times
+   * and the file's form, so an old export is known again under another name or with another send
+   * time.
    */
   String read(Rows rows) throws IOException, BadInputException {
     MessageDigest all = Sha256.newDigest();
@@ -89,8 +90,6 @@ public record CsvFile(
 
           Message message = reader.compose(members);
           byte[] content = Enqueuer.contentOf(message);
-          String whoGetsWhat =
-              Teams.own(message.team(), message.to() + "\0" + message.text() + "\0");
           if ((campaign != null && campaign.isCopy(members, message, content, row.line()))
               || isSkipped(message, row.line(), firstLines, rows)) {
             continue;
@@ -107,14 +106,20 @@ public record CsvFile(
           if (row.hidden() && refused.isEmpty()) {
             rows.hidden();
           }
-          all.update(
-              (hasKeys() ? whoGetsWhat + message.dedupKey() + "\0" : whoGetsWhat).getBytes(UTF_8));
+          if (campaign == null) {
+            all.update(whoGetsWhat(message).getBytes(UTF_8));
+          }
         } catch (BadInputException e) {
           rows.bad(row.line(), e.reason());
         }
       }
     }
     return HexFormat.of().formatHex(all.digest());
+  }
+
+  private String whoGetsWhat(Message message) {
+    return Teams.own(message.team(), message.to() + "\0" + message.text() + "\0")
+        + (hasKeys() ? message.dedupKey() + "\0" : "");
   }
 
   private boolean isSkipped(Message message, long line, LongLongHashMap firstLines, Rows rows) {

@@ -128,7 +128,8 @@ public final class Enqueuer {
     PosixFileAttributeView file = Files.getFileAttributeView(path, PosixFileAttributeView.class);
     try {
       file.setGroup(folder.group());
-      if ("root".equals(System.getProperty("user.name"))) {
+      if ("root".equals(System.getProperty("user.name"))
+          && !folder.owner().getName().equals("root")) {
         file.setOwner(folder.owner());
       }
     } catch (FileSystemException e) {

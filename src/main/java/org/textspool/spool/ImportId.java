@@ -55,9 +55,12 @@ public record ImportId(String name) {
         .toString();
   }
 
-  /** {@link #hashOf} the tag that a file of this campaign has in its name, or else 0. */
+  /** {@link #hashOf} the tag that a file of this campaign would have in its name, or else 0. */
   public long tagHashIn(FileName file) {
-    return file.escaped().endsWith(name + ".json") ? hashOf(file.campaignTag("")) : 0;
+    int end = file.escaped().length() - ".json".length();
+    return end > 36 && file.escaped().startsWith(name, end - name.length())
+        ? hashOf(file.escaped().substring(end - 36, end))
+        : 0;
   }
 
   /** A new one each time, in the form of a UUID. */
@@ -70,9 +73,12 @@ public record ImportId(String name) {
         .toString();
   }
 
-  /** The random bits of a tag, for a set of many; 0 for none. */
+  /** For a set of many tags; 0 for none. They are random, so a cheap hash will do. */
   public static long hashOf(@Nullable String tag) {
-    UUID bits = tag == null ? new UUID(0, 0) : UUID.fromString(tag);
-    return bits.getMostSignificantBits() ^ bits.getLeastSignificantBits();
+    long hash = 0;
+    for (int i = 0; tag != null && i < tag.length(); i++) {
+      hash = (hash ^ tag.charAt(i)) * 0x9E3779B97F4A7C15L;
+    }
+    return hash;
   }
 }

@@ -47,20 +47,23 @@ public record ManualChanges(Transaction tx, String node, Instant now) {
    * unless it waits in this very file and cannot have gone.
    */
   public boolean dropWaiting(String id, MessageRow.File file) throws IOException {
-    long line = tx.number("SELECT line FROM message WHERE id = ?", id);
+    long line =
+        tx.first("SELECT line FROM message WHERE id = ?", row -> row.number("line"), id)
+            .orElse(-1L);
     boolean dropped =
-        0
-            < tx.update(
-                "UPDATE message SET state = 'removed', revision = revision + 1, node = ?, ended_at"
-                    + " = ?, deadline = NULL, line = NULL, kept_by = NULL WHERE id = ? AND name = ?"
-                    + " AND size = ? AND modified = ? AND state = 'waiting' AND node IS NULL AND"
-                    + " in_doubt = 0",
-                node,
-                now,
-                id,
-                file.name().escaped(),
-                file.version().size(),
-                file.version().modifiedNanos());
+        line != -1
+            && 0
+                < tx.update(
+                    "UPDATE message SET state = 'removed', revision = revision + 1, node = ?,"
+                        + " ended_at = ?, deadline = NULL, line = NULL, kept_by = NULL WHERE id = ?"
+                        + " AND name = ? AND size = ? AND modified = ? AND state = 'waiting' AND"
+                        + " node IS NULL AND in_doubt = 0",
+                    node,
+                    now,
+                    id,
+                    file.name().escaped(),
+                    file.version().size(),
+                    file.version().modifiedNanos());
     new Lines(tx).advance(dropped && line != 0 ? line : null);
     return dropped;
   }
