@@ -82,14 +82,19 @@ final class LearntLimit {
     return new LearntLimit(limit, Stage.KNOWN, 0, 2);
   }
 
-  /** The rise doubles in 0.8 s or 5 messages, whichever takes longer, and faster in a search. */
+  /**
+   * The rise doubles in 0.8 s or 5 messages, whichever takes longer, and faster in a search or far
+   * up.
+   */
   void issued(Permit permit, boolean waited) {
     if (waited && messagesOfRest > 0) {
       messagesOfRest = Math.max(0, messagesOfRest - permit.cost());
     } else if (waited && last != null) {
       double seconds = (permit.issued() - last) / 1e9;
       doublings +=
-          stage == Stage.SEARCH ? Math.min(seconds / 0.25, 1) : Math.min(seconds / 0.8, 0.2);
+          stage == Stage.SEARCH || doublings > 5
+              ? Math.min(seconds / 0.25, 1)
+              : Math.min(seconds / 0.8, 0.2);
     }
     last = permit.issued();
   }

@@ -38,7 +38,7 @@ record Limit(Kind kind, double size, double burst) {
   Optional<Limit> nearestOf(List<Limit> others) {
     return others.stream()
         .filter(other -> kind == other.kind || (countsSeconds() && other.countsSeconds()))
-        .filter(other -> Math.abs(size - other.size) <= 0.05 * size)
+        .filter(other -> Math.abs(size - other.size) <= 0.05 * size + (isRate() ? 0 : 1))
         .filter(other -> other.burst <= 1.2 * burst + 1)
         .min(Comparator.comparingDouble(other -> Math.abs(size - other.size)));
   }

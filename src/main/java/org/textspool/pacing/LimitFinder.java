@@ -86,11 +86,12 @@ final class LimitFinder {
       double time = traffic.timeOf(refusal);
       most = Math.min(most, traffic.inFlight(time + JITTER / 4, time));
     }
-    // With every worker busy the count never varies, so it gets no benefit of the doubt.
-    double onTheWay = most + 1 >= workers ? 0 : Math.min(0.004, traffic.quickestReply() / 2);
+    // With every worker busy the count never varies, so it gets little benefit of the doubt.
+    double reply = traffic.quickestReply();
+    double onTheWay = Math.max(reply / 10, most + 1 >= workers ? 0 : Math.min(0.004, reply / 2));
     double least = traffic.highest(since, time -> traffic.inFlight(time, time + onTheWay));
     if (least > 0 && most >= least) {
-      fits.add(new Limit(Kind.IN_FLIGHT, Math.floor((least + most) / 2)));
+      fits.add(new Limit(Kind.IN_FLIGHT, Math.ceil((least + most) / 2)));
     }
   }
 
