@@ -107,7 +107,8 @@ final class Backoff {
   void taken(Permit permit) {
     everTaken = true;
     if (stops > 0 && permit.number() >= afterFirstStop) {
-      if (stops > 1 || askedPause > 0) {
+      // After a mere stop the refusals still count, or each next one would pass for a lone stray.
+      if (probes > 0 || askedPause > 0) {
         learner.reopened(permit.issued(), permit.issued() - firstStop);
       }
       stops = 0;

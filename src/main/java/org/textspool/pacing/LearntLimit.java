@@ -1,5 +1,6 @@
 package org.textspool.pacing;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.textspool.pacing.Limit.Kind;
@@ -14,6 +15,10 @@ final class LearntLimit {
   private static final double FIRST_RISE = 0.02;
   private static final double LONGEST_REST_SECONDS = 600;
   private static final double LARGEST = 1e6;
+
+  /** Stored by position, counted from one. */
+  private static final List<Kind> STORED_KINDS =
+      List.of(Kind.SLIDING_SECOND, Kind.FIXED_SECOND, Kind.BUCKET, Kind.QUOTA);
 
   /** How far the limit is believed. Only a known one is rested under. */
   enum Stage {
@@ -103,7 +108,7 @@ final class LearntLimit {
   void writeTo(Map<String, Double> learnt) {
     if (limit.isRate()) {
       learnt.put("rate", limit.size());
-      learnt.put("rateKind", (double) limit.kind().ordinal());
+      learnt.put("rateKind", STORED_KINDS.indexOf(limit.kind()) + 1.0);
       learnt.put("burst", limit.burst());
       learnt.put("secondsUntilRateProbe", messagesOfRest / limit.size());
       learnt.put("rateProbeDoublings", doublings);
@@ -116,7 +121,7 @@ final class LearntLimit {
 
   static @Nullable LearntLimit readRate(Map<String, Double> learnt) {
     double rate = read(learnt, "rate", 1 / 60.0, LARGEST, 0);
-    Kind kind = Kind.values()[(int) read(learnt, "rateKind", 1, Kind.values().length - 1, 1)];
+    Kind kind = STORED_KINDS.get((int) read(learnt, "rateKind", 1, STORED_KINDS.size(), 1) - 1);
     Limit limit = new Limit(kind, rate, read(learnt, "burst", 0, LARGEST, rate));
     double rest = rate * read(learnt, "secondsUntilRateProbe", 0, LONGEST_REST_SECONDS, 0);
     double doublings = read(learnt, "rateProbeDoublings", 0, 20, 0);

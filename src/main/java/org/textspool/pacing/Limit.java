@@ -12,7 +12,6 @@ import java.util.Optional;
  */
 record Limit(Kind kind, double size, double burst) {
 
-  /** Their positions are stored between runs, so a new kind goes last. */
   enum Kind {
     IN_FLIGHT,
     SLIDING_SECOND,

@@ -37,6 +37,7 @@ class TargetsTest {
   @CsvSource({
     "STRAYS_AND_RATE,false,33,a stray in a search passes for a fixed second",
     "STRAYS_AND_RATE,true,17,a stray is the first request after a pause",
+    "RESUMED,false,20046,refusal after refusal passes for a lone stray",
     "LOWERED,false,13,a second that is still full passes for a few requests in flight",
     "STRAYS_AND_RATE,true,2045,strays at rest pass for a limit that fell",
     "IN_FLIGHT,false,2077,quick replies blur the count of requests in flight",
