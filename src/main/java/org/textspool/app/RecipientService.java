@@ -26,10 +26,12 @@ import org.textspool.message.Recipient;
 import org.textspool.message.Reply;
 import org.textspool.search.Conversations;
 import org.textspool.search.Filter;
+import org.textspool.search.MessageFiles;
 import org.textspool.search.MessageState;
 import org.textspool.search.MessageView;
 import org.textspool.search.Page;
 import org.textspool.search.Search;
+import org.textspool.search.StoredMessage;
 import org.textspool.spool.PersonalFiles;
 import org.textspool.store.OptOutTable;
 import org.textspool.store.PersonalRows;
@@ -74,8 +76,12 @@ public record RecipientService(Wiring wiring) {
     Store store = wiring.readStore();
     Search search = new UseCases(wiring).search().search();
     Filter theirs = Filter.to(phone);
+    // A file that has yet to be split names others too. The person's part is among the files.
     List<MessageView> messages =
-        search.current(MessageState.all(), theirs).stream().map(search::view).toList();
+        search.current(MessageState.all(), theirs).stream()
+            .filter(item -> !isUnsplit(item, search.files()))
+            .map(search::view)
+            .toList();
     List<JsonObject> events = search.history().events(Set.of(), theirs, Page.ALL).shown();
     Set<String> senders = store.database().read(tx -> new PersonalRows(tx, person).senders());
     senders.add(phone.key());
@@ -128,6 +134,14 @@ public record RecipientService(Wiring wiring) {
     try (Membership member = Membership.join(store, wiring.layout(), self, 0)) {
       return new Eraser(store, files, member, CallbackFactory.store(wiring), clock).run(user);
     }
+  }
+
+  private static boolean isUnsplit(StoredMessage item, MessageFiles files) {
+    return item.message() == null
+        && !files
+            .reader()
+            .parts(item.file(), files.bytesOf(item.state().place(), item.name()))
+            .isEmpty();
   }
 
   private Map<String, String> filesOf(Mentions person, Store store) throws IOException {
