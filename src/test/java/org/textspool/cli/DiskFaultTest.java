@@ -15,6 +15,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -116,10 +117,14 @@ class DiskFaultTest extends Scene {
         // Deleting a message then frees no space.
         Files.createLink(link.resolve(name), queue.root().resolve(name));
       }
+      AtomicInteger answered = new AtomicInteger();
       gateway.answer(
           request -> {
-            if (request.text().equals("m50")) {
-              fillDisk(ballast);
+            // The other workers wait meanwhile, and a message that comes again fills nothing.
+            synchronized (answered) {
+              if (answered.incrementAndGet() == 50) {
+                fillDisk(ballast);
+              }
             }
             return Response.OK;
           });
