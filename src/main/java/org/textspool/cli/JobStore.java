@@ -54,7 +54,11 @@ final class JobStore implements Closeable {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
-    return new IOException("the job repository cannot be used: " + cause.getMessage(), failure);
+    String words = String.valueOf(cause.getMessage());
+    return new IOException(
+        "the job repository cannot be used: "
+            + (words.startsWith("[SQLITE_FULL]") ? "No space left on device" : words),
+        failure);
   }
 
   /**

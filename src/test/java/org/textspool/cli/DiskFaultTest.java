@@ -117,17 +117,7 @@ class DiskFaultTest extends Scene {
         // Deleting a message then frees no space.
         Files.createLink(link.resolve(name), queue.root().resolve(name));
       }
-      AtomicInteger answered = new AtomicInteger();
-      gateway.answer(
-          request -> {
-            // The other workers wait meanwhile, and a message that comes again fills nothing.
-            synchronized (answered) {
-              if (answered.incrementAndGet() == 50) {
-                fillDisk(ballast);
-              }
-            }
-            return Response.OK;
-          });
+      fillDiskInMidRun(ballast);
       assertThat(run("--give-up-after", "1s").expect(1).json().getString("problem"))
           .containsIgnoringCase("space");
       int before = gateway.requests().size();
@@ -189,13 +179,9 @@ class DiskFaultTest extends Scene {
       Path ballast = queue.root().resolve(".ballast");
       Path waiting = Files.createDirectory(queue.root().resolve(".waiting"));
       List<String> texts = new TestQueue(waiting).fill(200);
-      gateway.answer(
-          request -> {
-            if (inMidRun && request.text().equals("m50")) {
-              fillDisk(ballast);
-            }
-            return Response.OK;
-          });
+      if (inMidRun) {
+        fillDiskInMidRun(ballast);
+      }
       Cli.Child watcher = start("--watch");
       await().until(() -> cli.run(on("status")).out().contains("\"watch\""));
       if (!inMidRun) {
@@ -226,6 +212,20 @@ class DiskFaultTest extends Scene {
                 .waitFor()
             == 0,
         "needs the right to mount");
+  }
+
+  /** The other workers wait meanwhile, and a message that comes again fills nothing. */
+  private void fillDiskInMidRun(Path ballast) {
+    AtomicInteger answered = new AtomicInteger();
+    gateway.answer(
+        request -> {
+          synchronized (answered) {
+            if (answered.incrementAndGet() == 50) {
+              fillDisk(ballast);
+            }
+          }
+          return Response.OK;
+        });
   }
 
   private static void fillDisk(Path ballast) {
