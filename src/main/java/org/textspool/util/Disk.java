@@ -10,10 +10,8 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The few file operations that the JDK has no single call for. */
@@ -53,17 +51,28 @@ public final class Disk {
 
   /**
    * What a file keeps through a rename and a reboot, and no copy has: its inode's number and, since
-   * those are used again, its time of birth. Where that is unknown the JDK gives the time of
-   * change, or 0.
+   * those are used again, its time of birth where that is known.
    */
   public static String identity(Path path) throws IOException {
-    Map<String, Object> facts =
-        Files.readAttributes(path, "unix:ino,creationTime,lastModifiedTime");
-    Object birth = facts.get("creationTime");
-    boolean unknown =
-        Objects.equals(birth, facts.get("lastModifiedTime"))
-            || FileTime.fromMillis(0).equals(birth);
-    return facts.get("ino") + "/" + (unknown ? "" : birth);
+    Object birth = knowsBirths(path.toRealPath()) ? Files.getAttribute(path, "creationTime") : "";
+    return Files.getAttribute(path, "unix:ino") + "/" + birth;
+  }
+
+  /**
+   * For an unknown time of birth the JDK gives the time of change, or 0. A quick copy also has the
+   * two equal, so then the folders above it decide.
+   */
+  private static boolean knowsBirths(Path path) throws IOException {
+    Object device = Files.getAttribute(path, "unix:dev");
+    for (Path each = path;
+        each != null && device.equals(Files.getAttribute(each, "unix:dev"));
+        each = each.getParent()) {
+      BasicFileAttributes times = Files.readAttributes(each, BasicFileAttributes.class);
+      if (!times.creationTime().equals(times.lastModifiedTime())) {
+        return times.creationTime().toMillis() != 0;
+      }
+    }
+    return false;
   }
 
   /** Whether two identities, as far as both are known, are those of two files. */
